@@ -1,0 +1,150 @@
+//! Proves that a pattern has become separate periodic objects that never meet again, and finds when.
+
+use super::cells::{Cell, differing, sorted};
+use super::lab::{Lab, MAX_TIME};
+use super::object::Object;
+use super::partition::Partition;
+use super::track::{ALWAYS, Meeting, Track, meetings};
+use crate::error::Stop;
+use crate::step::State;
+
+/// From `time` on, the pattern is exactly these objects, whose own time 0 is then.
+pub(super) struct Ash {
+    pub time: i64,
+    pub objects: Vec<Object>,
+    tracks: Vec<Track>,
+    /// All lie in the past.
+    meetings: Vec<Meeting>,
+}
+
+/// Looks for ash at later and later times, and for objects of longer and longer periods.
+pub(super) struct Settler {
+    state: State,
+    next_time: i64,
+    round: u32,
+}
+
+impl Settler {
+    pub fn new(start: &State) -> Self {
+        Self { state: start.clone(), next_time: 64, round: 1 }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.next_time > MAX_TIME
+    }
+
+    pub fn attempt(&mut self, lab: &mut Lab<'_>) -> Result<Option<Ash>, Stop> {
+        /// A multiple of the periods of all common objects.
+        const COMMON: u8 = 120;
+        self.state = lab.advance_to(&self.state, self.next_time)?;
+        let later = lab.advance(&self.state, COMMON)?;
+        let mut wait = 0;
+        if self.round.is_multiple_of(4) || lab.population(&later) == lab.population(&self.state) {
+            match examine(lab, &self.state, 32 << (self.round / 4))? {
+                Ok(ash) => return Ok(Some(ash)),
+                Err(generations) => wait = generations,
+            }
+        }
+        (self.next_time, self.round) = (self.next_time + self.next_time.max(wait + wait % 2), self.round + 1);
+        Ok(None)
+    }
+}
+
+/// The ash that a state has become after `window` generations, or how long to wait before trying again.
+fn examine(lab: &mut Lab<'_>, state: &State, window: i64) -> Result<Result<Ash, i64>, Stop> {
+    let mut parts = lab.clusters(state, window)?;
+    let (mut objects, mut limit) = (Vec::new(), 2 * window);
+    loop {
+        // The largest is the likeliest to fail.
+        parts.sort_by_key(Vec::len);
+        while let Some(part) = parts.pop() {
+            let Some(object) = lab.catalogue.recognise(&lab.physics, &part, limit)? else { return Ok(Err(0)) };
+            objects.push(object);
+        }
+        let tracks: Vec<_> = objects.iter().map(|object| object.track(0)).collect();
+        let (alongside, meetings): (Vec<_>, Vec<_>) =
+            meetings(&lab.physics, &tracks)?.into_iter().partition(|meeting| meeting.times == ALWAYS);
+        // The engine will show what comes of a meeting sooner than any reasoning could.
+        if let Some(last) = meetings.iter().map(|meeting| *meeting.times.end()).max().filter(|&last| last >= 0) {
+            return Ok(Err(window + 2 + last.min(MAX_TIME.into()) as i64));
+        }
+        if alongside.is_empty() {
+            return Ok(Ok(Ash { time: lab.time(state) + window, objects, tracks, meetings }));
+        }
+        // Objects that stay near each other are run as one, since three may bear a cell that no two do.
+        let mut groups = Partition::new(objects.len());
+        alongside.iter().for_each(|meeting| groups.join(meeting.pair));
+        for mut group in groups.groups(std::mem::take(&mut objects).into_iter().enumerate()) {
+            match group.len() {
+                1 => objects.append(&mut group),
+                _ => parts.push(sorted(group.iter().flat_map(|object| object.at(0)))),
+            }
+        }
+        limit = 16 * window;
+    }
+}
+
+impl Ash {
+    /// The objects at a time counted from the start, run backwards if need be.
+    fn cells_at(&self, time: i64) -> Vec<Cell> {
+        sorted(self.objects.iter().flat_map(|object| object.at(time - self.time)))
+    }
+
+    /// The first state that equals the objects, run backwards.
+    pub fn onset(&self, lab: &mut Lab<'_>) -> Result<State, Stop> {
+        let start = lab.start.clone();
+        if self.mismatch(lab, &start).is_some_and(|cells| cells.is_empty()) {
+            return Ok(start);
+        }
+        let end = lab.advance(&start, self.time.unsigned_abs().next_power_of_two())?;
+        // `end` itself matches, unless it has too many cells to compare.
+        self.first_match(lab, &start, &end, self.mismatch(lab, &end).as_deref())?.ok_or(Stop::Memory)
+    }
+
+    fn mismatch(&self, lab: &Lab<'_>, state: &State) -> Option<Vec<Cell>> {
+        Some(differing(&lab.cells(state).ok()?, &self.cells_at(lab.time(state))).collect())
+    }
+
+    /// The first match after `before` and up to `last`, whose mismatch is given.
+    ///
+    /// A state that matches goes on matching, except in the light cone of two objects that come
+    /// near each other. So a mismatch outside every such cone clears the whole interval.
+    fn first_match(
+        &self,
+        lab: &mut Lab<'_>,
+        before: &State,
+        last: &State,
+        mismatch: Option<&[Cell]>,
+    ) -> Result<Option<State>, Stop> {
+        let (from, to) = (lab.time(before) + 1, lab.time(last));
+        if mismatch.is_some_and(|cells| !self.could_explain(cells, from - self.time, to - self.time)) {
+            return Ok(None);
+        }
+        if from == to {
+            return Ok(mismatch.map(|_| last.clone()));
+        }
+        let middle = lab.advance_to(before, (from + to) / 2)?;
+        match self.first_match(lab, before, &middle, self.mismatch(lab, &middle).as_deref())? {
+            None => self.first_match(lab, &middle, last, mismatch),
+            found => Ok(found),
+        }
+    }
+
+    /// Whether meetings from time `from` on could have disturbed all of some cells by time `to`.
+    fn could_explain(&self, cells: &[Cell], from: i64, to: i64) -> bool {
+        let cone = |meeting: &Meeting| {
+            let (first, last) = (*meeting.times.start().max(&from.into()), *meeting.times.end().min(&(to - 1).into()));
+            (first <= last).then(|| {
+                let reach = i128::from(to) - first;
+                [0, 1].map(|axis| {
+                    let [a, b] = meeting.pair.map(|place| self.tracks[place].sweep(axis, first as i64, last as i64));
+                    a.start().max(b.start()) - reach..=a.end().min(b.end()) + reach
+                })
+            })
+        };
+        let cones: Vec<_> = self.meetings.iter().filter_map(cone).collect();
+        cells.iter().all(|cell| {
+            cones.iter().any(|[columns, rows]| columns.contains(&cell.x.into()) && rows.contains(&cell.y.into()))
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Proposes how a pattern divides into objects, by watching which cells act on which.
+//! Nothing rests on the proposal being right: callers prove what they make of it.
+
+use super::cells::{Cell, Physics, for_each_neighbourhood};
+use super::partition::Partition;
+use crate::error::Stop;
+use crate::rule::table::CENTRE;
+
+/// Runs some cells for an even number of generations, and returns what they become, in groups that
+/// did not affect each other on the way.
+pub(super) fn clusters(physics: &Physics, mut cells: Vec<Cell>, generations: i64) -> Result<Vec<Vec<Cell>>, Stop> {
+    // Each cell is labelled with one of its ancestors.
+    let (mut families, mut labels) = (Partition::new(cells.len()), Vec::from_iter(0..cells.len()));
+    let mut shares = Vec::new();
+    for time in 0..generations {
+        physics.control.check()?;
+        let (table, mut next, mut next_labels) = (physics.table(time), Vec::new(), Vec::new());
+        for_each_neighbourhood(&cells, |around| {
+            let family = around.members().map(|member| labels[member]);
+            let lives = table.get(around.bits);
+            // Neighbours that keep a cell dead need each other, if some of them alone would bear it.
+            // That means little until adjoining cells have been joined.
+            let mut restrain = || {
+                around.shares(|member| families.find(labels[member]), &mut shares);
+                shares.iter().any(|&(_, bits)| table.get(bits))
+            };
+            if !around.bits.is_power_of_two() && (lives || around.bits & CENTRE != 0 || (time >= 2 && restrain())) {
+                families.join(family.clone());
+            }
+            if lives {
+                next.push(around.centre);
+                next_labels.extend(family.take(1));
+            }
+        });
+        (cells, labels) = (next, next_labels);
+        if cells.len() > physics.max_cells {
+            return Err(Stop::Memory);
+        }
+    }
+    Ok(families.groups(labels.into_iter().zip(cells)))
+}

@@ -1,0 +1,202 @@
+//! Turns what a search has proved into the report.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+use rustc_hash::FxHashMap;
+
+use super::ash::Ash;
+use super::cells::Cell;
+use super::emitter::{Emitter, PERIODS_SEEN};
+use super::lab::Lab;
+use super::object::{Object, Orbit};
+use super::recurrence::{Return, scaled};
+use super::report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
+use super::search::Search;
+use super::statistics::corners;
+use super::{census, names};
+use crate::error::Stop;
+use crate::geometry::{Offset, Rect};
+use crate::num::{Natural, log2};
+use crate::step::State;
+
+fn offset(shift: Cell) -> Offset {
+    Offset::new(shift.x, shift.y)
+}
+
+impl Analysis {
+    /// A value that is worth having and may be out of reach. If it is, its keys are listed as omitted.
+    fn or_omit<T>(&mut self, keys: &[&'static str], value: Result<T, Stop>) -> Option<T> {
+        value.inspect_err(|_| self.omitted.extend(keys)).ok()
+    }
+
+    fn set_lifespan(&mut self, lab: &Lab<'_>, onset: &State) {
+        self.lifespan = Some(Natural(&onset.generation - &lab.start.generation));
+        self.final_population = Some(Natural(lab.population(onset)));
+    }
+}
+
+/// A whole pattern that recurs, with its least period. `objects` are its parts, if they are known.
+pub(super) fn recurrent(lab: &mut Lab<'_>, found: &Return, onset: &State, objects: Option<&[Object]>) -> Analysis {
+    let pre_period = &onset.generation - &lab.start.generation;
+    let mut analysis = Analysis { proved: true, pre_period: Some(Natural(pre_period.clone())), ..Analysis::default() };
+    let has_history = !pre_period.is_zero() || onset.tree.is_empty();
+    if has_history {
+        analysis.set_lifespan(lab, onset);
+    }
+    if onset.tree.is_empty() {
+        return Analysis { kind: Kind::Dies, census: Some(Vec::new()), ..analysis };
+    }
+    analysis.motion = Some(Motion::new(found.period.clone(), found.shift.clone()));
+    analysis.kind = match (found.shift.is_zero(), found.period.is_one()) {
+        (true, true) => Kind::StillLife,
+        (true, false) => Kind::Oscillator,
+        (false, _) => Kind::Spaceship,
+    };
+    let objects = objects.map(|objects| count(lab, objects, false));
+    // The orbit starts at the onset, whose parity may not be the start's.
+    lab.physics.parity = lab.physics.law.parity(&onset.generation);
+    lab.catalogue = Default::default();
+    let whole = orbit(lab, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
+    let on_plane =
+        whole.as_ref().map_err(|&stop| stop).and_then(|whole| lab.rule.grid().map_or(Ok(whole), |_| Err(Stop::Memory)));
+    add_statistics(lab, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&stop| stop));
+    let symmetries = lab.physics.law.symmetries();
+    analysis.apgcode =
+        analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&lab.physics, &symmetries)));
+    analysis.name = analysis.apgcode.as_deref().filter(|_| lab.rule.is_life()).and_then(names::name);
+    analysis.modulus = analysis
+        .or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&lab.physics, &symmetries).unsigned_abs().into()));
+    let census = objects.unwrap_or_else(|| on_plane.and_then(|whole| count(lab, std::slice::from_ref(whole), false)));
+    let splits = |census: &Vec<Objects>| census.len() > 1 || census.iter().any(|objects| !objects.count.0.is_one());
+    analysis.census = analysis.or_omit(&["census"], census).filter(|census| has_history || splits(census));
+    analysis
+}
+
+/// All the phases from the onset, unless they are too many to hold.
+fn orbit(lab: &mut Lab<'_>, found: &Return, onset: &State) -> Result<Orbit, Stop> {
+    let max_cells = lab.physics.max_cells;
+    let period = found
+        .period
+        .to_usize()
+        .filter(|&period| lab.population(onset) * period <= max_cells.into())
+        .ok_or(Stop::Memory)?;
+    let (mut state, mut phases, mut weight) = (onset.clone(), Vec::new(), 0);
+    while phases.len() < period {
+        let cells = lab.cells(&state)?;
+        weight = Some(weight + cells.len()).filter(|&weight| weight <= max_cells).ok_or(Stop::Memory)?;
+        phases.push(cells);
+        state = lab.advance(&state, 1u8)?;
+    }
+    let shift = found.shift.x.to_i64().zip(found.shift.y.to_i64()).ok_or(Stop::Memory)?;
+    Ok(Orbit { phases, shift: Cell::new(shift) })
+}
+
+fn add_statistics(lab: &Lab<'_>, analysis: &mut Analysis, orbit: Result<&Orbit, Stop>) {
+    if analysis.kind == Kind::Oscillator {
+        let volatilities = analysis.or_omit(&["volatility", "strict_volatility"], orbit.map(Orbit::volatilities));
+        (analysis.volatility, analysis.strict_volatility) = volatilities.unzip();
+    }
+    let Some(orbit) = analysis.or_omit(&["heat", "min_population", "max_population", "envelope"], orbit) else {
+        return;
+    };
+    let populations = orbit.phases.iter().map(|phase| Natural(phase.len().into()));
+    (analysis.min_population, analysis.max_population) = (populations.clone().min(), populations.max());
+    let (low, high) = corners(orbit.phases.iter().flatten());
+    analysis.envelope = Some(Rect::from_edges(low.x, low.y, high.x + 1, high.y + 1).translated(&lab.origin));
+    analysis.heat = Some(orbit.heat());
+}
+
+/// Splits objects as a census does, and counts them by apgcode, and by motion if that is wanted.
+fn count(lab: &mut Lab<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>, Stop> {
+    // Equal shapes share an orbit, so each is split and named once.
+    let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
+    objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
+    let (symmetries, mut counts) = (lab.physics.law.symmetries(), BTreeMap::new());
+    for (object, copies) in shapes.into_values() {
+        for Object { orbit, .. } in census::split(lab, object)? {
+            let motion = by_motion.then(|| Motion::new(orbit.period().unsigned_abs(), offset(orbit.shift)));
+            *counts.entry((orbit.apgcode(&lab.physics, &symmetries)?, motion)).or_insert(0) += copies;
+        }
+    }
+    let is_life = lab.rule.is_life();
+    let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
+        name: names::name(&apgcode).filter(|_| is_life),
+        apgcode,
+        count: count.into(),
+        motion,
+    };
+    let mut entries: Vec<_> = counts.into_iter().map(entry).collect();
+    entries.sort_by(|a, b| b.count.cmp(&a.count));
+    Ok(entries)
+}
+
+/// If all the objects keep one velocity, the whole recurs with the least common multiple of their
+/// periods. It cannot do so sooner, since no object ever enters another's box.
+pub(super) fn common_return(ash: &Ash, state: &State) -> Option<Return> {
+    let (shift, time) = ash.objects.first().map_or((Cell::default(), 1), Object::velocity);
+    ash.objects.iter().all(|object| object.velocity() == (shift, time)).then(|| {
+        let period = ash
+            .objects
+            .iter()
+            .fold(BigUint::one(), |common, object| common.lcm(&object.orbit.period().unsigned_abs().into()));
+        Return { state: state.clone(), shift: scaled(shift.axes(), time, &period), period }
+    })
+}
+
+pub(super) fn stabilized(lab: &mut Lab<'_>, ash: &Ash) -> Analysis {
+    let mut analysis = Analysis { kind: Kind::Stabilizes, proved: true, ..Analysis::default() };
+    analysis.census = analysis.or_omit(&["census"], count(lab, &ash.objects, false));
+    if let Some(onset) = analysis.or_omit(&["lifespan", "final_population"], ash.onset(lab)) {
+        analysis.set_lifespan(lab, &onset);
+    }
+    analysis
+}
+
+pub(super) fn emitter(lab: &mut Lab<'_>, emitter: &Emitter) -> Analysis {
+    let proved = !emitter.batch.is_empty();
+    let kind = match emitter.shift == Cell::default() {
+        true => Kind::Gun,
+        false if proved && emitter.batch.iter().all(|object| object.orbit.shift != Cell::default()) => Kind::Rake,
+        false => Kind::Puffer,
+    };
+    let motion = Some(Motion::new(emitter.period.unsigned_abs(), offset(emitter.shift)));
+    let mut analysis =
+        Analysis { kind, proved, motion, growth: Some(Fraction::new(emitter.growth)), ..Analysis::default() };
+    let emits = if proved { count(lab, &emitter.batch, true) } else { Err(Stop::Memory) };
+    analysis.emits = analysis.or_omit(&["emits"], emits);
+    analysis.emits.iter_mut().flatten().for_each(|objects| objects.count.0 /= emitter.batch_periods.unsigned_abs());
+    analysis.evidence = (!proved).then(|| {
+        format!(
+            "from generation {}, the population grew steadily, and the cells that change were the same, moved on, \
+             for {PERIODS_SEEN} periods or more; the wake was not proved to be separate objects that stay clear",
+            &lab.start.generation + emitter.time.unsigned_abs()
+        )
+    });
+    analysis
+}
+
+pub(super) fn unknown(lab: &Lab<'_>, search: &Search) -> Analysis {
+    /// The doublings of the time over which growth is estimated.
+    const DOUBLINGS: usize = 3;
+    let (time, max_period) = search.sweep.ruled_out;
+    let growth_exponent = search
+        .gallop
+        .populations
+        .last_chunk::<{ DOUBLINGS + 1 }>()
+        .map(|[first, .., last]| (log2(last) - log2(first)) / DOUBLINGS as f64);
+    let searched = Searched {
+        generation: Natural(&lab.start.generation + time.unsigned_abs()),
+        max_period: max_period.unsigned_abs().into(),
+        growth_exponent: growth_exponent.filter(|exponent| exponent.is_finite()),
+        short_of_memory: search.short_of_memory,
+    };
+    let evidence = search
+        .seeker
+        .rhythm
+        .map(|lag| format!("the population was gaining the same every {lag} generations, but no engine was proved"));
+    Analysis { searched: Some(searched), evidence, ..Analysis::default() }
+}

@@ -1,0 +1,109 @@
+//! The pattern under study, and the means to run it and to look at it.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::cells::{Cell, Physics};
+use super::clusters::clusters;
+use super::object::Catalogue;
+use crate::control::Control;
+use crate::error::Stop;
+use crate::geometry::Offset;
+use crate::rule::Rule;
+use crate::step::{State, Stepper};
+use crate::store::Store;
+use crate::universe::Universe;
+
+/// No search goes further than this, so that times and positions fit 64 bits with room to spare.
+pub(super) const MAX_TIME: i64 = 1 << 56;
+
+pub(super) struct Lab<'a> {
+    pub store: &'a mut Store,
+    stepper: &'a mut Stepper,
+    pub rule: &'a Rule,
+    /// The state examined, at time 0. Lists of cells are taken only at even times, so that they share its parity.
+    pub start: State,
+    /// The point from which lists of cells are measured.
+    pub origin: Offset,
+    pub physics: Physics,
+    pub catalogue: Catalogue,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(universe: &'a mut Universe) -> Self {
+        let Universe { pattern, stepper } = universe;
+        let (law, start) = (pattern.rule.law(), pattern.state.clone());
+        let origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
+        let max_cells = (pattern.store.resources().memory() / 128).min(4_000_000) as usize;
+        let physics = Physics { law, parity: law.parity(&start.generation), control: Control::new(), max_cells };
+        Self {
+            store: &mut pattern.store,
+            stepper,
+            rule: &pattern.rule,
+            start,
+            origin,
+            physics,
+            catalogue: Catalogue::default(),
+        }
+    }
+
+    /// Does some work that stops when `control` says so.
+    pub fn under<T>(&mut self, control: &Control, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.physics.control, control.muted());
+        let obeyed = self.store.obey(Some(control.muted()));
+        let outcome = work(self);
+        self.store.obey(obeyed);
+        self.physics.control = outer;
+        outcome
+    }
+
+    pub fn advance(&mut self, state: &State, generations: impl Into<BigUint>) -> Result<State, Stop> {
+        self.stepper.advance(self.store, state, &generations.into(), &self.physics.control)
+    }
+
+    /// The same, with its progress reported through `control`.
+    pub fn advance_watched(&mut self, state: &State, generations: &BigUint, control: &Control) -> Result<State, Stop> {
+        self.stepper.advance(self.store, state, generations, control)
+    }
+
+    /// The state at a later time.
+    pub fn advance_to(&mut self, state: &State, time: i64) -> Result<State, Stop> {
+        self.advance(state, (time - self.time(state)).unsigned_abs())
+    }
+
+    pub fn time(&self, state: &State) -> i64 {
+        (&state.generation - &self.start.generation).to_i64().unwrap_or(i64::MAX)
+    }
+
+    pub fn population(&self, state: &State) -> BigUint {
+        state.tree.population(self.store)
+    }
+
+    /// The cells as a list, unless there are too many or they lie too far apart.
+    pub fn cells(&self, state: &State) -> Result<Vec<Cell>, Stop> {
+        let cells = state.tree.cells(self.store, &self.origin, self.physics.max_cells).ok_or(Stop::Memory)?;
+        Ok(cells.into_iter().map(Cell::new).collect())
+    }
+
+    /// The clusters into which a state has divided `window` generations later.
+    pub fn clusters(&self, state: &State, window: i64) -> Result<Vec<Vec<Cell>>, Stop> {
+        clusters(&self.physics, self.cells(state)?, window)
+    }
+
+    /// The shift that takes one state to the other, by exact comparison. On a grid, it lies along an
+    /// unbounded axis.
+    pub fn translation(&mut self, from: &State, to: &State) -> Result<Option<Offset>, Stop> {
+        let law = &self.physics.law;
+        let (Some(before), Some(after)) = (from.tree.bounds(self.store), to.tree.bounds(self.store)) else {
+            return Ok((from.tree == to.tree).then(Offset::default));
+        };
+        let shift = after.corner().minus(&before.corner());
+        let allowed = self
+            .rule
+            .grid()
+            .is_none_or(|grid| (grid.width == 0 || shift.x.bits() == 0) && (grid.height == 0 || shift.y.bits() == 0));
+        let plausible =
+            allowed && law.parity(&from.generation) == law.parity(&to.generation) && before.translated(&shift) == after;
+        Ok((plausible && from.tree.shifted(self.store, &shift)? == to.tree).then_some(shift))
+    }
+}

@@ -1,0 +1,116 @@
+//! Says what a pattern is. Heuristics propose, and only exact comparison accepts.
+//!
+//! [`search`] runs three kinds of proof by turns: that the whole pattern recurs ([`recurrence`]), that
+//! it has become objects which never meet ([`ash`]), and that it emits for ever ([`emitter`]).
+
+mod ash;
+mod cells;
+mod census;
+mod clusters;
+mod describe;
+mod emitter;
+mod lab;
+mod names;
+mod object;
+mod partition;
+mod recurrence;
+mod report;
+mod search;
+mod statistics;
+#[cfg(test)]
+mod tests;
+mod track;
+
+use std::time::{Duration, Instant};
+
+use crate::control::Control;
+use crate::error::{Error, Result, Stop};
+use crate::num::Natural;
+use crate::universe::Universe;
+use lab::{Lab, MAX_TIME};
+use recurrence::{Return, Sightings};
+pub use report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
+use search::{Finding, Search};
+
+/// The time for a search whose caller set no deadline.
+const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
+/// Statistics may take this long, or twice as long as the search.
+const STATISTICS_BUDGET: Duration = Duration::from_secs(5);
+
+impl Universe {
+    /// Finds out what the pattern is, and leaves it at its generation. See [`Analysis`].
+    ///
+    /// The search ends on [`Kind::Unknown`] when `control` stops it, or after ten seconds if that
+    /// has no deadline.
+    pub fn identify(&mut self, control: &Control) -> Result<Analysis> {
+        self.check_reach(&MAX_TIME.unsigned_abs().into())?;
+        Ok(identify(&mut Lab::new(self), Sightings::default(), control))
+    }
+
+    /// The same, but first tries whether the pattern recurs after `period`, which costs about as much
+    /// as advancing that far. The analysis has the true period, whether or not that is the one claimed.
+    ///
+    /// ```
+    /// use hashlife::{Control, Pattern, Universe};
+    ///
+    /// let mut pulsar = Universe::new(Pattern::builtin("pulsar").unwrap());
+    /// let analysis = pulsar.identify_expecting(&6.into(), &Control::new())?;
+    /// assert_eq!(analysis.motion.unwrap().period, 3.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn identify_expecting(&mut self, period: &Natural, control: &Control) -> Result<Analysis> {
+        if period.0.bits() == 0 {
+            return Err(Error::invalid("a period is at least 1"));
+        }
+        self.check_reach(period.max(&MAX_TIME.unsigned_abs().into()))?;
+        let (started, lab) = (Instant::now(), &mut Lab::new(self));
+        let start = lab.start.clone();
+        let later = lab.advance_watched(&start, &period.0, control);
+        let least = lab.under(control, |lab| match lab.translation(&start, &later?)? {
+            Some(shift) => Return { state: start.clone(), period: period.0.clone(), shift }.least(lab),
+            None => Ok(None),
+        });
+        Ok(match least {
+            Ok(Some(found)) => {
+                lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &start, None))
+            }
+            _ => identify(lab, Sightings::default(), control),
+        })
+    }
+}
+
+fn for_statistics(control: &Control, started: Instant) -> Control {
+    control.with_timeout(STATISTICS_BUDGET.max(2 * started.elapsed()))
+}
+
+fn identify(lab: &mut Lab<'_>, sightings: Sightings, control: &Control) -> Analysis {
+    let (started, mut search) = (Instant::now(), Search::new(lab, sightings));
+    let budgeted = control.with_timeout(control.time_left().unwrap_or(DEFAULT_BUDGET));
+    let finding = search.run(lab, &budgeted);
+    // An answer in hand is worth as long again to complete, unless the caller has set the deadline.
+    let completing = control.with_timeout(control.time_left().unwrap_or(DEFAULT_BUDGET));
+    let (found, onset, ash) = match (finding, &search.seeker.conjecture) {
+        (Some(Finding::Return(found)), _) => {
+            let least = lab.under(&completing, |lab| found.clone().least(lab)?.ok_or(Stop::Memory));
+            let onset = least.clone().and_then(|least| lab.under(&completing, |lab| least.onset(lab)));
+            (least.unwrap_or(found), onset, None)
+        }
+        (Some(Finding::Ash(ash)), _) => match describe::common_return(&ash, &lab.start) {
+            Some(found) => (found, lab.under(&completing, |lab| ash.onset(lab)), Some(ash)),
+            None => return lab.under(&completing, |lab| describe::stabilized(lab, &ash)),
+        },
+        (Some(Finding::Emitter(ref emitter)), _) | (None, &Some(ref emitter)) => {
+            return lab.under(&completing, |lab| describe::emitter(lab, emitter));
+        }
+        (None, None) => return describe::unknown(lab, &search),
+    };
+    let Ok(onset) = onset else {
+        let evidence = format!(
+            "it comes to recur after {} generations, but the least period and pre-period were not reached",
+            found.period
+        );
+        return Analysis { evidence: Some(evidence), ..describe::unknown(lab, &search) };
+    };
+    let objects = ash.as_ref().map(|ash| &ash.objects[..]);
+    lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &onset, objects))
+}

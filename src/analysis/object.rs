@@ -1,0 +1,109 @@
+//! Periodic objects, each proved by running it alone until it equals a translate of itself.
+
+use std::rc::Rc;
+
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::cells::{Cell, Physics, shifted, translation};
+use super::track::Track;
+use crate::error::Stop;
+
+/// All the phases of a periodic pattern.
+#[derive(Debug)]
+pub(super) struct Orbit {
+    pub phases: Vec<Vec<Cell>>,
+    /// How far it moves in one period.
+    pub shift: Cell,
+}
+
+impl Orbit {
+    pub fn period(&self) -> i64 {
+        self.phases.len() as i64
+    }
+
+    /// The sum of the populations of all phases.
+    pub fn weight(&self) -> usize {
+        self.phases.iter().map(Vec::len).sum()
+    }
+}
+
+/// A velocity in lowest terms: a shift and the generations that it takes.
+pub(super) fn velocity(shift: Cell, period: i64) -> (Cell, i64) {
+    let divisor = shift.x.gcd(&shift.y).gcd(&period);
+    (Cell { y: shift.y / divisor, x: shift.x / divisor }, period / divisor)
+}
+
+/// An orbit at a place, in phase 0 at time 0.
+#[derive(Clone, Debug)]
+pub(super) struct Object {
+    pub orbit: Rc<Orbit>,
+    pub origin: Cell,
+}
+
+impl Object {
+    /// Its cells at any time, before or after 0.
+    pub fn at(&self, time: i64) -> impl Iterator<Item = Cell> + Clone {
+        let (laps, phase) = time.div_mod_floor(&self.orbit.period());
+        shifted(&self.orbit.phases[phase as usize], self.origin + self.orbit.shift * laps)
+    }
+
+    pub fn velocity(&self) -> (Cell, i64) {
+        velocity(self.orbit.shift, self.orbit.period())
+    }
+
+    /// Its track, if its time 0 is at `start`.
+    pub fn track(&self, start: i64) -> Track {
+        let mut track = Track::new(self.orbit.shift, self.orbit.period());
+        for time in 0..self.orbit.period() {
+            self.at(time).for_each(|cell| track.include(cell, start + time));
+        }
+        track
+    }
+}
+
+/// Recognises objects, and remembers the shapes that it has met.
+#[derive(Default)]
+pub(super) struct Catalogue {
+    /// A shape's orbit, or the longest period that it was tried for.
+    shapes: FxHashMap<Vec<Cell>, Result<Rc<Orbit>, i64>>,
+    cells_held: usize,
+}
+
+impl Catalogue {
+    /// The object that some sorted cells are, if they have a period of at most `limit`.
+    pub fn recognise(&mut self, physics: &Physics, cells: &[Cell], limit: i64) -> Result<Option<Object>, Stop> {
+        let Some(&origin) = cells.first() else { return Ok(None) };
+        let shape: Vec<Cell> = cells.iter().map(|&cell| cell - origin).collect();
+        let orbit = match self.shapes.get(&shape) {
+            Some(Ok(orbit)) => Some(orbit.clone()),
+            Some(&Err(tried)) if tried >= limit => None,
+            _ => {
+                let orbit = find_orbit(physics, shape.clone(), limit)?.map(Rc::new);
+                self.cells_held += shape.len() + orbit.as_ref().map_or(0, |orbit| orbit.weight());
+                if self.cells_held > physics.max_cells {
+                    *self = Self::default();
+                }
+                self.shapes.insert(shape, orbit.clone().ok_or(limit));
+                orbit
+            }
+        };
+        Ok(orbit.map(|orbit| Object { orbit, origin }))
+    }
+}
+
+fn find_orbit(physics: &Physics, cells: Vec<Cell>, limit: i64) -> Result<Option<Orbit>, Stop> {
+    let (mut weight, mut phases) = (cells.len(), vec![cells]);
+    for period in 1..=limit {
+        let next = physics.step(&phases[period as usize - 1], period - 1)?;
+        if let Some(shift) = translation(&phases[0], &next).filter(|_| physics.can_recur_after(period)) {
+            return Ok(Some(Orbit { phases, shift }));
+        }
+        weight += next.len();
+        if next.is_empty() || weight > physics.max_cells {
+            break;
+        }
+        phases.push(next);
+    }
+    Ok(None)
+}

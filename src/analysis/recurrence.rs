@@ -1,0 +1,185 @@
+//! Recurrence of the whole pattern. Fingerprints propose, and only exact comparison accepts.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::lab::{Lab, MAX_TIME};
+use crate::error::Stop;
+use crate::geometry::Offset;
+use crate::num::primes;
+use crate::rule::Parity;
+use crate::step::State;
+use crate::tree::{Fingerprint, Fingerprints};
+
+/// A proved return: `period` generations after `state`, the pattern is that state, shifted.
+#[derive(Clone)]
+pub(super) struct Return {
+    pub state: State,
+    pub period: BigUint,
+    pub shift: Offset,
+}
+
+/// All that translates have in common: the fingerprint, the box's size, and its place on bounded axes.
+type Likeness = (Option<(Fingerprint, Offset, Offset)>, Parity);
+
+/// The times at which the pattern has been seen, by what it looked like.
+#[derive(Default)]
+pub(super) struct Sightings {
+    fingerprints: Fingerprints,
+    times: FxHashMap<Likeness, Vec<i64>>,
+}
+
+impl Sightings {
+    /// Sightings in which all states of one population and size look alike.
+    #[cfg(test)]
+    pub fn colliding() -> Self {
+        Self { fingerprints: Fingerprints::with_bases(1, 1), times: FxHashMap::default() }
+    }
+
+    /// Records a state, unless it is a translate of one recorded before.
+    pub fn record(&mut self, lab: &mut Lab<'_>, state: &State) -> Result<Option<Return>, Stop> {
+        let looks = state.tree.bounds(lab.store).map(|bounds| {
+            let (width, height) = lab.rule.grid().map_or((0, 0), |grid| (grid.width, grid.height));
+            let place = Offset { x: &bounds.left * width.signum(), y: &bounds.top * height.signum() };
+            (
+                self.fingerprints.of(lab.store, &state.tree, &bounds),
+                Offset::new(bounds.width().0, bounds.height().0),
+                place,
+            )
+        });
+        // At some 256 bytes a sighting, these may take a sixteenth of the memory.
+        if self.times.len() as u64 > lab.store.resources().memory() / 4096 {
+            return Err(Stop::Memory);
+        }
+        let (time, times) =
+            (lab.time(state), self.times.entry((looks, lab.physics.law.parity(&state.generation))).or_default());
+        for &other_time in times.iter().filter(|&&other| other != time) {
+            let other = if other_time < time {
+                lab.advance_to(&lab.start.clone(), other_time)
+            } else {
+                lab.advance_to(state, other_time)
+            }?;
+            let (earlier, later) = if other_time < time { (&other, state) } else { (state, &other) };
+            if let Some(shift) = lab.translation(earlier, later)? {
+                return Ok(Some(Return { state: earlier.clone(), period: time.abs_diff(other_time).into(), shift }));
+            }
+        }
+        times.push(time);
+        Ok(None)
+    }
+}
+
+/// Baby steps and giant steps. A round records m states in a row, then m more that are m apart, so
+/// every difference up to m² occurs. The next round doubles m.
+pub(super) struct Sweep {
+    state: State,
+    stride: i64,
+    /// States recorded in this round.
+    recorded: i64,
+    round_start: i64,
+    /// The state at this time has no period up to this one.
+    pub ruled_out: (i64, i64),
+}
+
+impl Sweep {
+    pub fn new(start: &State) -> Self {
+        Self { state: start.clone(), stride: 4, recorded: 0, round_start: 0, ruled_out: (0, 0) }
+    }
+
+    pub fn sample(&mut self, lab: &mut Lab<'_>, sightings: &mut Sightings) -> Result<Option<Return>, Stop> {
+        let step = if self.recorded < self.stride { self.recorded.min(1) } else { self.stride };
+        let state = lab.advance(&self.state, step.unsigned_abs())?;
+        let found = sightings.record(lab, &state)?;
+        let covered = lab.time(&state) - self.round_start;
+        if found.is_none() && covered > self.ruled_out.1 {
+            self.ruled_out = (self.round_start, covered);
+        }
+        (self.state, self.recorded) = (state, self.recorded + 1);
+        if self.recorded == 2 * self.stride {
+            (self.stride, self.recorded, self.round_start) = (2 * self.stride, 1, lab.time(&self.state));
+        }
+        Ok(found)
+    }
+}
+
+/// Samples eight times in each doubling of the time. That rules nothing out, but soon finds a late
+/// recurrence, or a period with a large power of two in it, as engineered patterns tend to have.
+pub(super) struct Gallop {
+    pub state: State,
+    /// The population at each power of two.
+    pub populations: Vec<BigUint>,
+}
+
+impl Gallop {
+    pub fn new(start: &State) -> Self {
+        Self { state: start.clone(), populations: Vec::new() }
+    }
+
+    pub fn is_over(&self, lab: &Lab<'_>) -> bool {
+        lab.time(&self.state) >= MAX_TIME
+    }
+
+    pub fn sample(&mut self, lab: &mut Lab<'_>, sightings: &mut Sightings) -> Result<Option<Return>, Stop> {
+        let time = lab.time(&self.state).unsigned_abs();
+        let step = ((time + 1).next_power_of_two() / 16).max(32);
+        let state = lab.advance(&self.state, step)?;
+        let found = sightings.record(lab, &state)?;
+        if (time + step).is_power_of_two() {
+            self.populations.push(lab.population(&state));
+        }
+        self.state = state;
+        Ok(found)
+    }
+}
+
+impl Return {
+    /// Reduces the period to the least. That one divides this, and its shift divides this shift
+    /// likewise, so it is enough to try dividing by each prime of their common divisor.
+    /// `None` if that is too hard to factor.
+    pub fn least(mut self, lab: &mut Lab<'_>) -> Result<Option<Self>, Stop> {
+        let divisor = |found: &Self| found.period.gcd(found.shift.x.magnitude()).gcd(found.shift.y.magnitude());
+        let Some(primes) = primes::factors(&divisor(&self)) else { return Ok(None) };
+        // The largest first, since each success makes the other trials shorter.
+        for prime in primes.into_iter().rev() {
+            while divisor(&self).is_multiple_of(&prime.into()) {
+                let later = lab.advance(&self.state, &self.period / prime)?;
+                let Some(shift) = lab.translation(&self.state, &later)? else { break };
+                (self.period, self.shift) = (&self.period / prime, shift);
+            }
+        }
+        Ok(Some(self))
+    }
+
+    /// The first state that recurs. Once one does, all later ones do, so this gallops and then bisects.
+    pub fn onset(&self, lab: &mut Lab<'_>) -> Result<State, Stop> {
+        let known = lab.time(&self.state);
+        let start = lab.start.clone();
+        if known == 0 {
+            return Ok(start);
+        }
+        let mut pair = (lab.advance(&start, self.period.clone())?, start);
+        if lab.translation(&pair.1, &pair.0)?.is_some() {
+            return Ok(pair.1);
+        }
+        // `pair` is always a state that does not recur, with the one a period later.
+        let (mut step, mut growing) = (1u64, true);
+        while step > 0 {
+            let mut recurs = lab.time(&pair.1) + step as i64 >= known;
+            if !recurs {
+                let next = (lab.advance(&pair.0, step)?, lab.advance(&pair.1, step)?);
+                recurs = lab.translation(&next.1, &next.0)?.is_some();
+                pair = if recurs { pair } else { next };
+            }
+            growing &= !recurs;
+            step = if growing { 2 * step } else { step / 2 };
+        }
+        lab.advance(&pair.1, 1u8)
+    }
+}
+
+/// A shift of some period, scaled up to a multiple of that period.
+pub(super) fn scaled(shift: [i64; 2], period: i64, multiple: &BigUint) -> Offset {
+    let [x, y] = shift.map(|distance| BigInt::from(multiple.clone()) * distance / period);
+    Offset { x, y }
+}

@@ -1,0 +1,27 @@
+//! What only the inside can test.
+
+use super::*;
+use crate::pattern::Pattern;
+
+#[test]
+fn colliding_fingerprints_prove_nothing() {
+    // Every phase of a glider has five cells in a 3×3 box, so here they all look alike.
+    for (text, period, pre_period) in [("bo$2bo$3o!", 4, 0), ("3o!", 2, 0), ("3o$bo!", 2, 9)] {
+        let mut universe = Universe::new(text.parse().unwrap());
+        let (lab, mut sightings) = (&mut Lab::new(&mut universe), Sightings::colliding());
+        let mut sweep = recurrence::Sweep::new(&lab.start);
+        let found = std::iter::repeat_with(|| sweep.sample(lab, &mut sightings).unwrap()).flatten().next().unwrap();
+        assert_eq!(&found.period % period as u32, 0u8.into(), "{text}");
+        let analysis = identify(lab, Sightings::colliding(), &Control::new());
+        assert_eq!((analysis.motion.unwrap().period, analysis.pre_period), (period.into(), Some(pre_period.into())));
+    }
+}
+
+#[test]
+fn every_named_apgcode_is_canonical() {
+    for (code, name) in names::NAMES {
+        let mut universe = Universe::new(Pattern::from_apgcode(code, &Default::default()).unwrap());
+        let analysis = universe.identify(&Control::new()).unwrap();
+        assert_eq!((analysis.apgcode.as_deref(), analysis.name, analysis.census), (Some(code), Some(name), None));
+    }
+}

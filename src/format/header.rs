@@ -1,0 +1,205 @@
+//! What a file says besides its cells, and the `#` lines in which most formats say it.
+
+use std::io::{self, Write};
+
+use num_bigint::{BigInt, BigUint};
+
+use super::lines::{after, decode, tagged};
+use crate::error::{Error, Result, quote};
+use crate::geometry::Offset;
+use crate::num::{Integer, MAX_LOG2, Natural};
+use crate::pattern::Description;
+use crate::rule::{Rule, States};
+
+/// The most bytes of comments that are kept.
+const MAX_COMMENTS: usize = 4 << 20;
+/// Longer comments are written over several lines, since Golly fails on very long ones.
+const COMMENT_WIDTH: usize = 2000;
+
+#[derive(Default)]
+pub(super) struct Header {
+    /// The caller's rule, which overrides the file's.
+    pub forced_rule: Option<Rule>,
+    pub rule: Option<Rule>,
+    pub states: States,
+    pub position: Option<Offset>,
+    pub generation: BigUint,
+    pub description: Description,
+    pub notes: Vec<String>,
+    comment_bytes: usize,
+}
+
+impl Header {
+    pub fn new(forced_rule: Option<Rule>) -> Self {
+        Self { forced_rule, ..Self::default() }
+    }
+
+    pub fn effective_rule(&self) -> Rule {
+        self.forced_rule.as_ref().or(self.rule.as_ref()).cloned().unwrap_or_default()
+    }
+
+    /// Tells the user something, once.
+    pub fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if self.notes.len() < 16 && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    pub fn set_rule(&mut self, text: &[u8]) -> Result<()> {
+        let (rule, states) = match Rule::parse_with_states(&decode(text)) {
+            Err(_) if self.forced_rule.is_some() => return Ok(()),
+            parsed => parsed?,
+        };
+        if states != States::Two {
+            self.note(format!("the rule {} marks cells with extra states; only the live cells were read", quote(text)));
+        }
+        if let Some(earlier) = self.rule.take().filter(|earlier| *earlier != rule) {
+            self.note(format!("the file gives the rule as {earlier} and then as {rule}; the later one counts"));
+        }
+        (self.rule, self.states) = (Some(rule), states);
+        Ok(())
+    }
+
+    /// Whether a cell in this state is alive.
+    pub fn is_alive(&self, state: u32) -> Result<bool> {
+        match (self.states, state) {
+            (_, 0 | 1) => Ok(state == 1),
+            (States::Annotated(_), 6) => Err(Error::invalid(
+                "state 6 kills the cells beside it, so the live cells alone would run differently; remove it first",
+            )),
+            (States::Annotated(count), _) if state < count => Ok(state % 2 == 1),
+            (States::Annotated(count), _) => {
+                Err(Error::invalid(format!("a cell has state {state}, and the rule has {count} states")))
+            }
+            (States::Two, _) => Err(Error::invalid(format!(
+                "a cell has state {state}, and the rule has two states; if this is LifeHistory, say so in the file's rule"
+            ))),
+        }
+    }
+
+    pub fn comment(&mut self, text: &[u8]) {
+        self.comment_bytes += text.len() + size_of::<String>();
+        if self.comment_bytes <= MAX_COMMENTS {
+            self.description.comments.push(decode(text.strip_prefix(b" ").unwrap_or(text).trim_ascii_end()));
+        } else {
+            self.note("comments past the first 4 MiB were dropped");
+        }
+    }
+
+    /// Takes the first name given. Any later one is a comment.
+    pub fn name(&mut self, text: &[u8]) {
+        match self.description.name {
+            None => self.description.name = Some(decode(text.trim_ascii())).filter(|name| !name.is_empty()),
+            Some(_) => self.comment(text),
+        }
+    }
+
+    pub fn author(&mut self, text: &[u8]) {
+        match self.description.author {
+            None => self.description.author = Some(decode(text.trim_ascii())).filter(|name| !name.is_empty()),
+            Some(_) => self.comment(text),
+        }
+    }
+
+    /// Reads a `#` line as a name, an author or a comment.
+    pub fn describe(&mut self, line: &[u8]) {
+        if let Some(name) = tagged(line, "#N") {
+            self.name(name);
+        } else if let Some(author) = tagged(line, "#O") {
+            self.author(author);
+        } else if tagged(line, "#C").or(tagged(line, "#D")).is_some() {
+            self.comment(&line[2..]);
+        } else {
+            self.comment(&line[1..]);
+        }
+    }
+
+    /// Reads a `#` line that stands before an RLE body.
+    pub fn read_rle_line(&mut self, line: &[u8]) -> Result<()> {
+        if let Some(fields) = after(line, "#CXRLE") {
+            return self.read_extension(fields);
+        }
+        let looks_numeric = |text: &&[u8]| text.iter().all(|byte| b"0123456789+-., \t".contains(byte));
+        match (tagged(line, "#P"), tagged(line, "#R")) {
+            (Some(b""), _) | (_, Some(b"")) => {}
+            (Some(text), _) | (_, Some(text)) if looks_numeric(&text) => {
+                let position = point(text)?;
+                self.position.get_or_insert(position);
+            }
+            (_, Some(text)) if !text.contains(&b' ') || decode(text).parse::<Rule>().is_ok() => self.set_rule(text)?,
+            _ => self.describe(line),
+        }
+        Ok(())
+    }
+
+    /// `Pos=x,y Gen=n`.
+    fn read_extension(&mut self, fields: &[u8]) -> Result<()> {
+        let text = decode(fields).to_ascii_lowercase();
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = text
+            .replace(" =", "=")
+            .replace("= ", "=")
+            .replace(" ,", ",")
+            .replace(", gen", " gen")
+            .replace(", pos", " pos");
+        for field in text.replace(", ", ",").split_whitespace() {
+            match field.split_once('=') {
+                Some(("pos", value)) => self.position = Some(point(value.as_bytes())?),
+                Some(("gen", value)) => self.set_generation(value.as_bytes())?,
+                Some(_) => self.note(format!("{} on the #CXRLE line was ignored", quote(field))),
+                None => return Err(Error::invalid(format!("{} is not Pos=x,y or Gen=n", quote(field)))),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, text: &[u8]) -> Result<()> {
+        let generation =
+            decode(text).parse::<Natural>().map_err(|error| Error::invalid(format!("the generation {error}")))?;
+        self.generation = generation.0;
+        Ok(())
+    }
+}
+
+/// Two whole numbers, apart by spaces or a comma.
+pub(super) fn point(text: &[u8]) -> Result<Offset> {
+    let malformed = || Error::invalid(format!("{} is not two whole numbers, x and y", quote(text)));
+    let coordinate = |word: &[u8]| -> Result<BigInt> {
+        let word = str::from_utf8(word.strip_prefix(b"+").unwrap_or(word)).map_err(|_| malformed())?;
+        if let Ok(small) = word.parse::<i64>() {
+            return Ok(small.into());
+        }
+        let digits = word.strip_prefix('-').unwrap_or(word);
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(malformed());
+        }
+        let too_far = |_| Error::too_large(format!("a coordinate is past the limit of 2^{MAX_LOG2}"));
+        word.parse::<Integer>().map(|coordinate| coordinate.0).map_err(too_far)
+    };
+    let mut words = text.split(|&byte| byte == b',' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
+    match (words.next(), words.next(), words.next()) {
+        (Some(x), Some(y), None) => Ok(Offset { x: coordinate(x)?, y: coordinate(y)? }),
+        _ => Err(malformed()),
+    }
+}
+
+/// Writes the name, the author and the comments, each line after its own tag.
+pub(super) fn write_description(
+    out: &mut impl Write,
+    description: &Description,
+    [name, author, comment]: [&str; 3],
+) -> io::Result<()> {
+    let named = [(name, &description.name), (author, &description.author)];
+    let named = named.into_iter().filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
+    for (tag, text) in named.chain(description.comments.iter().map(|text| (comment, text))) {
+        let characters: Vec<char> = text.chars().collect();
+        for piece in characters.chunks(COMMENT_WIDTH) {
+            writeln!(out, "{tag}{}", String::from_iter(piece))?;
+        }
+        if text.is_empty() {
+            writeln!(out, "{}", tag.trim_end())?;
+        }
+    }
+    Ok(())
+}

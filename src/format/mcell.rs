@@ -1,0 +1,85 @@
+//! MCell files, for two-state rules. They are read, and never written.
+
+use super::header::Header;
+use super::lines::{Lines, after, decode, tagged};
+use super::runs::{Dialect, Runs};
+use crate::error::{Error, Result, quote};
+use crate::geometry::Offset;
+use crate::rule::Rule;
+use crate::store::Store;
+use crate::tree::{Canvas, Tree};
+
+/// The lines that together give the rule.
+#[derive(Default)]
+struct RuleLines {
+    /// A long rule goes on over several lines. The number is that of the first.
+    rule: Option<(u64, Vec<u8>)>,
+    replacement: Option<(u64, Vec<u8>)>,
+    game: Option<(u64, Vec<u8>)>,
+    board: Option<(u64, String)>,
+    wraps: bool,
+}
+
+impl RuleLines {
+    fn apply(self, header: &mut Header) -> Result<()> {
+        if let (None, None, Some((line, game))) = (&header.forced_rule, &self.replacement, self.game) {
+            let cause = format!("the family of rules {} is not supported; only `Life` is", quote(&game));
+            return Err(Error::invalid(cause).at_line(line));
+        }
+        if let Some((line, rule)) = self.replacement.or(self.rule) {
+            header.set_rule(&rule).map_err(|error| error.at_line(line))?;
+        }
+        let rule = header.rule.take().unwrap_or_default();
+        header.rule = Some(match self.board {
+            Some((line, size)) if rule.grid().is_none() => {
+                let sized = format!("Life:{}{}", if self.wraps { 'T' } else { 'P' }, size.replace(['x', 'X'], ","));
+                let unreadable =
+                    |_| Error::invalid(format!("the board {} is not like 300x200", quote(&size))).at_line(line);
+                rule.on_grid(sized.parse::<Rule>().map_err(unreadable)?.grid())
+            }
+            _ => rule,
+        });
+        Ok(())
+    }
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+    let mut rule_lines = Some(RuleLines::default());
+    let mut runs = Runs::new(Canvas::new(store, &Offset::default()), Dialect::MCell);
+    while let Some(line) = lines.take()? {
+        let (number, line) = (line.number, line.text.trim_ascii());
+        let value = |tag| tagged(line, tag).map(|value| (number, value.to_vec()));
+        if let Some(body) = tagged(line, "#L") {
+            rule_lines.take().map_or(Ok(()), |rule_lines| rule_lines.apply(header))?;
+            runs.read(body, header)?;
+        } else if ["#RULE", "#GOLLY", "#GAME", "#BOARD", "#WRAP"].iter().any(|tag| tagged(line, tag).is_some()) {
+            let late = || Error::invalid(format!("{} must stand before the cells", quote(line)));
+            let found = rule_lines.as_mut().ok_or_else(late)?;
+            if let Some((_, more)) = value("#RULE") {
+                found.rule.get_or_insert((number, Vec::new())).1.extend(more.iter().take(1024));
+            }
+            found.replacement = value("#GOLLY").or(found.replacement.take());
+            found.game = value("#GAME").filter(|(_, game)| !game.eq_ignore_ascii_case(b"life")).or(found.game.take());
+            found.board = value("#BOARD").map(|(_, size)| (number, decode(&size))).or(found.board.take());
+            found.wraps |= tagged(line, "#WRAP") == Some(b"1");
+        } else if after(line, "#DIV").is_some() {
+            header.note("MCell's diversities (#DIV) were ignored");
+        } else if tagged(line, "#D").or(tagged(line, "#N")).is_some() {
+            header.describe(line);
+        } else if !line.is_empty() && !line.starts_with(b"#") {
+            return Err(Error::invalid(format!("{} does not start with `#`, as every MCell line does", quote(line))));
+        }
+    }
+    if rule_lines.is_some() {
+        return Err(Error::invalid("the file has no #L line of cells; was it cut short?"));
+    }
+    let tree = runs.finish()?;
+    let (Some(grid), Some(bounds)) = (header.effective_rule().grid(), tree.bounds(store)) else { return Ok(tree) };
+    // Golly's way of centring.
+    let centring = |size: i64, extent| if size == 0 { 0.into() } else { (size + 1 - extent) / 2 - size / 2 };
+    let by = Offset {
+        x: centring(grid.width, bounds.right - bounds.left),
+        y: centring(grid.height, bounds.bottom - bounds.top),
+    };
+    Ok(tree.shifted(store, &by)?)
+}

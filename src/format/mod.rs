@@ -1,0 +1,142 @@
+//! Reading and writing patterns, with a file for each format.
+
+pub(crate) mod apgcode;
+mod header;
+mod life106;
+mod lines;
+mod macrocell;
+mod mcell;
+mod picture;
+mod rle;
+mod runs;
+mod sniff;
+mod write;
+
+use std::io::Read;
+use std::str::FromStr;
+
+use crate::control::Control;
+use crate::error::{Error, Result, quote};
+use crate::geometry::Offset;
+use crate::pattern::Pattern;
+use crate::resources::Resources;
+use crate::rule::Rule;
+use crate::step::State;
+use crate::store::Store;
+use crate::tree::Canvas;
+use header::Header;
+use lines::Lines;
+use sniff::Kind;
+pub use write::Format;
+
+/// How to load a pattern.
+///
+/// ```
+/// use hashlife::{LoadOptions, Pattern, Resources};
+///
+/// let options = LoadOptions::default()
+///     .with_rule("HighLife".parse()?)
+///     .with_resources(Resources::default().with_threads(1))
+///     .with_control(hashlife::Control::new());
+/// let pattern = Pattern::read("x = 3, y = 1, rule = B3/S23\n3o!".as_bytes(), &options)?;
+/// assert_eq!(pattern.rule().to_string(), "B36/S23");
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    pub(crate) rule: Option<Rule>,
+    pub(crate) resources: Resources,
+    control: Control,
+}
+
+impl LoadOptions {
+    /// Uses this rule, whatever the file says.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Sets the limits for loading the pattern, and for running it.
+    #[must_use]
+    pub fn with_resources(self, resources: Resources) -> Self {
+        Self { resources, ..self }
+    }
+
+    /// Lets a long load be stopped.
+    #[must_use]
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+}
+
+impl Pattern {
+    /// Reads RLE, macrocell, plaintext, Life 1.05, Life 1.06 or MCell, gzipped or not, told apart by
+    /// content. See [`LoadOptions`] for an example, and [`notes`](Self::notes) for warnings.
+    pub fn read(source: impl Read, options: &LoadOptions) -> Result<Self> {
+        let mut lines = Lines::new(source, options.resources.memory(), options.control.clone())?;
+        read_lines(&mut lines, options).map_err(|error| error.at_line(lines.number()))
+    }
+
+    /// The pattern that an apgcode names, with its top-left corner at the origin, or centred on a grid.
+    ///
+    /// ```
+    /// let block = hashlife::Pattern::from_apgcode("xs4_33", &Default::default())?;
+    /// assert_eq!(block, "2o$2o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn from_apgcode(code: &str, options: &LoadOptions) -> Result<Self> {
+        let cells = apgcode::decode(code)?;
+        let (width, height) =
+            cells.iter().fold((0, 0), |(width, height), &(x, y)| (width.max(x + 1), height.max(y + 1)));
+        let mut pattern = Self::painted(width, height, options, |canvas| {
+            cells.iter().try_for_each(|&(x, y)| canvas.paint(x.into(), y.into(), 1))
+        })?;
+        pattern.description.name = Some(code.to_owned());
+        Ok(pattern)
+    }
+
+    /// A pattern of a known size and no stated position, placed as an RLE would be.
+    pub(crate) fn painted(
+        width: i64,
+        height: i64,
+        options: &LoadOptions,
+        paint: impl FnOnce(&mut Canvas<'_>) -> Result<()>,
+    ) -> Result<Self> {
+        let (mut store, rule) = (Store::new(options.resources)?, options.rule.clone().unwrap_or_default());
+        let origin = rule.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
+        let mut canvas = Canvas::new(&mut store, &origin.unwrap_or_default());
+        paint(&mut canvas)?;
+        let tree = canvas.finish()?;
+        Self::new(store, State { tree, generation: 0u8.into() }, rule)
+    }
+}
+
+fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
+    let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options.rule.clone()));
+    let (kind, titles) = sniff::sniff(lines)?;
+    if let Some(title) = titles.first() {
+        header.note(format!("the text above the pattern, from {}, was read as a comment", quote(title)));
+    }
+    titles.iter().for_each(|title| header.comment(title.as_bytes()));
+    let read = match kind {
+        Kind::Rle => rle::read,
+        Kind::Macrocell => macrocell::read,
+        Kind::Plaintext => picture::read_plaintext,
+        Kind::Life105 => picture::read_life_105,
+        Kind::Life106 => life106::read,
+        Kind::MCell => mcell::read,
+    };
+    let tree = read(lines, &mut header, &mut store)?;
+    let rule = header.effective_rule();
+    let pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
+    Ok(Pattern { description: header.description, notes: header.notes, ..pattern })
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    /// Reads the text of a file, with the default options.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(text.as_bytes(), &LoadOptions::default())
+    }
+}

@@ -1,0 +1,172 @@
+//! RLE, with Golly's extension for position and generation.
+
+use std::io::{self, Write};
+
+use num_traits::Zero;
+
+use super::header::{Header, write_description};
+use super::lines::{Lines, after, decode};
+use super::runs::{Dialect, Runs};
+use super::sniff::is_rle_header;
+use crate::error::{Error, Result, quote};
+use crate::geometry::{Offset, Rect};
+use crate::pattern::Pattern;
+use crate::store::Store;
+use crate::tree::{Canvas, Tree};
+
+const LINE_WIDTH: usize = 70;
+
+/// The width and height that the header claims. Real files get them wrong, so they are only hints.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    width: i64,
+    height: i64,
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+    let (mut size, mut header_lines) = (Size::default(), 0);
+    let first = loop {
+        let no_body = || Error::invalid("the header has no cells after it; was the file cut short?");
+        let line = lines.next()?.ok_or_else(no_body)?.trim_ascii();
+        if line.starts_with(b"#") {
+            header.read_rle_line(line)?;
+        } else if is_rle_header(line) && header_lines < 3 {
+            header_lines += 1;
+            if let Some(body) = read_header(line, header, &mut size)? {
+                break body;
+            }
+        } else if !line.is_empty() {
+            break line.to_vec();
+        }
+    };
+    let mut runs = Runs::new(Canvas::new(store, &origin(header, size)), Dialect::Rle);
+    let (mut ended, mut last_line) = (runs.read(&first, header)?.is_some(), lines.number());
+    while let Some(line) = lines.next()? {
+        let line = line.trim_ascii();
+        if after(line, "#CXRLE").is_some() {
+            header.note("a #CXRLE line after the first cells was ignored");
+        } else if line.starts_with(b"#") {
+            header.describe(line);
+        } else if ended && is_rle_header(line) {
+            header.note("the file holds more than one pattern; only the first was read");
+        } else if !ended && !line.is_empty() {
+            ended = runs.read(line, header)?.is_some();
+            last_line = lines.number();
+        }
+    }
+    if !ended && runs.rows() < size.height.into() {
+        let rows = runs.rows();
+        header.note(format!(
+            "the file may have been cut short: it has no closing `!`, and {rows} of its {} rows",
+            size.height
+        ));
+    }
+    runs.finish().map_err(|error| error.at_line(last_line))
+}
+
+/// Reads `x = 3, y = 3, rule = B3/S23`, and returns the body if that starts on the same line.
+fn read_header(line: &[u8], header: &mut Header, size: &mut Size) -> Result<Option<Vec<u8>>> {
+    let unreadable = || Error::invalid(format!("the header {} is not like `x = 3, y = 3, rule = B3/S23`", quote(line)));
+    let mut rest = line;
+    while is_rle_header(rest) {
+        let (key, equals) = (rest[0].to_ascii_lowercase(), rest.iter().position(|&byte| byte == b'=').unwrap_or(0));
+        let value = rest[equals + 1..].trim_ascii_start();
+        let word_end = value.iter().position(u8::is_ascii_whitespace).unwrap_or(value.len());
+        let end = match key {
+            b'r' if value[word_end..].iter().any(|byte| b"$!".contains(byte)) => word_end,
+            b'r' => (0..value.len())
+                .find(|&at| value[at] == b',' && is_rle_header(value[at + 1..].trim_ascii_start()))
+                .unwrap_or(value.len()),
+            _ => value
+                .iter()
+                .position(|&byte| byte == b',' || byte == b';' || byte.is_ascii_whitespace())
+                .unwrap_or(value.len()),
+        };
+        if key == b'r' {
+            let rule = decode(&value[..end]);
+            let rule = rule.trim_matches([' ', ',', ';', '"']);
+            if !rule.is_empty() {
+                header.set_rule(rule.as_bytes())?;
+            }
+        } else if end > 0 && value[..end].iter().all(u8::is_ascii_digit) {
+            *if key == b'x' { &mut size.width } else { &mut size.height } =
+                decode(&value[..end]).parse().unwrap_or(i64::MAX);
+        } else {
+            return Err(unreadable());
+        }
+        let tail = &value[end..];
+        rest = &tail[tail.iter().take_while(|byte| b",; \t".contains(byte)).count()..];
+    }
+    match rest {
+        [] => Ok(None),
+        _ if rest.iter().any(|byte| b"$!".contains(byte)) && !rest.contains(&b'=') => Ok(Some(rest.to_vec())),
+        _ => Err(unreadable()),
+    }
+}
+
+/// Where the body's first cell goes. On a grid, a pattern that fits is centred.
+fn origin(header: &Header, Size { width, height }: Size) -> Offset {
+    match (&header.position, header.effective_rule().grid()) {
+        (Some(position), _) => position.clone(),
+        (None, None) => Offset::default(),
+        (None, Some(grid)) => {
+            let fits = |size: i64, limit: i64| size > 0 && (limit == 0 || size <= limit);
+            let centred = fits(width, grid.width) && fits(height, grid.height);
+            let (width, height) = if centred { (width, height) } else { (grid.width, grid.height) };
+            Offset::new(-(width / 2), -(height / 2))
+        }
+    }
+}
+
+/// Writes runs, and breaks lines between them.
+struct RunWriter<W> {
+    out: W,
+    line: Vec<u8>,
+}
+
+impl<W: Write> RunWriter<W> {
+    fn run(&mut self, count: i128, tag: u8) -> io::Result<()> {
+        let start = self.line.len();
+        match count {
+            0 => return Ok(()),
+            1 => {}
+            2..=9 => self.line.push(b'0' + count as u8),
+            _ => write!(self.line, "{count}")?,
+        }
+        self.line.push(tag);
+        if self.line.len() > LINE_WIDTH {
+            self.out.write_all(&self.line[..start])?;
+            self.out.write_all(b"\n")?;
+            self.line.drain(..start);
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    let bounds = pattern.bounding_box().unwrap_or(Rect::from_edges(0, 0, 0, 0));
+    // Golly honours this line only at the very top.
+    write!(out, "#CXRLE Pos={},{}", bounds.left, bounds.top)?;
+    if !pattern.state.generation.is_zero() {
+        write!(out, " Gen={}", pattern.state.generation)?;
+    }
+    writeln!(out)?;
+    write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
+    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width(), bounds.height(), pattern.rule)?;
+    let mut writer = RunWriter { out, line: Vec::new() };
+    // The run of live cells in hand ends before (`end`, `row`).
+    let (mut row, mut end, mut length) = (0, 0, 0);
+    pattern.state.tree.try_for_each_cell(&pattern.store, &bounds.corner(), |x, y| {
+        if (x, y) != (end, row) {
+            writer.run(std::mem::take(&mut length), b'o')?;
+            writer.run(y - row, b'$')?;
+            writer.run(if y == row { x - end } else { x }, b'b')?;
+        }
+        (row, end, length) = (y, x + 1, length + 1);
+        io::Result::Ok(())
+    })?;
+    writer.run(length, b'o')?;
+    writer.run(1, b'!')?;
+    writer.line.push(b'\n');
+    writer.out.write_all(&writer.line)
+}

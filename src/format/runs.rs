@@ -1,0 +1,209 @@
+//! The run-length bodies of RLE and MCell files.
+
+use super::header::Header;
+use crate::error::{Error, Result, quote};
+use crate::rule::States;
+use crate::tree::{Canvas, Tree};
+
+/// The longest run.
+pub(super) const MAX_RUN: u64 = 1_000_000_000_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// States above 24 take a prefix from `p` to `y`.
+    Rle,
+    /// They take one from `a` to `j`, and `!` means nothing.
+    MCell,
+}
+
+pub(super) struct Runs<'a> {
+    canvas: Canvas<'a>,
+    dialect: Dialect,
+    /// Where `cells` starts.
+    x: i128,
+    y: i128,
+    /// Up to 64 cells that are not yet painted, and how many.
+    cells: u64,
+    filled: u64,
+    /// The count so far, which may go on over a line break.
+    count: Option<u64>,
+    /// Whether `.` or `A`, and whether `B` or `O`, has been met under a two-state rule.
+    met_states: bool,
+    met_capitals: bool,
+}
+
+impl<'a> Runs<'a> {
+    pub fn new(canvas: Canvas<'a>, dialect: Dialect) -> Self {
+        Self { canvas, dialect, x: 0, y: 0, cells: 0, filled: 0, count: None, met_states: false, met_capitals: false }
+    }
+
+    /// The rows begun so far.
+    pub fn rows(&self) -> i128 {
+        self.y + 1
+    }
+
+    /// Reads one line. If the body ends in it, returns what follows the `!`.
+    pub fn read<'l>(&mut self, line: &'l [u8], header: &Header) -> Result<Option<&'l [u8]>> {
+        let mut rest = line;
+        loop {
+            if self.dialect == Dialect::Rle && self.count.is_none() {
+                rest = &rest[self.read_short_runs(rest)?..];
+            }
+            let [byte, others @ ..] = rest else { return Ok(None) };
+            let unexpected = || {
+                Error::invalid(format!(
+                    "{} is not part of a run, in {}",
+                    quote(first_character(rest)),
+                    quote(context(line, rest))
+                ))
+            };
+            let mut length = 1;
+            match *byte {
+                b'0'..=b'9' => self.add_digit(byte - b'0')?,
+                b'$' => self.next_row()?,
+                b'!' if self.dialect == Dialect::Rle => return self.check_no_count().map(|()| Some(others)),
+                _ if byte.is_ascii_whitespace() => {}
+                _ => {
+                    let state;
+                    (state, length) =
+                        self.state(*byte, others.first().copied(), header.states).ok_or_else(unexpected)?;
+                    if self.met_states && self.met_capitals {
+                        return Err(Error::invalid(
+                            "the body mixes `.` or `A` with `B` or `O`, which could be other states or capitals for `b` \
+                             and `o`; if this is LifeHistory, say so in the header",
+                        ));
+                    }
+                    self.add_run(header.is_alive(state)?)?;
+                }
+            }
+            rest = &rest[length..];
+        }
+    }
+
+    /// Reads runs of `b` and `o` with counts of one digit or none, and returns the bytes that they
+    /// took. Dense files are little else, and their bytes are unpredictable, so no branch here
+    /// depends on which of those a byte is.
+    #[inline]
+    fn read_short_runs(&mut self, text: &[u8]) -> Result<usize> {
+        /// For each byte: bits 0-3 are the count that it leaves for the next, bit 4 says that it is a tag,
+        /// bit 5 that it is alive, and 0 that it is neither a tag nor a digit.
+        const BYTES: [u8; 256] = {
+            let mut bytes = [0; 256];
+            let mut digit = 2;
+            while digit <= 9 {
+                bytes[(b'0' + digit) as usize] = digit;
+                digit += 1;
+            }
+            (bytes[b'b' as usize], bytes[b'o' as usize]) = (0x11, 0x31);
+            bytes
+        };
+        let (mut cells, mut filled, mut count, mut taken) = (self.cells, self.filled, 1u64, 0);
+        for &byte in text {
+            let meaning = u64::from(BYTES[usize::from(byte)]);
+            let is_tag = meaning >> 4 & 1;
+            // A second digit, like anything unusual, is left to the general code.
+            if (meaning == 0) | ((count > 1) & (is_tag == 0)) {
+                break;
+            }
+            if filled > 54 {
+                self.canvas.paint(self.x, self.y, cells)?;
+                (self.x, cells, filled) = (self.x + i128::from(filled), 0, 0);
+            }
+            cells |= ((meaning >> 5 << count) - (meaning >> 5)) << filled;
+            filled += count & is_tag.wrapping_neg();
+            (count, taken) = (meaning & 15, taken + 1);
+        }
+        (self.cells, self.filled) = (cells, filled);
+        Ok(taken - usize::from(count > 1))
+    }
+
+    /// The state that a tag stands for, and the tag's length.
+    fn state(&mut self, tag: u8, next: Option<u8>, states: States) -> Option<(u32, usize)> {
+        let prefixes = if self.dialect == Dialect::Rle { b'p'..=b'y' } else { b'a'..=b'j' };
+        let two_state_rle = self.dialect == Dialect::Rle && states == States::Two;
+        let state = match (tag, next) {
+            (_, Some(letter @ b'A'..=b'X')) if prefixes.contains(&tag) => {
+                return Some((24 * u32::from(tag - prefixes.start() + 1) + u32::from(letter - b'A' + 1), 2));
+            }
+            (b'B' | b'O', _) if two_state_rle => {
+                self.met_capitals = true;
+                u32::from(tag == b'O')
+            }
+            (b'.' | b'A', _) => {
+                self.met_states = true;
+                u32::from(tag == b'A')
+            }
+            (b'B'..=b'X', _) => u32::from(tag - b'A' + 1),
+            (b'b', _) if self.dialect == Dialect::Rle => 0,
+            (b'o', _) if self.dialect == Dialect::Rle => 1,
+            (b'a' | b'*' | b'p'..=b'z', _) if two_state_rle => 1,
+            _ => return None,
+        };
+        Some((state, 1))
+    }
+
+    fn add_digit(&mut self, digit: u8) -> Result<()> {
+        let count = self.count.unwrap_or(0) * 10 + u64::from(digit);
+        if count > MAX_RUN {
+            return Err(Error::too_large("a count is past the limit of 10^18"));
+        }
+        self.count = Some(count);
+        Ok(())
+    }
+
+    fn take_count(&mut self) -> Result<u64> {
+        match self.count.take() {
+            Some(0) => Err(Error::invalid("a count is 0, which some programs read as 1")),
+            count => Ok(count.unwrap_or(1)),
+        }
+    }
+
+    fn add_run(&mut self, alive: bool) -> Result<()> {
+        let count = self.take_count()?;
+        if self.filled + count < 64 {
+            self.cells |= ((u64::from(alive) << count) - u64::from(alive)) << self.filled;
+            self.filled += count;
+            return Ok(());
+        }
+        self.flush()?;
+        if alive {
+            self.canvas.paint_run(self.x, self.y, count)?;
+        }
+        self.x += i128::from(count);
+        Ok(())
+    }
+
+    fn next_row(&mut self) -> Result<()> {
+        self.flush()?;
+        (self.x, self.y) = (0, self.y + i128::from(self.take_count()?));
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.canvas.paint(self.x, self.y, self.cells)?;
+        (self.x, self.cells, self.filled) = (self.x + i128::from(self.filled), 0, 0);
+        Ok(())
+    }
+
+    fn check_no_count(&self) -> Result<()> {
+        self.count.map_or(Ok(()), |count| {
+            Err(Error::invalid(format!("the count {count} has nothing after it; was the file cut short?")))
+        })
+    }
+
+    pub fn finish(mut self) -> Result<Tree> {
+        self.check_no_count()?;
+        self.flush()?;
+        self.canvas.finish()
+    }
+}
+
+/// The bytes of the character that `text` starts with.
+pub(super) fn first_character(text: &[u8]) -> &[u8] {
+    &text[..1 + text[1..].iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count()]
+}
+
+/// The line from a little before `rest`, its tail.
+fn context<'l>(line: &'l [u8], rest: &[u8]) -> &'l [u8] {
+    &line[(line.len() - rest.len()).saturating_sub(20)..]
+}

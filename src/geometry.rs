@@ -1,0 +1,144 @@
+//! Rectangles and symmetries. x grows to the right and y downward.
+
+use num_bigint::BigInt;
+
+use crate::num::{Integer, Natural};
+
+/// A rectangle of cells, such as a pattern's bounding box. x grows to the right and y downward.
+///
+/// ```
+/// use hashlife::Pattern;
+///
+/// let blinker: Pattern = "#CXRLE Pos=-1,5\n3o!".parse()?;
+/// let bounds = blinker.bounding_box().unwrap();
+/// assert_eq!((bounds.x(), bounds.y()), ((-1).into(), 5.into()));
+/// assert_eq!((bounds.width(), bounds.height()), (3.into(), 1.into()));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub(crate) left: BigInt,
+    pub(crate) top: BigInt,
+    /// One past the last column.
+    pub(crate) right: BigInt,
+    /// One past the last row.
+    pub(crate) bottom: BigInt,
+}
+
+impl Rect {
+    /// The rectangle whose top-left cell is (`x`, `y`).
+    ///
+    /// ```
+    /// let square = hashlife::Rect::new((-5).into(), (-5).into(), 10.into(), 10.into());
+    /// assert_eq!(square.width(), 10.into());
+    /// ```
+    pub fn new(x: Integer, y: Integer, width: Natural, height: Natural) -> Self {
+        Self { right: &x.0 + BigInt::from(width.0), bottom: &y.0 + BigInt::from(height.0), left: x.0, top: y.0 }
+    }
+
+    /// The leftmost column.
+    pub fn x(&self) -> Integer {
+        Integer(self.left.clone())
+    }
+
+    /// The top row.
+    pub fn y(&self) -> Integer {
+        Integer(self.top.clone())
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> Natural {
+        Natural((&self.right - &self.left).into_parts().1)
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> Natural {
+        Natural((&self.bottom - &self.top).into_parts().1)
+    }
+
+    /// The smallest rectangle that holds both.
+    ///
+    /// ```
+    /// use hashlife::Rect;
+    /// let cell = |x: i64| Rect::new(x.into(), 0.into(), 1.into(), 1.into());
+    /// assert_eq!(cell(-2).union(&cell(7)).width(), 10.into());
+    /// ```
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        Self {
+            left: (&self.left).min(&other.left).clone(),
+            top: (&self.top).min(&other.top).clone(),
+            right: (&self.right).max(&other.right).clone(),
+            bottom: (&self.bottom).max(&other.bottom).clone(),
+        }
+    }
+
+    pub(crate) fn from_edges(
+        left: impl Into<BigInt>,
+        top: impl Into<BigInt>,
+        right: impl Into<BigInt>,
+        bottom: impl Into<BigInt>,
+    ) -> Self {
+        Self { left: left.into(), top: top.into(), right: right.into(), bottom: bottom.into() }
+    }
+
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        self.union(other) == *self
+    }
+
+    pub(crate) fn translated(&self, by: &Offset) -> Self {
+        Self::from_edges(&self.left + &by.x, &self.top + &by.y, &self.right + &by.x, &self.bottom + &by.y)
+    }
+
+    pub(crate) fn corner(&self) -> Offset {
+        Offset::new(self.left.clone(), self.top.clone())
+    }
+}
+
+/// A translation, or the point to which it takes the origin.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Offset {
+    pub x: BigInt,
+    pub y: BigInt,
+}
+
+impl Offset {
+    pub fn new(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
+        Self { x: x.into(), y: y.into() }
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        Self::new(&self.x - &other.x, &self.y - &other.y)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// One of the square's eight rotations and reflections: an optional swap of the axes, then flips.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Symmetry {
+    pub transpose: bool,
+    pub flip_x: bool,
+    pub flip_y: bool,
+}
+
+impl Symmetry {
+    /// All eight, the identity first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self { flip_x: bits & 1 != 0, flip_y: bits & 2 != 0, transpose: bits & 4 != 0 })
+    }
+
+    /// The image of a vector.
+    pub fn apply(self, x: i64, y: i64) -> (i64, i64) {
+        let (x, y) = if self.transpose { (y, x) } else { (x, y) };
+        (if self.flip_x { -x } else { x }, if self.flip_y { -y } else { y })
+    }
+
+    /// The image of a cell, in a square of the given side that maps onto itself.
+    pub fn within(self, side: usize, x: usize, y: usize) -> (usize, usize) {
+        let (x, y) = if self.transpose { (y, x) } else { (x, y) };
+        (if self.flip_x { side - 1 - x } else { x }, if self.flip_y { side - 1 - y } else { y })
+    }
+}

@@ -1,0 +1,60 @@
+//! Every back end against a cell-by-cell reading of the table.
+
+use super::*;
+use crate::rule::Rule;
+use crate::rule::table::neighbour_bit;
+
+fn by_table(law: &Law, leaves: &[Leaf; 4], generations: u32, parity: Parity, inside: &Range<usize>) -> Leaf {
+    let mut cells: [[bool; 64]; 64] =
+        std::array::from_fn(|y| std::array::from_fn(|x| leaves[y / 32 * 2 + x / 32].row(y % 32) >> (x % 32) & 1 != 0));
+    for generation in 0..generations {
+        let before = cells;
+        for (y, x) in (1..63).flat_map(|y| (1..63).map(move |x| (y, x))) {
+            let alive = (0..9).filter(|k| before[y + k / 3 - 1][x + k % 3 - 1]);
+            let neighbourhood = alive.map(|k| neighbour_bit(k as i64 % 3 - 1, k as i64 / 3 - 1)).sum();
+            cells[y][x] = law.table(parity.after(generation.into())).get(neighbourhood)
+                && inside.contains(&x)
+                && inside.contains(&y);
+        }
+    }
+    Leaf::from_rows(|y| (0..32).map(|x| u32::from(cells[y + 16][x + 16]) << x).sum())
+}
+
+#[test]
+fn every_back_end_follows_the_table() {
+    let mut state = 1u64;
+    let mut random = move || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 32) as u32
+    };
+    let named =
+        ["B3/S23", "B36/S23", "B/S", "B/S012345678", "B12345678/S8", "B2-a/S12", "B2/S34H", "B03/S23", "AntiLife"];
+    let mut rules: Vec<Rule> = named.iter().map(|name| name.parse().unwrap()).collect();
+    for _ in 0..8 {
+        let code: String = (0..86).map(|_| char::from(b"ABQgw159+/kpXYZa"[random() as usize % 16])).collect();
+        rules.push(format!("MAP{code}").parse().unwrap());
+    }
+    for rule in rules {
+        let law = rule.law();
+        for generations in 0..=MAX_GENERATIONS {
+            let leaves = [(); 4].map(|()| Leaf::from_rows(|_| random()));
+            let parity = law.parity(&random().into());
+            let inside = if generations % 3 == 2 { 19..41 } else { 0..64 };
+            let mask = (inside.start > 0).then(|| Plane::rectangle(inside.clone(), inside.clone()));
+            let expected = by_table(&law, &leaves, generations, parity, &inside);
+            for backend in Backend::available() {
+                let kernel = Kernel { backend, ..Kernel::new(&law) };
+                let actual = kernel.run(leaves.each_ref(), generations, parity, mask.as_ref(), &mut kernel.scratch());
+                assert_eq!(actual, expected, "{rule} on {backend:?} for {generations}");
+            }
+        }
+    }
+}
+
+#[test]
+fn rules_near_life_compile_to_few_gates() {
+    for (name, most) in [("HighLife", 10), ("Day & Night", 12), ("tlife", 45)] {
+        let gates = Circuit::compile(name.parse::<Rule>().unwrap().table()).gates.len();
+        assert!(gates <= most, "{name} takes {gates}");
+    }
+}

@@ -1,0 +1,104 @@
+//! The AVX2 and AVX-512 back ends.
+//!
+//! The two vector types are private, and are used only under the two entry points, which enable
+//! their instructions. That is what makes each intrinsic here safe to call.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::lanes::Lanes;
+use super::{Job, Leaf, Scratch, square};
+
+#[target_feature(enable = "avx2")]
+pub(super) fn run_avx2(job: &Job<'_>, scratch: &mut Scratch) -> Leaf {
+    square::run::<Avx2>(job, scratch)
+}
+
+#[target_feature(enable = "avx512f")]
+pub(super) fn run_avx512(job: &Job<'_>, scratch: &mut Scratch) -> Leaf {
+    square::run::<Avx512>(job, scratch)
+}
+
+/// Defines methods of [`Lanes`] whose bodies are intrinsics.
+macro_rules! intrinsics {
+    ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($parameters)*) -> $output {
+            // SAFETY: the instructions are available (see the module's comment), and every
+            // `transmute` is between plain integers of one size.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i, __m256i);
+
+impl Lanes for Avx2 {
+    intrinsics! {
+        fn from_array(rows: [u64; 8]) -> Self {
+            let [low, high] = transmute::<[u64; 8], [__m256i; 2]>(rows);
+            Self(low, high)
+        }
+        fn to_array(self) -> [u64; 8] { transmute::<[__m256i; 2], [u64; 8]>([self.0, self.1]) }
+        fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0), _mm256_and_si256(self.1, other.1)) }
+        fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0), _mm256_or_si256(self.1, other.1)) }
+        fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0), _mm256_xor_si256(self.1, other.1)) }
+        fn west(self) -> Self { Self(_mm256_slli_epi64(self.0, 1), _mm256_slli_epi64(self.1, 1)) }
+        fn east(self) -> Self { Self(_mm256_srli_epi64(self.0, 1), _mm256_srli_epi64(self.1, 1)) }
+        fn previous_lanes(self) -> Self {
+            let (low, high) = (_mm256_permute4x64_epi64(self.0, 0x93), _mm256_permute4x64_epi64(self.1, 0x93));
+            Self(low, _mm256_blend_epi32(high, low, 0x03))
+        }
+        fn next_lanes(self) -> Self {
+            let (low, high) = (_mm256_permute4x64_epi64(self.0, 0x39), _mm256_permute4x64_epi64(self.1, 0x39));
+            Self(_mm256_blend_epi32(low, high, 0xc0), high)
+        }
+        fn from_quadrants(quadrants: [&[u32; 4]; 4]) -> Self {
+            let nw = _mm256_cvtepu32_epi64(transmute::<[u32; 4], __m128i>(*quadrants[0]));
+            let ne = _mm256_cvtepu32_epi64(transmute::<[u32; 4], __m128i>(*quadrants[1]));
+            let sw = _mm256_cvtepu32_epi64(transmute::<[u32; 4], __m128i>(*quadrants[2]));
+            let se = _mm256_cvtepu32_epi64(transmute::<[u32; 4], __m128i>(*quadrants[3]));
+            Self(nw, sw).or(Self(_mm256_slli_epi64(ne, 32), _mm256_slli_epi64(se, 32)))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+impl Lanes for Avx512 {
+    intrinsics! {
+        fn from_array(rows: [u64; 8]) -> Self { Self(transmute::<[u64; 8], __m512i>(rows)) }
+        fn to_array(self) -> [u64; 8] { transmute::<__m512i, [u64; 8]>(self.0) }
+        fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
+        fn west(self) -> Self { Self(_mm512_slli_epi64(self.0, 1)) }
+        fn east(self) -> Self { Self(_mm512_srli_epi64(self.0, 1)) }
+        fn previous_lanes(self) -> Self { Self(_mm512_alignr_epi64(self.0, self.0, 7)) }
+        fn next_lanes(self) -> Self { Self(_mm512_alignr_epi64(self.0, self.0, 1)) }
+        fn from_quadrants(quadrants: [&[u32; 4]; 4]) -> Self {
+            let [nw, ne, sw, se] = quadrants;
+            let west = _mm512_cvtepu32_epi64(transmute::<[[u32; 4]; 2], __m256i>([*nw, *sw]));
+            let east = _mm512_cvtepu32_epi64(transmute::<[[u32; 4]; 2], __m256i>([*ne, *se]));
+            Self(_mm512_or_si512(west, _mm512_slli_epi64(east, 32)))
+        }
+        fn centre(self) -> [u32; 4] {
+            let middle = _mm512_cvtepi64_epi32(_mm512_srli_epi64(_mm512_alignr_epi64(self.0, self.0, 2), 16));
+            transmute::<__m128i, [u32; 4]>(_mm256_castsi256_si128(middle))
+        }
+        fn add(a: Self, b: Self, c: Self) -> (Self, Self) {
+            (Self(_mm512_ternarylogic_epi64(a.0, b.0, c.0, 0x96)), Self(_mm512_ternarylogic_epi64(a.0, b.0, c.0, 0xe8)))
+        }
+        fn select(self, then: Self, otherwise: Self) -> Self {
+            Self(_mm512_ternarylogic_epi64(self.0, then.0, otherwise.0, 0xca))
+        }
+        fn life(self, ones: Self, twos: Self, more_twos: Self, fours: Self) -> Self {
+            // Three gates, found by exhaustive search.
+            let exactly_one = _mm512_ternarylogic_epi64(fours.0, twos.0, ones.0, 0x16);
+            let barren = _mm512_ternarylogic_epi64(exactly_one, fours.0, more_twos.0, 0x9e);
+            Self(_mm512_ternarylogic_epi64(barren, self.0, ones.0, 0x0e))
+        }
+    }
+}

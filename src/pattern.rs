@@ -1,0 +1,256 @@
+//! A pattern: cells, with their rule, generation and description.
+
+use std::fmt;
+
+use crate::error::{Error, Result};
+use crate::geometry::{Offset, Rect};
+use crate::num::{Integer, Natural};
+use crate::resources::Resources;
+use crate::rule::{Background, Rule};
+use crate::step::{State, extent};
+use crate::store::Store;
+use crate::tree::{Canvas, Tree};
+
+/// What a file says about a pattern, apart from its cells.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Description {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+/// A finite set of live cells with its rule and generation, held as a quadtree however large.
+///
+/// Under a rule with B0, the cells are those that differ from the [`background`](Self::background).
+/// Patterns are equal when their cells, rules and generations are.
+///
+/// ```
+/// use hashlife::Pattern;
+///
+/// let glider: Pattern = "bo$2bo$3o!".parse()?;
+/// assert_eq!(glider.population(), 5.into());
+/// assert_eq!(glider.rule().to_string(), "B3/S23");
+/// assert_eq!(glider.generation(), 0.into());
+/// assert!(glider.is_alive(&1.into(), &0.into()));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+pub struct Pattern {
+    pub(crate) store: Store,
+    pub(crate) state: State,
+    pub(crate) rule: Rule,
+    pub(crate) description: Description,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Pattern {
+    /// The pattern of these (x, y) cells at generation 0. They must lie on the rule's grid.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Resources, Rule};
+    ///
+    /// let blinker = Pattern::from_cells([(0, 0), (1, 0), (2, 0)], Rule::default(), Resources::default())?;
+    /// assert_eq!(blinker, "3o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>, rule: Rule, resources: Resources) -> Result<Self> {
+        let mut store = Store::new(resources)?;
+        let tree = Canvas::of_cells(&mut store, &Offset::default(), cells)?;
+        Self::new(store, State { tree, generation: 0u8.into() }, rule)
+    }
+
+    pub(crate) fn new(store: Store, state: State, rule: Rule) -> Result<Self> {
+        let pattern = Self { store, state, rule, description: Description::default(), notes: Vec::new() };
+        pattern.check_on_grid(&pattern.state.tree)?;
+        Ok(pattern)
+    }
+
+    fn check_on_grid(&self, tree: &Tree) -> Result<()> {
+        let Some((grid, bounds)) = self.rule.grid().and_then(|grid| Some((grid, tree.bounds(&self.store)?))) else {
+            return Ok(());
+        };
+        let allowed = extent(&grid, tree, &0.into());
+        let (axis, cells, allowed) = match allowed.contains(&bounds) {
+            true => return Ok(()),
+            false if bounds.left < allowed.left || bounds.right > allowed.right => {
+                ("x", (bounds.left, bounds.right), (allowed.left, allowed.right))
+            }
+            false => ("y", (bounds.top, bounds.bottom), (allowed.top, allowed.bottom)),
+        };
+        Err(Error::invalid(format!(
+            "cells lie outside the grid {grid}: they span {axis} from {} to {}, and the grid from {} to {}",
+            cells.0,
+            cells.1 - 1,
+            allowed.0,
+            allowed.1 - 1
+        )))
+    }
+
+    /// A copy with memory of its own, under the same limit.
+    ///
+    /// ```
+    /// let gun = hashlife::Pattern::builtin("gun").unwrap();
+    /// assert_eq!(gun.try_clone()?, gun);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut store = Store::new(self.store.resources())?;
+        let state =
+            State { tree: self.state.tree.copied(&self.store, &mut store)?, generation: self.state.generation.clone() };
+        Ok(Self {
+            store,
+            state,
+            rule: self.rule.clone(),
+            description: self.description.clone(),
+            notes: self.notes.clone(),
+        })
+    }
+
+    /// The rule, with its grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The generation: the file's, plus all that it has been advanced.
+    pub fn generation(&self) -> Natural {
+        Natural(self.state.generation.clone())
+    }
+
+    /// The number of cells.
+    pub fn population(&self) -> Natural {
+        Natural(self.state.tree.population(&self.store))
+    }
+
+    /// The smallest rectangle that holds every cell, or `None` if there is none. See [`Rect`].
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.state.tree.bounds(&self.store)
+    }
+
+    /// The state of all the other cells. See [`Background`].
+    pub fn background(&self) -> Background {
+        self.rule.background(&self.state.generation)
+    }
+
+    /// Whether (`x`, `y`) is one of the pattern's cells.
+    pub fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
+        self.state.tree.contains(&self.store, &x.0, &y.0)
+    }
+
+    /// The cells as (x, y) in reading order, unless there are more than `limit` or a coordinate
+    /// passes 2^60.
+    ///
+    /// ```
+    /// let pattern: hashlife::Pattern = "bo$o!".parse()?;
+    /// assert_eq!(pattern.cells(100), Some(vec![(1, 0), (0, 1)]));
+    /// assert_eq!(pattern.cells(1), None);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn cells(&self, limit: usize) -> Option<Vec<(i64, i64)>> {
+        self.state.tree.cells(&self.store, &Offset::default(), limit)
+    }
+
+    /// A picture of `view` in `width` by `height` pixels: the share of each that is alive, from 0 to 1,
+    /// in reading order. A pixel with any live cell is never 0. The cost follows the pixels and the
+    /// pattern's distinct parts, and not its cells.
+    ///
+    /// ```
+    /// let pattern: hashlife::Pattern = "2obo$2o!".parse()?;
+    /// assert_eq!(pattern.densities(&pattern.bounding_box().unwrap(), 2, 1)?, [1.0, 0.25]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn densities(&self, view: &Rect, width: usize, height: usize) -> Result<Vec<f32>> {
+        let (columns, rows) = (view.width().0, view.height().0);
+        if columns.bits() == 0 || rows.bits() == 0 || width == 0 || height == 0 {
+            return Err(Error::invalid("a view and its picture each need a width and a height"));
+        }
+        // Past this, squares that fit a pixel one way would be too many the other way.
+        let (across, down) = (columns * height, rows * width);
+        if across > &down * 16u8 || down > across * 16u8 {
+            return Err(Error::invalid("a pixel may be at most 16 times as long as it is wide"));
+        }
+        self.store.fits_beside((width as u64).saturating_mul(height as u64).saturating_mul(size_of::<f32>() as u64))?;
+        Ok(self.state.tree.densities(&self.store, view, [width, height]))
+    }
+
+    /// Adds or removes one cell, which must lie on the rule's grid.
+    ///
+    /// ```
+    /// let mut pattern: hashlife::Pattern = "2o$o!".parse()?;
+    /// pattern.set_cell(&1.into(), &1.into(), true)?;
+    /// assert_eq!(pattern, "2o$2o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn set_cell(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
+        if self.is_alive(x, y) != alive {
+            let cell = Canvas::of_cells(&mut self.store, &Offset::new(x.0.clone(), y.0.clone()), [(0, 0)])?;
+            self.check_on_grid(&cell)?;
+            self.state.tree = self.state.tree.symmetric_difference(&mut self.store, &cell)?;
+        }
+        Ok(())
+    }
+
+    /// The name that the file gave.
+    ///
+    /// ```
+    /// let pattern: hashlife::Pattern = "#N Dot\n#O Nobody\n#C It dies.\no!".parse()?;
+    /// assert_eq!((pattern.name(), pattern.author()), (Some("Dot"), Some("Nobody")));
+    /// assert_eq!(pattern.comments(), ["It dies."]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn name(&self) -> Option<&str> {
+        self.description.name.as_deref()
+    }
+
+    /// The discoverer that the file gave. See [`name`](Self::name).
+    pub fn author(&self) -> Option<&str> {
+        self.description.author.as_deref()
+    }
+
+    /// The file's other comments, a line each, free of control characters. See [`name`](Self::name).
+    pub fn comments(&self) -> &[String] {
+        &self.description.comments
+    }
+
+    /// Replaces the comments. Line breaks and other control characters become spaces.
+    ///
+    /// ```
+    /// let mut pattern: hashlife::Pattern = "o!".parse()?;
+    /// pattern.set_comments(["It\ndies."]);
+    /// assert_eq!(pattern.comments(), ["It dies."]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn set_comments(&mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.description.comments =
+            comments.into_iter().map(|line| line.as_ref().replace(char::is_control, " ")).collect();
+    }
+
+    /// What a user should hear about how the file was read.
+    ///
+    /// ```
+    /// let pattern: hashlife::Pattern = "x = 3, y = 3\nbo$2bo".parse()?;
+    /// assert!(pattern.notes()[0].contains("cut short"));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rule, &self.state.generation) == (&other.rule, &other.state.generation)
+            && self.state.tree.equals(&self.store, &other.state.tree, &other.store)
+    }
+}
+
+impl Eq for Pattern {}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("rule", &format_args!("{}", self.rule))
+            .field("generation", &self.generation())
+            .field("population", &self.population())
+            .field("bounding_box", &self.bounding_box())
+            .finish_non_exhaustive()
+    }
+}

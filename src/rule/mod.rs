@@ -1,0 +1,182 @@
+//! Rules: their notations, their canonical names and the grids that they run on.
+
+mod counts;
+pub(crate) mod grid;
+mod map;
+mod names;
+pub(crate) mod table;
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+
+use crate::error::{Error, Result, quote};
+use crate::geometry::Symmetry;
+use grid::Grid;
+use table::{ALL_ALIVE, Table};
+
+/// A two-state rule on the 3×3 neighbourhood, and the grid that it runs on.
+///
+/// It parses from Life-like, isotropic (Hensel), hexagonal, von Neumann and MAP notation or from a
+/// common name, with an optional bounded grid. It displays in Golly's canonical form. The default
+/// is Conway's Life on the unbounded plane.
+///
+/// ```
+/// use hashlife::Rule;
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::default());
+/// assert_eq!("HighLife:t64".parse::<Rule>()?.to_string(), "B36/S23:T64,64");
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    name: String,
+    table: Table,
+    grid: Option<Grid>,
+}
+
+/// The state of the cells far from a pattern. Only a rule with B0 brings them to life.
+///
+/// ```
+/// use hashlife::{Background, Pattern};
+///
+/// let pattern: Pattern = "#CXRLE Gen=1\nx = 1, y = 1, rule = B03/S23\no!".parse()?;
+/// assert_eq!(pattern.background(), Background::Live);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Background {
+    /// The pattern's cells are the live ones.
+    Dead,
+    /// The pattern's cells are the dead ones.
+    Live,
+}
+
+/// Which of a strobing rule's two tables applies next. Other rules have only `Even`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Parity {
+    Even,
+    Odd,
+}
+
+impl Parity {
+    pub fn after(self, generations: u64) -> Self {
+        if (self == Self::Odd) == generations.is_multiple_of(2) { Self::Odd } else { Self::Even }
+    }
+}
+
+/// A rule as the engine runs it: on the cells that differ from the background, so that neither
+/// table has B0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Law {
+    even: Table,
+    odd: Table,
+    /// Whether the background alternates, so that only even numbers can be periods.
+    pub strobes: bool,
+}
+
+impl Law {
+    pub fn table(&self, parity: Parity) -> &Table {
+        match parity {
+            Parity::Even => &self.even,
+            Parity::Odd => &self.odd,
+        }
+    }
+
+    pub fn parity(&self, generation: &BigUint) -> Parity {
+        if self.strobes && generation.bit(0) { Parity::Odd } else { Parity::Even }
+    }
+
+    /// The rotations and reflections that preserve the rule.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        Symmetry::all().filter(|&symmetry| self.even.is_preserved_by(symmetry)).collect()
+    }
+}
+
+/// What the states of a file's cells mean, as its rule name says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum States {
+    #[default]
+    Two,
+    /// A History or Super rule with this many states, of which the odd ones are alive.
+    Annotated(u32),
+}
+
+impl Rule {
+    /// Whether a cell with no live neighbours is born, which makes the background live on every
+    /// generation or on the odd ones.
+    ///
+    /// ```
+    /// assert!("B03/S23".parse::<hashlife::Rule>()?.has_b0());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn has_b0(&self) -> bool {
+        self.table.get(0)
+    }
+
+    /// Parses a rule, and tells whether its name has a History or Super suffix.
+    pub(crate) fn parse_with_states(text: &str) -> Result<(Self, States)> {
+        let (body, grid) = text.split_once(':').unwrap_or((text, ""));
+        let (body, states) = names::strip_annotation(body.trim());
+        let refuse = |cause: String| Error::invalid(format!("rule {} {cause}", quote(text.trim())));
+        let (name, table) = match map::strip_prefix(body) {
+            Some(code) => map::parse(code).map_err(refuse)?,
+            None => counts::parse(names::resolve(body).unwrap_or(body))
+                .map_err(|fault| refuse(names::other_family(body).unwrap_or(fault)))?,
+        };
+        Ok((Self { name, table, grid: Grid::parse(grid).map_err(refuse)? }, states))
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub(crate) fn grid(&self) -> Option<Grid> {
+        self.grid
+    }
+
+    pub(crate) fn on_grid(&self, grid: Option<Grid>) -> Self {
+        Self { grid, ..self.clone() }
+    }
+
+    /// Whether this is B3/S23 on the unbounded plane, however spelled.
+    pub(crate) fn is_life(&self) -> bool {
+        self.table == Table::life() && self.grid.is_none()
+    }
+
+    pub(crate) fn background(&self, generation: &BigUint) -> Background {
+        let live = self.has_b0() && (self.table.get(ALL_ALIVE) || generation.bit(0));
+        if live { Background::Live } else { Background::Dead }
+    }
+
+    pub(crate) fn law(&self) -> Law {
+        let steady = |table| Law { even: table, odd: table, strobes: false };
+        match (self.has_b0(), self.table.get(ALL_ALIVE)) {
+            (false, _) => steady(self.table),
+            (true, true) => steady(!self.table.of_inverted_cells()),
+            (true, false) => Law { even: !self.table, odd: self.table.of_inverted_cells(), strobes: true },
+        }
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self { name: "B3/S23".to_owned(), table: Table::life(), grid: None }
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Self::parse_with_states(text)?.0)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.grid.map_or(Ok(()), |grid| write!(f, ":{grid}"))
+    }
+}

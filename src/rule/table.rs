@@ -1,0 +1,91 @@
+//! A transition table: the next state for each of the 512 neighbourhoods.
+//!
+//! A neighbourhood is nine bits, in the order that MAP rules use:
+//!
+//! ```text
+//! 256 128  64
+//!  32  16   8
+//!   4   2   1
+//! ```
+
+use std::ops::{BitAnd, BitXor, Not};
+
+use crate::geometry::Symmetry;
+
+pub(crate) const CENTRE: usize = 16;
+pub(crate) const ALL_ALIVE: usize = 511;
+
+/// The bit of the neighbour at an offset of -1, 0 or 1 on each axis.
+pub(crate) fn neighbour_bit(dx: i64, dy: i64) -> usize {
+    256 >> (3 * (dy + 1) + dx + 1)
+}
+
+/// A neighbourhood, rotated or reflected.
+pub(crate) fn transform(neighbourhood: usize, symmetry: Symmetry) -> usize {
+    let offsets = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
+    offsets
+        .filter(|&(dx, dy)| neighbourhood & neighbour_bit(dx, dy) != 0)
+        .map(|(dx, dy)| symmetry.apply(dx, dy))
+        .map(|(dx, dy)| neighbour_bit(dx, dy))
+        .sum()
+}
+
+/// Any Boolean function of a neighbourhood.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Table([u64; 8]);
+
+impl Table {
+    pub fn from_fn(mut alive: impl FnMut(usize) -> bool) -> Self {
+        let mut words = [0; 8];
+        for neighbourhood in 0..=ALL_ALIVE {
+            words[neighbourhood / 64] |= u64::from(alive(neighbourhood)) << (neighbourhood % 64);
+        }
+        Self(words)
+    }
+
+    /// B3/S23.
+    pub fn life() -> Self {
+        Self::from_fn(|cells| cells.count_ones() == 3 || (cells & !CENTRE).count_ones() == 3)
+    }
+
+    pub fn get(&self, neighbourhood: usize) -> bool {
+        self.0[neighbourhood / 64] >> (neighbourhood % 64) & 1 != 0
+    }
+
+    pub fn is_never(&self) -> bool {
+        self.0 == [0; 8]
+    }
+
+    pub fn is_preserved_by(&self, symmetry: Symmetry) -> bool {
+        (0..=ALL_ALIVE).all(|cells| self.get(cells) == self.get(transform(cells, symmetry)))
+    }
+
+    /// The same rule, read from inverted cells.
+    pub fn of_inverted_cells(&self) -> Self {
+        Self::from_fn(|cells| self.get(ALL_ALIVE ^ cells))
+    }
+}
+
+impl Not for Table {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(u64::not))
+    }
+}
+
+impl BitAnd for Table {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitXor for Table {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+}

@@ -1,0 +1,209 @@
+//! How threads share the recursion.
+//!
+//! A thread that has claimed a list of nodes worth the trouble offers it on its own desk, and works
+//! through it from the front. A thread with nothing to do, or one that waits for a RESULT claimed by
+//! another, takes from the back of the oldest offer that it may. There is no lock but each desk's,
+//! and small lists never touch that.
+//!
+//! A thread that waits at some level takes work only at that level or below, and such work waits
+//! only at lower levels. So a chain of waits always descends, and cannot close.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use super::plan::Span;
+use super::worker::{Halt, Worker};
+use crate::store::NodeId;
+use crate::tree::{Level, with_stack};
+
+/// A list is offered if computing it looks set to take this many nodes, or about 100 microseconds.
+const WORTH_SHARING: f32 = 300.0;
+
+struct Offer {
+    level: Level,
+    span: Span,
+    nodes: Vec<NodeId>,
+    left: Range<usize>,
+}
+
+#[repr(align(128))]
+struct Desk {
+    /// From the oldest to the newest, so by falling level.
+    offers: Mutex<Vec<Offer>>,
+    /// The lowest level with nodes on offer. A hint that spares others the lock.
+    lowest: AtomicU32,
+}
+
+impl Desk {
+    fn edit<T>(&self, change: impl FnOnce(&mut Vec<Offer>) -> T) -> T {
+        let mut offers: MutexGuard<'_, _> = self.offers.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = change(&mut offers);
+        self.lowest.store(
+            offers.iter().rfind(|offer| !offer.left.is_empty()).map_or(u32::MAX, |offer| offer.level.0),
+            Relaxed,
+        );
+        outcome
+    }
+}
+
+pub(super) struct Crew {
+    desks: Vec<Desk>,
+    /// The most nodes to compute at once.
+    batch: usize,
+    halt: OnceLock<Halt>,
+    idle: Idle,
+}
+
+#[repr(align(128))]
+struct Idle(AtomicUsize);
+
+impl Crew {
+    pub fn new(threads: usize, batch: usize) -> Self {
+        let desks = (0..threads).map(|_| Desk { offers: Mutex::default(), lowest: AtomicU32::new(u32::MAX) });
+        Self { desks: desks.collect(), batch, halt: OnceLock::new(), idle: Idle(AtomicUsize::new(0)) }
+    }
+
+    /// Tells every thread to unwind. Returns the first reason given.
+    pub fn halt(&self, reason: Halt) -> Halt {
+        *self.halt.get_or_init(|| reason)
+    }
+
+    pub fn check(&self) -> Result<(), Halt> {
+        self.halt.get().map_or(Ok(()), |&reason| Err(reason))
+    }
+}
+
+impl Worker<'_> {
+    /// Sees to it that each claimed node is computed, here or by another thread.
+    pub(super) fn schedule(&mut self, level: Level, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+        let crew = self.crew;
+        let alone = crew.desks.len() == 1;
+        if !alone && nodes.len() > 1 && nodes.len() as f32 * *self.cost(level) >= WORTH_SHARING {
+            self.share(level, span, nodes)
+        } else if nodes.len() <= crew.batch {
+            self.run_batch(level, span, nodes)
+        } else {
+            let mut batches = (0..nodes.len()).step_by(crew.batch).map(|at| at..nodes.len().min(at + crew.batch));
+            self.run_batches(level, span, nodes, || batches.next())
+        }
+    }
+
+    #[inline(never)]
+    fn share(&mut self, level: Level, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+        let (crew, desk) = (self.crew, &self.crew.desks[self.number]);
+        let mut offer = Some(Offer { level, span, nodes: nodes.to_vec(), left: 0..nodes.len() });
+        let next_batch = || {
+            let idle = crew.idle.0.load(Relaxed);
+            desk.edit(|offers| {
+                offers.extend(offer.take());
+                let left = &mut offers.last_mut()?.left;
+                let batch = left.start..left.start + left.len().div_ceil(1 + idle).min(crew.batch);
+                left.start = batch.end;
+                if batch.is_empty() { offers.pop().and(None) } else { Some(batch) }
+            })
+        };
+        self.run_batches(level, span, nodes, next_batch)
+    }
+
+    fn run_batches(
+        &mut self,
+        level: Level,
+        span: Span,
+        nodes: &[NodeId],
+        mut next_batch: impl FnMut() -> Option<Range<usize>>,
+    ) -> Result<(), Halt> {
+        let (whole, each) = (self.progress, 1.0 / nodes.len() as f64);
+        while let Some(batch) = next_batch() {
+            self.progress = whole.part(batch.start as f64 * each, batch.len() as f64 * each);
+            self.run_batch(level, span, &nodes[batch])?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn run_batch(&mut self, level: Level, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+        let before = self.tally.computed;
+        with_stack(level, || self.compute(level, span, nodes))?;
+        self.tally.computed += nodes.len() as u64;
+        let observed = (self.tally.computed - before) as f32 / nodes.len() as f32;
+        let cost = self.cost(level);
+        *cost += (observed - *cost) / 8.0;
+        Ok(())
+    }
+
+    #[inline]
+    fn cost(&mut self, level: Level) -> &mut f32 {
+        &mut self.costs[(level.0 as usize).min(63)]
+    }
+
+    /// The RESULT of a node that another thread has claimed.
+    #[cold]
+    pub(super) fn wait_for(&mut self, level: Level, node: NodeId) -> Result<NodeId, Halt> {
+        self.help_until(level, |worker| worker.store.reader().result(node))
+    }
+
+    /// A helper's whole life.
+    pub(super) fn help(&mut self) {
+        if let Err(reason) = self.help_until::<()>(Level(u32::MAX - 1), |_| None) {
+            self.crew.halt(reason);
+        }
+    }
+
+    /// Works on what others offer, up to a level, until there is an answer.
+    fn help_until<T>(&mut self, highest: Level, answer: impl Fn(&Self) -> Option<T>) -> Result<T, Halt> {
+        loop {
+            self.crew.idle.0.fetch_add(1, Relaxed);
+            let mut rounds = 0u32;
+            let offer = loop {
+                if let Some(answer) = answer(self) {
+                    self.crew.idle.0.fetch_sub(1, Relaxed);
+                    return Ok(answer);
+                }
+                if let Some(offer) = self.take_offer(highest) {
+                    break offer;
+                }
+                rounds = rounds.saturating_add(1);
+                self.rest(rounds)?;
+            };
+            self.crew.idle.0.fetch_sub(1, Relaxed);
+            let progress = self.progress;
+            self.progress = progress.part(0.0, 0.0);
+            self.schedule(offer.level, offer.span, &offer.nodes)?;
+            self.progress = progress;
+        }
+    }
+
+    fn take_offer(&self, highest: Level) -> Option<Offer> {
+        let (before, after) = self.crew.desks.split_at(self.number);
+        let mut others = after[1..].iter().chain(before).filter(|desk| desk.lowest.load(Relaxed) <= highest.0);
+        others.find_map(|desk| {
+            desk.edit(|offers| {
+                let offer = offers.iter_mut().find(|offer| offer.level <= highest && !offer.left.is_empty())?;
+                let (left, end) = (offer.left.len(), offer.left.end);
+                offer.left.end -= if left > self.crew.batch { left / 2 } else { left };
+                let nodes = offer.nodes[offer.left.end..end].to_vec();
+                Some(Offer { level: offer.level, span: offer.span, left: 0..nodes.len(), nodes })
+            })
+        })
+    }
+
+    /// Spins at first, since most waits last microseconds, and later gives the core up.
+    fn rest(&mut self, rounds: u32) -> Result<(), Halt> {
+        if !rounds.is_multiple_of(64) && rounds < 1 << 16 {
+            std::hint::spin_loop();
+            return Ok(());
+        }
+        self.poll()?;
+        if self.store.commit_ahead() {
+            return Ok(());
+        }
+        if rounds < 1 << 16 {
+            std::thread::yield_now()
+        } else {
+            std::thread::sleep(Duration::from_micros(50))
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! One jump: runs the recursion from a root, and again each time that it unwinds for room or threads.
+
+use num_bigint::BigUint;
+
+use super::crew::Crew;
+use super::plan::{Lengths, Plan};
+use super::worker::{Halt, Overseer, Tally, Worker};
+use crate::control::Control;
+use crate::error::Stop;
+use crate::kernel::Kernel;
+use crate::rule::grid::Grid;
+use crate::rule::{Law, Parity};
+use crate::store::{NodeId, Room, Store};
+use crate::tree::{Level, Tree};
+
+/// A jump runs on one thread until it has computed this many nodes, a few milliseconds' worth.
+const SOLO_WORK: u64 = 4096;
+/// Larger batches than this measured no faster.
+const MAX_BATCH: u64 = 64;
+/// A jump that needs more collections than this is thrashing.
+const MAX_COLLECTIONS: u64 = 256;
+
+/// Why a jump was given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Setback {
+    /// Its watcher lost patience.
+    Overdue,
+    /// It has too much in flight for the memory limit.
+    Crowded,
+    Stop(Stop),
+}
+
+impl From<Stop> for Setback {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+pub(super) struct Jump<'a> {
+    /// At least one, and just one from an odd parity.
+    pub generations: &'a BigUint,
+    pub parity: Parity,
+    /// A plane outside of which cells stay dead.
+    pub walls: Option<Grid>,
+    pub control: &'a Control,
+    /// Hears what share is done, and tells whether to go on.
+    pub watcher: &'a mut (dyn FnMut(f64) -> bool + Send),
+}
+
+/// What jumps under one rule have in common.
+pub(super) struct Jumper {
+    pub kernel: Kernel,
+    pub tally: Tally,
+    lengths: Lengths,
+    last_jump_was_large: bool,
+}
+
+impl Jumper {
+    pub fn new(law: &Law) -> Self {
+        Self {
+            kernel: Kernel::new(law),
+            tally: Tally::default(),
+            lengths: Lengths::default(),
+            last_jump_was_large: false,
+        }
+    }
+
+    pub fn jump(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {
+        // The pattern lies within the middle quarter of the root, and no signal travels more than an
+        // eighth of its side, so the root's centre holds all that the pattern becomes.
+        let level = Level((tree.level().0 + 2).max((jump.generations - 1u8).bits() as u32 + 3));
+        let root = store.retrying(|store| tree.padded(store, level))?;
+        let root = store.root(root);
+        let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
+        let (all_threads, start, collections) = (store.resources().threads(), self.tally.computed, store.collections());
+        let mut threads = if self.last_jump_was_large { all_threads } else { 1 };
+        let mut fruitless = 0;
+        loop {
+            let before = self.tally.computed;
+            let mut overseer = |done: f64, computed: u64| {
+                jump.control.check().map_err(Halt::Stop)?;
+                if threads < all_threads && before - start + computed >= SOLO_WORK {
+                    return Err(Halt::WantsCrew);
+                }
+                if (jump.watcher)(done) { Ok(()) } else { Err(Halt::Overdue) }
+            };
+            let lead = |worker: &mut Worker<'_>| match jump.walls {
+                Some(grid) => worker.advance_walled(level, root.node(), grid),
+                None => worker.advance_root(level, root.node()),
+            };
+            let (outcome, in_flight) = self.attempt(store, &plan, threads, &mut overseer, lead);
+            store.release_claims(&in_flight);
+            self.last_jump_was_large = self.tally.computed - start >= SOLO_WORK;
+            match outcome {
+                Ok(result) => return Ok(Tree::trimming(store, result, level.below())?),
+                Err(Halt::WantsCrew) => threads = all_threads,
+                Err(Halt::Overdue) => return Err(Setback::Overdue),
+                Err(Halt::Stop(stop)) => return Err(stop.into()),
+                Err(Halt::Full | Halt::Finished) => {
+                    jump.control.check()?;
+                    let collected = store.collections();
+                    let room = store.make_room(&in_flight)?;
+                    fruitless =
+                        if self.tally.computed == before { fruitless + store.collections() - collected } else { 0 };
+                    let thrashing = store.collections() - collections > MAX_COLLECTIONS && jump.generations.bits() > 1;
+                    if room == Room::Crowded || fruitless > 8 || thrashing {
+                        return Err(Setback::Crowded);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Runs `lead` on this thread, with helpers on others. Also returns what was left in flight.
+    fn attempt(
+        &mut self,
+        store: &mut Store,
+        plan: &Plan,
+        threads: usize,
+        overseer: Overseer<'_>,
+        lead: impl FnOnce(&mut Worker<'_>) -> Result<NodeId, Halt>,
+    ) -> (Result<NodeId, Halt>, Vec<NodeId>) {
+        // Batches are what is in flight, so they shrink with the memory that a thread has.
+        let batch = (store.resources().memory() / threads as u64 / (128 << 10)).clamp(1, MAX_BATCH);
+        let crew = Crew::new(threads, batch as usize);
+        let writers = store.writers(threads).into_iter().enumerate();
+        let mut workers: Vec<_> =
+            writers.map(|(number, writer)| Worker::new(writer, &self.kernel, plan, &crew, number)).collect();
+        let (leader, helpers) = workers.split_at_mut(1);
+        leader[0].overseer = Some(overseer);
+        let outcome = std::thread::scope(|scope| {
+            for helper in helpers {
+                // A thread that the system refuses is not missed: helpers only take what is offered.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || helper.help());
+            }
+            let outcome = lead(&mut leader[0]);
+            let reason = crew.halt(outcome.err().unwrap_or(Halt::Finished));
+            outcome.map_err(|_| reason)
+        });
+        let mut in_flight = Vec::new();
+        for worker in &mut workers {
+            self.tally += worker.tally;
+            in_flight.append(&mut worker.in_flight);
+        }
+        (outcome, in_flight)
+    }
+}

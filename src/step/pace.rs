@@ -1,0 +1,103 @@
+//! Divides a long run into stages, so that stopping it does not lose it all.
+//!
+//! One jump is the cheapest way to any generation, so that is tried first. If it looks set to last
+//! long, it is abandoned for stages that grow while they are quick. Little is lost by that, since
+//! the stages find the RESULTs that the jump left. Results never depend on the stages.
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+use crate::control::Control;
+
+/// No jump is judged before it has had this long.
+const GRACE: Duration = Duration::from_millis(200);
+const SHORTEST_TARGET: Duration = Duration::from_secs(1);
+const LONGEST_TARGET: Duration = Duration::from_secs(30);
+/// A shorter stage than 2^this costs nearly as much, so only a lack of memory calls for one.
+const MIN_LOG2: u64 = 4;
+/// Stages that must fit in memory before a longer one is tried again.
+const PROBATION: u32 = 16;
+
+pub(super) struct Pace {
+    started: Instant,
+    /// Stages last 2 to this power. `None` until the whole jump has been given up.
+    log2: Option<u64>,
+    last_stage: Duration,
+    /// Stages to go before growth resumes.
+    probation: u32,
+}
+
+/// Judges one stage as it runs.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    started: Instant,
+    allowed: Duration,
+}
+
+impl Patience {
+    pub fn lasts(&self, done: f64) -> bool {
+        let elapsed = self.started.elapsed();
+        elapsed < GRACE || self.allowed == Duration::MAX || elapsed.as_secs_f64() <= self.allowed.as_secs_f64() * done
+    }
+}
+
+impl Pace {
+    pub fn new() -> Self {
+        Self { started: Instant::now(), log2: None, last_stage: Duration::ZERO, probation: 0 }
+    }
+
+    pub fn next_stage(&self, remaining: &BigUint) -> BigUint {
+        match self.log2 {
+            Some(log2) if log2 < remaining.bits() => BigUint::from(1u8) << log2,
+            _ => remaining.clone(),
+        }
+    }
+
+    /// How long a stage should last: a stop then loses a modest share of the run.
+    fn target(&self) -> Duration {
+        (self.started.elapsed() / 4).clamp(SHORTEST_TARGET, LONGEST_TARGET)
+    }
+
+    pub fn begin(&self, stage: &BigUint, control: &Control) -> Patience {
+        let allowed = match self.log2 {
+            _ if stage.bits() <= MIN_LOG2 + 1 => Duration::MAX,
+            None => (3 * SHORTEST_TARGET).min(control.time_left().unwrap_or(Duration::MAX)),
+            // A stage that was sized by experience is judged only when it is far out.
+            Some(_) => {
+                return Patience {
+                    started: Instant::now() + 4 * self.target().max(self.last_stage),
+                    allowed: 4 * self.target(),
+                };
+            }
+        };
+        Patience { started: Instant::now(), allowed }
+    }
+
+    pub fn finished(&mut self, took: Duration) {
+        let target = self.target();
+        let previous = std::mem::replace(&mut self.last_stage, took);
+        self.probation = self.probation.saturating_sub(1);
+        let Some(log2) = self.log2.as_mut().filter(|_| self.probation == 0) else { return };
+        if took < target {
+            // Leap while stages are trivial, and double once they cost something.
+            *log2 += ((target.as_secs_f64() / took.as_secs_f64()).log2() as u64 / 2).clamp(1, 4);
+        } else if took < previous.mul_f64(0.75) || *log2 < MIN_LOG2 {
+            *log2 += 1;
+        }
+    }
+
+    /// The next stage is to be about as much as was `done` of this one.
+    pub fn abandoned(&mut self, stage: &BigUint, done: f64) {
+        let log2 = crate::num::log2(stage) + done.log2().min(-1.0);
+        self.log2 = Some((log2 as u64).max(MIN_LOG2));
+    }
+
+    /// Halves the stage or more, unless it is a single generation already.
+    pub fn crowded(&mut self, stage: &BigUint) -> Option<()> {
+        let log2 = stage.bits().checked_sub(2)?;
+        self.log2 = Some(if self.probation == PROBATION { log2 / 2 } else { log2 });
+        self.probation = PROBATION;
+        Some(())
+    }
+}

@@ -1,0 +1,159 @@
+//! Gosper's algorithm, on a batch of nodes of one level at a time.
+//!
+//! A node's RESULT is its centre, a quarter of its side in generations later. Its sixteen
+//! grandchildren form nine overlapping squares. Their RESULTs, half-way in time, form four squares,
+//! and the RESULTs of those are the four quarters of the answer.
+//!
+//! ```text
+//!  . . . .
+//!  . . . .      nw n ne
+//!  . . . .  ->   w c e   ->   NW NE   ->   RESULT
+//!  . . . .      sw s se       SW SE
+//! ```
+//!
+//! Taking nodes in batches changes nothing in that. It lets the cache misses of many lookups
+//! overlap, and gives threads something to share.
+
+use super::plan::Span;
+use super::worker::{Buffers, Halt, Spare, Worker};
+use crate::kernel::Leaf;
+use crate::store::{NodeId, Quad};
+use crate::tree::{self, Level};
+
+/// The squares n, w, c, e and s. The other four of the nine are the node's own children.
+#[inline(always)]
+pub(super) fn five_squares_between([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 5] {
+    [
+        [nw[1], ne[0], nw[3], ne[2]],
+        [nw[2], nw[3], sw[0], sw[1]],
+        [nw[3], ne[2], sw[1], se[0]],
+        [ne[2], ne[3], se[0], se[1]],
+        [sw[1], se[0], sw[3], se[2]],
+    ]
+}
+
+#[inline(always)]
+pub(super) fn four_squares([nw, ne, sw, se]: Quad, [n, w, c, e, s]: [NodeId; 5]) -> [Quad; 4] {
+    [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
+}
+
+impl Worker<'_> {
+    /// Computes and records the RESULT of each node.
+    #[inline]
+    pub(super) fn compute(&mut self, level: Level, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+        if level == Level::BASE {
+            return self.run_kernel(span, nodes);
+        }
+        self.in_frame(nodes.len(), |worker, Buffers { quads, nine, halfway, four, quarters, mut spare }| {
+            let (store, n) = (worker.store.reader(), nodes.len());
+            let (first, second) = worker.plan.halves(level, span);
+            let second_stretch = worker.progress.split(first, second);
+
+            // Nine overlapping squares, and their RESULTs. The batch's fives come before its corners.
+            nodes.iter().for_each(|&node| store.prefetch_children(worker.square_of(span, node)));
+            let (between, corners) = nine.split_at_mut(5 * n);
+            for ((&node, five), corners) in nodes.iter().zip(quads.as_chunks_mut().0).zip(corners.as_chunks_mut().0) {
+                let square = worker.square_of(span, node);
+                *corners = store.children(square);
+                *five = five_squares_between(store.grandchildren(square));
+            }
+            worker.store.join_all(quads, between)?;
+            worker.advance(level.below(), first, nine, halfway, &mut spare)?;
+            worker.progress = second_stretch;
+
+            // Four squares, and their RESULTs.
+            let (between, corners) = halfway.split_at(5 * n);
+            let nines = corners.as_chunks().0.iter().zip(between.as_chunks().0);
+            nines
+                .zip(quads.as_chunks_mut().0)
+                .for_each(|((&corners, &between), four)| *four = four_squares(corners, between));
+            worker.store.join_all(&quads[..4 * n], four)?;
+            worker.advance(level.below(), second, four, quarters, &mut spare)?;
+
+            worker.store.join_all(quarters.as_chunks().0, spare.nodes)?;
+            nodes.iter().zip(&*spare.nodes).for_each(|(&node, &result)| store.set_result(node, result));
+            Ok(())
+        })
+    }
+
+    /// Finds the centre of each square, `span` later. A square may be left as its request.
+    #[inline(always)]
+    pub(super) fn advance(
+        &mut self,
+        level: Level,
+        span: Span,
+        squares: &mut [NodeId],
+        results: &mut [NodeId],
+        spare: &mut Spare<'_>,
+    ) -> Result<(), Halt> {
+        match span {
+            Span::Zero => return self.take_centres(level, squares, results),
+            Span::Part => self.make_requests(level, squares)?,
+            Span::Full => {}
+        }
+        self.tally.lookups += squares.len() as u64;
+        let (store, misses) = (self.store.reader(), self.store.look_up(squares, results, spare.places, spare.nodes));
+        if !misses.claimed.is_empty() {
+            self.schedule(level, span, misses.claimed)?;
+        }
+        for &place in misses.places {
+            let square = squares[place as usize];
+            results[place as usize] = store.result(square).map_or_else(|| self.wait_for(level, square), Ok)?;
+        }
+        Ok(())
+    }
+
+    /// The base case: each square is four leaves.
+    #[inline(never)]
+    fn run_kernel(&mut self, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+        self.in_frame(nodes.len(), |worker, Buffers { spare, .. }| {
+            let (store, generations) = (worker.store.reader(), worker.plan.base_generations(span));
+            if worker.leaves.len() < nodes.len() {
+                worker.leaves.resize(nodes.len(), Leaf::EMPTY);
+            }
+            store.prefetch_leaves(worker.square_of(span, nodes[0]));
+            for (place, &node) in nodes.iter().enumerate() {
+                store.prefetch_leaves(worker.square_of(span, *nodes.get(place + 1).unwrap_or(&node)));
+                let leaves = store.leaves(worker.square_of(span, node));
+                worker.leaves[place] =
+                    worker.kernel.run(leaves, generations, worker.plan.parity, None, &mut worker.scratch);
+            }
+            worker.tally.kernel_runs += nodes.len() as u64;
+            worker.store.intern_leaves(&worker.leaves[..nodes.len()], spare.nodes)?;
+            nodes.iter().zip(&*spare.nodes).for_each(|(&node, &result)| store.set_result(node, result));
+            Ok(())
+        })
+    }
+
+    #[inline(never)]
+    fn take_centres(&mut self, level: Level, squares: &[NodeId], centres: &mut [NodeId]) -> Result<(), Halt> {
+        let store = self.store.reader();
+        if level == Level::BASE {
+            squares.iter().for_each(|&square| store.prefetch_leaves(square));
+            self.leaves.clear();
+            self.leaves.extend(squares.iter().map(|&square| Leaf::centre(store.leaves(square))));
+            Ok(self.store.intern_leaves(&self.leaves, centres)?)
+        } else {
+            self.quads.clear();
+            self.quads.extend(squares.iter().map(|&square| tree::centre(store.grandchildren(square))));
+            Ok(self.store.join_all(&self.quads, centres)?)
+        }
+    }
+
+    /// Replaces each square with the request whose RESULT slot memoizes its shorter step.
+    #[inline(never)]
+    fn make_requests(&mut self, level: Level, squares: &mut [NodeId]) -> Result<(), Halt> {
+        const NONE: NodeId = NodeId::EMPTY;
+        let tag = self.plan.tag(level, Span::Part);
+        self.quads.clear();
+        self.quads
+            .extend(squares.iter().map(|&square| [square, if square.is_empty() { NONE } else { tag }, NONE, NONE]));
+        Ok(self.store.join_all(&self.quads, squares)?)
+    }
+
+    /// The square that a node asks about: itself, unless it is a request.
+    #[inline(always)]
+    fn square_of(&self, span: Span, node: NodeId) -> NodeId {
+        if span == Span::Full { node } else { self.store.reader().children(node)[0] }
+    }
+}

@@ -1,0 +1,140 @@
+//! Grids with joined edges, as patterns on the unbounded plane.
+//!
+//! Copies of a torus tile the plane. So do copies of a Klein bottle, a cross-surface or a sphere,
+//! some of them mirrored or turned. With a margin of n cells of copies around it, the grid evolves
+//! for n generations as its topology demands, provided that the rule cannot tell a copy from the
+//! original. Where it can, a margin of one cell is still the grid's definition.
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::error::Stop;
+use crate::geometry::{Offset, Rect, Symmetry};
+use crate::kernel::MAX_GENERATIONS;
+use crate::rule::Law;
+use crate::rule::grid::{Edges, Grid, Topology};
+use crate::store::Store;
+use crate::tree::Tree;
+
+/// Where one copy of the grid lies, in cells from the original, and how it is turned.
+struct Tile {
+    x: i64,
+    y: i64,
+    symmetry: Symmetry,
+}
+
+impl Tile {
+    fn at(grid: &Grid, across: i64, down: i64) -> Self {
+        let (odd_across, odd_down) = (across % 2 != 0, down % 2 != 0);
+        let flips = |flip_x, flip_y| Symmetry { transpose: false, flip_x, flip_y };
+        let (x, y, symmetry) = match grid.topology {
+            Topology::Plane => (0, 0, Symmetry::default()),
+            Topology::Torus { shift_x, shift_y } => (-down * shift_x, -across * shift_y, Symmetry::default()),
+            Topology::Klein { twisted: Edges::TopAndBottom, shifted } => {
+                (-i64::from(shifted && odd_down), 0, flips(odd_down, false))
+            }
+            Topology::Klein { twisted: Edges::Sides, shifted } => {
+                (0, -i64::from(shifted && odd_across), flips(false, odd_across))
+            }
+            Topology::Cross => (0, 0, flips(odd_down, odd_across)),
+            // Quarter turns about the top-left corner.
+            Topology::Sphere => {
+                (0, 0, Symmetry { transpose: odd_across != odd_down, flip_x: odd_across, flip_y: odd_down })
+            }
+        };
+        Self { x: x + across * grid.width, y: y + down * grid.height, symmetry }
+    }
+}
+
+/// The longest jump worth making, or `None` where tiling costs nothing at any size.
+///
+/// Copies that are not aligned with the quadtree share no nodes, so a wider margin than this costs
+/// more than the longer jump saves.
+pub(super) fn stride(grid: &Grid, law: &Law) -> Option<BigUint> {
+    let symmetries = law.symmetries();
+    let rule_is_blind =
+        [(0, 1), (1, 0), (1, 1)].iter().all(|&(x, y)| symmetries.contains(&Tile::at(grid, x, y).symmetry));
+    let sides = || [grid.width, grid.height].into_iter().filter(|&side| side != 0).map(i64::unsigned_abs);
+    if grid.topology == (Topology::Torus { shift_x: 0, shift_y: 0 }) && sides().all(u64::is_power_of_two) {
+        return None;
+    }
+    let quarter = (sides().min().unwrap_or(1) / 4).next_power_of_two().max(MAX_GENERATIONS.into());
+    Some(if rule_is_blind { quarter } else { 1 }.into())
+}
+
+/// The grid's cells, and on an unbounded axis all that a tree and a margin can reach.
+pub(crate) fn extent(grid: &Grid, tree: &Tree, margin: &BigInt) -> Rect {
+    let far = tree.level().side() + margin;
+    let ends = |span: Option<std::ops::Range<i64>>| {
+        span.map_or((-&far, far.clone()), |span| (span.start.into(), span.end.into()))
+    };
+    let ((left, right), (top, bottom)) = (ends(grid.columns()), ends(grid.rows()));
+    Rect { left, top, right, bottom }
+}
+
+/// The grid's cells, with copies all round to at least `margin` cells.
+pub(super) fn unfold(store: &mut Store, tree: &Tree, grid: &Grid, margin: &BigUint) -> Result<Tree, Stop> {
+    let margin = BigInt::from(margin.clone());
+    let Rect { left, top, right, bottom } = extent(grid, tree, &margin);
+    let wanted = Rect { left: &left - &margin, top: &top - &margin, right: right + &margin, bottom: bottom + &margin };
+    if grid.topology == (Topology::Torus { shift_x: 0, shift_y: 0 }) {
+        let across = repeat(store, tree, Offset::new(grid.width, 0), &margin, &wanted)?;
+        return repeat(store, &across, Offset::new(0, grid.height), &margin, &wanted);
+    }
+    // Other grids are finite, and their margins are no more than their stride.
+    let (margin, corner) = (i64::try_from(margin).unwrap_or(i64::MAX), Offset::new(left, top));
+    let (reach_x, reach_y) = (1 + margin / grid.width, 1 + margin / grid.height);
+    let (reach_x, reach_y) = match grid.topology {
+        Topology::Torus { shift_x: 0, .. } => (reach_x, reach_y + reach_x),
+        Topology::Torus { .. } => (reach_x + reach_y, reach_y),
+        _ => (reach_x + 1, reach_y + 1),
+    };
+    let mut unfolded = tree.clone();
+    for (across, down) in (-reach_y..=reach_y).flat_map(|down| (-reach_x..=reach_x).map(move |across| (across, down))) {
+        let Tile { x, y, symmetry } = Tile::at(grid, across, down);
+        // The part of the copy that is wanted, in cells from the copy's top-left corner.
+        let (columns, rows) = (visible(x, grid.width, margin), visible(y, grid.height, margin));
+        if (across, down) == (0, 0) || columns.0 >= columns.1 || rows.0 >= rows.1 {
+            continue;
+        }
+        let unflip = |(start, end): (i64, i64), flip: bool, size: i64| {
+            if flip { (size - end, size - start) } else { (start, end) }
+        };
+        let (along, along_other) =
+            (unflip(columns, symmetry.flip_x, grid.width), unflip(rows, symmetry.flip_y, grid.height));
+        let (source_x, source_y) = if symmetry.transpose { (along_other, along) } else { (along, along_other) };
+        let source = Rect::from_edges(
+            &corner.x + source_x.0,
+            &corner.y + source_y.0,
+            &corner.x + source_x.1,
+            &corner.y + source_y.1,
+        );
+        let strip = tree.cropped(store, &source)?;
+        if !strip.is_empty() {
+            let target = Offset::new(&corner.x + x + columns.0, &corner.y + y + rows.0);
+            let strip = strip.transformed(store, symmetry, &source, &target)?;
+            unfolded = unfolded.union(store, &strip)?;
+        }
+    }
+    Ok(unfolded)
+}
+
+/// The cells of a copy that starts at `start`, along one axis, that lie in the grid or its margin.
+fn visible(start: i64, size: i64, margin: i64) -> (i64, i64) {
+    ((-margin - start).max(0), (size + margin - start).min(size))
+}
+
+/// Copies a tree both ways along one axis, tripling it each time, until it reaches `margin` further.
+fn repeat(store: &mut Store, tree: &Tree, mut period: Offset, margin: &BigInt, wanted: &Rect) -> Result<Tree, Stop> {
+    let (mut tiled, mut reached) = (tree.clone(), BigInt::ZERO);
+    while !period.is_zero() && reached < *margin {
+        let middle = tiled.clone();
+        for shift in [period.clone(), Offset::default().minus(&period)] {
+            let copy =
+                middle.cropped(store, &wanted.translated(&Offset::default().minus(&shift)))?.shifted(store, &shift)?;
+            tiled = tiled.union(store, &copy)?;
+        }
+        reached += &period.x + &period.y;
+        period = Offset::new(period.x * 3, period.y * 3);
+    }
+    Ok(tiled)
+}

@@ -1,0 +1,188 @@
+//! The collector: marks what must stay and the RESULTs most worth keeping, then slides them down.
+
+use std::sync::atomic::Ordering;
+
+use super::Store;
+use super::budget::Counts;
+use super::node::{Branch, Memo, NodeId};
+use super::table::Record;
+use crate::error::Stop;
+use crate::kernel::Leaf;
+
+/// Above this share of the budget, what a step has in flight leaves it too little to work in.
+const CROWDED: f64 = 0.8;
+
+/// What a step finds after asking for room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Room {
+    /// It can go on, and has lost none of its unfinished work.
+    Ample,
+    /// Its unfinished work was too large, and is gone. A shorter step may fit.
+    Crowded,
+}
+
+/// A set of positions.
+#[derive(Clone)]
+struct Bits(Vec<u64>);
+
+impl Bits {
+    /// Holds position 0, the empty square.
+    fn new(len: usize) -> Self {
+        let mut words = vec![0; len.div_ceil(64)];
+        words[0] = 1;
+        Self(words)
+    }
+
+    fn contains(&self, position: usize) -> bool {
+        self.0[position / 64] >> (position % 64) & 1 != 0
+    }
+
+    fn insert(&mut self, position: usize) -> bool {
+        let fresh = !self.contains(position);
+        self.0[position / 64] |= 1 << (position % 64);
+        fresh
+    }
+
+    fn positions(&self) -> impl Iterator<Item = usize> {
+        let halves = self.0.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+        halves.enumerate().flat_map(|(half, bits)| crate::kernel::ones(bits).map(move |bit| 32 * half + bit))
+    }
+
+    /// The function from a member to the number of members before it.
+    fn numbering(&self) -> impl Fn(usize) -> u32 {
+        let before: Vec<u32> =
+            self.0.iter().scan(0, |sum, word| Some(std::mem::replace(sum, *sum + word.count_ones()))).collect();
+        move |position| before[position / 64] + (self.0[position / 64] & ((1 << (position % 64)) - 1)).count_ones()
+    }
+}
+
+#[derive(Clone)]
+struct Marks {
+    branches: Bits,
+    leaves: Bits,
+    counts: Counts,
+    stack: Vec<NodeId>,
+}
+
+impl Marks {
+    fn new(lengths: Counts) -> Self {
+        let counts = Counts { branches: 1, leaves: 1 };
+        Self { branches: Bits::new(lengths.branches), leaves: Bits::new(lengths.leaves), counts, stack: Vec::new() }
+    }
+
+    fn contains(&self, node: NodeId) -> bool {
+        if node.is_leaf() { &self.leaves } else { &self.branches }.contains(node.position())
+    }
+
+    /// Marks a node and all its descendants.
+    fn keep(&mut self, store: &Store, node: NodeId) {
+        self.visit(store, node);
+        while let Some(branch) = self.stack.pop() {
+            store.children(branch).into_iter().for_each(|child| self.visit(store, child));
+        }
+    }
+
+    fn visit(&mut self, store: &Store, node: NodeId) {
+        if node.is_leaf() {
+            self.counts.leaves += usize::from(self.leaves.insert(node.position()));
+        } else if !node.is_tag() && self.branches.insert(node.position()) {
+            self.counts.branches += 1;
+            store.prefetch(node);
+            self.stack.push(node);
+        }
+    }
+
+    fn keep_with_result(&mut self, store: &Store, node: NodeId) {
+        self.keep(store, node);
+        if !node.is_leaf()
+            && let Memo::Known(result) = store.branches.get(node).memo()
+        {
+            self.keep(store, result);
+        }
+    }
+}
+
+impl Store {
+    /// Keeps the roots, the nodes in flight with their RESULTs, and other RESULTs up to `quota`, a
+    /// share of the budget.
+    pub(super) fn collect(&mut self, in_flight: &[NodeId], quota: f64) -> Result<Room, Stop> {
+        self.peak_bytes = self.peak_bytes();
+        self.forget_dropped_roots();
+        let mut rooted = Marks::new(self.lengths());
+        self.roots.iter().for_each(|root| rooted.keep(self, root.node()));
+        let mut marks = rooted.clone();
+        in_flight.iter().for_each(|&node| marks.keep_with_result(self, node));
+        let room = if marks.counts.load(self.budget()) > CROWDED { Room::Crowded } else { Room::Ample };
+        if room == Room::Crowded {
+            marks = rooted;
+        }
+        self.keep_valuable_results(&mut marks, quota);
+        self.compact(&marks);
+        self.collections += 1;
+        let capacity = self.lengths().next_capacity(self.capacity(), self.budget());
+        self.resize(capacity.unwrap_or(self.capacity()), true).map(|()| room)
+    }
+
+    /// RESULTs that have been reused come first, since most are never wanted twice. Among equals the
+    /// higher node comes first, as it costs more to compute again, and then the newer.
+    fn keep_valuable_results(&self, marks: &mut Marks, quota: f64) {
+        let ranks = self.ranks();
+        let mut present = [false; 256];
+        ranks.iter().for_each(|&rank| present[usize::from(rank)] = true);
+        for rank in (1..=u8::MAX).rev().filter(|&rank| present[usize::from(rank)]) {
+            for position in memchr::memrchr_iter(rank, &ranks) {
+                if marks.counts.load(self.budget()) >= quota {
+                    return;
+                }
+                marks.keep_with_result(self, Branch::id(position as u32));
+            }
+        }
+    }
+
+    /// For each branch, 0 if it has no RESULT, or its height above the leaves, plus 128 if its RESULT
+    /// has been reused. A child made by another thread may come later, so heights are estimates.
+    fn ranks(&self) -> Vec<u8> {
+        let branch = |position: usize| self.branches.get(Branch::id(position as u32));
+        let mut ranks = vec![0u8; self.branches.len()];
+        for position in 1..ranks.len() {
+            let below = branch(position).children.into_iter().filter(|child| !child.is_leaf() && !child.is_tag());
+            ranks[position] = below.map(|child| ranks[child.position()]).max().unwrap_or(0).min(126) + 1;
+        }
+        for (position, rank) in ranks.iter_mut().enumerate().skip(1) {
+            *rank = match branch(position).memo() {
+                Memo::Known(_) => *rank + 128 * u8::from(branch(position).was_reused()),
+                Memo::Unknown | Memo::Claimed => 0,
+            };
+        }
+        ranks
+    }
+
+    /// Slides the marked nodes down, in order, and renumbers every reference to them.
+    fn compact(&mut self, marks: &Marks) {
+        let (branch_number, leaf_number) = (marks.branches.numbering(), marks.leaves.numbering());
+        let renumber = |node: NodeId| match node {
+            _ if node.is_tag() => node,
+            _ if node.is_leaf() => Leaf::id(leaf_number(node.position())),
+            _ => Branch::id(branch_number(node.position())),
+        };
+        let branches = self.branches.items_mut();
+        for (to, from) in marks.branches.positions().enumerate() {
+            let moved = Branch::new(&branches[from].children.map(renumber));
+            if let Memo::Known(result) = branches[from].memo()
+                && marks.contains(result)
+            {
+                moved.set_memo(Memo::Known(renumber(result)));
+            }
+            branches[to] = moved;
+        }
+        let leaves = self.leaves.items_mut();
+        for (to, from) in marks.leaves.positions().enumerate() {
+            leaves[to] = leaves[from];
+        }
+        self.branches.truncate(marks.counts.branches);
+        self.leaves.truncate(marks.counts.leaves);
+        for root in &self.roots {
+            root.0.store(renumber(root.node()).0, Ordering::Relaxed);
+        }
+    }
+}

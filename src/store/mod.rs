@@ -1,0 +1,215 @@
+//! The hash-consed nodes, their RESULTs and their memory.
+//!
+//! During a step, threads share the store through [`Writer`]s, and it neither grows nor moves. When
+//! it is full they unwind, and their owner calls [`Store::make_room`] with the nodes that they had
+//! in flight. Growth keeps every id. A collection renumbers them, and only a [`Root`] follows.
+
+mod budget;
+mod collect;
+mod index;
+mod node;
+mod region;
+mod table;
+mod writer;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::control::Control;
+use crate::error::Stop;
+use crate::kernel::Leaf;
+use crate::resources::Resources;
+use budget::Counts;
+pub(crate) use collect::Room;
+use node::{Branch, Memo};
+pub(crate) use node::{NodeId, Quad};
+use table::Table;
+pub(crate) use writer::{Full, Writer};
+
+/// Keeps a node alive, and follows it through collections.
+#[derive(Clone, Debug)]
+pub(crate) struct Root(Arc<AtomicU32>);
+
+impl Root {
+    pub fn node(&self) -> NodeId {
+        NodeId(self.0.load(Ordering::Relaxed))
+    }
+}
+
+pub(crate) struct Store {
+    branches: Table<Branch>,
+    leaves: Table<Leaf>,
+    roots: Vec<Root>,
+    resources: Resources,
+    collections: u64,
+    peak_bytes: u64,
+    /// Lets a long operation on trees be stopped.
+    control: Option<Control>,
+    operations: u16,
+}
+
+impl Store {
+    pub fn new(resources: Resources) -> Result<Self, Stop> {
+        let capacity = Counts::initial(budget::bytes(resources)).ok_or(Stop::Memory)?;
+        Ok(Self {
+            branches: Table::new(capacity.branches)?,
+            leaves: Table::new(capacity.leaves)?,
+            roots: Vec::new(),
+            resources,
+            collections: 0,
+            peak_bytes: 0,
+            control: None,
+            operations: 0,
+        })
+    }
+
+    pub fn resources(&self) -> Resources {
+        self.resources
+    }
+
+    /// How many collections there have been. A table keyed by ids is stale once this changes.
+    pub fn collections(&self) -> u64 {
+        self.collections
+    }
+
+    pub fn nodes(&self) -> u64 {
+        (self.branches.len() + self.leaves.len() - 2) as u64
+    }
+
+    /// The most memory that nodes and their indexes have taken.
+    pub fn peak_bytes(&self) -> u64 {
+        self.peak_bytes.max(self.lengths().bytes_in_use(self.capacity()))
+    }
+
+    /// Checks that a table of this size may be kept beside the nodes.
+    pub fn fits_beside(&self, bytes: u64) -> Result<(), Stop> {
+        let used = self.lengths().bytes_in_use(self.capacity());
+        if used.saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
+    }
+
+    /// Makes [`join`](Self::join) fail once `control` says to stop. Returns the one before.
+    pub fn obey(&mut self, control: Option<Control>) -> Option<Control> {
+        std::mem::replace(&mut self.control, control)
+    }
+
+    #[inline]
+    pub fn children(&self, node: NodeId) -> Quad {
+        debug_assert!(!node.is_leaf());
+        self.branches.get(node).children
+    }
+
+    #[inline]
+    pub fn leaf(&self, node: NodeId) -> &Leaf {
+        debug_assert!(node.is_leaf() || node.is_empty());
+        self.leaves.get(node)
+    }
+
+    /// Starts to load a node into the cache.
+    #[inline]
+    pub fn prefetch(&self, node: NodeId) {
+        if node.is_leaf() { self.leaves.prefetch(node) } else { self.branches.prefetch(node) }
+    }
+
+    /// The branch with these children. The store grows as needed, and never collects here.
+    #[inline]
+    pub fn join(&mut self, children: Quad) -> Result<NodeId, Stop> {
+        self.operations = self.operations.wrapping_add(1);
+        if let (0, Some(control)) = (self.operations, &self.control) {
+            control.check()?;
+        }
+        loop {
+            match self.branches.intern(&children) {
+                Some(node) => return Ok(node),
+                None => self.grow()?,
+            }
+        }
+    }
+
+    #[inline]
+    pub fn intern_leaf(&mut self, leaf: &Leaf) -> Result<NodeId, Stop> {
+        loop {
+            match self.leaves.intern(leaf) {
+                Some(node) => return Ok(node),
+                None => self.grow()?,
+            }
+        }
+    }
+
+    pub fn root(&mut self, node: NodeId) -> Root {
+        if self.roots.len() == self.roots.capacity() {
+            self.forget_dropped_roots();
+            self.roots.reserve(self.roots.len());
+        }
+        let root = Root(Arc::new(AtomicU32::new(node.0)));
+        self.roots.push(root.clone());
+        root
+    }
+
+    fn forget_dropped_roots(&mut self) {
+        self.roots.retain(|root| Arc::strong_count(&root.0) > 1);
+    }
+
+    /// Runs an operation that reads its inputs from roots. If memory runs out, collects and runs
+    /// it again.
+    pub fn retrying<T>(&mut self, mut operation: impl FnMut(&mut Self) -> Result<T, Stop>) -> Result<T, Stop> {
+        for quota in [budget::QUOTA, 0.0] {
+            match operation(self) {
+                Err(Stop::Memory) => self.collect(&[], quota)?,
+                outcome => return outcome,
+            };
+        }
+        operation(self)
+    }
+
+    pub fn writers(&mut self, threads: usize) -> Vec<Writer<'_>> {
+        let notes_reuse = self.collections > 0 || 4 * self.capacity().bytes() > self.budget();
+        let inserters = self.branches.inserters(threads).zip(self.leaves.inserters(threads));
+        inserters.map(|(branches, leaves)| Writer { branches, leaves, notes_reuse }).collect()
+    }
+
+    /// Withdraws the claims that unwound threads left on these nodes.
+    pub fn release_claims(&mut self, in_flight: &[NodeId]) {
+        let branches = in_flight.iter().filter(|node| !node.is_leaf()).map(|&node| self.branches.get(node));
+        branches.filter(|branch| branch.memo() == Memo::Claimed).for_each(|branch| branch.set_memo(Memo::Unknown));
+    }
+
+    /// Grows if the budget allows, and collects otherwise.
+    pub fn make_room(&mut self, in_flight: &[NodeId]) -> Result<Room, Stop> {
+        self.grow().map(|()| Room::Ample).or_else(|_| self.collect(in_flight, budget::QUOTA))
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Stop> {
+        let capacity = self.lengths().next_capacity(self.capacity(), self.budget()).ok_or(Stop::Memory)?;
+        self.resize(capacity, false)
+    }
+
+    /// Sets both capacities, and rebuilds the indexes that change, or both if they are `stale`.
+    fn resize(&mut self, capacity: Counts, stale: bool) -> Result<(), Stop> {
+        self.peak_bytes = self.peak_bytes();
+        let (old, reach, threads) = (self.capacity(), Counts::reach(self.budget()), self.resources.threads());
+        let (branches, leaves) = (&mut self.branches, &mut self.leaves);
+        let mut branches = || match stale || capacity.branches != old.branches {
+            true => branches.resize(capacity.branches, reach.branches, threads),
+            false => Ok(()),
+        };
+        let mut leaves = || match stale || capacity.leaves != old.leaves {
+            true => leaves.resize(capacity.leaves, reach.leaves, threads),
+            false => Ok(()),
+        };
+        // The table that shrinks goes first, so that the two never exceed the budget together.
+        if capacity.leaves < old.leaves { leaves().and(branches()) } else { branches().and(leaves()) }
+    }
+
+    fn budget(&self) -> u64 {
+        budget::bytes(self.resources)
+    }
+
+    fn lengths(&self) -> Counts {
+        Counts { branches: self.branches.len(), leaves: self.leaves.len() }
+    }
+
+    fn capacity(&self) -> Counts {
+        Counts { branches: self.branches.capacity(), leaves: self.leaves.capacity() }
+    }
+}

@@ -1,0 +1,280 @@
+//! Hash-consing for one kind of node: an arena in order of creation, and an index into it.
+//!
+//! Position 0 holds the blank key, which is never indexed. Threads take positions in allotments,
+//! and blank the ones that they do not use.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+
+use super::index::{Access, Index, Interned, Probe};
+use super::node::{MAX_ITEMS, NodeId};
+use super::region::{Region, View, Zeroable};
+use crate::error::Stop;
+
+/// Slots in the index for each position of the arena.
+const SLOTS_PER_ITEM: usize = 2;
+
+pub(super) trait Record: Zeroable + Sized {
+    type Key;
+    const BLANK: Self::Key;
+    /// What one position costs, with its share of the index.
+    const BYTES: usize = size_of::<Self>() + SLOTS_PER_ITEM * size_of::<u32>();
+
+    fn new(key: &Self::Key) -> Self;
+    fn key(&self) -> &Self::Key;
+    fn equal(a: &Self::Key, b: &Self::Key) -> bool;
+    fn hash(key: &Self::Key) -> u64;
+    fn id(position: u32) -> NodeId;
+
+    #[inline(always)]
+    fn is_blank(key: &Self::Key) -> bool {
+        Self::equal(key, &Self::BLANK)
+    }
+}
+
+/// Keeps a counter that threads write off the cache lines that they only read.
+#[repr(align(128))]
+struct Apart(AtomicUsize);
+
+pub(super) struct Table<R> {
+    arena: Region<R>,
+    index: Region<AtomicU32>,
+    mask: u32,
+    capacity: usize,
+    /// The positions handed out. It runs past `capacity` when threads find the arena full.
+    allotted: Apart,
+    /// The positions that are known to be backed by memory.
+    committed: Apart,
+}
+
+/// One thread's right to add to a table.
+pub(super) struct Inserter<'a, R: Record> {
+    table: &'a Table<R>,
+    access: Access,
+    /// Positions that only this thread may write.
+    allotment: Range<usize>,
+    allotment_size: usize,
+    /// The probe and the place of each key in a batch that is not blank.
+    pending: Vec<(Probe, usize)>,
+}
+
+impl<R: Record> Table<R> {
+    pub fn new(capacity: usize) -> Result<Self, Stop> {
+        Ok(Self {
+            arena: Region::new(capacity)?,
+            index: Region::new(SLOTS_PER_ITEM * capacity)?,
+            mask: capacity.next_power_of_two() as u32 - 1,
+            capacity,
+            allotted: Apart(AtomicUsize::new(1)),
+            committed: Apart(AtomicUsize::new(0)),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.allotted.0.load(Ordering::Relaxed).min(self.capacity)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// The item that an id names. Ids come only from `intern`, so it has been published.
+    #[inline(always)]
+    pub fn get(&self, id: NodeId) -> &R {
+        self.arena.view().get(id.position())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, id: NodeId) {
+        self.arena.view().prefetch(id.position());
+    }
+
+    pub fn items_mut(&mut self) -> &mut [R] {
+        let len = self.len();
+        &mut self.arena.as_mut_slice()[..len]
+    }
+
+    /// Forgets the items from `len` on. The index is wrong until [`resize`](Self::resize).
+    pub fn truncate(&mut self, len: usize) {
+        *self.allotted.0.get_mut() = len;
+    }
+
+    #[inline(always)]
+    fn index(&self) -> Index<'_, AtomicU32> {
+        // SAFETY: slots change only through their atomic operations.
+        Index { slots: unsafe { self.index.as_slice() }, mask: self.mask }
+    }
+
+    /// Interns one key, unless that needs room and there is none.
+    #[inline]
+    pub fn intern(&mut self, key: &R::Key) -> Option<NodeId> {
+        if R::is_blank(key) {
+            return Some(NodeId::EMPTY);
+        }
+        let len = self.len();
+        let draft = || {
+            // SAFETY: the position is unused, and the table is borrowed exclusively.
+            (len < self.capacity).then(|| unsafe { self.arena.view().write(len, R::new(key)) }).map(|()| len as u32)
+        };
+        let (index, matches) = (self.index(), |at| R::equal(self.arena.view().get(at as usize).key(), key));
+        let (Interned::Found(position) | Interned::Added(position)) =
+            index.intern(index.probe(R::hash(key)), Access::Alone, matches, draft)?;
+        self.truncate(len.max(position as usize + 1));
+        Some(R::id(position))
+    }
+
+    /// An inserter for each thread.
+    pub fn inserters(&mut self, threads: usize) -> impl Iterator<Item = Inserter<'_, R>> {
+        self.truncate(self.len());
+        let table = &*self;
+        let access = if threads == 1 { Access::Alone } else { Access::Shared };
+        let allotment_size = (table.capacity / (16 * threads)).clamp(1, (32 << 10) / size_of::<R>());
+        (0..threads).map(move |_| Inserter { table, access, allotment: 0..0, allotment_size, pending: Vec::new() })
+    }
+
+    #[cold]
+    fn allot(&self, size: usize) -> Option<Range<usize>> {
+        let start = self.allotted.0.fetch_add(size, Ordering::Relaxed);
+        (start < self.capacity).then(|| start..self.capacity.min(start + size))
+    }
+
+    /// Commits the memory that inserters will reach soon, and tells whether there was any.
+    fn commit_ahead(&self) -> bool {
+        let stride = (2 << 20) / size_of::<R>();
+        let (len, committed) = (self.len(), self.committed.0.load(Ordering::Relaxed));
+        let ahead = committed.max(len)..(len + 2 * stride).min(self.capacity);
+        let claim = || self.committed.0.compare_exchange(committed, ahead.end, Ordering::Relaxed, Ordering::Relaxed);
+        let claimed = ahead.len() >= stride && claim().is_ok();
+        if claimed {
+            self.arena.commit(ahead);
+        }
+        claimed
+    }
+
+    /// Sets the capacity, which must be at least the length, and rebuilds the index. `reach` is the
+    /// most that the capacity may later become. A failure leaves the capacity as it was.
+    pub fn resize(&mut self, capacity: usize, reach: usize, threads: usize) -> Result<(), Stop> {
+        let len = self.len();
+        self.truncate(len);
+        let outcome = self.reserve(capacity, reach);
+        if outcome.is_err() {
+            self.index.as_mut_slice().fill_with(AtomicU32::default);
+        }
+        let share = len.div_ceil(threads).max(1 << 14);
+        let access = if share >= len { Access::Alone } else { Access::Shared };
+        let table = &*self;
+        std::thread::scope(|scope| {
+            for start in (share..len).step_by(share) {
+                let reindex = move || table.reindex(start..len.min(start + share), access);
+                if std::thread::Builder::new().spawn_scoped(scope, reindex).is_err() {
+                    reindex();
+                }
+            }
+            table.reindex(0..len.min(share), access);
+        });
+        outcome
+    }
+
+    /// Makes room in the arena, and replaces the index with an empty one.
+    fn reserve(&mut self, capacity: usize, reach: usize) -> Result<(), Stop> {
+        /// A table this large reserves addresses for all that it may need, and is never copied again.
+        const LARGE: usize = 1 << 20;
+        let index = Region::new(SLOTS_PER_ITEM * capacity)?;
+        if capacity > self.arena.len() {
+            let reserved = if capacity * size_of::<R>() < LARGE { capacity } else { reach.clamp(capacity, MAX_ITEMS) };
+            let mut arena = Region::new(reserved).or_else(|_| Region::new(capacity))?;
+            let items = self.items_mut();
+            arena.as_mut_slice()[..items.len()].swap_with_slice(items);
+            self.arena = arena;
+        } else if capacity < self.capacity {
+            self.arena.release_from(capacity);
+        }
+        (self.index, self.mask, self.capacity) = (index, capacity.next_power_of_two() as u32 - 1, capacity);
+        *self.committed.0.get_mut() = 0;
+        Ok(())
+    }
+
+    fn reindex(&self, positions: Range<usize>, access: Access) {
+        const BATCH: usize = 64;
+        let index = self.index();
+        let mut probes = [Probe::default(); BATCH];
+        let arena = self.arena.view();
+        for start in positions.clone().step_by(BATCH) {
+            let batch = start..positions.end.min(start + BATCH);
+            for (position, probe) in batch.clone().zip(&mut probes) {
+                *probe = index.probe(R::hash(arena.get(position).key()));
+                self.index.view().prefetch(probe.home as usize);
+            }
+            for (position, &probe) in batch.zip(&probes).filter(|&(at, _)| !R::is_blank(arena.get(at).key())) {
+                index.intern(probe, access, |_| false, || Some(position as u32));
+            }
+        }
+    }
+}
+
+impl<'a, R: Record> Inserter<'a, R> {
+    #[inline(always)]
+    pub fn arena(&self) -> View<'a, R> {
+        self.table.arena.view()
+    }
+
+    pub fn commit_ahead(&self) -> bool {
+        self.table.commit_ahead()
+    }
+
+    /// Interns a batch in three passes, so that its cache misses overlap: one that fetches the
+    /// slots, one that fetches the items which they name, and one that compares and inserts.
+    #[inline(always)]
+    pub fn intern_all(&mut self, keys: &[R::Key], ids: &mut [NodeId]) -> Option<()> {
+        let (table, access, ids) = (self.table, self.access, &mut ids[..keys.len()]);
+        let (index, slots, arena) = (table.index(), table.index.view(), table.arena.view());
+        if self.pending.len() < keys.len() {
+            self.pending.resize(keys.len(), Default::default());
+        }
+        let (pending, mut count) = (&mut self.pending[..keys.len()], 0);
+        for (place, (key, id)) in keys.iter().zip(&mut *ids).enumerate() {
+            let probe = index.probe(R::hash(key));
+            slots.prefetch(probe.home as usize);
+            *id = NodeId::EMPTY;
+            // SAFETY: `count` is at most `place`, which is below the length of `keys`.
+            *unsafe { pending.get_unchecked_mut(count) } = (probe, place);
+            count += usize::from(!R::is_blank(key));
+        }
+        for &(probe, _) in &pending[..count] {
+            arena.prefetch(index.guess(probe) as usize);
+        }
+        let allotment = &mut self.allotment;
+        for &(probe, place) in &pending[..count] {
+            let key = &keys[place];
+            let draft = || {
+                if allotment.start == allotment.end {
+                    *allotment = table.allot(self.allotment_size)?;
+                }
+                // SAFETY: the position is this thread's, and has not been published.
+                unsafe { arena.write(allotment.start, R::new(key)) };
+                Some(allotment.start as u32)
+            };
+            ids[place] =
+                R::id(match index.intern(probe, access, |at| R::equal(arena.get(at as usize).key(), key), draft)? {
+                    Interned::Found(position) => position,
+                    Interned::Added(position) => {
+                        allotment.start += 1;
+                        position
+                    }
+                });
+        }
+        Some(())
+    }
+}
+
+impl<R: Record> Drop for Inserter<'_, R> {
+    fn drop(&mut self) {
+        let Range { start, end } = self.allotment;
+        if self.table.allotted.0.compare_exchange(end, start, Ordering::Relaxed, Ordering::Relaxed).is_err() {
+            for position in start..end {
+                // SAFETY: the position is this thread's, and has not been published.
+                unsafe { self.table.arena.view().write(position, R::new(&R::BLANK)) };
+            }
+        }
+    }
+}

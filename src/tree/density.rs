@@ -1,0 +1,138 @@
+//! A tree as a picture: the share of each pixel that is alive.
+//!
+//! The descent stops at squares no larger than a pixel, so its cost follows the pixels.
+
+use num_bigint::{BigInt, Sign};
+use rustc_hash::FxHashMap;
+
+use super::{Level, Tree, with_stack};
+use crate::geometry::{Offset, Rect};
+use crate::kernel::Leaf;
+use crate::num::ratio;
+use crate::store::{NodeId, Store};
+
+/// A rectangle in pixels, as left and top, then width and height.
+#[derive(Clone, Copy)]
+struct Patch([f64; 2], [f64; 2]);
+
+impl Patch {
+    fn quadrant(self, quadrant: usize) -> Self {
+        let (Self([x, y], _), size) = (self, self.1.map(|side| side / 2.0));
+        Self([x + size[0] * (quadrant % 2) as f64, y + size[1] * (quadrant / 2) as f64], size)
+    }
+
+    fn fits_a_pixel(self) -> bool {
+        self.1.iter().all(|&side| side <= 1.0)
+    }
+}
+
+struct Painter<'a> {
+    store: &'a Store,
+    size: [usize; 2],
+    pixels: Vec<f32>,
+    densities: FxHashMap<NodeId, f32>,
+}
+
+impl Painter<'_> {
+    fn paint(&mut self, node: NodeId, level: Level, patch: Patch) {
+        if node.is_empty()
+            || (0..2).any(|axis| patch.0[axis] >= self.size[axis] as f64 || patch.0[axis] + patch.1[axis] < 0.0)
+        {
+            return;
+        }
+        if patch.fits_a_pixel() {
+            let density = self.density(node, level);
+            self.spread(patch, density);
+        } else if node.is_leaf() {
+            self.paint_cells(self.store.leaf(node), [0, 0], Leaf::SIDE, patch);
+        } else {
+            for (quadrant, child) in self.store.children(node).into_iter().enumerate() {
+                with_stack(level, || self.paint(child, level.below(), patch.quadrant(quadrant)));
+            }
+        }
+    }
+
+    fn paint_cells(&mut self, leaf: &Leaf, [x, y]: [usize; 2], side: usize, patch: Patch) {
+        let cells: u32 = (y..y + side).map(|y| (leaf.row(y) >> x << (Leaf::SIDE - side)).count_ones()).sum();
+        if cells > 0 && (side == 1 || patch.fits_a_pixel()) {
+            self.spread(patch, cells as f32 / (side * side) as f32);
+        } else if cells > 0 {
+            let half = side / 2;
+            (0..4).for_each(|at| {
+                self.paint_cells(leaf, [x + at % 2 * half, y + at / 2 * half], half, patch.quadrant(at))
+            });
+        }
+    }
+
+    /// Never zero for a square with a live cell, however large.
+    fn density(&mut self, node: NodeId, level: Level) -> f32 {
+        if node.is_empty() || node.is_leaf() {
+            return self.store.leaf(node).population() as f32 / (Leaf::SIDE * Leaf::SIDE) as f32;
+        }
+        if let Some(&density) = self.densities.get(&node) {
+            return density;
+        }
+        let quarters = with_stack(level, || self.store.children(node).map(|child| self.density(child, level.below())));
+        let density = (quarters.iter().sum::<f32>() / 4.0).max(f32::MIN_POSITIVE);
+        self.densities.insert(node, density);
+        density
+    }
+
+    /// Shares a density among the pixels that a patch overlaps, by area.
+    fn spread(&mut self, patch: Patch, density: f32) {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (start, end) = (patch.0[axis], patch.0[axis] + patch.1[axis]);
+            let last = end.ceil().max(start.floor() + 1.0);
+            (start as usize..self.size[axis].min(last as usize))
+                .map(move |pixel| (pixel, (end.min(pixel as f64 + 1.0) - start.max(pixel as f64)) as f32))
+        });
+        for (y, height) in rows {
+            for (x, width) in columns.clone() {
+                let pixel = &mut self.pixels[y * self.size[0] + x];
+                *pixel = (*pixel + density * width * height).clamp(f32::MIN_POSITIVE, 1.0);
+            }
+        }
+    }
+}
+
+impl Tree {
+    /// The densities of a view that is not empty, in reading order.
+    pub fn densities(&self, store: &Store, view: &Rect, size: [usize; 2]) -> Vec<f32> {
+        let extent = [view.width().0, view.height().0];
+        // Exact arithmetic finds the few squares that cover the view. Within those, doubles suffice.
+        let covering =
+            Level((extent[0].bits().max(extent[1].bits()).min(Level::MAX.0.into()) as u32).max(Level::LEAF.0));
+        let (mut level, mut squares) = (self.level, vec![(self.level.square().corner(), self.node())]);
+        while level > covering {
+            level = level.below();
+            let (side, parents) = (level.side(), std::mem::take(&mut squares));
+            for (corner, parent) in parents {
+                for (quadrant, child) in store.children(parent).into_iter().enumerate() {
+                    let Offset { x, y } =
+                        Offset::new(&corner.x + &side * (quadrant % 2), &corner.y + &side * (quadrant / 2));
+                    if !child.is_empty()
+                        && x < view.right
+                        && y < view.bottom
+                        && &x + &side > view.left
+                        && &y + &side > view.top
+                    {
+                        squares.push((Offset { x, y }, child));
+                    }
+                }
+            }
+        }
+        let in_pixels = |cells: [BigInt; 2]| {
+            [0, 1].map(|axis| {
+                let length = ratio(&(cells[axis].magnitude() * size[axis]), &extent[axis]).min(1e300);
+                if cells[axis].sign() == Sign::Minus { -length } else { length }
+            })
+        };
+        let mut painter =
+            Painter { store, size, pixels: vec![0.0; size[0] * size[1]], densities: FxHashMap::default() };
+        for (corner, node) in squares {
+            let Offset { x, y } = corner.minus(&view.corner());
+            painter.paint(node, level, Patch(in_pixels([x, y]), in_pixels([level.side(), level.side()])));
+        }
+        painter.pixels
+    }
+}

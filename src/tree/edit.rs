@@ -1,0 +1,219 @@
+//! New trees from old. Each operation is memoized, so its cost follows the nodes and not the area.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::Signed;
+use rustc_hash::FxHashMap;
+
+use super::{EMPTY, Level, ROW_OFFSET, Tree, build};
+use crate::error::Stop;
+use crate::geometry::{Offset, Rect, Symmetry};
+use crate::kernel::Leaf;
+use crate::store::{NodeId, Quad, Store};
+
+/// The part of a position that lies within a leaf.
+fn within_leaf(position: &BigUint) -> usize {
+    position.iter_u32_digits().next().unwrap_or(0) as usize % Leaf::SIDE
+}
+
+/// The square of one level that starts at (`x`, `y`), modulo its side, in four adjoining ones.
+struct Window {
+    x: BigUint,
+    y: BigUint,
+    /// Up to this level, the window is the north-west square itself.
+    aligned: u64,
+    memo: FxHashMap<Quad, NodeId>,
+}
+
+impl Window {
+    fn of(&mut self, store: &mut Store, squares: Quad, level: Level) -> Result<NodeId, Stop> {
+        if u64::from(level.0) <= self.aligned || squares == [EMPTY; 4] {
+            return Ok(squares[0]);
+        }
+        if level == Level::LEAF {
+            let leaf = Leaf::window(squares.map(|leaf| store.leaf(leaf)), within_leaf(&self.x), within_leaf(&self.y));
+            return store.intern_leaf(&leaf);
+        }
+        if let Some(&known) = self.memo.get(&squares) {
+            return Ok(known);
+        }
+        let children = squares.map(|square| store.children(square));
+        let child = |x: usize, y: usize| children[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+        let top_bit = u64::from(level.0 - 1);
+        let (left, top) = (usize::from(self.x.bit(top_bit)), usize::from(self.y.bit(top_bit)));
+        let window = build(store, level, |store, quadrant| {
+            let (x, y) = (left + quadrant % 2, top + quadrant / 2);
+            self.of(store, [child(x, y), child(x + 1, y), child(x, y + 1), child(x + 1, y + 1)], level.below())
+        })?;
+        self.memo.insert(squares, window);
+        Ok(window)
+    }
+}
+
+/// Clears the cells on one side of a line.
+struct Cut {
+    vertical: bool,
+    /// The first column or row after the line, from the root's corner.
+    position: BigUint,
+    keep_before: bool,
+    memo: FxHashMap<NodeId, NodeId>,
+}
+
+impl Cut {
+    fn of(&mut self, store: &mut Store, node: NodeId, level: Level) -> Result<NodeId, Stop> {
+        if node.is_empty() {
+            return Ok(EMPTY);
+        }
+        if node.is_leaf() {
+            let before = (1u32 << within_leaf(&self.position)) - 1;
+            let (leaf, kept) = (store.leaf(node), if self.keep_before { before } else { !before });
+            let row_mask = |y: usize| if self.vertical { kept } else { (kept >> y & 1).wrapping_neg() };
+            return store.intern_leaf(&Leaf::from_rows(|y| leaf.row(y) & row_mask(y)));
+        }
+        if let Some(&known) = self.memo.get(&node) {
+            return Ok(known);
+        }
+        let (children, crossed) = (store.children(node), usize::from(self.position.bit(u64::from(level.0 - 1))));
+        let cut =
+            build(store, level, |store, quadrant| match if self.vertical { quadrant % 2 } else { quadrant / 2 } {
+                half if half == crossed => self.of(store, children[quadrant], level.below()),
+                half if (half < crossed) == self.keep_before => Ok(children[quadrant]),
+                _ => Ok(EMPTY),
+            })?;
+        self.memo.insert(node, cut);
+        Ok(cut)
+    }
+}
+
+/// A bitwise operation on two squares that leaves a square as it is when the other is empty.
+pub(super) struct Merge {
+    operation: fn(u32, u32) -> u32,
+    memo: FxHashMap<(NodeId, NodeId), NodeId>,
+}
+
+impl Merge {
+    pub fn union() -> Self {
+        Self { operation: |a, b| a | b, memo: FxHashMap::default() }
+    }
+
+    pub fn of(&mut self, store: &mut Store, a: NodeId, b: NodeId, level: Level) -> Result<NodeId, Stop> {
+        if a.is_empty() || b.is_empty() {
+            return Ok(a.max(b));
+        }
+        if a.is_leaf() {
+            return store.intern_leaf(&store.leaf(a).combine(store.leaf(b), self.operation));
+        }
+        if let Some(&known) = self.memo.get(&(a, b)) {
+            return Ok(known);
+        }
+        let (ours, theirs) = (store.children(a), store.children(b));
+        let merged = build(store, level, |store, at| self.of(store, ours[at], theirs[at], level.below()))?;
+        self.memo.insert((a, b), merged);
+        Ok(merged)
+    }
+}
+
+/// Rotates or reflects a square onto itself.
+struct Turn {
+    symmetry: Symmetry,
+    memo: FxHashMap<NodeId, NodeId>,
+}
+
+impl Turn {
+    fn of(&mut self, store: &mut Store, node: NodeId, level: Level) -> Result<NodeId, Stop> {
+        if node.is_empty() || self.symmetry == Symmetry::default() {
+            return Ok(node);
+        }
+        if let Some(&known) = self.memo.get(&node) {
+            return Ok(known);
+        }
+        let turned = if node.is_leaf() {
+            store.intern_leaf(&store.leaf(node).transformed(self.symmetry))?
+        } else {
+            let mut moved = [EMPTY; 4];
+            for (quadrant, child) in store.children(node).into_iter().enumerate() {
+                let (x, y) = self.symmetry.within(2, quadrant % 2, quadrant / 2);
+                moved[2 * y + x] = child;
+            }
+            build(store, level, |store, quadrant| self.of(store, moved[quadrant], level.below()))?
+        };
+        self.memo.insert(node, turned);
+        Ok(turned)
+    }
+}
+
+impl Tree {
+    pub fn shifted(&self, store: &mut Store, by: &Offset) -> Result<Self, Stop> {
+        if by.is_zero() || self.is_empty() {
+            return Ok(self.clone());
+        }
+        let level = Level(self.level.0.max(by.x.bits().max(by.y.bits()) as u32 + 1) + 1);
+        let start = |distance: &BigInt| (level.below().side() - distance).into_parts().1;
+        let (x, y) = (start(&by.x), start(&by.y));
+        let aligned = (&x | &y).trailing_zeros().unwrap_or(u64::MAX);
+        let node = store.retrying(|store| {
+            let padded = self.padded(store, level.above())?;
+            let mut window = Window { x: x.clone(), y: y.clone(), aligned, memo: FxHashMap::default() };
+            window.of(store, store.children(padded), level)
+        })?;
+        Self::trimming(store, node, level)
+    }
+
+    /// The cells inside a rectangle.
+    pub fn cropped(&self, store: &mut Store, to: &Rect) -> Result<Self, Stop> {
+        let (square, side) = (self.level.square(), self.level.side());
+        let lines = [
+            (true, &to.left - &square.left, false),
+            (true, &to.right - &square.left, true),
+            (false, &to.top - &square.top, false),
+            (false, &to.bottom - &square.top, true),
+        ];
+        let node = store.retrying(|store| {
+            lines.iter().try_fold(self.node(), |node, &(vertical, ref position, keep_before)| {
+                if !position.is_positive() || *position >= side {
+                    return Ok(if position.is_positive() == keep_before { node } else { EMPTY });
+                }
+                let position = position.magnitude().clone();
+                Cut { vertical, position, keep_before, memo: FxHashMap::default() }.of(store, node, self.level)
+            })
+        })?;
+        Self::trimming(store, node, self.level)
+    }
+
+    pub fn union(&self, store: &mut Store, other: &Self) -> Result<Self, Stop> {
+        self.merged(store, other, Merge::union)
+    }
+
+    /// The cells that are in one tree and not in the other.
+    pub fn symmetric_difference(&self, store: &mut Store, other: &Self) -> Result<Self, Stop> {
+        self.merged(store, other, || Merge { operation: |a, b| a ^ b, memo: FxHashMap::default() })
+    }
+
+    fn merged(&self, store: &mut Store, other: &Self, merge: impl Fn() -> Merge) -> Result<Self, Stop> {
+        let level = self.level.max(other.level);
+        let node = store.retrying(|store| {
+            let (ours, theirs) = (self.padded(store, level)?, other.padded(store, level)?);
+            merge().of(store, ours, theirs, level)
+        })?;
+        Self::trimming(store, node, level)
+    }
+
+    /// The image under a symmetry, placed so that the image of `frame` has its top-left cell at `corner`.
+    pub fn transformed(
+        &self,
+        store: &mut Store,
+        symmetry: Symmetry,
+        frame: &Rect,
+        corner: &Offset,
+    ) -> Result<Self, Stop> {
+        let node =
+            store.retrying(|store| Turn { symmetry, memo: FxHashMap::default() }.of(store, self.node(), self.level))?;
+        let turned = Self { root: store.root(node), level: self.level };
+        // Measured from the root's centre, about which it turned.
+        let (columns, rows) =
+            ((frame.left.clone(), frame.right.clone()), (&frame.top - ROW_OFFSET, &frame.bottom - ROW_OFFSET));
+        let (columns, rows) = if symmetry.transpose { (rows, columns) } else { (columns, rows) };
+        let first = |(start, end): (BigInt, BigInt), flip: bool| if flip { -end } else { start };
+        let landed = Offset::new(first(columns, symmetry.flip_x), first(rows, symmetry.flip_y) + ROW_OFFSET);
+        turned.shifted(store, &corner.minus(&landed))
+    }
+}

@@ -1,0 +1,195 @@
+//! Patterns as quadtrees in a store: building, editing and measuring them.
+//!
+//! A root is centred on the origin, and is the smallest such square that holds the pattern, so equal
+//! patterns have equal roots.
+
+mod bands;
+mod canvas;
+mod density;
+mod edit;
+mod fingerprint;
+mod measure;
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use crate::error::Stop;
+use crate::geometry::Rect;
+use crate::num::MAX_LOG2;
+use crate::store::{NodeId, Quad, Root, Store};
+pub(crate) use canvas::Canvas;
+pub(crate) use fingerprint::{Fingerprint, Fingerprints};
+
+/// The row at which a root's southern half begins. It is not 0 because macrocell files split there,
+/// and so they load and save with no shift.
+pub(crate) const ROW_OFFSET: i64 = 1;
+
+const EMPTY: NodeId = NodeId::EMPTY;
+
+/// A square of this level has a side of 2 to this power.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Level(pub u32);
+
+impl Level {
+    pub const LEAF: Self = Self(5);
+    /// Four leaves: the base case of the recursion, and the smallest root.
+    pub const BASE: Self = Self(6);
+    /// Room for the farthest position, and the longest run from it.
+    pub const MAX: Self = Self(MAX_LOG2 as u32 + 16);
+
+    pub fn below(self) -> Self {
+        Self(self.0 - 1)
+    }
+
+    pub fn above(self) -> Self {
+        Self(self.0 + 1)
+    }
+
+    pub fn side(self) -> BigInt {
+        BigInt::from(1) << self.0
+    }
+
+    /// The cells of a root of this level.
+    pub fn square(self) -> Rect {
+        let half = self.below().side();
+        Rect::from_edges(-&half, ROW_OFFSET - &half, half.clone(), ROW_OFFSET + half)
+    }
+}
+
+/// Runs one level of a recursion, on a new stack if need be: trees can be thousands of levels deep.
+#[inline(always)]
+pub(crate) fn with_stack<T>(level: Level, recurse: impl FnOnce() -> T) -> T {
+    #[cold]
+    #[inline(never)]
+    fn checked<T>(recurse: impl FnOnce() -> T) -> T {
+        stacker::maybe_grow(256 << 10, 2 << 20, recurse)
+    }
+    if level.0.is_multiple_of(32) { checked(recurse) } else { recurse() }
+}
+
+/// The middle four of a node's sixteen grandchildren.
+#[inline(always)]
+pub(crate) fn centre([nw, ne, sw, se]: [Quad; 4]) -> Quad {
+    [nw[3], ne[2], sw[1], se[0]]
+}
+
+/// A set of cells. It means something only with the store that made it, where it outlives collections.
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    root: Root,
+    level: Level,
+}
+
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        self.node() == other.node()
+    }
+}
+
+impl Tree {
+    pub fn empty(store: &mut Store) -> Self {
+        Self { root: store.root(EMPTY), level: Level::BASE }
+    }
+
+    /// The tree of a node centred on the origin, less its empty border.
+    pub fn trimming(store: &mut Store, node: NodeId, level: Level) -> Result<Self, Stop> {
+        if node.is_empty() {
+            return Ok(Self::empty(store));
+        }
+        let untrimmed = store.root(node);
+        store.retrying(|store| {
+            let (mut children, mut level) = (store.children(untrimmed.node()), level);
+            while level > Level::BASE {
+                let grandchildren = children.map(|child| store.children(child));
+                let occupied = |nodes: &[NodeId]| nodes.iter().filter(|node| !node.is_empty()).count();
+                if occupied(grandchildren.as_flattened()) > occupied(&centre(grandchildren)) {
+                    break;
+                }
+                (children, level) = (centre(grandchildren), level.below());
+            }
+            let node = store.join(children)?;
+            Ok(Self { root: store.root(node), level })
+        })
+    }
+
+    /// The root, until the next collection.
+    pub fn node(&self) -> NodeId {
+        self.root.node()
+    }
+
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.node().is_empty()
+    }
+
+    /// The root with an empty border, up to a level at least its own.
+    pub fn padded(&self, store: &mut Store, level: Level) -> Result<NodeId, Stop> {
+        let [mut nw, mut ne, mut sw, mut se] = store.children(self.node());
+        for _ in self.level.0..level.0 {
+            nw = store.join([EMPTY, EMPTY, EMPTY, nw])?;
+            ne = store.join([EMPTY, EMPTY, ne, EMPTY])?;
+            sw = store.join([EMPTY, sw, EMPTY, EMPTY])?;
+            se = store.join([se, EMPTY, EMPTY, EMPTY])?;
+        }
+        store.join([nw, ne, sw, se])
+    }
+
+    /// Whether a tree in another store has the same cells.
+    pub fn equals(&self, store: &Store, other: &Self, other_store: &Store) -> bool {
+        let (mut pairs, mut matched) = (vec![(self.node(), other.node())], FxHashMap::from_iter([(EMPTY, EMPTY)]));
+        while let Some((ours, theirs)) = pairs.pop() {
+            let same = match matched.insert(ours, theirs) {
+                Some(earlier) => earlier == theirs,
+                None if theirs.is_empty() || ours.is_leaf() != theirs.is_leaf() => false,
+                None if ours.is_leaf() => store.leaf(ours) == other_store.leaf(theirs),
+                None => {
+                    pairs.extend(store.children(ours).into_iter().zip(other_store.children(theirs)));
+                    true
+                }
+            };
+            if !same {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The same cells in another store.
+    pub fn copied(&self, from: &Store, to: &mut Store) -> Result<Self, Stop> {
+        fn copy(
+            from: &Store,
+            to: &mut Store,
+            memo: &mut FxHashMap<NodeId, NodeId>,
+            node: NodeId,
+            level: Level,
+        ) -> Result<NodeId, Stop> {
+            if let Some(&known) = memo.get(&node) {
+                return Ok(known);
+            }
+            let copied = if node.is_leaf() {
+                to.intern_leaf(from.leaf(node))?
+            } else {
+                build(to, level, |to, quadrant| copy(from, to, memo, from.children(node)[quadrant], level.below()))?
+            };
+            memo.insert(node, copied);
+            Ok(copied)
+        }
+        let node = copy(from, to, &mut FxHashMap::from_iter([(EMPTY, EMPTY)]), self.node(), self.level)?;
+        Ok(Self { root: to.root(node), level: self.level })
+    }
+}
+
+/// Joins the four children that `child` makes, in the order NW, NE, SW, SE.
+fn build(
+    store: &mut Store,
+    level: Level,
+    mut child: impl FnMut(&mut Store, usize) -> Result<NodeId, Stop>,
+) -> Result<NodeId, Stop> {
+    with_stack(level, || {
+        let children = [child(store, 0)?, child(store, 1)?, child(store, 2)?, child(store, 3)?];
+        store.join(children)
+    })
+}
