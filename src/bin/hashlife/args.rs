@@ -1,0 +1,106 @@
+//! The commands and the options that they share. Each command's own arguments are beside its code.
+
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+use hashlife::Rule;
+
+use crate::commands::{advance, compare, convert, period, render, series, soup, watch};
+
+/// A fast, exact HashLife engine for Conway's Game of Life and every other two-state rule
+#[derive(Parser)]
+#[command(name = "hashlife", version, max_term_width = 100)]
+#[command(after_help = "\
+PATTERN is a file, - for standard input, a built-in name such as gun, or an apgcode such as xq4_153.
+N is exact at any size up to 2^16384: 1000, 1,000,000, 1e6, 2^40, 3*2^50, 2^128-1.
+
+Examples:
+  hashlife advance gun.rle --gens 2^40
+  hashlife period acorn
+  hashlife watch r-pentomino")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a pattern to a later generation, and report its population and bounding box
+    Advance(advance::Args),
+    /// Say what a pattern is: still life, oscillator, spaceship, methuselah, gun, rake or puffer
+    #[command(visible_alias = "identify")]
+    Period(period::Args),
+    /// Run HashLife and the naive engine, and check that they agree cell for cell
+    Compare(compare::Args),
+    /// Write a pattern in another format
+    Convert(convert::Args),
+    /// List or plot the population and bounding box over time
+    Series(series::Args),
+    /// Draw a pattern as a PNG, as an animated GIF or in the terminal
+    Render(render::Args),
+    /// Run, explore and edit a pattern in the terminal
+    Watch(watch::Args),
+    /// Make a random pattern from a seed
+    Soup(soup::Args),
+    /// List the built-in patterns
+    #[command(after_help = "Examples:\n  hashlife patterns\n  hashlife patterns --json")]
+    Patterns,
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:\n  source <(hashlife completions bash)\n  hashlife completions fish | source")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Options {
+    /// Use this rule, whatever the file says: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64
+    #[arg(long, global = true, value_name = "R")]
+    pub rule: Option<Rule>,
+    /// Report in JSON, one object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The memory limit, such as 4GiB [default: half of what is available]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = memory)]
+    pub memory: Option<u64>,
+    /// The number of threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Stop after this long, such as 90s or 2h [default: none, but 10s a pattern for period]
+    #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Also report the engine's nodes, memo hit rate, collections, memory, threads and back end
+    #[arg(long, global = true)]
+    pub stats: bool,
+    /// Show no progress and no notes
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+fn memory(text: &str) -> Result<u64, String> {
+    match text.parse::<bytesize::ByteSize>() {
+        // Golly counts megabytes.
+        Ok(size) if size.0 < 1 << 16 && !text.contains(char::is_alphabetic) => {
+            Err(format!("give a unit, as in {text}MiB"))
+        }
+        Ok(size) => Ok(size.0),
+        Err(_) => Err("write a size like 512MiB or 4GiB".to_owned()),
+    }
+}
+
+/// A time with units, or a number of seconds.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = || Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    humantime::parse_duration(text).ok().or_else(seconds).ok_or("write a time like 500ms, 90s or 2h")
+}
+
+/// `WxH`, or one number for a square.
+pub fn size(text: &str) -> Result<(u64, u64), &'static str> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0).ok_or("write a size like 640x480");
+    Ok((side(width)?, side(height)?))
+}

@@ -1,0 +1,150 @@
+//! `hashlife advance`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use hashlife::{Natural, Oracle, Pattern, Stats, Universe};
+
+use crate::checkpoint::Checkpoint;
+use crate::console::Stream;
+use crate::context::Context;
+use crate::digits::grouped;
+use crate::failure::{Exit, Failure, Outcome, stopped_early};
+use crate::report::Report;
+use crate::save::{FormatArgs, PatternFile};
+use crate::{args, input, progress};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("distance").required(true))]
+#[command(after_help = "Examples:
+  hashlife advance gun.rle --gens 2^40
+  hashlife advance acorn --to 5206 -o ash.rle
+  hashlife advance big.mc.gz --gens 1e12 --checkpoint run.mc -o done.mc.gz")]
+pub struct Args {
+    /// A file, - for standard input, a built-in name or an apgcode
+    pattern: PathBuf,
+    /// How many generations to run, such as 1000, 1e6, 2^40 or 2^128-1
+    #[arg(long, value_name = "N", group = "distance", allow_negative_numbers = true)]
+    gens: Option<Natural>,
+    /// The generation to stop at
+    #[arg(long, value_name = "N", group = "distance", allow_negative_numbers = true)]
+    to: Option<Natural>,
+    /// Write the result to this file, or - for standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    format: FormatArgs,
+    /// The engine to run
+    #[arg(long, value_enum, default_value_t = Engine::Hashlife)]
+    engine: Engine,
+    /// Save the run here as it goes and when it stops, and resume from here if the file exists
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The least time between checkpoints [default: so that saving takes under 5% of the run]
+    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = args::duration)]
+    checkpoint_every: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Engine {
+    Hashlife,
+    Naive,
+}
+
+/// Where a run ended.
+struct Ending<'a> {
+    pattern: &'a Pattern,
+    stats: Option<Stats>,
+    /// Why it stopped short.
+    stop: Option<Failure>,
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    let output = args.output.as_deref().map(|path| PatternFile::new(path, &args.format)).transpose()?;
+    let mut pattern = input::load(&args.pattern, context)?;
+    let target = args.to.clone().unwrap_or_else(|| &pattern.generation() + &args.gens.clone().unwrap_or_default());
+    let remaining = |pattern: &Pattern| {
+        let past = || {
+            format!("--to {} is before the pattern's generation, {}", grouped(&target), grouped(pattern.generation()))
+        };
+        target.checked_sub(&pattern.generation()).ok_or_else(|| Failure::bad_input(past()))
+    };
+    let mut checkpoint = None;
+    if let Some(path) = &args.checkpoint {
+        let checkpoint = checkpoint.insert(Checkpoint::new(path, args.checkpoint_every, &pattern, &target)?);
+        if output.as_ref().is_some_and(|output| output.destination.target() == checkpoint.destination.target()) {
+            return Err(Failure::bad_input("--checkpoint and -o name the same file"));
+        }
+        pattern = checkpoint.resume(pattern, &target, context)?;
+    }
+    let generations = remaining(&pattern)?;
+    context.catch_signals();
+    let (mut universe, control) = (Universe::new(pattern), &context.control);
+    if args.engine == Engine::Naive {
+        // With a time limit it cannot hang, so any job may try.
+        let unchecked = generations.to_u64().filter(|_| context.options.timeout.is_some());
+        let generations = unchecked.map_or_else(|| universe.check_naive(&generations, control), Ok)?;
+        let mut oracle = Oracle::new(universe.pattern())?;
+        let stop = stopped_early(progress::watching(context, control, || oracle.advance(generations, control)))?;
+        return conclude(args, Ending { pattern: &oracle.pattern()?, stats: None, stop }, output, checkpoint, context);
+    }
+    let save_if_due = |pattern: &Pattern| {
+        // A checkpoint that fails is no reason to lose the run. The last one decides the exit code.
+        if let Some(Err(failure)) =
+            checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due()).map(|due| due.save(pattern))
+        {
+            failure.report();
+        }
+        Ok(())
+    };
+    let stop = stopped_early(progress::watching(context, control, || {
+        universe.advance_in_stages(&generations, control, save_if_due)
+    }))?;
+    conclude(
+        args,
+        Ending { pattern: universe.pattern(), stats: Some(universe.stats()), stop },
+        output,
+        checkpoint,
+        context,
+    )
+}
+
+/// Saves all that can be saved, and reports, whatever else fails.
+fn conclude(
+    args: &Args,
+    ending: Ending<'_>,
+    output: Option<PatternFile>,
+    checkpoint: Option<Checkpoint>,
+    context: &Context,
+) -> Outcome<Exit> {
+    let Ending { pattern, stats, stop } = ending;
+    let mut report = Report::of_state(&args.pattern, pattern, stop.is_none());
+    let complete = stop.is_none();
+    let mut failures = Vec::from_iter(stop);
+    failures.extend(checkpoint.and_then(|mut checkpoint| checkpoint.save(pattern).err()));
+    if let Some(output) = &output {
+        let written = match (complete, complete.then(|| output.check(pattern).err()).flatten()) {
+            (true, None) => output.save(pattern, context).map(|()| output.destination.path().to_owned()),
+            (_, too_large) => {
+                failures.extend(too_large);
+                let (label, what) = if complete { ("", "the result") } else { (".partial", "the unfinished state") };
+                output.rescue(pattern, label).inspect(|path| {
+                    failures
+                        .push(Failure { exit: Exit::Done, message: format!("{what} was saved as {}", path.display()) });
+                })
+            }
+        };
+        match written {
+            Ok(path) => _ = report.text("output", "Written to", path.display()),
+            Err(failure) if failure.exit == Exit::Done => return Err(failure),
+            Err(failure) => failures.push(failure),
+        }
+    }
+    if let Some(stats) = &stats {
+        report.stats(stats, context);
+    }
+    failures
+        .extend(report.print(output.map_or(Stream::Out, |output| output.destination.report_stream()), context).err());
+    Ok(failures.iter().map(Failure::report).max().unwrap_or(Exit::Done))
+}

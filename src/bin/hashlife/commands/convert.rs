@@ -1,0 +1,42 @@
+//! `hashlife convert`.
+
+use std::path::{Path, PathBuf};
+
+use hashlife::Pattern;
+
+use crate::context::Context;
+use crate::failure::{Exit, Outcome};
+use crate::input;
+use crate::report::Report;
+use crate::save::{FormatArgs, PatternFile};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hashlife convert old.lif new.rle
+  hashlife convert big.rle big.mc.gz
+  hashlife convert xq4_153 - --format plaintext")]
+pub struct Args {
+    /// A file, - for standard input, a built-in name or an apgcode
+    pattern: PathBuf,
+    /// The file to write, or - for standard output
+    file: PathBuf,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    let file = PatternFile::new(&args.file, &args.format)?;
+    deliver(&args.pattern, &input::load(&args.pattern, context)?, &file, context)
+}
+
+/// Saves a pattern. The file is the result, so there is a report only in JSON.
+pub fn deliver(name: &Path, pattern: &Pattern, file: &PatternFile, context: &Context) -> Outcome<Exit> {
+    file.save(pattern, context)?;
+    if context.options.json {
+        let mut report = Report::of_state(name, pattern, true);
+        report
+            .key("output", file.destination.path().to_string_lossy())
+            .print(file.destination.report_stream(), context)?;
+    }
+    Ok(Exit::Done)
+}

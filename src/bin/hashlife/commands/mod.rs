@@ -1,0 +1,12 @@
+//! One module for each command, with its arguments and its `run`.
+
+pub mod advance;
+pub mod compare;
+pub mod completions;
+pub mod convert;
+pub mod patterns;
+pub mod period;
+pub mod render;
+pub mod series;
+pub mod soup;
+pub mod watch;

@@ -1,0 +1,141 @@
+//! `hashlife period`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+
+use hashlife::{Analysis, Control, Kind, Natural, Resources, Universe};
+
+use crate::console::Stream;
+use crate::context::Context;
+use crate::digits::grouped;
+use crate::failure::{Exit, Failure, Outcome, stopped_early};
+use crate::report::Report;
+use crate::{identity, input, progress};
+
+/// No more patterns run at once than can each have this much of the memory limit.
+const LEAST_SHARE: u64 = 16 << 20;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hashlife period acorn
+  hashlife period *.rle --json
+  hashlife period demonoid.mc.gz --expect 2^21
+  hashlife period ship.rle --after 1e6 --timeout 5m")]
+pub struct Args {
+    /// Files, - for standard input, built-in names or apgcodes
+    #[arg(required = true, value_name = "PATTERN")]
+    patterns: Vec<PathBuf>,
+    /// Examine the pattern as it is this many generations later
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    after: Option<Natural>,
+    /// Check that this is the least period, and exit 1 if it is not
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    expect: Option<Natural>,
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    if args.expect == Some(0.into()) {
+        return Err(Failure::bad_input("--expect: a period is at least 1"));
+    }
+    if let [pattern] = &args.patterns[..] {
+        let outcome = examine(pattern, args, context.resources, context);
+        return deliver(pattern, outcome, context);
+    }
+    context.catch_signals();
+    let (resources, total) = (context.resources, args.patterns.len());
+    let jobs = resources.threads().min(total).min((resources.memory() / LEAST_SHARE) as usize).max(1);
+    let share = resources.with_memory(resources.memory() / jobs as u64).with_threads(resources.threads() / jobs);
+    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let status = || {
+        (
+            done.load(Relaxed) as f64 / total as f64,
+            format!("{} of {} patterns", grouped(done.load(Relaxed)), grouped(total)),
+        )
+    };
+    progress::showing(context, status, |bar| {
+        std::thread::scope(|scope| {
+            let (sender, outcomes) = mpsc::channel();
+            for sender in std::iter::repeat_n(sender, jobs) {
+                let next = &next;
+                scope.spawn(move || {
+                    let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+                    let mut places = places.take_while(|&place| place < total && !context.interrupt.is_cancelled());
+                    places.try_for_each(|place| {
+                        sender.send((place, examine(&args.patterns[place], args, share, context))).ok()
+                    });
+                });
+            }
+            // Reports come out in the order given, however they finish.
+            let (mut waiting, mut exit) = (BTreeMap::new(), Exit::Done);
+            for (place, outcome) in outcomes {
+                waiting.insert(place, outcome);
+                while let Some(outcome) = waiting.remove(&done.load(Relaxed)) {
+                    let pattern = &args.patterns[done.fetch_add(1, Relaxed)];
+                    let delivered = bar.suspend(|| deliver(pattern, outcome, context));
+                    exit = exit.max(delivered.inspect_err(|_| context.interrupt.cancel())?);
+                }
+            }
+            Ok(if done.load(Relaxed) < total { Exit::Interrupted } else { exit })
+        })
+    })
+}
+
+/// Prints one pattern's report or error. It fails only if printing does.
+fn deliver(pattern: &Path, outcome: Outcome<(Report, Exit)>, context: &Context) -> Outcome<Exit> {
+    match outcome {
+        Ok((report, exit)) => report.print(Stream::Out, context).map(|()| exit),
+        Err(failure) => {
+            if context.options.json {
+                Report::about(pattern).key("error", failure.message.as_str()).print(Stream::Out, context)?;
+            }
+            Ok(failure.report())
+        }
+    }
+}
+
+fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) -> Outcome<(Report, Exit)> {
+    // Each pattern has the whole of --timeout.
+    let control =
+        context.options.timeout.map_or(context.interrupt.clone(), |timeout| context.interrupt.with_timeout(timeout));
+    let options = context.load_options().with_resources(resources).with_control(control.clone());
+    let mut universe = Universe::new(input::load_with(name, &options, context)?);
+    let mut analyse = || analyse(&mut universe, args, &control).map_err(|failure| failure.naming(name.display()));
+    let analysis = if args.patterns.len() == 1 {
+        context.catch_signals();
+        progress::watching(context, &control, analyse)
+    } else {
+        analyse()
+    }?;
+    let mut report = identity::report(name, universe.pattern().rule(), &analysis);
+    let mut exit = match analysis.kind {
+        _ if !analysis.proved && control.is_cancelled() => Exit::Interrupted,
+        Kind::Unknown => Exit::Limit,
+        _ => Exit::Done,
+    };
+    if let Some(expected) = args.expect.as_ref().filter(|_| exit == Exit::Done) {
+        let right = analysis.motion.as_ref().is_some_and(|motion| motion.period == *expected);
+        report.key("expected", right).row(
+            "Expected",
+            format!("period {}, which is {}", grouped(expected), if right { "right" } else { "wrong" }),
+        );
+        exit = if right { Exit::Done } else { Exit::CheckFailed };
+    }
+    report.stats(&universe.stats(), context);
+    Ok((report, exit))
+}
+
+fn analyse(universe: &mut Universe, args: &Args, control: &Control) -> Outcome<Analysis> {
+    if let Some(stop) = stopped_early(universe.advance_with(&args.after.clone().unwrap_or_default(), control))? {
+        let reached = grouped(universe.pattern().generation());
+        return Err(Failure {
+            message: format!("--after reached only generation {reached}: {}", stop.message),
+            ..stop
+        });
+    }
+    Ok(match &args.expect {
+        Some(period) => universe.identify_expecting(period, control),
+        None => universe.identify(control),
+    }?)
+}

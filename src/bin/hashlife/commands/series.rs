@@ -1,0 +1,121 @@
+//! `hashlife series`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use hashlife::{Natural, Pattern, Universe};
+
+use crate::context::Context;
+use crate::digits::grouped;
+use crate::failure::{Exit, Failure, Outcome, stopped_early};
+use crate::output::Destination;
+use crate::plot::Plot;
+use crate::report::{Report, rectangle_fields};
+use crate::{input, progress};
+
+/// Without `--every`, the steps are the shortest that make no more than this many.
+const DEFAULT_STEPS: u64 = 1000;
+const MAX_PLOTTED: u64 = 100_000;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hashlife series r-pentomino --gens 1200 --every 10
+  hashlife series acorn --gens 6000 -o acorn.svg
+  hashlife series max --gens 2^100 --log -o max.svg")]
+pub struct Args {
+    /// A file, - for standard input, a built-in name or an apgcode
+    pattern: PathBuf,
+    /// How many generations to run; the first and the last are always sampled
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    gens: Natural,
+    /// The generations between samples [default: a thousandth of N, rounded up]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    every: Option<Natural>,
+    /// Sample at each power of two, and plot on logarithmic axes
+    #[arg(long, conflicts_with = "every")]
+    log: bool,
+    /// The .csv, .jsonl or .svg file to write, or - for standard output
+    #[arg(long, short, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+enum Sink {
+    Csv,
+    JsonLines,
+    Svg(Plot),
+}
+
+impl Sink {
+    fn new(args: &Args, destination: &Destination, pattern: &Pattern, context: &Context) -> Outcome<Self> {
+        let title =
+            || format!("{} ({})", pattern.name().map_or(args.pattern.to_string_lossy(), Into::into), pattern.rule());
+        match destination.extension().as_str() {
+            "svg" => Ok(Self::Svg(Plot::new(title(), args.log))),
+            "json" | "jsonl" | "ndjson" => Ok(Self::JsonLines),
+            "csv" => Ok(Self::Csv),
+            _ if context.options.json => Ok(Self::JsonLines),
+            _ if destination.is_stream() => Ok(Self::Csv),
+            _ => Err(Failure::bad_input(format!("{}: end the name in .csv, .jsonl or .svg", args.output.display()))),
+        }
+    }
+
+    fn add(&mut self, out: &mut dyn Write, args: &Args, pattern: &Pattern) -> io::Result<()> {
+        match self {
+            Self::Csv => {
+                let bounds = pattern.bounding_box().as_ref().map(rectangle_fields).unwrap_or_default();
+                writeln!(out, "{},{},{}", pattern.generation(), pattern.population(), bounds.join(","))?;
+            }
+            Self::JsonLines => writeln!(out, "{}", Report::of_state(&args.pattern, pattern, true).to_json())?,
+            Self::Svg(plot) => plot.add(pattern),
+        }
+        out.flush()
+    }
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    let default = (&args.gens + &(DEFAULT_STEPS - 1).into()).checked_div(&DEFAULT_STEPS.into()).unwrap_or_default();
+    let every = args.every.clone().unwrap_or(default.max(1.into()));
+    let steps = args.gens.checked_div(&every).ok_or_else(|| Failure::bad_input("--every is at least 1"))?;
+    let destination = Destination::new(&args.output)?;
+    let mut universe = Universe::new(input::load(&args.pattern, context)?);
+    let mut sink = Sink::new(args, &destination, universe.pattern(), context)?;
+    if matches!(sink, Sink::Svg(_)) && steps > MAX_PLOTTED.into() {
+        return Err(Failure::bad_input(format!("a plot has at most {} steps; raise --every", grouped(MAX_PLOTTED))));
+    }
+    context.catch_signals();
+    let (start, mut stop) = (universe.pattern().generation(), None);
+    let elapsed = |generation: Natural| generation.checked_sub(&start).unwrap_or_default();
+    let mut sample_all = |out: &mut dyn Write| {
+        if matches!(sink, Sink::Csv) {
+            writeln!(out, "generation,population,x,y,width,height")?;
+        }
+        while stop.is_none() {
+            sink.add(out, args, universe.pattern())?;
+            let done = elapsed(universe.pattern().generation());
+            let Some(left) = args.gens.checked_sub(&done).filter(|left| *left > 0.into()) else { break };
+            let step = if args.log { done.max(1.into()) } else { every.clone() };
+            stop = stopped_early(universe.advance_with(&step.min(left), &context.control))?;
+        }
+        if let Sink::Svg(plot) = &sink {
+            out.write_all(plot.to_svg().as_bytes())?;
+        }
+        Ok(stop.is_none())
+    };
+    let status = || {
+        let generation = context.control.progress().generation();
+        let (done, all) = (elapsed(generation.clone()).log10(), args.gens.log10());
+        (if args.log { done / all } else { 10f64.powf(done - all) }, format!("generation {}", grouped(generation)))
+    };
+    // Rows on the terminal are their own progress.
+    let written = match destination.is_stream() && io::stdout().is_terminal() {
+        true => destination.write_in_part(sample_all),
+        false => progress::showing(context, status, |_| destination.write_in_part(&mut sample_all)),
+    }?;
+    if !destination.is_stream() || context.options.stats {
+        let mut report = Report::of_state(&args.pattern, universe.pattern(), stop.is_none());
+        report.text("output", "Written to", written.display()).stats(&universe.stats(), context);
+        report.print(destination.report_stream(), context)?;
+    }
+    let reached = grouped(universe.pattern().generation());
+    stop.map_or(Ok(Exit::Done), |stop| Err(stop.naming(format!("stopped at generation {reached}"))))
+}

@@ -1,0 +1,30 @@
+//! `hashlife watch`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use crate::context::Context;
+use crate::failure::{Exit, Failure, Outcome};
+use crate::{input, viewer};
+
+#[derive(clap::Args)]
+#[command(after_help = "The keys are shown on the screen.
+
+Examples:
+  hashlife watch gun
+  hashlife soup --size 60x30 | hashlife watch - --rule B3/S23:T80,40")]
+pub struct Args {
+    /// A file, - for standard input, a built-in name or an apgcode
+    pattern: PathBuf,
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    // The other half is for the copies that the screen and `reset` keep.
+    let resources = context.resources.with_memory(context.resources.memory() / 2);
+    let pattern = input::load_with(&args.pattern, &context.load_options().with_resources(resources), context)?;
+    if !io::stdout().is_terminal() {
+        return Err(Failure::bad_input("watch needs a terminal; `hashlife render` draws to a pipe or a file"));
+    }
+    context.catch_signals();
+    viewer::run(pattern, context)
+}

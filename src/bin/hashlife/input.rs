@@ -1,0 +1,80 @@
+//! Finds the pattern that an argument names.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use hashlife::{LoadOptions, Pattern};
+
+use crate::context::Context;
+use crate::failure::{Failure, Outcome};
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn load(argument: &Path, context: &Context) -> Outcome<Pattern> {
+    load_with(argument, &context.load_options(), context)
+}
+
+/// A file always wins. Failing that, the argument may be a built-in name or an apgcode.
+pub fn load_with(argument: &Path, options: &LoadOptions, context: &Context) -> Outcome<Pattern> {
+    let shown = if is_standard_stream(argument) { "<stdin>".into() } else { argument.to_string_lossy() };
+    let loaded = if is_standard_stream(argument) {
+        Pattern::read(io::stdin().lock(), options)
+    } else {
+        match File::open(argument) {
+            Ok(file) if !argument.is_dir() => Pattern::read(file, options),
+            _ if is_apgcode(&shown) && !argument.is_file() => Pattern::from_apgcode(&shown, options),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+            _ => {
+                let (name, text) = builtin(&shown).ok_or_else(|| not_found(argument))?;
+                if argument.extension().is_some() {
+                    context.note(format!("there is no file {shown}, so this is the built-in pattern `{name}`"));
+                }
+                Pattern::read(text.as_bytes(), options)
+            }
+        }
+    };
+    let pattern = loaded.map_err(|error| Failure::about(&shown, error))?;
+    pattern.notes().iter().for_each(|note| context.note(format!("{shown}: {note}")));
+    Ok(pattern)
+}
+
+fn is_apgcode(text: &str) -> bool {
+    let prefix = text
+        .split_once('_')
+        .and_then(|(prefix, _)| ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind)));
+    prefix.is_some_and(|number| number.parse::<u64>().is_ok()) && !text.contains(['.', '/'])
+}
+
+fn builtin(text: &str) -> Option<(&'static str, &'static str)> {
+    let plain = |name: &str| name.to_ascii_lowercase().replace(['-', '_', ' '], "");
+    let wanted = plain(text.strip_suffix(".rle").unwrap_or(text));
+    Pattern::builtins().find(|(name, _)| plain(name) == wanted)
+}
+
+fn not_found(path: &Path) -> Failure {
+    if path.is_dir() {
+        return Failure::bad_input(format!("{}: this is a folder, not a pattern", path.display()));
+    }
+    let lower = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().to_lowercase();
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let files = fs::read_dir(Path::new(".").join(folder))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| folder.join(entry.file_name()));
+    let builtins = Pattern::builtins().map(|(name, _)| name.into());
+    let likeness =
+        |other: &Path| strsim::normalized_damerau_levenshtein(&lower(path.file_stem()), &lower(other.file_stem()));
+    let mut near: Vec<_> =
+        files.chain(builtins).map(|other| (likeness(&other), other)).filter(|near| near.0 >= 0.6).collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let names: Vec<_> = near.iter().take(3).map(|(_, name)| name.display().to_string()).collect();
+    let advice = match names.as_slice() {
+        [] => "`hashlife patterns` lists the built-in ones".to_owned(),
+        names => format!("did you mean {}?", names.join(" or ")),
+    };
+    Failure::bad_input(format!("{}: no such file or built-in pattern; {advice}", path.display()))
+}

@@ -1,0 +1,119 @@
+//! Writes files whole or not at all.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::console::Stream;
+use crate::failure::{Failure, Outcome};
+use crate::input::is_standard_stream;
+
+/// A place that was found writable: a file, or `-` for standard output.
+#[derive(Clone, Debug)]
+pub struct Destination(PathBuf);
+
+impl Destination {
+    /// Checks the place now, so that no long run ends with nowhere to go.
+    pub fn new(path: &Path) -> Outcome<Self> {
+        let destination = Self(path.to_owned());
+        if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            return Err(destination.failure(io::Error::from(io::ErrorKind::IsADirectory).into()));
+        }
+        if !destination.is_stream() {
+            let existing = OpenOptions::new().write(true).open(path).map(drop);
+            let existing =
+                existing.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) });
+            existing
+                .and_then(|()| draft_beside(&destination.target()))
+                .map_err(|error| destination.failure(error.into()))?;
+        }
+        Ok(destination)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The extension, in lower case.
+    pub fn extension(&self) -> String {
+        self.0.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// The stream that is free for a report.
+    pub fn report_stream(&self) -> Stream {
+        if is_standard_stream(&self.0) { Stream::Err } else { Stream::Out }
+    }
+
+    /// Whether this is standard output, a pipe or a device, none of which can be replaced.
+    pub fn is_stream(&self) -> bool {
+        is_standard_stream(&self.0) || fs::metadata(&self.0).is_ok_and(|metadata| !metadata.is_file())
+    }
+
+    /// The file itself, where the path is a link to it.
+    pub fn target(&self) -> PathBuf {
+        fs::canonicalize(&self.0).or_else(|_| std::path::absolute(&self.0)).unwrap_or(self.0.clone())
+    }
+
+    /// Writes a draft beside the file, and renames it only once it is safely on the disk.
+    pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> hashlife::Result<()>) -> Outcome<()> {
+        self.write_in_part(|out| fill(out).map(|()| true)).map(drop)
+    }
+
+    /// The same, where `fill` tells whether it got to the end. If not, the file is left alone, and
+    /// the draft is kept as `NAME.partial.EXT`. Returns the name written.
+    pub fn write_in_part(&self, fill: impl FnOnce(&mut dyn Write) -> hashlife::Result<bool>) -> Outcome<PathBuf> {
+        let fill = |out: &mut dyn Write| -> hashlife::Result<bool> {
+            let mut out = BufWriter::new(out);
+            let whole = fill(&mut out)?;
+            out.flush()?;
+            Ok(whole)
+        };
+        let write = || -> hashlife::Result<PathBuf> {
+            if is_standard_stream(&self.0) {
+                return fill(&mut io::stdout().lock()).map(|_| self.0.clone());
+            }
+            if self.is_stream() {
+                return fill(&mut File::create(&self.0)?).map(|_| self.0.clone());
+            }
+            let mut draft = draft_beside(&self.target())?;
+            let name = match fill(draft.as_file_mut())? {
+                true => self.0.clone(),
+                false => unused_path(&self.0.with_extension(""), ".partial", &self.extension()),
+            };
+            let target = Self(name.clone()).target();
+            if let Ok(old) = fs::metadata(&target) {
+                draft.as_file().set_permissions(old.permissions())?;
+            }
+            draft.as_file().sync_all()?;
+            draft.persist(&target).map_err(|failure| failure.error)?;
+            Ok(name)
+        };
+        write().map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: hashlife::Error) -> Failure {
+        let name = if is_standard_stream(&self.0) { "standard output".into() } else { self.0.to_string_lossy() };
+        Failure::about(format!("{name}: not written"), error)
+    }
+}
+
+fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
+    // Opened as any new file is, so that it gets the usual permissions and errors name no draft.
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    tempfile::Builder::new()
+        .prefix(".hashlife-")
+        .suffix(".tmp")
+        .make_in(target.parent().unwrap_or(Path::new(".")), create)
+}
+
+/// The first of `STEM{label}.EXT`, `STEM{label}-2.EXT` and so on that does not exist.
+pub fn unused_path(stem: &Path, label: &str, extension: &str) -> PathBuf {
+    let numbered = |number: u64| {
+        let mut name = stem.as_os_str().to_owned();
+        name.push(if number == 1 { format!("{label}.{extension}") } else { format!("{label}-{number}.{extension}") });
+        PathBuf::from(name)
+    };
+    (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}

@@ -1,0 +1,106 @@
+//! Saves patterns: which format, and what to do when the file asked for will not do.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use hashlife::{Format, Pattern};
+
+use crate::context::Context;
+use crate::failure::{Failure, Outcome};
+use crate::output::{Destination, unused_path};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    Rle,
+    #[value(alias = "mc")]
+    Macrocell,
+    #[value(alias = "cells")]
+    Plaintext,
+    #[value(aliases = ["lif", "life"])]
+    Life106,
+}
+
+#[derive(clap::Args, Default)]
+pub struct FormatArgs {
+    /// The format to write [default: by the extension .rle, .mc, .cells or .lif; RLE for -]
+    #[arg(long, ignore_case = true)]
+    format: Option<FormatName>,
+    /// Compress the output, as a name that ends in .gz does
+    #[arg(long)]
+    gzip: bool,
+}
+
+/// A place for a pattern, with its format.
+pub struct PatternFile {
+    pub destination: Destination,
+    format: Format,
+    gzip: bool,
+}
+
+impl PatternFile {
+    pub fn new(path: &Path, args: &FormatArgs) -> Outcome<Self> {
+        let destination = Destination::new(path)?;
+        let named_gzip = destination.extension() == "gz";
+        let plain = if named_gzip { path.with_extension("") } else { path.to_owned() };
+        let named = plain.extension().and_then(|extension| FormatName::from_str(extension.to_str()?, true).ok());
+        let unknown = || {
+            let advice = "end the name in .rle, .mc, .cells or .lif, or give --format";
+            Failure::bad_input(format!("{}: the extension names no format; {advice}", path.display()))
+        };
+        let format =
+            match args.format.or(named).or(destination.is_stream().then_some(FormatName::Rle)).ok_or_else(unknown)? {
+                FormatName::Rle => Format::Rle,
+                FormatName::Macrocell => Format::Macrocell,
+                FormatName::Plaintext => Format::Plaintext,
+                FormatName::Life106 => Format::Life106,
+            };
+        Ok(Self { destination, format, gzip: args.gzip || named_gzip })
+    }
+
+    /// Refuses a pattern that is too large for the format, and otherwise tells what the format loses.
+    pub fn check(&self, pattern: &Pattern) -> Outcome<Vec<String>> {
+        pattern.check_format(self.format).map_err(|error| Failure::about(self.destination.path().display(), error))
+    }
+
+    pub fn write(&self, pattern: &Pattern) -> Outcome<()> {
+        self.destination.write(|out| packed(self.gzip, out, |out| pattern.write(out, self.format)))
+    }
+
+    /// Writes the pattern, with a note on whatever that loses.
+    pub fn save(&self, pattern: &Pattern, context: &Context) -> Outcome<()> {
+        let warnings = self.check(pattern)?;
+        self.write(pattern)?;
+        warnings.iter().for_each(|warning| context.note(format!("{}: {warning}", self.destination.path().display())));
+        Ok(())
+    }
+
+    /// Saves a pattern as macrocell beside this file, as `NAME{label}.mc` or with a number after
+    /// that, so that it replaces nothing.
+    pub fn rescue(&self, pattern: &Pattern, label: &str) -> Outcome<PathBuf> {
+        let mut stem =
+            if self.destination.is_stream() { "hashlife".as_ref() } else { self.destination.path() }.to_owned();
+        if self.destination.extension() == "gz" {
+            stem.set_extension("");
+        }
+        let path = unused_path(&stem.with_extension(""), label, "mc");
+        Destination::new(&path)?.write(|out| pattern.write(out, Format::Macrocell))?;
+        Ok(path)
+    }
+}
+
+/// Passes what `fill` writes to `out`, through gzip if asked.
+pub fn packed(
+    gzip: bool,
+    out: &mut dyn Write,
+    fill: impl FnOnce(&mut dyn Write) -> hashlife::Result<()>,
+) -> hashlife::Result<()> {
+    if !gzip {
+        return fill(out);
+    }
+    let mut packed = GzEncoder::new(out, Compression::default());
+    fill(&mut packed)?;
+    Ok(packed.try_finish()?)
+}
