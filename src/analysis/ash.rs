@@ -36,10 +36,13 @@ impl Settler {
     pub fn attempt(&mut self, lab: &mut Lab<'_>) -> Result<Option<Ash>, Stop> {
         /// A multiple of the periods of all common objects.
         const COMMON: u8 = 120;
+        let before = lab.population(&self.state);
         self.state = lab.advance_to(&self.state, self.next_time)?;
-        let later = lab.advance(&self.state, COMMON)?;
+        let (now, later) = (lab.population(&self.state), lab.advance(&self.state, COMMON)?);
+        // Rarer periods get a look now and then, unless the pattern is plainly still growing.
+        let is_due = self.round.is_multiple_of(4) && &now * 2u8 < before * 3u8 + 200u8;
         let mut wait = 0;
-        if self.round.is_multiple_of(4) || lab.population(&later) == lab.population(&self.state) {
+        if is_due || lab.population(&later) == now {
             match examine(lab, &self.state, 32 << (self.round / 4))? {
                 Ok(ash) => return Ok(Some(ash)),
                 Err(generations) => wait = generations,

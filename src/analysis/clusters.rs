@@ -16,23 +16,24 @@ pub(super) fn clusters(physics: &Physics, mut cells: Vec<Cell>, generations: i64
         physics.control.check()?;
         let (table, mut next, mut next_labels) = (physics.table(time), Vec::new(), Vec::new());
         for_each_neighbourhood(&cells, |around| {
-            let family = around.members().map(|member| labels[member]);
-            let lives = table.get(around.bits);
+            let (mut family, lives) = (around.members().map(|member| labels[member]), table.get(around.bits));
+            let Some(label) = family.next() else { return };
             // Neighbours that keep a cell dead need each other, if some of them alone would bear it.
             // That means little until adjoining cells have been joined.
             let mut restrain = || {
                 around.shares(|member| families.find(labels[member]), &mut shares);
                 shares.iter().any(|&(_, bits)| table.get(bits))
             };
-            if !around.bits.is_power_of_two() && (lives || around.bits & CENTRE != 0 || (time >= 2 && restrain())) {
-                families.join(family.clone());
+            let is_mixed = family.clone().any(|other| other != label);
+            if is_mixed && (lives || around.bits & CENTRE != 0 || (time >= 2 && restrain())) {
+                families.join(family.chain([label]));
             }
             if lives {
                 next.push(around.centre);
-                next_labels.extend(family.take(1));
+                next_labels.push(label);
             }
         });
-        (cells, labels) = (next, next_labels);
+        (cells, labels) = (next, next_labels.into_iter().map(|label| families.find(label)).collect());
         if cells.len() > physics.max_cells {
             return Err(Stop::Memory);
         }

@@ -67,7 +67,9 @@ impl Search {
             let (place, account) =
                 accounts.iter_mut().enumerate().min_by_key(|(_, account)| account.spent / account.share)?;
             // A turn that is cut short leaves its RESULTs behind, and the next is longer.
-            let (turn, clock) = (control.with_timeout(SHORTEST_TURN.max(4 * account.spent)), Instant::now());
+            let promising = account.strategy == Strategy::Emit && self.seeker.is_promising();
+            let length = if promising { budget / 2 } else { SHORTEST_TURN }.max(4 * account.spent);
+            let (turn, clock) = (control.with_timeout(length), Instant::now());
             let outcome = lab.under(&turn, |lab| self.take_turn(lab, account.strategy));
             account.spent += clock.elapsed();
             let is_over = match account.strategy {

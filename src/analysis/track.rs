@@ -37,14 +37,11 @@ struct Condition {
     bound: i128,
 }
 
-/// Copies of a track: batch k is moved by k times `shift`, and starts k periods later than batch 0.
+/// Copies of a track: batch k, from 0 on, is moved by k times `shift` and runs k periods late.
+/// It is born at the end of its period.
 pub(super) struct Stream {
     pub shift: Cell,
     pub period: i64,
-    /// The time at which batch 0 starts.
-    pub start: i64,
-    /// The first batch to consider.
-    pub first: i64,
 }
 
 impl Track {
@@ -65,6 +62,12 @@ impl Track {
         for (axis, position) in self.comoving(cell, time).into_iter().enumerate() {
             (self.low[axis], self.high[axis]) = (self.low[axis].min(position), self.high[axis].max(position));
         }
+    }
+
+    /// The same with a margin of some cells all round.
+    pub fn widened(self, margin: i64) -> Self {
+        let margin = i128::from(margin) * i128::from(self.period);
+        Self { low: self.low.map(|low| low - margin), high: self.high.map(|high| high + margin), ..self }
     }
 
     pub fn velocity(&self) -> (Cell, i64) {
@@ -105,9 +108,8 @@ impl Track {
         let Some(near) = self.conditions(other, other.comoving(stream.shift, stream.period)) else {
             return Some((ALWAYS, ALWAYS));
         };
-        let started = Condition { t: -1, k: stream.period.into(), bound: (-stream.start).into() };
-        let all =
-            [near[0], near[1], near[2], near[3], started, Condition { t: 0, k: -1, bound: (-stream.first).into() }];
+        let started = Condition { t: -1, k: stream.period.into(), bound: (-stream.period).into() };
+        let all = [near[0], near[1], near[2], near[3], started, Condition { t: 0, k: -1, bound: 0 }];
         Some((project(&all)?, project(&all.map(|c| Condition { t: c.k, k: c.t, ..c }))?))
     }
 }

@@ -52,6 +52,10 @@ impl Scene {
         Self::new(lab, &before, self.window)
     }
 
+    pub fn state(&self, lab: &mut Lab<'_>) -> Result<State, Stop> {
+        lab.advance_to(&self.before, self.time)
+    }
+
     /// All the cells, some generations later.
     pub fn cells_after(&self, lab: &mut Lab<'_>, generations: i64) -> Result<Vec<Cell>, Stop> {
         let state = lab.advance_to(&self.before, self.time + generations)?;

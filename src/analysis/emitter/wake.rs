@@ -6,7 +6,7 @@
 use num_integer::Integer;
 
 use super::divide::Scene;
-use super::{Emitter, multiples};
+use super::{Emitter, Growth, multiples};
 use crate::analysis::cells::{Cell, differing, shifted, sorted, translation};
 use crate::analysis::lab::Lab;
 use crate::error::Stop;
@@ -19,12 +19,7 @@ fn without_spaceships(scene: &Scene) -> Vec<Cell> {
     sorted(resting.flat_map(|object| object.at(0)).chain(scene.core.iter().copied()))
 }
 
-pub(super) fn conjecture(
-    lab: &mut Lab<'_>,
-    scene: &Scene,
-    lag: i64,
-    growth: (i128, i128),
-) -> Result<Option<Emitter>, Stop> {
+pub(super) fn conjecture(lab: &mut Lab<'_>, scene: &Scene, lag: i64, growth: Growth) -> Result<Option<Emitter>, Stop> {
     let first = without_spaceships(scene);
     for period in multiples(lag) {
         let (mut before, mut changes) = (first.clone(), Vec::<Vec<Cell>>::new());
