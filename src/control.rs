@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use crate::error::Stop;
+use crate::error::{Error, Stop};
 use crate::num::Natural;
 
 /// A handle that stops a computation and reports its progress. Clones share both.
@@ -93,6 +93,18 @@ impl Control {
     /// ```
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// The error with which a computation would stop now, if it would.
+    ///
+    /// ```
+    /// let control = hashlife::Control::new();
+    /// assert!(control.stop_reason().is_none());
+    /// control.cancel();
+    /// assert!(matches!(control.stop_reason(), Some(hashlife::Error::Cancelled)));
+    /// ```
+    pub fn stop_reason(&self) -> Option<Error> {
+        self.check().err().map(Error::from)
     }
 
     /// The progress last reported through this handle.

@@ -1,4 +1,24 @@
 //! A fast, exact HashLife engine for Conway's Game of Life and every other two-state rule.
+//!
+//! Load a [`Pattern`], put it in a [`Universe`], and advance it or ask what it is.
+//!
+//! ```
+//! use hashlife::{Control, Kind, Pattern, Universe};
+//!
+//! let glider: Pattern = "bo$2bo$3o!".parse()?;
+//! let mut universe = Universe::new(glider);
+//! universe.advance(&"2^100".parse()?)?;
+//! assert_eq!(universe.pattern().bounding_box().unwrap().x(), "2^98".parse()?);
+//! assert_eq!(universe.identify(&Control::new())?.kind, Kind::Spaceship);
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! [`Resources`] limits memory and threads, [`Control`] stops and watches a computation, and
+//! [`Oracle`] is a naive engine to check against.
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 mod analysis;
 mod builtin;

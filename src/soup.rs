@@ -48,7 +48,13 @@ impl Pattern {
         };
         let mut soup = Self::painted(width as i64, height as i64, options, |canvas| {
             let mut places = (0..height).flat_map(|y| (0..width).step_by(8).map(move |x| (x, y)));
-            places.try_for_each(|(x, y)| canvas.paint(x.into(), y.into(), eight_cells((width - x).min(8))))
+            places.try_for_each(|(x, y)| {
+                // Small soups are never stopped.
+                if x.is_multiple_of(1 << 16) && (x > 0 || y % 64 == 63) {
+                    options.control.check()?;
+                }
+                canvas.paint(x.into(), y.into(), eight_cells((width - x).min(8)))
+            })
         })?;
         soup.set_comments([format!("A {width}x{height} soup of density {density}, from the seed {seed}")]);
         Ok(soup)

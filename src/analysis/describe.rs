@@ -9,7 +9,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
 use super::ash::Ash;
-use super::cells::Cell;
+use super::cells::{Cell, shifted};
 use super::emitter::{Emitter, PERIODS_SEEN};
 use super::lab::Lab;
 use super::object::{Object, Orbit};
@@ -62,18 +62,32 @@ pub(super) fn recurrent(lab: &mut Lab<'_>, found: &Return, onset: &State, object
     lab.catalogue = Default::default();
     let whole = orbit(lab, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
     let on_plane =
-        whole.as_ref().map_err(|&stop| stop).and_then(|whole| lab.rule.grid().map_or(Ok(whole), |_| Err(Stop::Memory)));
+        whole.as_ref().map_err(|&stop| stop).and_then(|whole| needs_no_edges(lab, &whole.orbit).map(|()| whole));
     add_statistics(lab, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&stop| stop));
     let symmetries = lab.physics.law.symmetries();
     analysis.apgcode =
         analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&lab.physics, &symmetries)));
-    analysis.name = analysis.apgcode.as_deref().filter(|_| lab.rule.is_life()).and_then(names::name);
+    analysis.name = analysis.apgcode.as_deref().filter(|_| lab.rule.on_grid(None).is_life()).and_then(names::name);
     analysis.modulus = analysis
         .or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&lab.physics, &symmetries).unsigned_abs().into()));
     let census = objects.unwrap_or_else(|| on_plane.and_then(|whole| count(lab, std::slice::from_ref(whole), false)));
     let splits = |census: &Vec<Objects>| census.len() > 1 || census.iter().any(|objects| !objects.count.0.is_one());
     analysis.census = analysis.or_omit(&["census"], census).filter(|census| has_history || splits(census));
     analysis
+}
+
+/// Objects are things of the plane, so a pattern on a grid has them only if it runs the same there.
+fn needs_no_edges(lab: &Lab<'_>, orbit: &Orbit) -> Result<(), Stop> {
+    if lab.rule.grid().is_none() {
+        return Ok(());
+    }
+    let again: Vec<Cell> = shifted(&orbit.phases[0], orbit.shift).collect();
+    for ((phase, next), time) in orbit.phases.iter().zip(orbit.phases[1..].iter().chain([&again])).zip(0..) {
+        if lab.physics.step(phase, time)? != *next {
+            return Err(Stop::Memory);
+        }
+    }
+    Ok(())
 }
 
 /// All the phases from the onset, unless they are too many to hold.
@@ -122,7 +136,7 @@ fn count(lab: &mut Lab<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<O
             *counts.entry((orbit.apgcode(&lab.physics, &symmetries)?, motion)).or_insert(0) += copies;
         }
     }
-    let is_life = lab.rule.is_life();
+    let is_life = lab.rule.on_grid(None).is_life();
     let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
         name: names::name(&apgcode).filter(|_| is_life),
         apgcode,
@@ -194,9 +208,17 @@ pub(super) fn unknown(lab: &Lab<'_>, search: &Search) -> Analysis {
         growth_exponent: growth_exponent.filter(|exponent| exponent.is_finite()),
         short_of_memory: search.short_of_memory,
     };
-    let evidence = search
-        .seeker
-        .rhythm
-        .map(|lag| format!("the population was gaining the same every {lag} generations, but no engine was proved"));
+    let evidence = match search.seeker.rhythm {
+        Some(lag) => {
+            Some(format!("the population was gaining the same every {lag} generations, but no engine was proved"))
+        }
+        None if lab.rule.grid().is_some() => {
+            Some("on a bounded grid, only a recurrence of the whole pattern is sought".to_owned())
+        }
+        None => search.outgrew_objects.then(|| {
+            let cells = lab.physics.max_cells;
+            format!("separate objects are sought only among at most {cells} cells, within 2^60 of each other")
+        }),
+    };
     Analysis { searched: Some(searched), evidence, ..Analysis::default() }
 }

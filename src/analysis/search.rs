@@ -44,6 +44,8 @@ pub(super) struct Search {
     settler: Settler,
     pub seeker: Seeker,
     pub short_of_memory: bool,
+    /// Whether the pattern became too large, or too far spread, to be divided into objects.
+    pub outgrew_objects: bool,
 }
 
 impl Search {
@@ -51,7 +53,7 @@ impl Search {
         let start = &lab.start;
         let (sweep, gallop, settler, seeker) =
             (Sweep::new(start), Gallop::new(start), Settler::new(start), Seeker::new(start));
-        Self { sightings, sweep, gallop, settler, seeker, short_of_memory: false }
+        Self { sightings, sweep, gallop, settler, seeker, short_of_memory: false, outgrew_objects: false }
     }
 
     /// `control` has a deadline.
@@ -80,7 +82,11 @@ impl Search {
             };
             match outcome {
                 Ok(Some(finding)) => return Some(finding),
-                Err(Stop::Memory) => self.short_of_memory |= accounts.remove(place).strategy == Strategy::Sweep,
+                Err(Stop::Memory) => match accounts.remove(place).strategy {
+                    Strategy::Sweep => self.short_of_memory = true,
+                    Strategy::Settle | Strategy::Emit => self.outgrew_objects = true,
+                    Strategy::Gallop => {}
+                },
                 _ if is_over => drop(accounts.remove(place)),
                 _ => {}
             }

@@ -9,6 +9,7 @@ use crate::format::apgcode;
 use crate::geometry::Symmetry;
 use crate::num::primes;
 use crate::rule::Parity;
+use crate::rule::table::{ALL_ALIVE, Table, neighbour_bit};
 
 /// The longest side of a box for which there is an apgcode.
 const APGCODE_SIDE: i64 = 10_000;
@@ -19,6 +20,30 @@ pub(super) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> (Cell, C
     cells.into_iter().fold(none, |(low, high), cell| {
         (Cell { y: low.y.min(cell.y), x: low.x.min(cell.x) }, Cell { y: high.y.max(cell.y), x: high.x.max(cell.x) })
     })
+}
+
+/// One of the twelve rotations and reflections of the hexagonal grid, which has no NE or SW neighbour.
+#[derive(Clone, Copy)]
+struct HexSymmetry {
+    sixths: u8,
+    reflected: bool,
+}
+
+impl HexSymmetry {
+    fn apply(self, x: i64, y: i64) -> (i64, i64) {
+        (0..self.sixths).fold(if self.reflected { (y, x) } else { (x, y) }, |(x, y), _| (x - y, x))
+    }
+
+    /// None, unless the rule is hexagonal.
+    fn preserving(table: &Table) -> impl Iterator<Item = Self> {
+        const CELLS: [(i64, i64); 7] = [(0, 0), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
+        let image = |symmetry: Self, bits: usize| {
+            let alive = CELLS.iter().filter(|&&(x, y)| bits & neighbour_bit(x, y) != 0);
+            alive.map(|&(x, y)| symmetry.apply(x, y)).map(|(x, y)| neighbour_bit(x, y)).sum()
+        };
+        let all = (0..12).map(|number| Self { sixths: number / 2, reflected: number % 2 == 1 });
+        all.filter(move |&symmetry| (0..=ALL_ALIVE).all(|bits| table.get(bits) == table.get(image(symmetry, bits))))
+    }
 }
 
 impl Orbit {
@@ -47,11 +72,14 @@ impl Orbit {
         Ok(format!("{prefix}_{}", best.unwrap_or_default().1))
     }
 
-    /// The least time after which the pattern recurs, allowing symmetries.
+    /// The least time after which the pattern recurs, allowing the rule's rotations and reflections.
     pub fn modulus(&self, physics: &Physics, symmetries: &[Symmetry]) -> i64 {
-        let image =
-            |symmetry: &Symmetry| sorted(self.phases[0].iter().map(|cell| Cell::new(symmetry.apply(cell.x, cell.y))));
-        let images: Vec<_> = symmetries.iter().map(image).collect();
+        let image = |map: &dyn Fn(i64, i64) -> (i64, i64)| {
+            sorted(self.phases[0].iter().map(|cell| Cell::new(map(cell.x, cell.y))))
+        };
+        let square = symmetries.iter().map(|symmetry| image(&|x, y| symmetry.apply(x, y)));
+        let hexagonal = HexSymmetry::preserving(physics.table(0)).map(|symmetry| image(&|x, y| symmetry.apply(x, y)));
+        let images: Vec<_> = square.chain(hexagonal).collect();
         let recurs = |&time: &i64| images.iter().any(|image| translation(image, &self.phases[time as usize]).is_some());
         (1..self.period()).filter(|&time| physics.can_recur_after(time)).find(recurs).unwrap_or(self.period())
     }

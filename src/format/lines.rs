@@ -172,6 +172,11 @@ fn remove_pasted_text(line: &mut Vec<u8>) {
     // What follows an opening fence is the name of a language, unless it is the pattern itself.
     let mut rest = fence.map_or(&line[..], |rest| if rest.iter().all(u8::is_ascii_alphabetic) { b"" } else { rest });
     rest = rest.strip_suffix(b"```").unwrap_or(rest);
+    // What shares a line with the opening tag is the post's text, unless it is a comment or a body.
+    let opening = rest.windows(6).position(|word| word.eq_ignore_ascii_case(b"[code]"));
+    if let Some(opening) = opening.filter(|&at| !rest[..at].iter().any(|byte| b"#$".contains(byte))) {
+        rest = &rest[opening..];
+    }
     while let [first, others @ ..] = rest {
         let starts = |text: &[u8]| rest.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text));
         match PASTED.iter().find(|(text, _)| starts(text)) {

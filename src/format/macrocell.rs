@@ -105,7 +105,7 @@ impl Nodes {
         let (level, value) = (Level((self.levels[last] & !USED).into()), self.values[last]);
         let leaf = match level.0 {
             0 => return Ok(Tree::empty(store)),
-            ..=BLOCK_LEVEL => leaf_of([[value, 0, 0, 0], [0; 4], [0; 4], [0; 4]]),
+            1..=BLOCK_LEVEL => leaf_of([[value, 0, 0, 0], [0; 4], [0; 4], [0; 4]]),
             4 => leaf_of([self.quartets[value as usize], [0; 4], [0; 4], [0; 4]]),
             5 => *store.leaf(self.ids[value as usize]),
             _ => return Ok(Tree::trimming(store, self.ids[value as usize], level)?),
@@ -119,9 +119,10 @@ fn leaf_of(quadrants: [[Block; 4]; 4]) -> Leaf {
     let mut leaf = Leaf::EMPTY;
     for band in 0..4 {
         let (west, east, at) = (quadrants[band / 2 * 2], quadrants[band / 2 * 2 + 1], band % 2 * 2);
-        let blocks = [west[at], west[at + 1], east[at], east[at + 1]].map(u64::to_le_bytes);
+        let [a, b, c, d] = [west[at], west[at + 1], east[at], east[at + 1]];
         for y in 0..8 {
-            *leaf.row_mut(8 * band + y) = u32::from_le_bytes([blocks[0][y], blocks[1][y], blocks[2][y], blocks[3][y]]);
+            let row = |block: Block| (block >> (8 * y)) as u8;
+            *leaf.row_mut(8 * band + y) = u32::from_le_bytes([row(a), row(b), row(c), row(d)]);
         }
     }
     leaf
@@ -163,7 +164,7 @@ fn read_block(line: &[u8]) -> Result<Block> {
 }
 
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
-    let (mut nodes, mut has_timeline) = (Nodes::new(), false);
+    let (mut nodes, mut has_timeline, mut is_tidy) = (Nodes::new(), false, false);
     while let Some(line) = lines.next()? {
         let line = line.trim_ascii();
         match line.first() {
@@ -175,7 +176,12 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
                 _ if after(line, "#FRAME").is_some() => has_timeline = true,
                 _ => header.describe(line),
             },
-            Some(b'[') if nodes.values.len() == 1 && after(line, "[M2]").is_some() => {}
+            Some(b'[') if nodes.values.len() == 1 && after(line, "[M2]").is_some() => {
+                // These programs write no node that the root does not hold.
+                is_tidy = ["(golly", "(hashlife", "(lifelib"]
+                    .iter()
+                    .any(|name| after(line[4..].trim_ascii(), name).is_some());
+            }
             Some(_) => nodes.push(BLOCK_LEVEL, read_block(line)?),
         }
         if nodes.values.len().is_multiple_of(4096) {
@@ -185,6 +191,9 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
     if has_timeline {
         header.note("the file holds a timeline; only its last node was read");
     } else if nodes.levels.iter().filter(|&level| level & USED == 0).count() > 1 {
+        if is_tidy {
+            return Err(Error::invalid("the file was cut short: its last node does not hold all the others"));
+        }
         header.note("the file may have been cut short: its last node does not hold all the others");
     }
     nodes.root(store)

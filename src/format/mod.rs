@@ -46,7 +46,7 @@ pub use write::Format;
 pub struct LoadOptions {
     pub(crate) rule: Option<Rule>,
     pub(crate) resources: Resources,
-    control: Control,
+    pub(crate) control: Control,
 }
 
 impl LoadOptions {

@@ -13,7 +13,7 @@ use crate::pattern::Pattern;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 
-/// Paints rows. White space in them means nothing, provided that dots show where the dead cells are.
+/// Paints rows. White space in them means nothing, and is refused where it could be dead cells.
 struct Rows<'a> {
     canvas: Canvas<'a>,
     left: i128,
@@ -21,21 +21,39 @@ struct Rows<'a> {
     has_dots: bool,
     /// That of the first row.
     indentation: Option<usize>,
-    /// The first line whose spaces could be dead cells.
-    doubtful: Option<u64>,
+    /// The first line with a space between each two cells, and whether any row has cells that adjoin.
+    spaced: Option<u64>,
+    has_adjoining: bool,
+}
+
+fn doubtful_spaces(line: u64) -> Error {
+    Error::invalid("the spaces in this row could be dead cells or layout; write dead cells as `.`").at_line(line)
 }
 
 impl<'a> Rows<'a> {
     fn new(store: &'a mut Store, origin: &Offset) -> Self {
-        Self { canvas: Canvas::new(store, origin), left: 0, y: 0, has_dots: false, indentation: None, doubtful: None }
+        Self {
+            canvas: Canvas::new(store, origin),
+            left: 0,
+            y: 0,
+            has_dots: false,
+            indentation: None,
+            spaced: None,
+            has_adjoining: false,
+        }
     }
 
     fn read(&mut self, line: &[u8], number: u64) -> Result<()> {
         let row = line.trim_ascii();
         let indentation = line.len() - line.trim_ascii_start().len();
-        if *self.indentation.get_or_insert(indentation) != indentation || row.iter().any(u8::is_ascii_whitespace) {
-            self.doubtful.get_or_insert(number);
+        if *self.indentation.get_or_insert(indentation) != indentation && !row.contains(&b'.') {
+            return Err(doubtful_spaces(number));
         }
+        if row.iter().any(u8::is_ascii_whitespace) {
+            self.spaced.get_or_insert(number);
+        }
+        let is_evenly_spaced = row.iter().enumerate().all(|(at, byte)| byte.is_ascii_whitespace() == (at % 2 == 1));
+        self.has_adjoining |= !is_evenly_spaced;
         let (mut x, mut cells) = (0, 0);
         for (at, byte) in row.iter().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()) {
             match byte {
@@ -57,14 +75,16 @@ impl<'a> Rows<'a> {
     }
 
     fn finish(self) -> Result<Tree> {
-        match self.doubtful.filter(|_| !self.has_dots) {
-            Some(line) => {
-                Err(Error::invalid("the spaces in this row could be dead cells or layout; write dead cells as `.`")
-                    .at_line(line))
-            }
+        match self.spaced.filter(|_| !self.has_dots || self.has_adjoining) {
+            Some(line) => Err(doubtful_spaces(line)),
             None => self.canvas.finish(),
         }
     }
+}
+
+/// Such a row is no comment, and dropping it would lose cells.
+fn is_drawn_in_hashes(line: &[u8]) -> bool {
+    line.contains(&b'.') && line.iter().all(|byte| b"#.".contains(byte))
 }
 
 pub(super) fn read_plaintext(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
@@ -79,7 +99,7 @@ pub(super) fn read_plaintext(lines: &mut Lines<'_>, header: &mut Header, store: 
                     _ => header.comment(text),
                 }
             }
-            comment @ [b'#', ..] => header.read_rle_line(comment)?,
+            comment @ [b'#', ..] if !is_drawn_in_hashes(comment) => header.read_rle_line(comment)?,
             _ => rows.read(&line.text, line.number)?,
         }
     }

@@ -61,12 +61,24 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
             size.height
         ));
     }
-    runs.finish().map_err(|error| error.at_line(last_line))
+    if !ended && runs.met_rare_tags() {
+        let cause = "the body has unusual letters and no closing `!`, so they could be cells or text; add the `!`";
+        return Err(Error::invalid(cause).at_line(last_line));
+    }
+    let tree = runs.finish().map_err(|error| error.at_line(last_line))?;
+    if tree.is_empty() && size.width > 0 && size.height > 0 {
+        header.note("the header gives a size, but no cell before the first `!` is alive");
+    }
+    Ok(tree)
+}
+
+pub(super) fn unreadable_header(line: &[u8]) -> Error {
+    Error::invalid(format!("the header {} is not like `x = 3, y = 3, rule = B3/S23`", quote(line)))
 }
 
 /// Reads `x = 3, y = 3, rule = B3/S23`, and returns the body if that starts on the same line.
 fn read_header(line: &[u8], header: &mut Header, size: &mut Size) -> Result<Option<Vec<u8>>> {
-    let unreadable = || Error::invalid(format!("the header {} is not like `x = 3, y = 3, rule = B3/S23`", quote(line)));
+    let unreadable = || unreadable_header(line);
     let mut rest = line;
     while is_rle_header(rest) {
         let (key, equals) = (rest[0].to_ascii_lowercase(), rest.iter().position(|&byte| byte == b'=').unwrap_or(0));

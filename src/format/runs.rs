@@ -30,16 +30,33 @@ pub(super) struct Runs<'a> {
     /// Whether `.` or `A`, and whether `B` or `O`, has been met under a two-state rule.
     met_states: bool,
     met_capitals: bool,
+    met_rare_tags: bool,
 }
 
 impl<'a> Runs<'a> {
     pub fn new(canvas: Canvas<'a>, dialect: Dialect) -> Self {
-        Self { canvas, dialect, x: 0, y: 0, cells: 0, filled: 0, count: None, met_states: false, met_capitals: false }
+        Self {
+            canvas,
+            dialect,
+            x: 0,
+            y: 0,
+            cells: 0,
+            filled: 0,
+            count: None,
+            met_states: false,
+            met_capitals: false,
+            met_rare_tags: false,
+        }
     }
 
     /// The rows begun so far.
     pub fn rows(&self) -> i128 {
         self.y + 1
+    }
+
+    /// Whether a live cell has been written with a letter that is likelier to be part of a word.
+    pub fn met_rare_tags(&self) -> bool {
+        self.met_rare_tags
     }
 
     /// Reads one line. If the body ends in it, returns what follows the `!`.
@@ -136,7 +153,10 @@ impl<'a> Runs<'a> {
             (b'B'..=b'X', _) => u32::from(tag - b'A' + 1),
             (b'b', _) if self.dialect == Dialect::Rle => 0,
             (b'o', _) if self.dialect == Dialect::Rle => 1,
-            (b'a' | b'*' | b'p'..=b'z', _) if two_state_rle => 1,
+            (b'a' | b'*' | b'p'..=b'z', _) if two_state_rle => {
+                self.met_rare_tags |= !matches!(tag, b'x' | b'y' | b'*');
+                1
+            }
             _ => return None,
         };
         Some((state, 1))

@@ -46,11 +46,20 @@ fn resembled(line: &[u8]) -> Option<Kind> {
         Some(Kind::Rle)
     } else if among(b".Oo*Xx") == visible {
         Some(Kind::Plaintext)
-    } else if among(b"0123456789boBO!") == visible || 4 * among(b"0123456789bo") > 3 * visible {
+    } else if among(b"0123456789") == visible {
+        None
+    } else if among(b"0123456789BO!") == visible || 4 * among(b"0123456789bo!") > 3 * visible {
         Some(Kind::Rle)
     } else {
-        (2 * among(b".O*") >= visible).then_some(Kind::Plaintext)
+        let letters = line.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
+        (2 * among(b".O*") >= visible || (letters > 0 && letters == among(b"O"))).then_some(Kind::Plaintext)
     }
+}
+
+/// Whether a line holds a piece of an RLE header, which a title must not swallow.
+fn is_damaged_header(line: &[u8]) -> bool {
+    let words = line.split(|byte| *byte == b',').map(<[u8]>::trim_ascii_start);
+    words.skip(1).any(is_rle_header) || line.windows(6).any(|word| word.eq_ignore_ascii_case(b"rule ="))
 }
 
 fn is_comment(line: &[u8]) -> bool {
@@ -100,14 +109,15 @@ pub(super) fn sniff(lines: &mut Lines<'_>) -> Result<(Kind, Vec<String>)> {
         }
     }
     let mut titles = Vec::new();
-    let mut kept = Vec::new();
+    let (mut kept, mut in_picture) = (Vec::new(), false);
     for (index, line) in held.into_iter().enumerate() {
         let text = line.text.trim_ascii();
-        if index >= start
-            || text.starts_with(b"#")
-            || (kind == Kind::Plaintext && (text.is_empty() || is_comment(text)))
-        {
+        // In a picture, only what stands above the first comment can be a title.
+        in_picture |= kind == Kind::Plaintext && text.starts_with(b"!");
+        if index >= start || in_picture || text.starts_with(b"#") || (kind == Kind::Plaintext && text.is_empty()) {
             kept.push(line);
+        } else if kind == Kind::Rle && !is_comment(text) && is_damaged_header(text) && announcement.is_none() {
+            return Err(super::rle::unreadable_header(text).at_line(line.number));
         } else if !text.is_empty() {
             titles.push(decode(text.strip_prefix(b"!").unwrap_or(text)));
         }

@@ -14,7 +14,9 @@ use crate::store::{NodeId, Room, Store};
 use crate::tree::{Level, Tree};
 
 /// A jump runs on one thread until it has computed this many nodes, a few milliseconds' worth.
-const SOLO_WORK: u64 = 4096;
+const SOLO_WORK: u64 = 10_000;
+/// With less memory than this for each, threads spend their time stopping for collections.
+const THREAD_MEMORY: u64 = 64 << 10;
 /// Larger batches than this measured no faster.
 const MAX_BATCH: u64 = 64;
 /// A jump that needs more collections than this is thrashing.
@@ -72,7 +74,9 @@ impl Jumper {
         let root = store.retrying(|store| tree.padded(store, level))?;
         let root = store.root(root);
         let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
-        let (all_threads, start, collections) = (store.resources().threads(), self.tally.computed, store.collections());
+        let resources = store.resources();
+        let all_threads = resources.threads().min((resources.memory() / THREAD_MEMORY).max(1) as usize);
+        let (start, collections) = (self.tally.computed, store.collections());
         let mut threads = if self.last_jump_was_large { all_threads } else { 1 };
         let mut fruitless = 0;
         loop {

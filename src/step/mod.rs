@@ -161,11 +161,18 @@ impl Stepper {
         }
     }
 
-    /// A tube need never cycle, so its jumps must grow. They do while they find nothing new to run.
+    /// A tube need never cycle, and a long thin torus takes an age to, so their jumps must grow.
+    /// They do while they find nothing new to run.
     fn adapt_stride(&self, run: &mut Run, nothing_new: bool) {
-        let is_tube = self.grid.is_some_and(|grid| grid.width == 0 || grid.height == 0);
-        if let (true, Some(stride), Some(least)) = (is_tube, &mut run.stride, &self.stride) {
-            *stride = if nothing_new { &*stride << (stride.bits() / 4) } else { (&*stride >> 1u8).max(least.clone()) };
+        let Some(Grid { topology: Topology::Torus { shift_x: 0, shift_y: 0 }, width, height }) = self.grid else {
+            return;
+        };
+        let (Some(stride), Some(least)) = (&mut run.stride, &self.stride) else { return };
+        let has_room = width == 0 || height == 0 || *stride < (width.max(height).unsigned_abs() / 8).into();
+        match (nothing_new, has_room) {
+            (true, true) => *stride <<= if width == 0 || height == 0 { stride.bits() / 4 } else { 1 },
+            (true, false) => {}
+            (false, _) => *stride = (&*stride >> 1u8).max(least.clone()),
         }
     }
 

@@ -29,15 +29,16 @@ impl Patch {
 struct Painter<'a> {
     store: &'a Store,
     size: [usize; 2],
+    /// Whether every cell is in view, so that only rounding can put one outside.
+    shows_all: bool,
     pixels: Vec<f32>,
     densities: FxHashMap<NodeId, f32>,
 }
 
 impl Painter<'_> {
     fn paint(&mut self, node: NodeId, level: Level, patch: Patch) {
-        if node.is_empty()
-            || (0..2).any(|axis| patch.0[axis] >= self.size[axis] as f64 || patch.0[axis] + patch.1[axis] < 0.0)
-        {
+        let is_outside = |axis: usize| patch.0[axis] >= self.size[axis] as f64 || patch.0[axis] + patch.1[axis] <= 0.0;
+        if node.is_empty() || (!self.shows_all && (0..2).any(is_outside)) {
             return;
         }
         if patch.fits_a_pixel() {
@@ -82,8 +83,11 @@ impl Painter<'_> {
     fn spread(&mut self, patch: Patch, density: f32) {
         let [columns, rows] = [0, 1].map(|axis| {
             let (start, end) = (patch.0[axis], patch.0[axis] + patch.1[axis]);
-            let last = end.ceil().max(start.floor() + 1.0);
-            (start as usize..self.size[axis].min(last as usize))
+            let (mut first, mut last) = (start as usize, end.ceil().max(start.floor() + 1.0) as usize);
+            if self.shows_all {
+                (first, last) = (first.min(self.size[axis] - 1), last.max(1));
+            }
+            (first..self.size[axis].min(last))
                 .map(move |pixel| (pixel, (end.min(pixel as f64 + 1.0) - start.max(pixel as f64)) as f32))
         });
         for (y, height) in rows {
@@ -127,8 +131,13 @@ impl Tree {
                 if cells[axis].sign() == Sign::Minus { -length } else { length }
             })
         };
-        let mut painter =
-            Painter { store, size, pixels: vec![0.0; size[0] * size[1]], densities: FxHashMap::default() };
+        let mut painter = Painter {
+            store,
+            size,
+            shows_all: self.bounds(store).is_some_and(|bounds| view.contains(&bounds)),
+            pixels: vec![0.0; size[0] * size[1]],
+            densities: FxHashMap::default(),
+        };
         for (corner, node) in squares {
             let Offset { x, y } = corner.minus(&view.corner());
             painter.paint(node, level, Patch(in_pixels([x, y]), in_pixels([level.side(), level.side()])));

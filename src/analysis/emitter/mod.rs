@@ -1,8 +1,8 @@
 //! Guns, rakes and puffers: an engine that becomes its own translate plus some output, every period.
 //!
-//! Steady growth in the population proposes a period, [`divide`] proposes the parts, and [`proof`]
-//! accepts them. Where the output is no set of separate objects, [`wake`] gives an answer that is
-//! marked as not proved.
+//! Steady growth, or a recurrence in the starting box, proposes a period. [`divide`] proposes the
+//! parts, and [`proof`] accepts them. Where the output is no set of separate objects, [`wake`] gives
+//! an answer that is marked as not proved.
 
 mod divide;
 mod proof;
@@ -16,6 +16,7 @@ use super::object::Object;
 use crate::error::Stop;
 use crate::num::primes;
 use crate::step::State;
+use crate::tree::Tree;
 use divide::Scene;
 use proof::Verdict;
 pub(super) use wake::PERIODS_SEEN;
@@ -43,8 +44,9 @@ pub(super) struct Seeker {
     next_time: i64,
     samples: i64,
     round: u32,
-    /// Steady growth that has been found at `next_time`, and is yet to be followed up.
-    lead: Option<(i64, Growth)>,
+    /// A lag that has been found at `next_time` and is yet to be followed up, with the growth over it
+    /// if that is what showed it.
+    lead: Option<(i64, Option<Growth>)>,
     /// The latest answer that could not be proved, while the pattern still bears it out.
     pub conjecture: Option<Emitter>,
     /// The period with which the population was last seen to grow.
@@ -68,9 +70,9 @@ impl Seeker {
         self.next_time > MAX_TIME
     }
 
-    /// Whether the next attempt is a proof, of the first few periods that the population has suggested.
+    /// Whether the next attempt is a proof, of the first few periods that have been proposed.
     pub fn is_promising(&self) -> bool {
-        self.lead.is_some() && self.round < 3
+        self.lead.is_some() && self.round < 4
     }
 
     /// Looks for steady growth, or follows up what the last attempt found.
@@ -82,22 +84,32 @@ impl Seeker {
         }
         let (mut wait, mut conjecture) = (0, None);
         if let Some((lag, growth)) = self.lead {
-            let scene = Scene::new(lab, &state, 16 << (self.round / 2).min(8))?;
+            let scene = Scene::new(lab, &state, 16 << (2 * self.round).min(4 + self.round / 4).min(12))?;
             match prove_some_multiple(lab, &scene, lag)? {
                 Verdict::Proved(emitter) => return Ok(Some(emitter)),
                 Verdict::Wait(generations) => wait = generations,
-                Verdict::Unproved => conjecture = wake::conjecture(lab, &scene, lag, growth)?,
+                Verdict::Unproved => {
+                    conjecture = growth.map_or(Ok(None), |growth| wake::conjecture(lab, &scene, lag, growth))?
+                }
             }
             self.round += 1;
         } else if population > lab.population(&self.state) {
-            self.lead = steady_growth(lab, &state, self.samples)?;
-            if let Some((lag, _)) = self.lead {
-                self.rhythm = Some(lag);
+            let steady = steady_growth(lab, &state, self.samples)?;
+            self.rhythm = steady.map(|(lag, _)| lag);
+            self.lead = match steady {
+                Some((lag, growth)) => Some((lag, Some(growth))),
+                None => period_in_place(lab, &state, self.samples)?.map(|period| (period, None)),
+            };
+            if self.lead.is_some() {
                 return Ok(None);
             }
+        } else {
+            self.rhythm = None;
+        }
+        if self.rhythm.is_none() && population > lab.population(&self.state) {
             self.samples = (2 * self.samples).min(self.next_time / 4).max(self.samples);
         }
-        (self.state, self.conjecture, self.rhythm) = (state, conjecture, self.lead.take().map(|(lag, _)| lag));
+        (self.state, self.conjecture, self.lead) = (state, conjecture, None);
         self.next_time += self.next_time.max(wait + wait % 2);
         Ok(None)
     }
@@ -120,6 +132,24 @@ fn prove_some_multiple(lab: &mut Lab<'_>, scene: &Scene, lag: i64) -> Result<Ver
 /// The periods to try. They are even, as the times of all lists of cells are, and are reduced later.
 fn multiples(lag: i64) -> impl Iterator<Item = i64> {
     (1..=MAX_MULTIPLE).map(move |times| times * lag * (1 + lag % 2))
+}
+
+/// The period of what lies in the pattern's first bounding box, which is where a gun stays. Baby
+/// steps and giant steps find it far sooner than the population shows it.
+fn period_in_place(lab: &mut Lab<'_>, state: &State, steps: i64) -> Result<Option<i64>, Stop> {
+    /// The population shows shorter periods at once, and here they are likely to be debris.
+    const SHORTEST: i64 = 32;
+    let Some(home) = lab.start.tree.bounds(lab.store) else { return Ok(None) };
+    let (mut state, mut seen) = (state.clone(), Vec::<(Tree, i64)>::new());
+    for taken in 1..=2 * steps {
+        let (at_home, time) = (state.tree.cropped(lab.store, &home)?, lab.time(&state));
+        if let Some((_, earlier)) = seen.iter().rfind(|(tree, _)| *tree == at_home) {
+            return Ok(Some(time - earlier).filter(|&period| period >= SHORTEST));
+        }
+        seen.push((at_home, time));
+        state = lab.advance(&state, if taken < steps { 1 } else { steps.unsigned_abs() })?;
+    }
+    Ok(None)
 }
 
 /// The least lag over which the population's gain repeats and is positive on average, with that

@@ -19,12 +19,21 @@ fn without_spaceships(scene: &Scene) -> Vec<Cell> {
     sorted(resting.flat_map(|object| object.at(0)).chain(scene.core.iter().copied()))
 }
 
+fn spaceships(scene: &Scene) -> usize {
+    scene.objects.iter().filter(|object| object.orbit.shift != Cell::default()).count()
+}
+
 pub(super) fn conjecture(lab: &mut Lab<'_>, scene: &Scene, lag: i64, growth: Growth) -> Result<Option<Emitter>, Stop> {
     let first = without_spaceships(scene);
     for period in multiples(lag) {
         let (mut before, mut changes) = (first.clone(), Vec::<Vec<Cell>>::new());
         for lap in 1..=PERIODS_SEEN {
-            let after = without_spaceships(&scene.later(lab, lap * period)?);
+            let later = scene.later(lab, lap * period)?;
+            // More spaceships could be this engine's or another's, and leaving them out would hide which.
+            if spaceships(&later) != spaceships(scene) {
+                return Ok(None);
+            }
+            let after = without_spaceships(&later);
             changes.push(differing(&before, &after).collect());
             before = after;
             if translation(&changes[0], &changes[lap as usize - 1]).is_none() {

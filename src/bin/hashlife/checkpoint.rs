@@ -134,6 +134,12 @@ impl Checkpoint {
     }
 }
 
+/// A checkpoint that is opened as a pattern must not pass its label on to what is made from it.
+pub fn remove_label(pattern: &mut Pattern) {
+    let others: Vec<String> = pattern.comments().iter().filter(|comment| !comment.starts_with(MARK)).cloned().collect();
+    pattern.set_comments(others);
+}
+
 fn later(interval: Duration) -> Instant {
     /// Long enough to mean never, and short enough for any clock.
     const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);

@@ -1,6 +1,7 @@
 //! The shared options, turned into what the commands need.
 
 use std::fmt::Display;
+use std::time::Instant;
 
 use bytesize::ByteSize;
 use hashlife::{Control, LoadOptions, Resources};
@@ -16,6 +17,7 @@ pub struct Context {
     pub interrupt: Control,
     /// The same, with the deadline of `--timeout`, counted from the start.
     pub control: Control,
+    pub started: Instant,
 }
 
 impl Context {
@@ -28,7 +30,7 @@ impl Context {
         let resources = defaults
             .with_memory(memory.min(most))
             .with_threads(options.threads.map_or(defaults.threads(), usize::from));
-        let context = Self { options, resources, interrupt, control };
+        let context = Self { options, resources, interrupt, control, started: Instant::now() };
         if memory > most {
             context.note(format!("--memory was lowered to {}, which is what this system can give", ByteSize(most)));
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use hashlife::{LoadOptions, Pattern};
 
+use crate::checkpoint;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 
@@ -36,7 +37,8 @@ pub fn load_with(argument: &Path, options: &LoadOptions, context: &Context) -> O
             }
         }
     };
-    let pattern = loaded.map_err(|error| Failure::about(&shown, error))?;
+    let mut pattern = loaded.map_err(|error| Failure::about(&shown, error))?;
+    checkpoint::remove_label(&mut pattern);
     pattern.notes().iter().for_each(|note| context.note(format!("{shown}: {note}")));
     Ok(pattern)
 }
@@ -50,7 +52,7 @@ fn is_apgcode(text: &str) -> bool {
 
 fn builtin(text: &str) -> Option<(&'static str, &'static str)> {
     let plain = |name: &str| name.to_ascii_lowercase().replace(['-', '_', ' '], "");
-    let wanted = plain(text.strip_suffix(".rle").unwrap_or(text));
+    let wanted = plain(text.to_ascii_lowercase().trim_end_matches(".rle"));
     Pattern::builtins().find(|(name, _)| plain(name) == wanted)
 }
 

@@ -1,9 +1,11 @@
 //! Writes files whole or not at all.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
+use hashlife::Control;
 use tempfile::NamedTempFile;
 
 use crate::console::Stream;
@@ -48,12 +50,17 @@ impl Destination {
 
     /// Whether this is standard output, a pipe or a device, none of which can be replaced.
     pub fn is_stream(&self) -> bool {
-        is_standard_stream(&self.0) || fs::metadata(&self.0).is_ok_and(|metadata| !metadata.is_file())
+        // These name an open descriptor, even where that leads to an ordinary file.
+        let is_descriptor =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| self.0.starts_with(name));
+        is_standard_stream(&self.0) || is_descriptor || fs::metadata(&self.0).is_ok_and(|metadata| !metadata.is_file())
     }
 
     /// The file itself, where the path is a link to it.
     pub fn target(&self) -> PathBuf {
-        fs::canonicalize(&self.0).or_else(|_| std::path::absolute(&self.0)).unwrap_or(self.0.clone())
+        let unmade =
+            || std::path::absolute(fs::read_link(&self.0).map_or(self.0.clone(), |link| self.0.with_file_name(link)));
+        fs::canonicalize(&self.0).or_else(|_| unmade()).unwrap_or(self.0.clone())
     }
 
     /// Writes a draft beside the file, and renames it only once it is safely on the disk.
@@ -75,7 +82,7 @@ impl Destination {
                 return fill(&mut io::stdout().lock()).map(|_| self.0.clone());
             }
             if self.is_stream() {
-                return fill(&mut File::create(&self.0)?).map(|_| self.0.clone());
+                return fill(&mut OpenOptions::new().append(true).open(&self.0)?).map(|_| self.0.clone());
             }
             let mut draft = draft_beside(&self.target())?;
             let name = match fill(draft.as_file_mut())? {
@@ -95,7 +102,40 @@ impl Destination {
 
     fn failure(&self, error: hashlife::Error) -> Failure {
         let name = if is_standard_stream(&self.0) { "standard output".into() } else { self.0.to_string_lossy() };
+        let error = match error {
+            hashlife::Error::Io(error) => error.downcast().unwrap_or_else(hashlife::Error::Io),
+            error => error,
+        };
         Failure::about(format!("{name}: not written"), error)
+    }
+}
+
+/// A writer that fails a moment after its control says to stop. A short write still finishes.
+pub struct Stoppable<'a> {
+    out: &'a mut dyn Write,
+    control: &'a Control,
+    stopping_since: Option<Instant>,
+}
+
+impl<'a> Stoppable<'a> {
+    pub fn new(out: &'a mut dyn Write, control: &'a Control) -> Self {
+        Self { out, control, stopping_since: None }
+    }
+}
+
+impl Write for Stoppable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const GRACE: Duration = Duration::from_millis(300);
+        match self.control.stop_reason() {
+            Some(stop) if self.stopping_since.get_or_insert_with(Instant::now).elapsed() > GRACE => {
+                Err(io::Error::other(stop))
+            }
+            _ => self.out.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

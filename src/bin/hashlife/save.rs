@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use hashlife::{Format, Pattern};
+use hashlife::{Control, Format, Pattern};
 
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::output::{Destination, unused_path};
+use crate::output::{Destination, Stoppable, unused_path};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum FormatName {
@@ -65,14 +65,21 @@ impl PatternFile {
         pattern.check_format(self.format).map_err(|error| Failure::about(self.destination.path().display(), error))
     }
 
-    pub fn write(&self, pattern: &Pattern) -> Outcome<()> {
-        self.destination.write(|out| packed(self.gzip, out, |out| pattern.write(out, self.format)))
+    /// `control` can stop the write, unless it is of macrocell, to which there is nothing quicker.
+    pub fn write(&self, pattern: &Pattern, control: &Control) -> Outcome<()> {
+        let control = if self.is_macrocell() { &Control::new() } else { control };
+        self.destination
+            .write(|out| packed(self.gzip, out, |out| pattern.write(Stoppable::new(out, control), self.format)))
+    }
+
+    pub fn is_macrocell(&self) -> bool {
+        self.format == Format::Macrocell
     }
 
     /// Writes the pattern, with a note on whatever that loses.
     pub fn save(&self, pattern: &Pattern, context: &Context) -> Outcome<()> {
         let warnings = self.check(pattern)?;
-        self.write(pattern)?;
+        self.write(pattern, &context.control)?;
         warnings.iter().for_each(|warning| context.note(format!("{}: {warning}", self.destination.path().display())));
         Ok(())
     }

@@ -70,6 +70,9 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         };
         target.checked_sub(&pattern.generation()).ok_or_else(|| Failure::bad_input(past()))
     };
+    if args.engine == Engine::Naive && args.checkpoint.is_some() {
+        return Err(Failure::bad_input("--checkpoint needs the hashlife engine"));
+    }
     let mut checkpoint = None;
     if let Some(path) = &args.checkpoint {
         let checkpoint = checkpoint.insert(Checkpoint::new(path, args.checkpoint_every, &pattern, &target)?);
@@ -121,19 +124,18 @@ fn conclude(
     let Ending { pattern, stats, stop } = ending;
     let mut report = Report::of_state(&args.pattern, pattern, stop.is_none());
     let complete = stop.is_none();
+    if stop.as_ref().is_some_and(|stop| stop.exit == Exit::Limit)
+        && stats.as_ref().is_some_and(|stats| stats.collections > 10)
+    {
+        context.note("memory was short, which slows a run; a higher --memory may help most");
+    }
     let mut failures = Vec::from_iter(stop);
     failures.extend(checkpoint.and_then(|mut checkpoint| checkpoint.save(pattern).err()));
     if let Some(output) = &output {
-        let written = match (complete, complete.then(|| output.check(pattern).err()).flatten()) {
-            (true, None) => output.save(pattern, context).map(|()| output.destination.path().to_owned()),
-            (_, too_large) => {
-                failures.extend(too_large);
-                let (label, what) = if complete { ("", "the result") } else { (".partial", "the unfinished state") };
-                output.rescue(pattern, label).inspect(|path| {
-                    failures
-                        .push(Failure { exit: Exit::Done, message: format!("{what} was saved as {}", path.display()) });
-                })
-            }
+        let written = if complete {
+            deliver(output, pattern, context, &mut failures)
+        } else {
+            rescue(output, pattern, true, &mut failures)
         };
         match written {
             Ok(path) => _ = report.text("output", "Written to", path.display()),
@@ -147,4 +149,33 @@ fn conclude(
     failures
         .extend(report.print(output.map_or(Stream::Out, |output| output.destination.report_stream()), context).err());
     Ok(failures.iter().map(Failure::report).max().unwrap_or(Exit::Done))
+}
+
+/// Writes a result, and returns the name written. If the format is too small, the write is stopped,
+/// or it fails after a long run, the result is saved as macrocell instead.
+fn deliver(
+    output: &PatternFile,
+    pattern: &Pattern,
+    context: &Context,
+    failures: &mut Vec<Failure>,
+) -> Outcome<PathBuf> {
+    let ran_long = context.started.elapsed() > Duration::from_secs(1);
+    let failure = match output.check(pattern).map(|_| output.save(pattern, context)) {
+        Ok(Ok(())) => return Ok(output.destination.path().to_owned()),
+        Ok(Err(failure))
+            if failure.exit < Exit::Limit && (failure.exit == Exit::Done || !ran_long || output.is_macrocell()) =>
+        {
+            return Err(failure);
+        }
+        Err(failure) | Ok(Err(failure)) => failure,
+    };
+    failures.push(failure);
+    rescue(output, pattern, false, failures)
+}
+
+fn rescue(output: &PatternFile, pattern: &Pattern, partial: bool, failures: &mut Vec<Failure>) -> Outcome<PathBuf> {
+    let (label, what) = if partial { (".partial", "the unfinished state") } else { ("", "the result") };
+    let path = output.rescue(pattern, label)?;
+    failures.push(Failure { exit: Exit::Done, message: format!("{what} was saved as {}", path.display()) });
+    Ok(path)
 }

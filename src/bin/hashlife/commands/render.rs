@@ -10,7 +10,7 @@ use crate::console::Stream;
 use crate::context::Context;
 use crate::digits::{counted, grouped};
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
-use crate::output::Destination;
+use crate::output::{Destination, Stoppable};
 use crate::picture::image::{Animation, Canvas};
 use crate::picture::layout::{Layout, Space, with_margin};
 use crate::picture::{Camera, text};
@@ -168,7 +168,9 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let canvas = Canvas::new(&camera.layout, args.size()?);
     let target = destination.map_or_else(|| Destination::new("-".as_ref()), Ok)?;
     let written = target.write_in_part(|out| match medium {
-        Medium::Png => Ok(canvas.write_png(out, &camera.take(universe.pattern())?).map(|()| true)?),
+        Medium::Png => Ok(canvas
+            .write_png(&mut Stoppable::new(out, &context.control), &camera.take(universe.pattern())?)
+            .map(|()| true)?),
         Medium::Gif => {
             let mut animation = Animation::new(out, canvas, args.delay)?;
             let record =

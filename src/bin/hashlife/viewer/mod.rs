@@ -65,7 +65,7 @@ pub fn run(mut pattern: Pattern, context: &Context) -> Outcome<Exit> {
                 Some(Effect::Interrupt) => engine.control.cancel(),
                 Some(Effect::Fit) => viewer.fit(pattern.bounding_box()),
                 Some(Effect::Save(path)) => {
-                    viewer.message = save(&pattern, &path).unwrap_or_else(|failure| failure.message)
+                    viewer.message = save(&pattern, &path, context).unwrap_or_else(|failure| failure.message)
                 }
                 Some(Effect::Run(job)) => {
                     submitted = Instant::now();
@@ -79,12 +79,12 @@ pub fn run(mut pattern: Pattern, context: &Context) -> Outcome<Exit> {
 }
 
 /// Saves what is on the screen, and says how that went.
-fn save(pattern: &Pattern, path: &Path) -> Outcome<String> {
+fn save(pattern: &Pattern, path: &Path, context: &Context) -> Outcome<String> {
     let file = PatternFile::new(path, &FormatArgs::default())?;
     if file.destination.is_stream() {
         return Ok("Give the name of a file.".to_owned());
     }
     let warnings = file.check(pattern)?;
-    file.write(pattern)?;
+    file.write(pattern, &context.interrupt)?;
     Ok(warnings.iter().fold(format!("Saved {}", path.display()), |message, warning| format!("{message}; {warning}")))
 }
