@@ -1,0 +1,86 @@
+//! Criterion benchmarks. Each starts from a cold universe, as a run of the command does.
+
+use std::hint::black_box;
+
+use criterion::{BatchSize, Criterion, Throughput};
+use hashlife::{Control, Format, LoadOptions, Natural, Pattern, Resources, Universe};
+
+fn options(rule: &str) -> LoadOptions {
+    let rule = rule.parse().expect("a valid rule");
+    LoadOptions::default().with_rule(rule).with_resources(Resources::default().with_threads(1))
+}
+
+fn soup(seed: &str, side: u64, rule: &str) -> Pattern {
+    Pattern::soup(seed, side, side, 0.5, &options(rule)).expect("a soup that fits")
+}
+
+fn builtin(name: &str) -> Pattern {
+    Pattern::builtin(name).expect("a built-in pattern")
+}
+
+fn cold(pattern: &Pattern) -> Universe {
+    Universe::new(pattern.try_clone().expect("room for a copy"))
+}
+
+fn advance(pattern: &Pattern, generations: &str) -> impl FnMut(&mut criterion::Bencher<'_>) {
+    let generations: Natural = generations.parse().expect("a number");
+    move |bencher| {
+        bencher.iter_batched_ref(|| cold(pattern), |universe| universe.advance(&generations), BatchSize::PerIteration)
+    }
+}
+
+/// A fresh soup shares no squares, so nearly all of the time is the base case's.
+fn kernel(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("kernel");
+    group.throughput(Throughput::Elements(512 * 512 * 64));
+    for rule in ["Life", "HighLife", "tlife", "JustFriends"] {
+        group.bench_function(rule, advance(&soup("kernel", 512, rule), "64"));
+    }
+}
+
+/// A copy interns every node of a tree in a new store.
+fn interning(criterion: &mut Criterion) {
+    let mut gun = cold(&builtin("gun"));
+    gun.advance(&"2^1000".parse().expect("a number")).expect("room for the gun");
+    let leaves = soup("interning", 2048, "Life");
+    criterion.bench_function("interning/branches", |bencher| bencher.iter(|| gun.pattern().try_clone()));
+    criterion.bench_function("interning/leaves", |bencher| bencher.iter(|| leaves.try_clone()));
+}
+
+fn parsing(criterion: &mut Criterion) {
+    let (mut group, pattern, options) =
+        (criterion.benchmark_group("parsing"), soup("parsing", 1024, "Life"), options("Life"));
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106] {
+        let mut file = Vec::new();
+        pattern.write(&mut file, format).expect("a pattern that fits the format");
+        group.throughput(Throughput::Bytes(file.len() as u64));
+        group.bench_function(format.to_string(), |bencher| {
+            bencher.iter(|| Pattern::read(black_box(&file[..]), &options))
+        });
+    }
+}
+
+fn runs(criterion: &mut Criterion) {
+    for (name, generations) in [("gun", "2^40"), ("gun", "2^40-1"), ("lidka", "1e6"), ("max", "2^100")] {
+        criterion.bench_function(&format!("advance/{name} {generations}"), advance(&builtin(name), generations));
+    }
+}
+
+fn identifying(criterion: &mut Criterion) {
+    let identify = |pattern: &Pattern| cold(pattern).identify(&Control::new());
+    for name in ["glider", "gun", "acorn", "lidka"] {
+        let pattern = builtin(name);
+        criterion.bench_function(&format!("identify/{name}"), |bencher| bencher.iter(|| identify(&pattern)));
+    }
+    let soups: Vec<_> = (0..20).map(|seed| soup(&seed.to_string(), 16, "Life")).collect();
+    criterion
+        .bench_function("identify/20 soups", |bencher| bencher.iter(|| soups.iter().map(identify).collect::<Vec<_>>()));
+}
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    for benchmarks in [kernel, interning, parsing, runs, identifying] {
+        benchmarks(&mut criterion);
+    }
+    criterion.final_summary();
+}

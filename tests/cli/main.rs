@@ -1,0 +1,74 @@
+//! The command, end to end. The tests use a POSIX shell and signals.
+#![cfg(unix)]
+
+mod commands;
+mod docs;
+mod safety;
+
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder, in which `hashlife` is on the path.
+struct Folder(TempDir);
+
+struct Run {
+    exit: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+        Self { exit: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+impl Run {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not JSON: {}{}", self.out, self.err))
+    }
+}
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn start(&self, script: &str) -> Child {
+        let binaries = Path::new(env!("CARGO_BIN_EXE_hashlife")).parent().unwrap();
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", script])
+            .current_dir(&self.0)
+            .env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    fn run(&self, script: &str) -> Run {
+        self.start(script).wait_with_output().unwrap().into()
+    }
+
+    #[track_caller]
+    fn expect(&self, exit: i32, script: &str) -> Run {
+        let run = self.run(script);
+        assert_eq!(run.exit, Some(exit), "{script}\n{}{}", run.out, run.err);
+        run
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let mut names: Vec<_> = std::fs::read_dir(&self.0)
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+}

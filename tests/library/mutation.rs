@@ -1,0 +1,74 @@
+//! Damaged input to every parser. None may panic, and whatever one accepts must hold together.
+
+use hashlife::{Format, LoadOptions, Natural, Pattern, Resources, Rule};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::seeded;
+
+const FILES: [&[u8]; 9] = [
+    include_bytes!("../fixtures/acorn.rle"),
+    include_bytes!("../fixtures/acorn.mc"),
+    include_bytes!("../fixtures/acorn.mc.gz"),
+    include_bytes!("../fixtures/acorn.cells"),
+    include_bytes!("../fixtures/acorn.lif"),
+    b"x = 5, y = 2, rule = LifeSuper:T30+2,20\n2.pAC$70A!",
+    b"[M2]\n#R LifeHistory\n1 1 0 2 3\n2 1 0 0 1\n3 2 2 0 0\n",
+    b"#Life 1.05\n#R 23/36\n#P -4 9\n.*.\n***\n",
+    b"#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 40x40\n#WRAP 1\n#L .2A$3A\n",
+];
+
+fn mutated(originals: &'static [&'static [u8]]) -> impl Strategy<Value = Vec<u8>> {
+    let tokens: Vec<&[u8]> =
+        "0|9|99999999999999999|$|!|\n|\r| |-|#|^|*|,|/|:|=|o|é".split('|').map(str::as_bytes).collect();
+    let insertion = prop_oneof![select(tokens).prop_map(<[u8]>::to_vec), prop::collection::vec(any::<u8>(), 0..2)];
+    (select(originals), prop::collection::vec((any::<Index>(), 0..4usize, insertion), 1..5)).prop_map(
+        |(original, edits)| {
+            let mut bytes = original.to_vec();
+            for (at, removed, inserted) in edits {
+                let at = at.index(bytes.len() + 1);
+                bytes.splice(at..bytes.len().min(at + removed), inserted);
+            }
+            bytes
+        },
+    )
+}
+
+fn assert_safe_to_print(error: &hashlife::Error) {
+    assert!(!error.to_string().contains(char::is_control), "{error:?}");
+}
+
+proptest! {
+    #![proptest_config(seeded(4000))]
+
+    #[test]
+    fn a_damaged_file_is_refused_or_round_trips(bytes in mutated(&FILES)) {
+        let options = LoadOptions::default().with_resources(Resources::default().with_memory(16 << 20));
+        if let Ok(pattern) = Pattern::read(&bytes[..], &options).inspect_err(assert_safe_to_print) {
+            let mut file = Vec::new();
+            pattern.write(&mut file, Format::Macrocell).unwrap();
+            prop_assert_eq!(Pattern::read(&file[..], &options).unwrap(), pattern);
+        }
+    }
+
+    #[test]
+    fn a_damaged_rule_is_refused_or_has_a_stable_name(bytes in mutated(&[b"B2-a3/S12e4q:K40*+1,20", b"23/36H", b"MAPAAD//w:T0,5", b"LifeHistory"])) {
+        if let Ok(rule) = String::from_utf8_lossy(&bytes).parse::<Rule>().inspect_err(assert_safe_to_print) {
+            prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        }
+    }
+
+    #[test]
+    fn a_damaged_number_is_refused_or_prints_as_itself(bytes in mutated(&[b"3*2^50+1_000", b"1,000,000-1e3", b"2^16384"])) {
+        if let Ok(number) = String::from_utf8_lossy(&bytes).parse::<Natural>().inspect_err(assert_safe_to_print) {
+            prop_assert_eq!(number.to_string().parse::<Natural>().unwrap(), number);
+        }
+    }
+
+    #[test]
+    fn a_damaged_apgcode_is_refused_or_bounded(bytes in mutated(&[b"xq4_153", b"xp15_4r4z4r4", b"xs8_33yz33"])) {
+        if let Ok(pattern) = Pattern::from_apgcode(&String::from_utf8_lossy(&bytes), &Default::default()).inspect_err(assert_safe_to_print) {
+            prop_assert!(pattern.population() <= (5 * bytes.len() as u64).into());
+        }
+    }
+}

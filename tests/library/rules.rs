@@ -1,0 +1,81 @@
+//! The notations of rules and grids.
+
+use hashlife::{Background, Pattern, Resources, Rule};
+
+use crate::{advanced, soup};
+
+const LIFE_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+
+#[test]
+fn every_spelling_has_one_canonical_name() {
+    for (spellings, canonical) in [
+        (
+            &[
+                "b3/s23",
+                "23/3",
+                "S23/B3",
+                "b3s23",
+                "s32b3",
+                "B3_S23",
+                "Life",
+                "Conway's Life",
+                "LifeHistory",
+                "B3/S23:T0,0",
+            ][..],
+            "B3/S23",
+        ),
+        (&["B2/S", "/2", "B2", "Seeds"], "B2/S"),
+        (&["Day & Night", "B8763/S87643"], "B3678/S34678"),
+        (&["tlife", "b3/s2acekn34q"], "B3/S2-i34q"),
+        (&["B2eca/S2acei3aceijk4aceijkn"], "B2ace/S2-kn3-nqry4aceijkn"),
+        (&["b2/s34h", "34/2H"], "B2/S34H"),
+        (&["B3/S23:p30"], "B3/S23:P30,30"),
+        (&["B3/S23:T30+37,20"], "B3/S23:T30+7,20"),
+        (&["B3/S23:K40,20"], "B3/S23:K40,20*"),
+        (&["B3/S23:K40*-3,20"], "B3/S23:K40*+1,20"),
+        (&["B3/S23:s30,30"], "B3/S23:S30"),
+    ] {
+        for spelling in spellings {
+            assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), canonical, "{spelling}");
+        }
+    }
+}
+
+#[test]
+fn what_is_not_supported_is_refused_by_name() {
+    for (rule, words) in [
+        ("345/2/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("W110", "Wolfram"),
+        ("WireWorld", "rule tables"),
+        ("B9/S23", "only 8"),
+        ("B5/S2V", "only 4"),
+        ("B2z/S", "`2z`"),
+        ("MAPabc", "86, 22 or 6"),
+        ("B3/S23:T30+1,20+1", "both pairs"),
+        ("B3/S23:K41*+1,20", "even length"),
+        ("B3/S23:S30,20", "unequal"),
+        ("B3/S23:T2000000001,5", "limit"),
+    ] {
+        let message = rule.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(words), "{rule}: {message}");
+    }
+}
+
+#[test]
+fn life_in_disguise_runs_as_life() {
+    let run = |rule| advanced(&soup(5, 16, rule, Resources::default()), &201.into());
+    assert_eq!(run(LIFE_MAP).cells(9999), run("Life").cells(9999));
+    assert_eq!(run("AntiLife").cells(9999), run("Life").cells(9999));
+    assert_eq!(run("AntiLife").background(), Background::Live);
+}
+
+#[test]
+fn cells_outside_the_grid_are_an_error() {
+    let error = "#CXRLE Pos=9,0\nx = 2, y = 1, rule = B3/S23:T20,20\n2o!".parse::<Pattern>().unwrap_err();
+    assert!(error.to_string().contains("outside the grid T20,20"), "{error}");
+    let mut inside: Pattern = "x = 3, y = 1, rule = B3/S23:P20,20\n3o!".parse().unwrap();
+    assert_eq!(inside.cells(3).unwrap(), [(-1, 0), (0, 0), (1, 0)]);
+    assert!(inside.set_cell(&0.into(), &10.into(), true).is_err());
+}
