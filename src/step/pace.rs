@@ -16,6 +16,8 @@ const SHORTEST_TARGET: Duration = Duration::from_secs(1);
 const LONGEST_TARGET: Duration = Duration::from_secs(30);
 /// A shorter stage than 2^this costs nearly as much, so only a lack of memory calls for one.
 const MIN_LOG2: u64 = 4;
+/// The longest first stage.
+const FIRST_LOG2: u64 = 8;
 /// Stages that must fit in memory before a longer one is tried again.
 const PROBATION: u32 = 16;
 
@@ -23,6 +25,8 @@ pub(super) struct Pace {
     started: Instant,
     /// Stages last 2 to this power. `None` until the whole jump has been given up.
     log2: Option<u64>,
+    /// An abandoned stage got about 2 to this power generations on.
+    explored: u64,
     last_stage: Duration,
     /// Stages to go before growth resumes.
     probation: u32,
@@ -44,7 +48,7 @@ impl Patience {
 
 impl Pace {
     pub fn new() -> Self {
-        Self { started: Instant::now(), log2: None, last_stage: Duration::ZERO, probation: 0 }
+        Self { started: Instant::now(), log2: None, explored: 0, last_stage: Duration::ZERO, probation: 0 }
     }
 
     pub fn next_stage(&self, remaining: &BigUint) -> BigUint {
@@ -80,17 +84,19 @@ impl Pace {
         self.probation = self.probation.saturating_sub(1);
         let Some(log2) = self.log2.as_mut().filter(|_| self.probation == 0) else { return };
         if took < target {
-            // Leap while stages are trivial, and double once they cost something.
-            *log2 += ((target.as_secs_f64() / took.as_secs_f64()).log2() as u64 / 2).clamp(1, 4);
+            // Leap while stages are trivial, and double once they cost something. Past what an
+            // abandoned jump left behind, a stage may cost far more than the last.
+            let longest_leap = if *log2 + 4 <= self.explored { 4 } else { 1 + u64::from(took < target / 1000) };
+            *log2 += ((target.as_secs_f64() / took.as_secs_f64()).log2() as u64 / 2).clamp(1, longest_leap);
         } else if took < previous.mul_f64(0.75) || *log2 < MIN_LOG2 {
             *log2 += 1;
         }
     }
 
-    /// The next stage is to be about as much as was `done` of this one.
+    /// What was `done` of a stage is only an estimate, so the first stages after it are short.
     pub fn abandoned(&mut self, stage: &BigUint, done: f64) {
-        let log2 = crate::num::log2(stage) + done.log2().min(-1.0);
-        self.log2 = Some((log2 as u64).max(MIN_LOG2));
+        self.explored = ((crate::num::log2(stage) + done.log2().min(-1.0)) as u64).max(MIN_LOG2);
+        self.log2 = Some(self.explored.min(self.log2.map_or(FIRST_LOG2, |log2| log2.saturating_sub(2).max(MIN_LOG2))));
     }
 
     /// Halves the stage or more, unless it is a single generation already.
