@@ -119,7 +119,11 @@ impl Stepper {
         let parity = self.law.parity(&state.generation);
         loop {
             control.check()?;
-            let mut length = if parity == Parity::Odd { 1u8.into() } else { run.pace.next_stage(remaining) };
+            let mut length = if parity == Parity::Odd {
+                1u8.into()
+            } else {
+                run.pace.next_stage(&(&run.length - remaining), remaining)
+            };
             if let Some(stride) = run.stride.as_ref().filter(|&stride| *stride < length) {
                 length = stride.clone();
             }

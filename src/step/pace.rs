@@ -42,7 +42,11 @@ pub(super) struct Patience {
 impl Patience {
     pub fn lasts(&self, done: f64) -> bool {
         let elapsed = self.started.elapsed();
-        elapsed < GRACE || self.allowed == Duration::MAX || elapsed.as_secs_f64() <= self.allowed.as_secs_f64() * done
+        // A cold start overstates the time to come.
+        let leeway = if elapsed < 3 * GRACE { 5.0 } else { 1.0 };
+        elapsed < GRACE
+            || self.allowed == Duration::MAX
+            || elapsed.as_secs_f64() <= self.allowed.as_secs_f64() * done * leeway
     }
 }
 
@@ -51,8 +55,10 @@ impl Pace {
         Self { started: Instant::now(), log2: None, explored: 0, last_stage: Duration::ZERO, probation: 0 }
     }
 
-    pub fn next_stage(&self, remaining: &BigUint) -> BigUint {
-        match self.log2 {
+    pub fn next_stage(&self, done: &BigUint, remaining: &BigUint) -> BigUint {
+        // An abandoned jump's RESULTs start at multiples of their length, and so must a stage that is to find them.
+        let aligned = done.trailing_zeros().filter(|_| done.bits() <= self.explored.min(64));
+        match self.log2.map(|log2| aligned.map_or(log2, |aligned| aligned.min(log2))) {
             Some(log2) if log2 < remaining.bits() => BigUint::from(1u8) << log2,
             _ => remaining.clone(),
         }
