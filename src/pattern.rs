@@ -149,12 +149,15 @@ impl Pattern {
     }
 
     /// A picture of `view` in `width` by `height` pixels: the share of each that is alive, from 0 to 1,
-    /// in reading order. A pixel with any live cell is never 0. The cost follows the pixels and the
+    /// in reading order. Where a pixel holds several cells, each may count in part toward the pixels
+    /// beside it, but none in a view of the whole pattern is lost. The cost follows the pixels and the
     /// pattern's distinct parts, and not its cells.
     ///
     /// ```
-    /// let pattern: hashlife::Pattern = "2obo$2o!".parse()?;
-    /// assert_eq!(pattern.densities(&pattern.bounding_box().unwrap(), 2, 1)?, [1.0, 0.25]);
+    /// let pattern: hashlife::Pattern = "obo!".parse()?;
+    /// let view = pattern.bounding_box().unwrap();
+    /// assert_eq!(pattern.densities(&view, 3, 1)?, [1.0, 0.0, 1.0]);
+    /// assert!(pattern.densities(&view, 1, 1)?[0] > 0.0);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn densities(&self, view: &Rect, width: usize, height: usize) -> Result<Vec<f32>> {

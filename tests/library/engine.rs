@@ -120,10 +120,10 @@ proptest! {
         rule in prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23:P300,280", "B3/S23:T270,290"]),
     ) {
         let expected = advanced(&soup(seed, 256, rule, Resources::default().with_threads(1)), &generations.into());
-        let mut universe = Universe::new(soup(seed, 256, rule, Resources::default().with_memory(400 << 10).with_threads(threads)));
+        let mut universe = Universe::new(soup(seed, 256, rule, Resources::default().with_memory(260 << 10).with_threads(threads)));
         universe.advance(&generations.into()).unwrap();
         prop_assert_eq!(universe.pattern(), &expected);
-        prop_assert!(universe.stats().collections > 3 && universe.stats().peak_memory <= 400 << 10);
+        prop_assert!(universe.stats().collections > 3 && universe.stats().peak_memory <= 260 << 10);
     }
 }
 
