@@ -83,7 +83,12 @@ impl Leaf {
         image
     }
 
-    /// The cells in an unspecified order, for hashing.
+    /// The inverse of [`words`](Self::words).
+    pub fn from_words(words: [u32; 32]) -> Self {
+        Self(words)
+    }
+
+    /// The cells in an unspecified order.
     pub fn words(&self) -> &[u32; 32] {
         &self.0
     }

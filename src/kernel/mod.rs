@@ -4,11 +4,12 @@
 //! into a [`Circuit`] when the kernel is made.
 
 mod circuit;
-mod lanes;
 mod leaf;
+mod motion;
 mod square;
 #[cfg(test)]
 mod tests;
+mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -18,6 +19,8 @@ use crate::rule::table::Table;
 use crate::rule::{Law, Parity};
 use circuit::Circuit;
 pub(crate) use leaf::{Leaf, ones};
+pub(crate) use motion::{Axis, Movement, Velocities};
+use vector::Vector;
 
 /// The most generations after which the centre of four leaves is still known.
 pub(crate) const MAX_GENERATIONS: u32 = 16;
@@ -63,7 +66,7 @@ impl Backend {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Logic {
     Life,
     /// For even and for odd generations.
@@ -86,16 +89,16 @@ impl Plane {
 /// A thread's wires for running circuits.
 pub(crate) struct Scratch(Vec<Plane>);
 
-struct Job<'a> {
-    logic: &'a Logic,
-    leaves: [&'a Leaf; 4],
-    generations: u32,
-    parity: Parity,
-    inside: Option<&'a Plane>,
+/// Work that is written once, and compiled for every back end.
+trait Routine {
+    type Output;
+
+    /// Must inline, with all that it calls, into the function that enables `V`'s instructions.
+    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Self::Output;
 }
 
 /// A rule, ready to run on this processor.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Kernel {
     backend: Backend,
     logic: Logic,
@@ -138,20 +141,37 @@ impl Kernel {
         scratch: &mut Scratch,
     ) -> Leaf {
         debug_assert!(generations <= MAX_GENERATIONS);
-        let job = Job { logic: &self.logic, leaves, generations, parity, inside };
+        self.dispatch(square::Advance { leaves, generations, parity, inside }, scratch)
+    }
+
+    /// The centre of four leaves after at most [`MAX_GENERATIONS`], in two parts. The second holds
+    /// the ships that go backward along an [`Axis`], and the first all the rest.
+    #[inline]
+    pub fn run_and_split(&self, leaves: [&Leaf; 4], generations: u32, scratch: &mut Scratch) -> [Leaf; 2] {
+        self.dispatch(motion::Split { leaves, generations }, scratch)
+    }
+
+    /// How four leaves move as one, if they do.
+    #[inline]
+    pub fn movement(&self, leaves: [&Leaf; 4], scratch: &mut Scratch) -> Option<Movement> {
+        self.dispatch(motion::Observe { leaves }, scratch)
+    }
+
+    #[inline(always)]
+    fn dispatch<R: Routine>(&self, routine: R, scratch: &mut Scratch) -> R::Output {
         match self.backend {
-            Backend::Portable => run_portable(&job, scratch),
+            Backend::Portable => run_portable(routine, &self.logic, scratch),
             // SAFETY: `Backend::available` found AVX2.
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2 => unsafe { x86::run_avx2(&job, scratch) },
+            Backend::Avx2 => unsafe { x86::run_avx2(routine, &self.logic, scratch) },
             // SAFETY: `Backend::available` found AVX-512F.
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512 => unsafe { x86::run_avx512(&job, scratch) },
+            Backend::Avx512 => unsafe { x86::run_avx512(routine, &self.logic, scratch) },
         }
     }
 }
 
 #[inline(never)]
-fn run_portable(job: &Job<'_>, scratch: &mut Scratch) -> Leaf {
-    square::run::<lanes::Portable>(job, scratch)
+fn run_portable<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
+    routine.run::<vector::Portable>(logic, scratch)
 }

@@ -7,37 +7,51 @@
 //! Loops here are plain, since a closure would not inherit the back end's instructions.
 
 use super::circuit::{self, Circuit};
-use super::lanes::Lanes;
-use super::{Job, Leaf, Logic, Plane, Scratch};
+use super::vector::Vector;
+use super::{Leaf, Logic, Plane, Routine, Scratch};
+use crate::rule::Parity;
 
-type Square<V> = [V; 8];
+pub(super) type Square<V> = [V; 8];
+
+/// See [`Kernel::run`](super::Kernel::run).
+pub(super) struct Advance<'a> {
+    pub leaves: [&'a Leaf; 4],
+    pub generations: u32,
+    pub parity: Parity,
+    pub inside: Option<&'a Plane>,
+}
+
+impl Routine for Advance<'_> {
+    type Output = Leaf;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Leaf {
+        let mut cells = load::<V>(self.leaves);
+        let Some(inside) = self.inside else {
+            return centre(&advance(logic, cells, self.generations, self.parity, scratch));
+        };
+        for generation in 0..self.generations {
+            cells = advance(logic, cells, 1, self.parity.after(generation.into()), scratch);
+            for (row, &mask) in cells.iter_mut().zip(&inside.0) {
+                *row = row.and(V::from_array(mask));
+            }
+        }
+        centre(&cells)
+    }
+}
 
 #[inline(always)]
-pub(super) fn run<V: Lanes>(job: &Job<'_>, scratch: &mut Scratch) -> Leaf {
-    let [nw, ne, sw, se] = job.leaves.map(|leaf| leaf.0.as_chunks::<4>().0);
+pub(super) fn load<V: Vector>(leaves: [&Leaf; 4]) -> Square<V> {
+    let [nw, ne, sw, se] = leaves.map(|leaf| leaf.0.as_chunks::<4>().0);
     let mut cells = [V::from_array([0; 8]); 8];
     for i in 0..8 {
         cells[i] = V::from_quadrants([&nw[i], &ne[i], &sw[i], &se[i]]);
     }
-    if let (Logic::Life, None) = (job.logic, job.inside) {
-        for _ in 0..job.generations {
-            cells = life(&cells);
-        }
-    } else {
-        for generation in 0..job.generations {
-            cells = match job.logic {
-                Logic::Life => life(&cells),
-                Logic::Circuits(circuits) => {
-                    interpret(&circuits[job.parity.after(generation.into()) as usize], &cells, &mut scratch.0)
-                }
-            };
-            if let Some(inside) = job.inside {
-                for (row, &mask) in cells.iter_mut().zip(&inside.0) {
-                    *row = row.and(V::from_array(mask));
-                }
-            }
-        }
-    }
+    cells
+}
+
+#[inline(always)]
+pub(super) fn centre<V: Vector>(cells: &Square<V>) -> Leaf {
     let mut centre = Leaf::EMPTY;
     for (words, row) in centre.0.as_chunks_mut::<4>().0.iter_mut().zip(cells) {
         *words = row.centre();
@@ -45,9 +59,33 @@ pub(super) fn run<V: Lanes>(job: &Job<'_>, scratch: &mut Scratch) -> Leaf {
     centre
 }
 
+/// The square some generations later, of which the first has the given parity.
+#[inline(always)]
+pub(super) fn advance<V: Vector>(
+    logic: &Logic,
+    mut cells: Square<V>,
+    generations: u32,
+    parity: Parity,
+    scratch: &mut Scratch,
+) -> Square<V> {
+    match logic {
+        Logic::Life => {
+            for _ in 0..generations {
+                cells = life(&cells);
+            }
+        }
+        Logic::Circuits(circuits) => {
+            for generation in 0..generations {
+                cells = interpret(&circuits[parity.after(generation.into()) as usize], &cells, &mut scratch.0);
+            }
+        }
+    }
+    cells
+}
+
 /// Vectors `i`, `i + 1` and `i + 2` of this are the rows above, at and below vector `i` of `rows`.
 #[inline(always)]
-fn with_rim<V: Lanes>(rows: &Square<V>) -> [V; 10] {
+fn with_rim<V: Vector>(rows: &Square<V>) -> [V; 10] {
     let [a, b, c, d, e, f, g, h] = *rows;
     [h.previous_lanes(), a, b, c, d, e, f, g, h, a.next_lanes()]
 }
@@ -55,7 +93,7 @@ fn with_rim<V: Lanes>(rows: &Square<V>) -> [V; 10] {
 /// The sum of each cell and its two neighbours in the row, as ones and twos.
 struct RowSums<V>([V; 10], [V; 10]);
 
-impl<V: Lanes> RowSums<V> {
+impl<V: Vector> RowSums<V> {
     #[inline(always)]
     fn of(cells: &Square<V>) -> Self {
         let (mut ones, mut twos) = (*cells, *cells);
@@ -75,7 +113,7 @@ impl<V: Lanes> RowSums<V> {
 }
 
 #[inline(always)]
-fn life<V: Lanes>(cells: &Square<V>) -> Square<V> {
+fn life<V: Vector>(cells: &Square<V>) -> Square<V> {
     let sums = RowSums::of(cells);
     let mut next = *cells;
     for (i, row) in next.iter_mut().enumerate() {
@@ -88,7 +126,7 @@ fn life<V: Lanes>(cells: &Square<V>) -> Square<V> {
 /// One generation of any rule. Each gate runs over the whole square, which spreads its decoding
 /// over 4,096 cells.
 #[inline(always)]
-fn interpret<V: Lanes>(circuit: &Circuit, cells: &Square<V>, wires: &mut [Plane]) -> Square<V> {
+fn interpret<V: Vector>(circuit: &Circuit, cells: &Square<V>, wires: &mut [Plane]) -> Square<V> {
     let sums = RowSums::of(cells);
     let rows = with_rim(cells);
     for i in 0..8 {

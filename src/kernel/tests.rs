@@ -58,3 +58,57 @@ fn rules_near_life_compile_to_few_gates() {
         assert!(gates <= most, "{name} takes {gates}");
     }
 }
+
+/// Four leaves with each shape's top-left cell at a place.
+fn drawn(shapes: &[(&str, usize, usize)]) -> [Leaf; 4] {
+    let mut leaves = [Leaf::EMPTY; 4];
+    for &(shape, left, top) in shapes {
+        for (y, row) in (top..).zip(shape.split('/')) {
+            for (x, _) in (left..).zip(row.chars()).filter(|&(_, cell)| cell == 'O') {
+                *leaves[y / 32 * 2 + x / 32].row_mut(y % 32) |= 1 << (x % 32);
+            }
+        }
+    }
+    leaves
+}
+
+/// For each axis, a ship that goes forward and one that goes backward.
+const SHIPS: [(Axis, [&str; 2]); 4] = [
+    (Axis::NorthSouth, [".O.O/O.../O.../O..O/OOO.", "OOO./O..O/O.../O.../.O.O"]),
+    (Axis::WestEast, ["O..O./....O/O...O/.OOOO", ".O..O/O..../O...O/OOOO."]),
+    (Axis::NorthwestSoutheast, [".O./..O/OOO", "OOO/O../.O."]),
+    (Axis::NortheastSouthwest, [".O./O../OOO", "OOO/..O/.O."]),
+];
+
+fn life_kernels() -> impl Iterator<Item = Kernel> {
+    let rules = ["B3/S23", "B38/S238"].map(|rule| rule.parse::<Rule>().unwrap().law());
+    Backend::available().flat_map(move |backend| rules.map(|law| Kernel { backend, ..Kernel::new(&law) }))
+}
+
+#[test]
+fn a_square_moves_only_if_all_its_ships_go_one_way() {
+    for (kernel, (axis, [forward, backward])) in
+        life_kernels().flat_map(|kernel| SHIPS.map(|ships| (kernel.clone(), ships)))
+    {
+        let velocities = |shapes: &[_]| {
+            kernel.movement(drawn(shapes).each_ref(), &mut kernel.scratch()).map(|movement| movement.velocities)
+        };
+        assert_eq!(velocities(&[(forward, 10, 12), (forward, 30, 30)]), Some(Velocities(1 << axis as u8)));
+        assert_eq!(velocities(&[(backward, 30, 30)]), Some(Velocities(16 << axis as u8)));
+        assert_eq!(velocities(&[(forward, 10, 12), (backward, 30, 30)]), None);
+        assert_eq!(velocities(&[(forward, 10, 12), ("OO/OO", 30, 30)]), None);
+    }
+}
+
+#[test]
+fn splitting_picks_out_the_ships_that_go_backward() {
+    for (kernel, (_, [forward, backward])) in
+        life_kernels().flat_map(|kernel| SHIPS.map(|ships| (kernel.clone(), ships)))
+    {
+        let shapes = [(forward, 20, 20), ("OO/OO", 44, 20), (backward, 40, 42)];
+        let run = |shapes| kernel.run(drawn(shapes).each_ref(), 16, Parity::Even, None, &mut kernel.scratch());
+        let parts = kernel.run_and_split(drawn(&shapes).each_ref(), 16, &mut kernel.scratch());
+        assert_eq!(parts, [run(&shapes[..2]), run(&shapes[2..])]);
+        assert!(parts[1].population() >= 5);
+    }
+}

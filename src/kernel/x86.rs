@@ -6,20 +6,20 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::lanes::Lanes;
-use super::{Job, Leaf, Scratch, square};
+use super::vector::Vector;
+use super::{Logic, Routine, Scratch};
 
 #[target_feature(enable = "avx2")]
-pub(super) fn run_avx2(job: &Job<'_>, scratch: &mut Scratch) -> Leaf {
-    square::run::<Avx2>(job, scratch)
+pub(super) fn run_avx2<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
+    routine.run::<Avx2>(logic, scratch)
 }
 
 #[target_feature(enable = "avx512f")]
-pub(super) fn run_avx512(job: &Job<'_>, scratch: &mut Scratch) -> Leaf {
-    square::run::<Avx512>(job, scratch)
+pub(super) fn run_avx512<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
+    routine.run::<Avx512>(logic, scratch)
 }
 
-/// Defines methods of [`Lanes`] whose bodies are intrinsics.
+/// Defines methods of [`Vector`] whose bodies are intrinsics.
 macro_rules! intrinsics {
     ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
@@ -34,7 +34,7 @@ macro_rules! intrinsics {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i, __m256i);
 
-impl Lanes for Avx2 {
+impl Vector for Avx2 {
     intrinsics! {
         fn from_array(rows: [u64; 8]) -> Self {
             let [low, high] = transmute::<[u64; 8], [__m256i; 2]>(rows);
@@ -44,6 +44,13 @@ impl Lanes for Avx2 {
         fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0), _mm256_and_si256(self.1, other.1)) }
         fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0), _mm256_or_si256(self.1, other.1)) }
         fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0), _mm256_xor_si256(self.1, other.1)) }
+        fn and_not(self, other: Self) -> Self {
+            Self(_mm256_andnot_si256(other.0, self.0), _mm256_andnot_si256(other.1, self.1))
+        }
+        fn is_zero(self) -> bool {
+            let either = _mm256_or_si256(self.0, self.1);
+            _mm256_testz_si256(either, either) != 0
+        }
         fn west(self) -> Self { Self(_mm256_slli_epi64(self.0, 1), _mm256_slli_epi64(self.1, 1)) }
         fn east(self) -> Self { Self(_mm256_srli_epi64(self.0, 1), _mm256_srli_epi64(self.1, 1)) }
         fn previous_lanes(self) -> Self {
@@ -67,13 +74,15 @@ impl Lanes for Avx2 {
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
-impl Lanes for Avx512 {
+impl Vector for Avx512 {
     intrinsics! {
         fn from_array(rows: [u64; 8]) -> Self { Self(transmute::<[u64; 8], __m512i>(rows)) }
         fn to_array(self) -> [u64; 8] { transmute::<__m512i, [u64; 8]>(self.0) }
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
+        fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
         fn west(self) -> Self { Self(_mm512_slli_epi64(self.0, 1)) }
         fn east(self) -> Self { Self(_mm512_srli_epi64(self.0, 1)) }
         fn previous_lanes(self) -> Self { Self(_mm512_alignr_epi64(self.0, self.0, 7)) }

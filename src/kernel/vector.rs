@@ -2,12 +2,15 @@
 
 /// The operations that the base case needs. Every method must inline into the function that
 /// enables a back end's instructions.
-pub(super) trait Lanes: Copy {
+pub(super) trait Vector: Copy {
     fn from_array(rows: [u64; 8]) -> Self;
     fn to_array(self) -> [u64; 8];
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
+    /// The cells of `self` that are not in `other`.
+    fn and_not(self, other: Self) -> Self;
+    fn is_zero(self) -> bool;
     /// Each cell takes the value of its western neighbour.
     fn west(self) -> Self;
     /// Each cell takes the value of its eastern neighbour.
@@ -69,7 +72,7 @@ impl Portable {
     }
 }
 
-impl Lanes for Portable {
+impl Vector for Portable {
     #[inline(always)]
     fn from_array(rows: [u64; 8]) -> Self {
         Self(rows)
@@ -93,6 +96,16 @@ impl Lanes for Portable {
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
         Self::each(|lane| self.0[lane] ^ other.0[lane])
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self::each(|lane| self.0[lane] & !other.0[lane])
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.0 == [0; 8]
     }
 
     #[inline(always)]
