@@ -1,6 +1,7 @@
 //! A pattern in motion, with all that the engine has learned about it.
 
 use std::fmt;
+use std::time::Duration;
 
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -54,6 +55,8 @@ pub struct Stats {
     pub threads: usize,
     /// The vector instructions in use: `avx512`, `avx2` or `portable`.
     pub backend: &'static str,
+    /// The ways of stepping that have been used, `plain` or `layers`, and the time spent on each.
+    pub methods: Vec<(&'static str, Duration)>,
 }
 
 impl Universe {
@@ -148,6 +151,7 @@ impl Universe {
             peak_memory: store.peak_bytes(),
             threads: store.resources().threads(),
             backend: self.stepper.backend_name(),
+            methods: self.stepper.methods().map(|(method, time)| (method.name(), time)).collect(),
         }
     }
 }

@@ -5,34 +5,32 @@
 //! another, takes from the back of the oldest offer that it may. There is no lock but each desk's,
 //! and small lists never touch that.
 //!
-//! A thread that waits at some level takes work only at that level or below, and such work waits
-//! only at lower levels. So a chain of waits always descends, and cannot close.
+//! A thread that waits at some [rank](Task::rank) takes work only at that rank or below, and such work
+//! waits only at lower ranks. So a chain of waits always descends, and cannot close.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::plan::Span;
-use super::worker::{Halt, Worker};
+use super::worker::{Halt, Task, Worker};
 use crate::store::NodeId;
-use crate::tree::{Level, with_stack};
+use crate::tree::with_stack;
 
 /// A list is offered if computing it looks set to take this many nodes, or about 100 microseconds.
 const WORTH_SHARING: f32 = 300.0;
 
 struct Offer {
-    level: Level,
-    span: Span,
+    task: Task,
     nodes: Vec<NodeId>,
     left: Range<usize>,
 }
 
 #[repr(align(128))]
 struct Desk {
-    /// From the oldest to the newest, so by falling level.
+    /// From the oldest to the newest, so by falling rank.
     offers: Mutex<Vec<Offer>>,
-    /// The lowest level with nodes on offer. A hint that spares others the lock.
+    /// The lowest rank with nodes on offer. A hint that spares others the lock.
     lowest: AtomicU32,
 }
 
@@ -41,7 +39,7 @@ impl Desk {
         let mut offers: MutexGuard<'_, _> = self.offers.lock().unwrap_or_else(PoisonError::into_inner);
         let outcome = change(&mut offers);
         self.lowest.store(
-            offers.iter().rfind(|offer| !offer.left.is_empty()).map_or(u32::MAX, |offer| offer.level.0),
+            offers.iter().rfind(|offer| !offer.left.is_empty()).map_or(u32::MAX, |offer| offer.task.rank()),
             Relaxed,
         );
         outcome
@@ -77,23 +75,23 @@ impl Crew {
 
 impl Worker<'_> {
     /// Sees to it that each claimed node is computed, here or by another thread.
-    pub(super) fn schedule(&mut self, level: Level, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+    pub(super) fn schedule(&mut self, task: Task, nodes: &[NodeId]) -> Result<(), Halt> {
         let crew = self.crew;
         let alone = crew.desks.len() == 1;
-        if !alone && nodes.len() > 1 && nodes.len() as f32 * *self.cost(level) >= WORTH_SHARING {
-            self.share(level, span, nodes)
+        if !alone && nodes.len() > 1 && nodes.len() as f32 * *self.cost(task) >= WORTH_SHARING {
+            self.share(task, nodes)
         } else if nodes.len() <= crew.batch {
-            self.run_batch(level, span, nodes)
+            self.run_batch(task, nodes)
         } else {
             let mut batches = (0..nodes.len()).step_by(crew.batch).map(|at| at..nodes.len().min(at + crew.batch));
-            self.run_batches(level, span, nodes, || batches.next())
+            self.run_batches(task, nodes, || batches.next())
         }
     }
 
     #[inline(never)]
-    fn share(&mut self, level: Level, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+    fn share(&mut self, task: Task, nodes: &[NodeId]) -> Result<(), Halt> {
         let (crew, desk) = (self.crew, &self.crew.desks[self.number]);
-        let mut offer = Some(Offer { level, span, nodes: nodes.to_vec(), left: 0..nodes.len() });
+        let mut offer = Some(Offer { task, nodes: nodes.to_vec(), left: 0..nodes.len() });
         let next_batch = || {
             let idle = crew.idle.0.load(Relaxed);
             desk.edit(|offers| {
@@ -104,60 +102,62 @@ impl Worker<'_> {
                 if batch.is_empty() { offers.pop().and(None) } else { Some(batch) }
             })
         };
-        self.run_batches(level, span, nodes, next_batch)
+        self.run_batches(task, nodes, next_batch)
     }
 
     fn run_batches(
         &mut self,
-        level: Level,
-        span: Span,
+        task: Task,
         nodes: &[NodeId],
         mut next_batch: impl FnMut() -> Option<Range<usize>>,
     ) -> Result<(), Halt> {
         let (whole, each) = (self.progress, 1.0 / nodes.len() as f64);
         while let Some(batch) = next_batch() {
             self.progress = whole.part(batch.start as f64 * each, batch.len() as f64 * each);
-            self.run_batch(level, span, &nodes[batch])?;
+            self.run_batch(task, &nodes[batch])?;
         }
         Ok(())
     }
 
     #[inline]
-    fn run_batch(&mut self, level: Level, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+    fn run_batch(&mut self, task: Task, nodes: &[NodeId]) -> Result<(), Halt> {
         let before = self.tally.computed;
-        with_stack(level, || self.compute(level, span, nodes))?;
+        let Task { level, span, layered } = task;
+        with_stack(level, || {
+            if layered { self.compute_pairs(level, span, nodes) } else { self.compute(level, span, nodes) }
+        })?;
         self.tally.computed += nodes.len() as u64;
         let observed = (self.tally.computed - before) as f32 / nodes.len() as f32;
-        let cost = self.cost(level);
+        let cost = self.cost(task);
         *cost += (observed - *cost) / 8.0;
         Ok(())
     }
 
     #[inline]
-    fn cost(&mut self, level: Level) -> &mut f32 {
-        &mut self.costs[(level.0 as usize).min(63)]
+    fn cost(&mut self, task: Task) -> &mut f32 {
+        &mut self.costs[(task.rank() as usize).min(self.costs.len() - 1)]
     }
 
     /// The RESULT of a node that another thread has claimed.
     #[cold]
-    pub(super) fn wait_for(&mut self, level: Level, node: NodeId) -> Result<NodeId, Halt> {
-        self.help_until(level, |worker| worker.store.reader().result(node))
+    pub(super) fn wait_for<T>(&mut self, task: Task, answer: impl Fn() -> Option<T>) -> Result<T, Halt> {
+        self.help_until(task.rank(), answer)
     }
 
     /// A helper's whole life.
     pub(super) fn help(&mut self) {
-        if let Err(reason) = self.help_until::<()>(Level(u32::MAX - 1), |_| None) {
+        if let Err(reason) = self.help_until::<()>(u32::MAX - 1, || None) {
             self.crew.halt(reason);
         }
     }
 
-    /// Works on what others offer, up to a level, until there is an answer.
-    fn help_until<T>(&mut self, highest: Level, answer: impl Fn(&Self) -> Option<T>) -> Result<T, Halt> {
+    /// Works on what others offer, up to a rank, until there is an answer.
+    fn help_until<T>(&mut self, highest: u32, answer: impl Fn() -> Option<T>) -> Result<T, Halt> {
         loop {
             self.crew.idle.0.fetch_add(1, Relaxed);
             let mut rounds = 0u32;
             let offer = loop {
-                if let Some(answer) = answer(self) {
+                if let Some(answer) = answer() {
                     self.crew.idle.0.fetch_sub(1, Relaxed);
                     return Ok(answer);
                 }
@@ -168,23 +168,20 @@ impl Worker<'_> {
                 self.rest(rounds)?;
             };
             self.crew.idle.0.fetch_sub(1, Relaxed);
-            let progress = self.progress;
-            self.progress = progress.part(0.0, 0.0);
-            self.schedule(offer.level, offer.span, &offer.nodes)?;
-            self.progress = progress;
+            self.unwatched(|worker| worker.schedule(offer.task, &offer.nodes))?;
         }
     }
 
-    fn take_offer(&self, highest: Level) -> Option<Offer> {
+    fn take_offer(&self, highest: u32) -> Option<Offer> {
         let (before, after) = self.crew.desks.split_at(self.number);
-        let mut others = after[1..].iter().chain(before).filter(|desk| desk.lowest.load(Relaxed) <= highest.0);
+        let mut others = after[1..].iter().chain(before).filter(|desk| desk.lowest.load(Relaxed) <= highest);
         others.find_map(|desk| {
             desk.edit(|offers| {
-                let offer = offers.iter_mut().find(|offer| offer.level <= highest && !offer.left.is_empty())?;
+                let offer = offers.iter_mut().find(|offer| offer.task.rank() <= highest && !offer.left.is_empty())?;
                 let (left, end) = (offer.left.len(), offer.left.end);
                 offer.left.end -= if left > self.crew.batch { left / 2 } else { left };
                 let nodes = offer.nodes[offer.left.end..end].to_vec();
-                Some(Offer { level: offer.level, span: offer.span, left: 0..nodes.len(), nodes })
+                Some(Offer { task: offer.task, left: 0..nodes.len(), nodes })
             })
         })
     }

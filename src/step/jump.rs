@@ -10,7 +10,7 @@ use crate::error::Stop;
 use crate::kernel::Kernel;
 use crate::rule::grid::Grid;
 use crate::rule::{Law, Parity};
-use crate::store::{NodeId, Room, Store};
+use crate::store::{NodeId, Room, Root, Store};
 use crate::tree::{Level, Tree};
 
 /// A jump runs on one thread until it has computed this many nodes, a few milliseconds' worth.
@@ -45,16 +45,33 @@ pub(super) struct Jump<'a> {
     /// A plane outside of which cells stay dead.
     pub walls: Option<Grid>,
     pub control: &'a Control,
-    /// Hears what share is done, and tells whether to go on.
-    pub watcher: &'a mut (dyn FnMut(f64) -> bool + Send),
+    /// Hears what share is done, and the work so far but for that of helpers still at it. Tells whether to go on.
+    pub watcher: &'a mut (dyn FnMut(f64, Tally) -> bool + Send),
 }
+
+impl Jump<'_> {
+    /// The pattern lies within the middle quarter of this root, and no signal travels more than an
+    /// eighth of its side, so the root's centre holds all that the pattern becomes.
+    fn root_level(&self, pattern: Level) -> Level {
+        Level((pattern.0 + 2).max((self.generations - 1u8).bits() as u32 + 3))
+    }
+}
+
+fn padded_root(store: &mut Store, tree: &Tree, level: Level) -> Result<Root, Stop> {
+    let node = store.retrying(|store| tree.padded(store, level))?;
+    Ok(store.root(node))
+}
+
+/// A pattern as the union of two trees: see [`layers`](super::layers).
+pub(super) type Layers = [Tree; 2];
 
 /// What jumps under one rule have in common.
 pub(super) struct Jumper {
     pub kernel: Kernel,
+    /// The work of all jumps, and of the latest.
     pub tally: Tally,
+    pub latest: Tally,
     lengths: Lengths,
-    last_jump_was_large: bool,
 }
 
 impl Jumper {
@@ -62,41 +79,62 @@ impl Jumper {
         Self {
             kernel: Kernel::new(law),
             tally: Tally::default(),
+            latest: Tally::default(),
             lengths: Lengths::default(),
-            last_jump_was_large: false,
         }
     }
 
     pub fn jump(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {
-        // The pattern lies within the middle quarter of the root, and no signal travels more than an
-        // eighth of its side, so the root's centre holds all that the pattern becomes.
-        let level = Level((tree.level().0 + 2).max((jump.generations - 1u8).bits() as u32 + 3));
-        let root = store.retrying(|store| tree.padded(store, level))?;
-        let root = store.root(root);
+        let (level, walls) = (jump.root_level(tree.level()), jump.walls);
+        let root = padded_root(store, tree, level)?;
+        let result = self.see_through(store, jump, |worker| match walls {
+            Some(grid) => worker.advance_walled(level, root.node(), grid),
+            None => worker.advance_root(level, root.node()),
+        })?;
+        Ok(Tree::trimming(store, result, level.below())?)
+    }
+
+    /// The same for two layers, on the unbounded plane and under a law that does not strobe.
+    pub fn jump_layers(&mut self, store: &mut Store, layers: &Layers, jump: Jump<'_>) -> Result<Layers, Setback> {
+        store.open_annex()?;
+        let level = jump.root_level(layers[0].level().max(layers[1].level()));
+        let roots = [padded_root(store, &layers[0], level)?, padded_root(store, &layers[1], level)?];
+        let results = self
+            .see_through(store, jump, |worker| worker.advance_layered_root(level, roots.each_ref().map(Root::node)))?;
+        let [forward, backward] = results.map(|layer| store.root(layer));
+        Ok([
+            Tree::trimming(store, forward.node(), level.below())?,
+            Tree::trimming(store, backward.node(), level.below())?,
+        ])
+    }
+
+    /// Runs `lead` until it has an answer, and gives it room and threads as it asks for them.
+    fn see_through<T>(
+        &mut self,
+        store: &mut Store,
+        jump: Jump<'_>,
+        lead: impl Fn(&mut Worker<'_>) -> Result<T, Halt>,
+    ) -> Result<T, Setback> {
         let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
         let resources = store.resources();
         let all_threads = resources.threads().min((resources.memory() / THREAD_MEMORY).max(1) as usize);
-        let (start, collections) = (self.tally.computed, store.collections());
-        let mut threads = if self.last_jump_was_large { all_threads } else { 1 };
+        let (previous, collections) = (std::mem::take(&mut self.latest), store.collections());
+        let mut threads = if previous.computed >= SOLO_WORK { all_threads } else { 1 };
         let mut fruitless = 0;
         loop {
-            let before = self.tally.computed;
-            let mut overseer = |done: f64, computed: u64| {
+            let before = self.latest;
+            let mut overseer = |done: f64, mut tally: Tally| {
+                tally += before;
                 jump.control.check().map_err(Halt::Stop)?;
-                if threads < all_threads && before - start + computed >= SOLO_WORK {
+                if threads < all_threads && tally.computed >= SOLO_WORK {
                     return Err(Halt::WantsCrew);
                 }
-                if (jump.watcher)(done) { Ok(()) } else { Err(Halt::Overdue) }
+                if (jump.watcher)(done, tally) { Ok(()) } else { Err(Halt::Overdue) }
             };
-            let lead = |worker: &mut Worker<'_>| match jump.walls {
-                Some(grid) => worker.advance_walled(level, root.node(), grid),
-                None => worker.advance_root(level, root.node()),
-            };
-            let (outcome, in_flight) = self.attempt(store, &plan, threads, &mut overseer, lead);
+            let (outcome, in_flight) = self.attempt(store, &plan, threads, &mut overseer, &lead);
             store.release_claims(&in_flight);
-            self.last_jump_was_large = self.tally.computed - start >= SOLO_WORK;
             match outcome {
-                Ok(result) => return Ok(Tree::trimming(store, result, level.below())?),
+                Ok(result) => return Ok(result),
                 Err(Halt::WantsCrew) => threads = all_threads,
                 Err(Halt::Overdue) => return Err(Setback::Overdue),
                 Err(Halt::Stop(stop)) => return Err(stop.into()),
@@ -104,8 +142,11 @@ impl Jumper {
                     jump.control.check()?;
                     let collected = store.collections();
                     let room = store.make_room(&in_flight)?;
-                    fruitless =
-                        if self.tally.computed == before { fruitless + store.collections() - collected } else { 0 };
+                    fruitless = if self.latest.computed == before.computed {
+                        fruitless + store.collections() - collected
+                    } else {
+                        0
+                    };
                     let thrashing = store.collections() - collections > MAX_COLLECTIONS && jump.generations.bits() > 1;
                     if room == Room::Crowded || fruitless > 8 || thrashing {
                         return Err(Setback::Crowded);
@@ -116,14 +157,14 @@ impl Jumper {
     }
 
     /// Runs `lead` on this thread, with helpers on others. Also returns what was left in flight.
-    fn attempt(
+    fn attempt<T>(
         &mut self,
         store: &mut Store,
         plan: &Plan,
         threads: usize,
         overseer: Overseer<'_>,
-        lead: impl FnOnce(&mut Worker<'_>) -> Result<NodeId, Halt>,
-    ) -> (Result<NodeId, Halt>, Vec<NodeId>) {
+        lead: impl FnOnce(&mut Worker<'_>) -> Result<T, Halt>,
+    ) -> (Result<T, Halt>, Vec<NodeId>) {
         // Batches are what is in flight, so they shrink with the memory that a thread has.
         let batch = (store.resources().memory() / threads as u64 / (128 << 10)).clamp(1, MAX_BATCH);
         let crew = Crew::new(threads, batch as usize);
@@ -138,12 +179,13 @@ impl Jumper {
                 let _ = std::thread::Builder::new().spawn_scoped(scope, || helper.help());
             }
             let outcome = lead(&mut leader[0]);
-            let reason = crew.halt(outcome.err().unwrap_or(Halt::Finished));
+            let reason = crew.halt(outcome.as_ref().err().copied().unwrap_or(Halt::Finished));
             outcome.map_err(|_| reason)
         });
         let mut in_flight = Vec::new();
         for worker in &mut workers {
             self.tally += worker.tally;
+            self.latest += worker.tally;
             in_flight.append(&mut worker.in_flight);
         }
         (outcome, in_flight)

@@ -1,15 +1,21 @@
 //! Advancing a tree. [`recursion`] is the algorithm; the rest decides when and where it runs.
 
+mod choice;
 mod crew;
+mod flow;
 mod jump;
+mod layers;
 mod pace;
 mod plan;
 mod recursion;
+mod split;
+#[cfg(test)]
+mod tests;
 mod unfold;
 mod walls;
 mod worker;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -21,10 +27,15 @@ use crate::rule::grid::{Grid, Topology};
 use crate::rule::{Law, Parity, Rule};
 use crate::store::Store;
 use crate::tree::Tree;
-use jump::{Jump, Jumper, Setback};
+use choice::Choice;
+pub(crate) use choice::Method;
+use jump::{Jump, Jumper, Layers, Setback};
 use pace::Pace;
 pub(crate) use unfold::extent;
 pub(crate) use worker::Tally;
+
+/// A search runs a few states by turns, and each should find its layers again.
+const SPLITS_KEPT: usize = 4;
 
 /// A pattern at a generation.
 #[derive(Clone, Debug)]
@@ -40,6 +51,9 @@ pub(crate) struct Stepper {
     grid: Option<Grid>,
     /// The longest jump that suits the grid.
     stride: Option<BigUint>,
+    choice: Choice,
+    /// The latest patterns that layers have reached, each with its two layers.
+    splits: Vec<(Tree, Layers)>,
 }
 
 /// A run in progress, between its stages.
@@ -54,10 +68,24 @@ pub(crate) struct Run {
 }
 
 impl Stepper {
+    /// A stepper that chooses its methods, unless `HASHLIFE_METHOD` names one.
     pub fn new(rule: &Rule) -> Self {
+        Self::forcing(rule, Method::from_environment())
+    }
+
+    /// A stepper that uses one method wherever the rule allows it, or with `None` chooses.
+    pub fn forcing(rule: &Rule, method: Option<Method>) -> Self {
         let (law, grid) = (rule.law(), rule.grid());
         let joined = grid.filter(|grid| grid.topology != Topology::Plane);
-        Self { jumper: Jumper::new(&law), law, grid, stride: joined.and_then(|grid| unfold::stride(&grid, &law)) }
+        let stride = joined.and_then(|grid| unfold::stride(&grid, &law));
+        let suits_layers = grid.is_none() && !law.strobes;
+        let choice = Choice::new(if suits_layers { method } else { Some(Method::Plain) });
+        Self { jumper: Jumper::new(&law), law, grid, stride, choice, splits: Vec::new() }
+    }
+
+    /// The methods that have finished a stage, and the time spent on each.
+    pub fn methods(&self) -> impl Iterator<Item = (Method, Duration)> {
+        self.choice.used()
     }
 
     pub fn tally(&self) -> Tally {
@@ -128,27 +156,51 @@ impl Stepper {
                 length = stride.clone();
             }
             let (before, share) = (1.0 - ratio(remaining, &run.length), ratio(&length, &run.length));
-            let (started, patience, kernel_runs) =
-                (Instant::now(), run.pace.begin(&length, control), self.tally().kernel_runs);
-            let mut most_done = 0.0;
-            let mut watcher = |done: f64| {
+            let (started, patience) = (Instant::now(), run.pace.begin(&length, control));
+            let mut turn = self.choice.begin(&length, run.pace.is_long());
+            let (method, mut most_done) = (turn.method, 0.0);
+            let mut watcher = |done: f64, tally: Tally| {
                 most_done = done.max(most_done);
                 control.report_fraction(before + share * most_done);
-                patience.lasts(most_done)
+                turn.is_promising(started.elapsed(), most_done, tally) && patience.lasts(most_done)
             };
             let jump = Jump { generations: &length, parity, walls: None, control, watcher: &mut watcher };
-            match self.jump_on_grid(store, &state.tree, jump) {
+            let outcome = match method {
+                Method::Plain => self.jump_on_grid(store, &state.tree, jump),
+                Method::Layers => self.jump_in_layers(store, &state.tree, jump),
+            };
+            let setback = outcome.as_ref().err().copied();
+            let gave_way = self.choice.end(&turn, started.elapsed(), self.jumper.latest, setback);
+            if !self.choice.has_use_for_layers() {
+                self.splits.clear();
+                store.close_annex();
+            }
+            match outcome {
                 Ok(tree) => {
                     control.report_fraction(before + share);
                     run.pace.finished(started.elapsed());
-                    self.adapt_stride(run, self.tally().kernel_runs == kernel_runs);
+                    self.adapt_stride(run, self.jumper.latest.kernel_runs == 0);
                     return Ok(State { tree, generation: &state.generation + length });
                 }
+                Err(_) if gave_way => {}
                 Err(Setback::Overdue) => run.pace.abandoned(&length, most_done),
                 Err(Setback::Crowded | Setback::Stop(Stop::Memory)) => run.pace.crowded(&length).ok_or(Stop::Memory)?,
                 Err(Setback::Stop(stop)) => return Err(stop),
             }
         }
+    }
+
+    /// A pattern whose layers are not known starts all in one, and the first small squares split it.
+    fn jump_in_layers(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {
+        let known = self.splits.iter().position(|(union, _)| union == tree);
+        let layers = known.map_or_else(|| [tree.clone(), Tree::empty(store)], |place| self.splits[place].1.clone());
+        let later = self.jumper.jump_layers(store, &layers, jump)?;
+        let union = later[0].union(store, &later[1])?;
+        if let Some(place) = known.or((self.splits.len() == SPLITS_KEPT).then_some(0)) {
+            self.splits.remove(place);
+        }
+        self.splits.push((union.clone(), later));
+        Ok(union)
     }
 
     fn jump_on_grid(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {

@@ -64,6 +64,11 @@ impl Pace {
         }
     }
 
+    /// Whether the run has shown that it will last some seconds.
+    pub fn is_long(&self) -> bool {
+        self.log2.is_some()
+    }
+
     /// How long a stage should last: a stop then loses a modest share of the run.
     fn target(&self) -> Duration {
         (self.started.elapsed() / 4).clamp(SHORTEST_TARGET, LONGEST_TARGET)

@@ -15,10 +15,14 @@
 //! overlap, and gives threads something to share.
 
 use super::plan::Span;
-use super::worker::{Buffers, Halt, Spare, Worker};
+use super::worker::{Buffers, Halt, Spare, Task, Worker};
 use crate::kernel::Leaf;
 use crate::store::{NodeId, Quad};
 use crate::tree::{self, Level};
+
+/// Where n, w, c, e, s, nw, ne, sw and se start, in quarters of their node's side.
+pub(super) const NINE_CORNERS: [(u32, u32); 9] =
+    [(1, 0), (0, 1), (1, 1), (2, 1), (1, 2), (0, 0), (2, 0), (0, 2), (2, 2)];
 
 /// The squares n, w, c, e and s. The other four of the nine are the node's own children.
 #[inline(always)]
@@ -33,7 +37,7 @@ pub(super) fn five_squares_between([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 5] {
 }
 
 #[inline(always)]
-pub(super) fn four_squares([nw, ne, sw, se]: Quad, [n, w, c, e, s]: [NodeId; 5]) -> [Quad; 4] {
+fn four_squares_of([nw, ne, sw, se]: Quad, [n, w, c, e, s]: [NodeId; 5]) -> [Quad; 4] {
     [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
 }
 
@@ -45,35 +49,56 @@ impl Worker<'_> {
             return self.run_kernel(span, nodes);
         }
         self.in_frame(nodes.len(), |worker, Buffers { quads, nine, halfway, four, quarters, mut spare }| {
-            let (store, n) = (worker.store.reader(), nodes.len());
-            let (first, second) = worker.plan.halves(level, span);
+            let (store, (first, second)) = (worker.store.reader(), worker.plan.halves(level, span));
             let second_stretch = worker.progress.split(first, second);
+            let squares = &mut spare.nodes[..nodes.len()];
+            squares.iter_mut().zip(nodes).for_each(|(square, &node)| *square = worker.square_of(span, node));
 
-            // Nine overlapping squares, and their RESULTs. The batch's fives come before its corners.
-            nodes.iter().for_each(|&node| store.prefetch_children(worker.square_of(span, node)));
-            let (between, corners) = nine.split_at_mut(5 * n);
-            for ((&node, five), corners) in nodes.iter().zip(quads.as_chunks_mut().0).zip(corners.as_chunks_mut().0) {
-                let square = worker.square_of(span, node);
-                *corners = store.children(square);
-                *five = five_squares_between(store.grandchildren(square));
-            }
-            worker.store.join_all(quads, between)?;
+            worker.nine_squares(squares, quads, nine)?;
             worker.advance(level.below(), first, nine, halfway, &mut spare)?;
             worker.progress = second_stretch;
 
-            // Four squares, and their RESULTs.
-            let (between, corners) = halfway.split_at(5 * n);
-            let nines = corners.as_chunks().0.iter().zip(between.as_chunks().0);
-            nines
-                .zip(quads.as_chunks_mut().0)
-                .for_each(|((&corners, &between), four)| *four = four_squares(corners, between));
-            worker.store.join_all(&quads[..4 * n], four)?;
+            worker.four_squares(halfway, quads, four)?;
             worker.advance(level.below(), second, four, quarters, &mut spare)?;
 
             worker.store.join_all(quarters.as_chunks().0, spare.nodes)?;
             nodes.iter().zip(&*spare.nodes).for_each(|(&node, &result)| store.set_result(node, result));
             Ok(())
         })
+    }
+
+    /// Makes the nine overlapping squares of each square. The batch's fives come before its corners.
+    #[inline(always)]
+    pub(super) fn nine_squares(
+        &mut self,
+        squares: &[NodeId],
+        quads: &mut [Quad],
+        nine: &mut [NodeId],
+    ) -> Result<(), Halt> {
+        let (store, quads) = (self.store.reader(), &mut quads[..5 * squares.len()]);
+        squares.iter().for_each(|&square| store.prefetch_children(square));
+        let (between, corners) = nine.split_at_mut(quads.len());
+        for ((&square, five), corners) in squares.iter().zip(quads.as_chunks_mut().0).zip(corners.as_chunks_mut().0) {
+            *corners = store.children(square);
+            *five = five_squares_between(store.grandchildren(square));
+        }
+        Ok(self.store.join_all(quads, between)?)
+    }
+
+    /// Makes the four squares that each nine RESULTs form.
+    #[inline(always)]
+    pub(super) fn four_squares(
+        &mut self,
+        halfway: &[NodeId],
+        quads: &mut [Quad],
+        four: &mut [NodeId],
+    ) -> Result<(), Halt> {
+        let (quads, (between, corners)) = (&mut quads[..four.len()], halfway.split_at(halfway.len() - four.len()));
+        let nines = corners.as_chunks().0.iter().zip(between.as_chunks().0);
+        for ((&corners, &between), four) in nines.zip(quads.as_chunks_mut().0) {
+            *four = four_squares_of(corners, between);
+        }
+        Ok(self.store.join_all(quads, four)?)
     }
 
     /// Finds the centre of each square, `span` later. A square may be left as its request.
@@ -92,13 +117,14 @@ impl Worker<'_> {
             Span::Full => {}
         }
         self.tally.lookups += squares.len() as u64;
-        let (store, misses) = (self.store.reader(), self.store.look_up(squares, results, spare.places, spare.nodes));
+        let (task, store) = (Task::plain(level, span), self.store.reader());
+        let misses = self.store.look_up(squares, results, spare.places, spare.nodes);
         if !misses.claimed.is_empty() {
-            self.schedule(level, span, misses.claimed)?;
+            self.schedule(task, misses.claimed)?;
         }
         for &place in misses.places {
-            let square = squares[place as usize];
-            results[place as usize] = store.result(square).map_or_else(|| self.wait_for(level, square), Ok)?;
+            let answer = || store.result(squares[place as usize]);
+            results[place as usize] = answer().map_or_else(|| self.wait_for(task, answer), Ok)?;
         }
         Ok(())
     }
@@ -126,7 +152,12 @@ impl Worker<'_> {
     }
 
     #[inline(never)]
-    fn take_centres(&mut self, level: Level, squares: &[NodeId], centres: &mut [NodeId]) -> Result<(), Halt> {
+    pub(super) fn take_centres(
+        &mut self,
+        level: Level,
+        squares: &[NodeId],
+        centres: &mut [NodeId],
+    ) -> Result<(), Halt> {
         let store = self.store.reader();
         if level == Level::BASE {
             squares.iter().for_each(|&square| store.prefetch_leaves(square));
@@ -153,7 +184,7 @@ impl Worker<'_> {
 
     /// The square that a node asks about: itself, unless it is a request.
     #[inline(always)]
-    fn square_of(&self, span: Span, node: NodeId) -> NodeId {
+    pub(super) fn square_of(&self, span: Span, node: NodeId) -> NodeId {
         if span == Span::Full { node } else { self.store.reader().children(node)[0] }
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::plan::Span;
-use super::recursion::{five_squares_between, four_squares};
+use super::recursion::NINE_CORNERS;
 use super::worker::{Buffers, Halt, Spare, Worker};
 use crate::kernel::Plane;
 use crate::rule::grid::Grid;
@@ -70,8 +70,7 @@ impl Place {
 /// A square's place on both axes.
 type Places = [Place; 2];
 
-/// Where n, w, c, e, s, nw, ne, sw and se start, in eighths of their node.
-const NINE_PLACES: [(i64, i64); 9] = [(2, 0), (0, 2), (2, 2), (4, 2), (2, 4), (0, 0), (4, 0), (0, 4), (4, 4)];
+/// Where NW, NE, SW and SE start, in eighths of their node's side.
 const FOUR_PLACES: [(i64, i64); 4] = [(1, 1), (3, 1), (1, 3), (3, 3)];
 
 impl Worker<'_> {
@@ -119,7 +118,7 @@ impl Worker<'_> {
     }
 
     fn compute_placed(&mut self, level: Level, span: Span, square: NodeId, [x, y]: &Places) -> Result<NodeId, Halt> {
-        self.in_frame(1, |worker, Buffers { nine, halfway, four, quarters, spare, .. }| {
+        self.in_frame(1, |worker, Buffers { quads, nine, halfway, four, quarters, spare }| {
             let store = worker.store.reader();
             if level == Level::BASE {
                 let (generations, inside) =
@@ -138,13 +137,12 @@ impl Worker<'_> {
             let (first, second) = worker.plan.halves(level, span);
             let second_stretch = worker.progress.split(first, second);
 
-            worker.store.join_all(&five_squares_between(store.grandchildren(square)), nine)?;
-            nine[5..].copy_from_slice(&store.children(square));
-            worker.advance_placed(level.below(), first, nine, halfway, &NINE_PLACES.map(at))?;
+            worker.nine_squares(&[square], quads, nine)?;
+            let places = NINE_CORNERS.map(|(across, down)| at((2 * i64::from(across), 2 * i64::from(down))));
+            worker.advance_placed(level.below(), first, nine, halfway, &places)?;
             worker.progress = second_stretch;
 
-            let (between, corners) = halfway.split_at(5);
-            worker.store.join_all(&four_squares(corners.as_chunks().0[0], between.as_chunks().0[0]), four)?;
+            worker.four_squares(halfway, quads, four)?;
             worker.advance_placed(level.below(), second, four, quarters, &FOUR_PLACES.map(at))?;
             worker.store.join_all(quarters.as_chunks().0, spare.nodes)?;
             Ok(spare.nodes[0])

@@ -3,6 +3,7 @@
 use std::ops::AddAssign;
 
 use super::crew::Crew;
+use super::flow::Band;
 use super::plan::{Plan, Span};
 use crate::error::Stop;
 use crate::kernel::{Kernel, Leaf, Scratch};
@@ -32,6 +33,31 @@ impl From<Full> for Halt {
     }
 }
 
+/// What is to be computed for each node of a list.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    pub level: Level,
+    pub span: Span,
+    /// Whether the nodes stand for pairs.
+    pub layered: bool,
+}
+
+impl Task {
+    pub fn plain(level: Level, span: Span) -> Self {
+        Self { level, span, layered: false }
+    }
+
+    pub fn layered(level: Level, span: Span) -> Self {
+        Self { level, span, layered: true }
+    }
+
+    /// A task needs only the answers of lower ranks: those a level down, and for a pair its layers'.
+    #[inline]
+    pub fn rank(self) -> u32 {
+        2 * self.level.0 + u32::from(self.layered)
+    }
+}
+
 /// Counts of work done.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
@@ -40,6 +66,12 @@ pub(crate) struct Tally {
     /// RESULTs that were not known.
     pub computed: u64,
     pub kernel_runs: u64,
+    /// Pairs whose layers had to be run together.
+    pub mingled: u64,
+    /// Pairs of two streams that took the shortcut.
+    pub crossings: u64,
+    /// Squares found to flow.
+    pub flows: u64,
 }
 
 impl AddAssign for Tally {
@@ -47,6 +79,9 @@ impl AddAssign for Tally {
         self.lookups += other.lookups;
         self.computed += other.computed;
         self.kernel_runs += other.kernel_runs;
+        self.mingled += other.mingled;
+        self.crossings += other.crossings;
+        self.flows += other.flows;
     }
 }
 
@@ -115,7 +150,7 @@ pub(super) struct Spare<'f> {
 }
 
 /// Hears of the leading thread's progress and work, and may halt the jump.
-pub(super) type Overseer<'a> = &'a mut (dyn FnMut(f64, u64) -> Result<(), Halt> + Send);
+pub(super) type Overseer<'a> = &'a mut (dyn FnMut(f64, Tally) -> Result<(), Halt> + Send);
 
 pub(super) struct Worker<'a> {
     pub store: Writer<'a>,
@@ -127,11 +162,12 @@ pub(super) struct Worker<'a> {
     pub overseer: Option<Overseer<'a>>,
     pub progress: Stretch,
     pub tally: Tally,
-    /// The recent work of one node, by level.
-    pub costs: [f32; 64],
+    /// The recent work of one node, by rank.
+    pub costs: [f32; 128],
     pub scratch: Scratch,
     pub leaves: Vec<Leaf>,
     pub quads: Vec<Quad>,
+    pub bands: Vec<Band>,
     /// The squares of every call that unwound, for the collector to keep.
     pub in_flight: Vec<NodeId>,
     #[expect(clippy::vec_box, reason = "a frame changes hands on every call, and a box is one word")]
@@ -150,10 +186,11 @@ impl<'a> Worker<'a> {
             overseer: None,
             progress: Stretch::WHOLE,
             tally: Tally::default(),
-            costs: std::array::from_fn(|level| level.saturating_sub(5).pow(2) as f32),
+            costs: std::array::from_fn(|rank| (rank / 2).saturating_sub(5).pow(2) as f32),
             scratch: kernel.scratch(),
             leaves: Vec::new(),
             quads: Vec::new(),
+            bands: Vec::new(),
             in_flight: Vec::new(),
             frames: Vec::new(),
             next_poll: POLL_INTERVAL,
@@ -167,7 +204,7 @@ impl<'a> Worker<'a> {
         n: usize,
         work: impl FnOnce(&mut Self, Buffers<'_>) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
-        if self.tally.computed >= self.next_poll {
+        if self.tally.computed + self.tally.flows >= self.next_poll {
             self.poll()?;
         }
         let mut frame = self.frames.pop().unwrap_or_default();
@@ -188,6 +225,16 @@ impl<'a> Worker<'a> {
         outcome
     }
 
+    /// Does work that counts for nothing in the jump's progress.
+    #[inline]
+    pub fn unwatched<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let progress = self.progress;
+        self.progress = progress.part(0.0, 0.0);
+        let outcome = work(self);
+        self.progress = progress;
+        outcome
+    }
+
     /// Advances a root by the whole jump.
     pub fn advance_root(&mut self, level: Level, root: NodeId) -> Result<NodeId, Halt> {
         self.in_frame(1, |worker, Buffers { four, quarters, mut spare, .. }| {
@@ -198,8 +245,8 @@ impl<'a> Worker<'a> {
 
     #[cold]
     pub fn poll(&mut self) -> Result<(), Halt> {
-        self.next_poll = self.tally.computed + POLL_INTERVAL;
+        self.next_poll = self.tally.computed + self.tally.flows + POLL_INTERVAL;
         self.crew.check()?;
-        self.overseer.as_mut().map_or(Ok(()), |overseer| overseer(self.progress.start, self.tally.computed))
+        self.overseer.as_mut().map_or(Ok(()), |overseer| overseer(self.progress.start, self.tally))
     }
 }

@@ -1,5 +1,6 @@
 //! How the memory limit is shared between branches and leaves.
 
+use super::annex::Annex;
 use super::node::{Branch, MAX_ITEMS};
 use super::table::Record;
 use crate::kernel::Leaf;
@@ -8,11 +9,6 @@ use crate::resources::Resources;
 /// The share of the budget that a collection may fill with what it keeps by choice.
 pub(super) const QUOTA: f64 = 0.35;
 
-/// The bytes for nodes. The rest of the limit is for stacks, marks and the tables of a traversal.
-pub(super) fn bytes(resources: Resources) -> u64 {
-    resources.memory() - resources.memory() / 16
-}
-
 /// A number of each kind of node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Counts {
@@ -20,37 +16,58 @@ pub(super) struct Counts {
     pub leaves: usize,
 }
 
-impl Counts {
+/// The bytes for nodes, and what a node costs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budget {
+    bytes: u64,
+    /// The bytes of the annex for each branch, if it is open.
+    annex: usize,
+}
+
+impl Budget {
+    /// The rest of the limit is for stacks, marks and the tables of a traversal.
+    pub fn new(resources: Resources) -> Self {
+        Self { bytes: resources.memory() - resources.memory() / 16, annex: 0 }
+    }
+
+    pub fn with_annex(self) -> Self {
+        Self { annex: Annex::BYTES, ..self }
+    }
+
+    fn branch_bytes(self) -> usize {
+        Branch::BYTES + self.annex
+    }
+
     /// Small enough that a tiny job touches few pages.
-    pub fn initial(budget: u64) -> Option<Self> {
-        let sizes = (0..7).map(|halvings| Self { branches: 2048 >> halvings, leaves: 256 >> halvings });
-        sizes.into_iter().find(|counts| counts.bytes() <= budget)
+    pub fn initial_capacity(self) -> Option<Counts> {
+        let sizes = (0..7).map(|halvings| Counts { branches: 2048 >> halvings, leaves: 256 >> halvings });
+        sizes.into_iter().find(|&counts| self.cost(counts) <= self.bytes)
     }
 
     /// The most of each kind that fit alone.
-    pub fn reach(budget: u64) -> Self {
-        let most = |bytes: usize| (budget / bytes as u64).min(MAX_ITEMS as u64) as usize;
-        Self { branches: most(Branch::BYTES), leaves: most(Leaf::BYTES) }
+    pub fn reach(self) -> Counts {
+        let most = |bytes: usize| (self.bytes / bytes as u64).min(MAX_ITEMS as u64) as usize;
+        Counts { branches: most(Branch::BYTES), leaves: most(Leaf::BYTES) }
     }
 
-    pub fn bytes(self) -> u64 {
-        self.branches as u64 * Branch::BYTES as u64 + self.leaves as u64 * Leaf::BYTES as u64
+    fn cost(self, counts: Counts) -> u64 {
+        counts.branches as u64 * self.branch_bytes() as u64 + counts.leaves as u64 * Leaf::BYTES as u64
     }
 
-    /// The memory of these nodes, with indexes sized for `capacity`.
-    pub fn bytes_in_use(self, capacity: Self) -> u64 {
-        let unused = (capacity.branches - self.branches) * size_of::<Branch>()
-            + (capacity.leaves - self.leaves) * size_of::<Leaf>();
-        capacity.bytes() - unused as u64
+    /// The memory of some nodes, with indexes sized for `capacity`.
+    pub fn bytes_in_use(self, lengths: Counts, capacity: Counts) -> u64 {
+        let unused = (capacity.branches - lengths.branches) * (size_of::<Branch>() + self.annex)
+            + (capacity.leaves - lengths.leaves) * size_of::<Leaf>();
+        self.cost(capacity) - unused as u64
     }
 
-    /// The share of the budget that these take, or of the ids if that is greater.
-    pub fn load(self, budget: u64) -> f64 {
-        (self.bytes() as f64 / budget as f64).max(self.branches.max(self.leaves) as f64 / MAX_ITEMS as f64)
+    /// The share of the budget that some nodes take, or of the ids if that is greater.
+    pub fn load(self, counts: Counts) -> f64 {
+        (self.cost(counts) as f64 / self.bytes as f64).max(counts.branches.max(counts.leaves) as f64 / MAX_ITEMS as f64)
     }
 
     /// A capacity with room beyond these lengths in both tables, unless the budget is spent.
-    pub fn next_capacity(self, capacity: Self, budget: u64) -> Option<Self> {
+    pub fn next_capacity(self, lengths: Counts, capacity: Counts) -> Option<Counts> {
         // Unused positions cost only their slots, so a table grows fourfold while those are few
         // beside its items: a large index of branches is soon too sparse for the cache.
         let grown = |len: usize, capacity: usize, fourfold_below: usize| match capacity {
@@ -58,23 +75,27 @@ impl Counts {
             small if small < fourfold_below => 4 * small,
             large => 2 * large,
         };
-        let wanted = Self {
-            branches: grown(self.branches, capacity.branches, 1 << 21),
-            leaves: grown(self.leaves, capacity.leaves, 1 << 24),
+        let wanted = Counts {
+            branches: grown(lengths.branches, capacity.branches, 1 << 21),
+            leaves: grown(lengths.leaves, capacity.leaves, 1 << 24),
         };
-        if wanted.load(budget) <= 1.0 {
+        if self.load(wanted) <= 1.0 {
             return Some(wanted);
         }
-        // Share out all that there is, in the proportions in use. Neither table may be starved.
+        self.shared_out(lengths).filter(|&shared| shared != capacity)
+    }
+
+    /// All that there is, in the proportions in use, unless that leaves too little room to work in.
+    pub fn shared_out(self, lengths: Counts) -> Option<Counts> {
+        // Neither table may be starved.
         let floor = |len: usize, other_bytes: usize, bytes: usize| len.max(other_bytes / bytes / 64);
-        let weights = Self {
-            branches: floor(self.branches, self.leaves * Leaf::BYTES, Branch::BYTES),
-            leaves: floor(self.leaves, self.branches * Branch::BYTES, Leaf::BYTES),
+        let weights = Counts {
+            branches: floor(lengths.branches, lengths.leaves * Leaf::BYTES, self.branch_bytes()),
+            leaves: floor(lengths.leaves, lengths.branches * self.branch_bytes(), Leaf::BYTES),
         };
-        let factor = 1.0 / weights.load(budget);
+        let factor = 1.0 / self.load(weights);
         let scaled = |count: usize| (count as f64 * factor) as usize;
-        let shared = Self { branches: scaled(weights.branches), leaves: scaled(weights.leaves) };
-        (factor >= 1.1 && shared.branches > self.branches && shared.leaves > self.leaves && shared != capacity)
-            .then_some(shared)
+        let shared = Counts { branches: scaled(weights.branches), leaves: scaled(weights.leaves) };
+        (factor >= 1.1 && shared.branches > lengths.branches && shared.leaves > lengths.leaves).then_some(shared)
     }
 }

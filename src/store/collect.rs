@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::Store;
+use super::annex::{Annex, Flowing};
 use super::budget::Counts;
 use super::node::{Branch, Memo, NodeId};
 use super::table::Record;
@@ -94,10 +95,17 @@ impl Marks {
 
     fn keep_with_result(&mut self, store: &Store, node: NodeId) {
         self.keep(store, node);
-        if !node.is_leaf()
-            && let Memo::Known(result) = store.branches.get(node).memo()
-        {
+        if node.is_leaf() {
+            return;
+        }
+        if let Memo::Known(result) = store.branches.get(node).memo() {
             self.keep(store, result);
+        }
+        if let Some(annex) = store.annex.as_ref().map(Annex::view) {
+            annex.pair(node).into_iter().flatten().for_each(|layer| self.keep(store, layer));
+            if let Flowing::Yes(flow) = annex.flowing(node) {
+                self.keep(store, flow);
+            }
         }
     }
 }
@@ -112,14 +120,14 @@ impl Store {
         self.roots.iter().for_each(|root| rooted.keep(self, root.node()));
         let mut marks = rooted.clone();
         in_flight.iter().for_each(|&node| marks.keep_with_result(self, node));
-        let room = if marks.counts.load(self.budget()) > CROWDED { Room::Crowded } else { Room::Ample };
+        let room = if self.budget().load(marks.counts) > CROWDED { Room::Crowded } else { Room::Ample };
         if room == Room::Crowded {
             marks = rooted;
         }
         self.keep_valuable_results(&mut marks, quota);
         self.compact(&marks);
         self.collections += 1;
-        let capacity = self.lengths().next_capacity(self.capacity(), self.budget());
+        let capacity = self.budget().next_capacity(self.lengths(), self.capacity());
         self.resize(capacity.unwrap_or(self.capacity()), true).map(|()| room)
     }
 
@@ -131,7 +139,7 @@ impl Store {
         ranks.iter().for_each(|&rank| present[usize::from(rank)] = true);
         for rank in (1..=u8::MAX).rev().filter(|&rank| present[usize::from(rank)]) {
             for position in memchr::memrchr_iter(rank, &ranks) {
-                if marks.counts.load(self.budget()) >= quota {
+                if self.budget().load(marks.counts) >= quota {
                     return;
                 }
                 marks.keep_with_result(self, Branch::id(position as u32));
@@ -149,12 +157,16 @@ impl Store {
             ranks[position] = below.map(|child| ranks[child.position()]).max().unwrap_or(0).min(126) + 1;
         }
         for (position, rank) in ranks.iter_mut().enumerate().skip(1) {
-            *rank = match branch(position).memo() {
-                Memo::Known(_) => *rank + 128 * u8::from(branch(position).was_reused()),
-                Memo::Unknown | Memo::Claimed => 0,
-            };
+            *rank = self.reuse_of(Branch::id(position as u32)).map_or(0, |reused| *rank + 128 * u8::from(reused));
         }
         ranks
+    }
+
+    /// Whether a branch has a RESULT, plain or as a pair, that has been reused. `None` if it has neither.
+    fn reuse_of(&self, node: NodeId) -> Option<bool> {
+        let (branch, annex) = (self.branches.get(node), self.annex.as_ref().map(Annex::view));
+        let plain = matches!(branch.memo(), Memo::Known(_)).then(|| branch.was_reused());
+        plain.max(annex.and_then(|annex| annex.pair(node).map(|_| annex.was_reused(node))))
     }
 
     /// Slides the marked nodes down, in order, and renumbers every reference to them.
@@ -175,6 +187,10 @@ impl Store {
             }
             branches[to] = moved;
         }
+        if let Some(annex) = &mut self.annex {
+            slide_annex(annex, marks, renumber);
+            annex.clear(marks.counts.branches..branches.len());
+        }
         let leaves = self.leaves.items_mut();
         for (to, from) in marks.leaves.positions().enumerate() {
             leaves[to] = leaves[from];
@@ -184,5 +200,23 @@ impl Store {
         for root in &self.roots {
             root.0.store(renumber(root.node()).0, Ordering::Relaxed);
         }
+    }
+}
+
+/// Moves each marked branch's entries with it, and forgets those that name a node which is gone.
+fn slide_annex(annex: &Annex, marks: &Marks, renumber: impl Fn(NodeId) -> NodeId) {
+    let annex = annex.view();
+    for (to, from) in marks.branches.positions().enumerate() {
+        let (to, from) = (Branch::id(to as u32), Branch::id(from as u32));
+        match annex.pair(from).filter(|pair| pair.iter().all(|&layer| marks.contains(layer))) {
+            Some(pair) => annex.set_pair(to, pair.map(&renumber)),
+            None => annex.forget_pair(to),
+        }
+        let flowing = match annex.flowing(from) {
+            Flowing::Yes(flow) if marks.contains(flow) => Flowing::Yes(renumber(flow)),
+            Flowing::Yes(_) => Flowing::Unknown,
+            other => other,
+        };
+        annex.set_flowing(to, flowing);
     }
 }

@@ -4,6 +4,7 @@
 //! it is full they unwind, and their owner calls [`Store::make_room`] with the nodes that they had
 //! in flight. Growth keeps every id. A collection renumbers them, and only a [`Root`] follows.
 
+mod annex;
 mod budget;
 mod collect;
 mod index;
@@ -19,7 +20,9 @@ use crate::control::Control;
 use crate::error::Stop;
 use crate::kernel::Leaf;
 use crate::resources::Resources;
-use budget::Counts;
+use annex::Annex;
+pub(crate) use annex::{Flowing, Pair};
+use budget::{Budget, Counts};
 pub(crate) use collect::Room;
 use node::{Branch, Memo};
 pub(crate) use node::{NodeId, Quad};
@@ -39,6 +42,7 @@ impl Root {
 pub(crate) struct Store {
     branches: Table<Branch>,
     leaves: Table<Leaf>,
+    annex: Option<Annex>,
     roots: Vec<Root>,
     resources: Resources,
     collections: u64,
@@ -50,10 +54,11 @@ pub(crate) struct Store {
 
 impl Store {
     pub fn new(resources: Resources) -> Result<Self, Stop> {
-        let capacity = Counts::initial(budget::bytes(resources)).ok_or(Stop::Memory)?;
+        let capacity = Budget::new(resources).initial_capacity().ok_or(Stop::Memory)?;
         Ok(Self {
             branches: Table::new(capacity.branches)?,
             leaves: Table::new(capacity.leaves)?,
+            annex: None,
             roots: Vec::new(),
             resources,
             collections: 0,
@@ -78,12 +83,12 @@ impl Store {
 
     /// The most memory that nodes and their indexes have taken.
     pub fn peak_bytes(&self) -> u64 {
-        self.peak_bytes.max(self.lengths().bytes_in_use(self.capacity()))
+        self.peak_bytes.max(self.budget().bytes_in_use(self.lengths(), self.capacity()))
     }
 
     /// Checks that a table of this size may be kept beside the nodes.
     pub fn fits_beside(&self, bytes: u64) -> Result<(), Stop> {
-        let used = self.lengths().bytes_in_use(self.capacity());
+        let used = self.budget().bytes_in_use(self.lengths(), self.capacity());
         if used.saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
     }
 
@@ -162,15 +167,45 @@ impl Store {
     }
 
     pub fn writers(&mut self, threads: usize) -> Vec<Writer<'_>> {
-        let notes_reuse = self.collections > 0 || 4 * self.capacity().bytes() > self.budget();
+        let notes_reuse = self.collections > 0 || self.budget().load(self.capacity()) > 0.25;
+        let annex = self.annex.as_ref().map(Annex::view).unwrap_or_default();
         let inserters = self.branches.inserters(threads).zip(self.leaves.inserters(threads));
-        inserters.map(|(branches, leaves)| Writer { branches, leaves, notes_reuse }).collect()
+        inserters.map(|(branches, leaves)| Writer { branches, leaves, annex, notes_reuse }).collect()
     }
 
     /// Withdraws the claims that unwound threads left on these nodes.
     pub fn release_claims(&mut self, in_flight: &[NodeId]) {
-        let branches = in_flight.iter().filter(|node| !node.is_leaf()).map(|&node| self.branches.get(node));
-        branches.filter(|branch| branch.memo() == Memo::Claimed).for_each(|branch| branch.set_memo(Memo::Unknown));
+        for &node in in_flight.iter().filter(|node| !node.is_leaf()) {
+            let branch = self.branches.get(node);
+            if branch.memo() == Memo::Claimed {
+                branch.set_memo(Memo::Unknown);
+            }
+            if let Some(annex) = &self.annex {
+                annex.view().release_claim(node);
+            }
+        }
+    }
+
+    /// Readies the store for layered steps. Branches then cost more, so it may have to collect.
+    pub fn open_annex(&mut self) -> Result<(), Stop> {
+        if self.annex.is_some() {
+            return Ok(());
+        }
+        let budget = self.budget().with_annex();
+        if budget.load(self.capacity()) > 1.0 {
+            if budget.shared_out(self.lengths()).is_none() {
+                self.collect(&[], budget::QUOTA)?;
+            }
+            self.resize(budget.shared_out(self.lengths()).ok_or(Stop::Memory)?, false)?;
+        }
+        self.annex = Some(Annex::new(self.branches.len(), self.branches.capacity(), budget.reach().branches)?);
+        Ok(())
+    }
+
+    /// Forgets all that layered steps have learned, and frees its memory.
+    pub fn close_annex(&mut self) {
+        self.peak_bytes = self.peak_bytes();
+        self.annex = None;
     }
 
     /// Grows if the budget allows, and collects otherwise.
@@ -180,14 +215,18 @@ impl Store {
 
     #[cold]
     fn grow(&mut self) -> Result<(), Stop> {
-        let capacity = self.lengths().next_capacity(self.capacity(), self.budget()).ok_or(Stop::Memory)?;
+        let capacity = self.budget().next_capacity(self.lengths(), self.capacity()).ok_or(Stop::Memory)?;
         self.resize(capacity, false)
     }
 
     /// Sets both capacities, and rebuilds the indexes that change, or both if they are `stale`.
     fn resize(&mut self, capacity: Counts, stale: bool) -> Result<(), Stop> {
         self.peak_bytes = self.peak_bytes();
-        let (old, reach, threads) = (self.capacity(), Counts::reach(self.budget()), self.resources.threads());
+        let (old, reach, threads) = (self.capacity(), self.budget().reach(), self.resources.threads());
+        // An annex that cannot grow holds the branches back, and their index is rebuilt all the same.
+        let used = self.branches.len();
+        let annexed = self.annex.as_mut().map_or(Ok(()), |annex| annex.fit(used, capacity.branches, reach.branches));
+        let capacity = if annexed.is_ok() { capacity } else { old };
         let (branches, leaves) = (&mut self.branches, &mut self.leaves);
         let mut branches = || match stale || capacity.branches != old.branches {
             true => branches.resize(capacity.branches, reach.branches, threads),
@@ -198,11 +237,12 @@ impl Store {
             false => Ok(()),
         };
         // The table that shrinks goes first, so that the two never exceed the budget together.
-        if capacity.leaves < old.leaves { leaves().and(branches()) } else { branches().and(leaves()) }
+        annexed.and(if capacity.leaves < old.leaves { leaves().and(branches()) } else { branches().and(leaves()) })
     }
 
-    fn budget(&self) -> u64 {
-        budget::bytes(self.resources)
+    fn budget(&self) -> Budget {
+        let budget = Budget::new(self.resources);
+        if self.annex.is_some() { budget.with_annex() } else { budget }
     }
 
     fn lengths(&self) -> Counts {

@@ -24,7 +24,7 @@ pub(crate) struct NodeId(pub(super) u32);
 pub(crate) type Quad = [NodeId; 4];
 
 const LEAF: u32 = 1 << 31;
-const TAG: u32 = 1 << 30;
+pub(super) const TAG: u32 = 1 << 30;
 /// The most items in one arena. It leaves room for the two special values of a RESULT slot.
 pub(super) const MAX_ITEMS: usize = TAG as usize - 2;
 
@@ -49,7 +49,8 @@ impl NodeId {
         self.0 & LEAF != 0
     }
 
-    pub(super) fn is_tag(self) -> bool {
+    #[inline(always)]
+    pub fn is_tag(self) -> bool {
         self.0 & TAG != 0
     }
 

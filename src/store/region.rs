@@ -18,10 +18,15 @@ pub(super) unsafe trait Zeroable: Send + Sync {}
 // SAFETY: a plain integer.
 unsafe impl Zeroable for std::sync::atomic::AtomicU32 {}
 
+// SAFETY: a plain integer.
+unsafe impl Zeroable for std::sync::atomic::AtomicU64 {}
+
 pub(super) struct Region<T> {
     map: MmapMut,
     start: NonNull<T>,
     len: usize,
+    /// The items that may have been touched.
+    capacity: usize,
     items: PhantomData<T>,
 }
 
@@ -42,11 +47,25 @@ impl<T: Zeroable> Region<T> {
             let _ = map.advise(memmap2::Advice::HugePage);
         }
         let start = NonNull::new(map.as_mut_ptr().cast()).ok_or(Stop::Memory)?;
-        Ok(Self { map, start, len, items: PhantomData })
+        Ok(Self { map, start, len, capacity: len, items: PhantomData })
     }
 
-    pub fn len(&self) -> usize {
-        self.len
+    /// Makes room for `capacity` items and keeps the first `used`. `reach` is the most that the
+    /// capacity may later become. Items past the capacity give their memory back, and then are
+    /// either zero or as they were.
+    pub fn fit(&mut self, used: usize, capacity: usize, reach: usize) -> Result<(), Stop> {
+        /// A region this large reserves addresses for all that it may need, and is never copied again.
+        const LARGE: usize = 1 << 20;
+        if capacity > self.len {
+            let reserved = if capacity * size_of::<T>() < LARGE { capacity } else { reach.max(capacity) };
+            let mut larger = Self::new(reserved).or_else(|_| Self::new(capacity))?;
+            larger.as_mut_slice()[..used].swap_with_slice(&mut self.as_mut_slice()[..used]);
+            *self = larger;
+        } else if capacity < self.capacity {
+            self.release_from(capacity);
+        }
+        self.capacity = capacity;
+        Ok(())
     }
 
     #[inline(always)]
@@ -67,6 +86,14 @@ impl<T: Zeroable> Region<T> {
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
     }
 
+    /// Says that the first `items` will be touched here and there, so that huge pages would be a waste.
+    pub fn expect_sparse_use(&self, items: usize) {
+        #[cfg(target_os = "linux")]
+        let _ = self.map.advise_range(memmap2::Advice::NoHugePage, 0, items * size_of::<T>());
+        #[cfg(not(target_os = "linux"))]
+        let _ = items;
+    }
+
     /// Has the system back some items with memory now, so that their first writer need not wait.
     pub fn commit(&self, items: std::ops::Range<usize>) {
         #[cfg(target_os = "linux")]
@@ -79,8 +106,7 @@ impl<T: Zeroable> Region<T> {
         let _ = (items, &self.map);
     }
 
-    /// Gives back the memory of the items from `first` on, whose values become unspecified.
-    pub fn release_from(&mut self, first: usize) {
+    fn release_from(&mut self, first: usize) {
         /// A multiple of every page size in use.
         const PAGE: usize = 64 << 10;
         let offset = (first * size_of::<T>()).next_multiple_of(PAGE);
@@ -104,6 +130,12 @@ pub(super) struct View<'a, T> {
 
 // SAFETY: it is as good as a reference to the region, which is `Sync`.
 unsafe impl<T: Zeroable> Send for View<'_, T> {}
+
+impl<T> Default for View<'_, T> {
+    fn default() -> Self {
+        Self { start: NonNull::dangling(), len: 0, items: PhantomData }
+    }
+}
 
 impl<T> Copy for View<'_, T> {}
 

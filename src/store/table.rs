@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 use super::index::{Access, Index, Interned, Probe};
-use super::node::{MAX_ITEMS, NodeId};
+use super::node::NodeId;
 use super::region::{Region, View, Zeroable};
 use crate::error::Stop;
 
@@ -177,18 +177,8 @@ impl<R: Record> Table<R> {
 
     /// Makes room in the arena, and replaces the index with an empty one.
     fn reserve(&mut self, capacity: usize, reach: usize) -> Result<(), Stop> {
-        /// A table this large reserves addresses for all that it may need, and is never copied again.
-        const LARGE: usize = 1 << 20;
-        let index = Region::new(SLOTS_PER_ITEM * capacity)?;
-        if capacity > self.arena.len() {
-            let reserved = if capacity * size_of::<R>() < LARGE { capacity } else { reach.clamp(capacity, MAX_ITEMS) };
-            let mut arena = Region::new(reserved).or_else(|_| Region::new(capacity))?;
-            let items = self.items_mut();
-            arena.as_mut_slice()[..items.len()].swap_with_slice(items);
-            self.arena = arena;
-        } else if capacity < self.capacity {
-            self.arena.release_from(capacity);
-        }
+        let (index, len) = (Region::new(SLOTS_PER_ITEM * capacity)?, self.len());
+        self.arena.fit(len, capacity, reach)?;
         (self.index, self.mask, self.capacity) = (index, capacity.next_power_of_two() as u32 - 1, capacity);
         *self.committed.0.get_mut() = 0;
         Ok(())

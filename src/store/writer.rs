@@ -1,5 +1,6 @@
 //! A thread's access to the store during a step.
 
+use super::annex::AnnexView;
 use super::node::{Branch, Memo, NodeId, Quad};
 use super::region::View;
 use super::table::Inserter;
@@ -13,6 +14,8 @@ pub(crate) struct Full;
 pub(crate) struct Writer<'a> {
     pub(super) branches: Inserter<'a, Branch>,
     pub(super) leaves: Inserter<'a, Leaf>,
+    /// It has no entries unless the annex is open.
+    pub annex: AnnexView<'a>,
     /// Whether a collection is near enough that it pays to record which RESULTs are reused.
     pub(super) notes_reuse: bool,
 }
@@ -49,17 +52,27 @@ impl<'a> Reader<'a> {
         [self.children(nw), self.children(ne), self.children(sw), self.children(se)]
     }
 
+    #[inline(always)]
+    pub fn leaf(self, node: NodeId) -> &'a Leaf {
+        self.leaves.get(node.position())
+    }
+
     /// The children of a branch just above the leaves.
     #[inline(always)]
     pub fn leaves(self, node: NodeId) -> [&'a Leaf; 4] {
-        let (leaf, [nw, ne, sw, se]) = (|leaf: NodeId| self.leaves.get(leaf.position()), self.children(node));
-        [leaf(nw), leaf(ne), leaf(sw), leaf(se)]
+        let [nw, ne, sw, se] = self.children(node);
+        [self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, node: NodeId) {
+        self.branches.prefetch(node.branch_position());
     }
 
     #[inline(always)]
     pub fn prefetch_children(self, node: NodeId) {
         for child in self.children(node) {
-            self.branches.prefetch(child.branch_position());
+            self.prefetch(child);
         }
     }
 
@@ -120,6 +133,18 @@ impl<'a> Writer<'a> {
             }
         }
         Misses { places: &places[..misses], claimed: &claimed[..claims] }
+    }
+
+    /// The same for RESULTs as pairs, with a buffer of results for each layer.
+    #[inline(always)]
+    pub fn look_up_pairs<'m>(
+        &self,
+        nodes: &[NodeId],
+        results: [&mut [NodeId]; 2],
+        places: &'m mut [u32],
+        claimed: &'m mut [NodeId],
+    ) -> Misses<'m> {
+        self.annex.look_up(nodes, results, places, claimed, self.notes_reuse)
     }
 
     /// Sets each of `nodes` to the branch with the corresponding children.

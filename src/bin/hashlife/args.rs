@@ -73,7 +73,7 @@ pub struct Options {
     /// Stop after this long, such as 90s or 2h [default: none, but 10s a pattern for period]
     #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
     pub timeout: Option<Duration>,
-    /// Also report the engine's nodes, memo hit rate, collections, memory, threads and back end
+    /// Also report the engine's nodes, memo hit rate, collections, memory, threads, back end and methods
     #[arg(long, global = true)]
     pub stats: bool,
     /// Show no progress and no notes

@@ -89,10 +89,14 @@ impl Report {
         self.row("Collections", grouped(collections));
         self.row("Peak memory", format!("{} of {}", ByteSize(peak_memory), ByteSize(context.resources.memory())));
         self.row("Threads", threads).row("Back end", backend);
+        let seconds = || stats.methods.iter().map(|&(method, time)| (method, time.as_secs_f64()));
+        let listed: Vec<_> = seconds().map(|(method, seconds)| format!("{method} ({seconds:.2} s)")).collect();
+        self.row("Methods", if listed.is_empty() { "none".to_owned() } else { listed.join(", ") });
         self.key(
             "stats",
             json!({"nodes": nodes, "memo_hit_rate": memo_hit_rate, "collections": collections,
-                   "peak_memory": peak_memory, "threads": threads, "backend": backend}),
+                   "peak_memory": peak_memory, "threads": threads, "backend": backend,
+                   "methods": Value::from_iter(seconds())}),
         )
     }
 
