@@ -63,7 +63,7 @@ impl Leaf {
     }
 
     pub fn population(&self) -> u32 {
-        self.0.iter().map(|row| row.count_ones()).sum()
+        self.0.as_chunks().0.iter().map(|&[low, high]| (u64::from(low) | u64::from(high) << 32).count_ones()).sum()
     }
 
     /// The live cells as (x, y), in reading order.

@@ -1,14 +1,17 @@
 //! The base case of the recursion: four leaves, run for up to 16 generations in vector registers.
 //!
 //! Rules differ in the kernel alone. B3/S23 has its own adders, and any other table is compiled
-//! into a [`Circuit`] when the kernel is made.
+//! into a [`Circuit`] when the kernel is made. If that would be large, the table is [looked up](lookup).
 
 mod circuit;
 mod leaf;
+mod lookup;
 mod motion;
+mod program;
 mod square;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -19,11 +22,20 @@ use crate::rule::table::Table;
 use crate::rule::{Law, Parity};
 use circuit::Circuit;
 pub(crate) use leaf::{Leaf, ones};
+use lookup::Lookup;
 pub(crate) use motion::{Axis, Movement, Velocities};
+use program::Program;
+pub(crate) use program::Scratch;
+pub(crate) use tile::Stir;
 use vector::Vector;
 
 /// The most generations after which the centre of four leaves is still known.
 pub(crate) const MAX_GENERATIONS: u32 = 16;
+
+/// Life's adders, with a tile's loads and stores, take about as long as this many gates.
+const LIFE_GATES: usize = 10;
+/// And a [`Lookup`] as this many more.
+const LOOKUP_GATES: usize = 18;
 
 /// A set of vector instructions. Only [`Backend::available`] makes one, so this processor has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +55,7 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             (Self::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
-            (Self::Avx512, is_x86_feature_detected!("avx512f")),
+            (Self::Avx512, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")),
         ];
         candidates.into_iter().filter_map(|(backend, supported)| supported.then_some(backend))
     }
@@ -53,6 +65,11 @@ impl Backend {
         let wanted = std::env::var("HASHLIFE_BACKEND").unwrap_or_default();
         let named = Self::available().find(|backend| backend.name() == wanted);
         named.or_else(|| Self::available().last()).unwrap_or(Self::Portable)
+    }
+
+    /// The most gates that take less time than a [`Lookup`]. Portable code has no shuffles.
+    fn most_gates(self) -> usize {
+        if self == Self::Portable { usize::MAX } else { LOOKUP_GATES }
     }
 
     fn name(self) -> &'static str {
@@ -70,7 +87,21 @@ impl Backend {
 enum Logic {
     Life,
     /// For even and for odd generations.
-    Circuits([Circuit; 2]),
+    Programs([Program; 2]),
+    Lookups([Lookup; 2]),
+}
+
+impl Logic {
+    fn new(law: &Law, most_gates: usize) -> Self {
+        let [even, odd] = [Parity::Even, Parity::Odd].map(|parity| law.table(parity));
+        if !law.strobes && *even == Table::life() {
+            return Self::Life;
+        }
+        let compile = |table| Circuit::compile(table, most_gates).as_ref().map(Program::new);
+        let programs =
+            compile(even).and_then(|first| Some([first.clone(), if law.strobes { compile(odd)? } else { first }]));
+        programs.map_or_else(|| Self::Lookups([even, odd].map(Lookup::new)), Self::Programs)
+    }
 }
 
 /// One bit for each cell of a 64×64 square, laid out as in [`square`].
@@ -79,15 +110,39 @@ enum Logic {
 pub(crate) struct Plane([[u64; 8]; 8]);
 
 impl Plane {
+    pub const EMPTY: Self = Self([[0; 8]; 8]);
+
     /// The cells in some columns and rows, each counted from 0 to 64.
     pub fn rectangle(columns: Range<usize>, rows: Range<usize>) -> Self {
         let row = columns.fold(0, |row, x| row | 1 << x);
         Self(std::array::from_fn(|i| std::array::from_fn(|lane| if rows.contains(&(8 * lane + i)) { row } else { 0 })))
     }
-}
 
-/// A thread's wires for running circuits.
-pub(crate) struct Scratch(Vec<Plane>);
+    /// Bit x is the cell in column x.
+    pub fn row(&self, y: usize) -> u64 {
+        self.0[y % 8][y / 8]
+    }
+
+    #[inline]
+    pub fn combine(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|i| std::array::from_fn(|lane| operation(self.0[i][lane], other.0[i][lane]))))
+    }
+
+    /// Visits each live cell as (x, y), in no particular order.
+    #[inline]
+    pub fn for_each_cell(&self, mut visit: impl FnMut(usize, usize)) {
+        for (word, mut row) in self.0.as_flattened().iter().copied().enumerate() {
+            while row != 0 {
+                visit(row.trailing_zeros() as usize, word % 8 * 8 + word / 8);
+                row &= row - 1;
+            }
+        }
+    }
+
+    pub fn toggle(&mut self, x: usize, y: usize) {
+        self.0[y % 8][y / 8] ^= 1 << x;
+    }
+}
 
 /// Work that is written once, and compiled for every back end.
 trait Routine {
@@ -106,27 +161,21 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     pub fn new(law: &Law) -> Self {
-        let even = law.table(Parity::Even);
-        let logic = if law.strobes {
-            Logic::Circuits([even, law.table(Parity::Odd)].map(Circuit::compile))
-        } else if *even == Table::life() {
-            Logic::Life
-        } else {
-            let circuit = Circuit::compile(even);
-            Logic::Circuits([circuit.clone(), circuit])
-        };
-        Self { backend: Backend::choose(), logic }
+        let backend = Backend::choose();
+        Self { backend, logic: Logic::new(law, backend.most_gates()) }
     }
 
     pub fn backend_name(&self) -> &'static str {
         self.backend.name()
     }
 
-    pub fn scratch(&self) -> Scratch {
-        let Logic::Circuits([even, odd]) = &self.logic else { return Scratch(Vec::new()) };
-        let mut wires = vec![Plane([[0; 8]; 8]); circuit::INPUTS + even.gates.len().max(odd.gates.len())];
-        wires[circuit::ONE] = Plane([[!0; 8]; 8]);
-        Scratch(wires)
+    /// About how many times as long a generation takes as one of Life.
+    pub fn cost(&self) -> usize {
+        match &self.logic {
+            Logic::Life => 1,
+            Logic::Programs([even, _]) => 1 + even.gates().div_ceil(LIFE_GATES),
+            Logic::Lookups(_) => 1 + LOOKUP_GATES.div_ceil(LIFE_GATES),
+        }
     }
 
     /// The centre of four leaves (NW, NE, SW, SE) after at most [`MAX_GENERATIONS`], the first of
@@ -157,6 +206,23 @@ impl Kernel {
         self.dispatch(motion::Observe { leaves }, scratch)
     }
 
+    /// Overwrites `target` with the middle of nine squares, in reading order, one generation later.
+    /// Cells that are not `inside` are left as they were. Tells where `target` changed.
+    #[inline]
+    pub fn step_tile(
+        &self,
+        around: &[&Plane; 9],
+        target: &mut Plane,
+        parity: Parity,
+        inside: Option<&Plane>,
+        scratch: &mut Scratch,
+    ) -> Stir {
+        match (&self.logic, inside) {
+            (Logic::Life, None) => self.dispatch(tile::StepTile::<true> { around, target, parity, inside }, scratch),
+            _ => self.dispatch(tile::StepTile::<false> { around, target, parity, inside }, scratch),
+        }
+    }
+
     #[inline(always)]
     fn dispatch<R: Routine>(&self, routine: R, scratch: &mut Scratch) -> R::Output {
         match self.backend {
@@ -164,7 +230,7 @@ impl Kernel {
             // SAFETY: `Backend::available` found AVX2.
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 => unsafe { x86::run_avx2(routine, &self.logic, scratch) },
-            // SAFETY: `Backend::available` found AVX-512F.
+            // SAFETY: `Backend::available` found AVX-512F and BW.
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512 => unsafe { x86::run_avx512(routine, &self.logic, scratch) },
         }

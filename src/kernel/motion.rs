@@ -72,7 +72,7 @@ pub(crate) struct Movement {
 const KNOWN: [Plane; PERIOD as usize + 1] = [inner(0), inner(1), inner(2), inner(3), inner(4)];
 
 const fn inner(rim: usize) -> Plane {
-    let (mut plane, mut y) = (Plane([[0; 8]; 8]), rim);
+    let (mut plane, mut y) = (Plane::EMPTY, rim);
     while y < 64 - rim {
         plane.0[y % 8][y / 8] = u64::MAX << (2 * rim) >> rim;
         y += 1;
@@ -132,7 +132,7 @@ fn agree<V: Vector>(a: &Square<V>, b: &Square<V>) -> bool {
     for (i, &known) in KNOWN[PERIOD as usize].0.iter().enumerate() {
         differences = differences.or(a[i].xor(b[i]).and(V::from_array(known)));
     }
-    differences.is_zero()
+    differences.any_lane() == 0
 }
 
 /// See [`Kernel::run_and_split`](super::Kernel::run_and_split).
@@ -206,14 +206,14 @@ fn spread<V: Vector>(cells: &Square<V>) -> Square<V> {
     union(&across, &union(&moved(&across, 0, -1), &moved(&across, 0, 1)))
 }
 
-/// The square moved by under eight cells each way. The rows that enter it are unspecified.
+/// The square moved by under eight cells each way. The rows that enter it mean nothing.
 #[inline(always)]
 fn moved<V: Vector>(cells: &Square<V>, dx: i32, dy: i32) -> Square<V> {
     let mut image = *cells;
     for (i, row) in (0..8).zip(&mut image) {
         *row = match i - dy {
-            source @ ..0 => cells[(source + 8) as usize].previous_lanes(),
-            source @ 8.. => cells[(source - 8) as usize].next_lanes(),
+            source @ ..0 => cells[(source + 8) as usize].previous_lanes(cells[(source + 8) as usize]),
+            source @ 8.. => cells[(source - 8) as usize].next_lanes(cells[(source - 8) as usize]),
             source => cells[source as usize],
         };
         for _ in 0..dx.abs() {

@@ -6,7 +6,6 @@
 //!
 //! Loops here are plain, since a closure would not inherit the back end's instructions.
 
-use super::circuit::{self, Circuit};
 use super::vector::Vector;
 use super::{Leaf, Logic, Plane, Routine, Scratch};
 use crate::rule::Parity;
@@ -28,7 +27,7 @@ impl Routine for Advance<'_> {
     fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Leaf {
         let mut cells = load::<V>(self.leaves);
         let Some(inside) = self.inside else {
-            return centre(&advance(logic, cells, self.generations, self.parity, scratch));
+            return centre_after(logic, cells, self.generations, self.parity, scratch);
         };
         for generation in 0..self.generations {
             cells = advance(logic, cells, 1, self.parity.after(generation.into()), scratch);
@@ -59,6 +58,48 @@ pub(super) fn centre<V: Vector>(cells: &Square<V>) -> Leaf {
     centre
 }
 
+/// The centre of the square some generations later.
+///
+/// The rows that can still reach the centre shrink by two each generation. For the last eight they are
+/// the middle 48, so Life packs those into six vectors, where lane k of vector i holds row 8 + 6k + i.
+#[inline(always)]
+fn centre_after<V: Vector>(
+    logic: &Logic,
+    cells: Square<V>,
+    generations: u32,
+    parity: Parity,
+    scratch: &mut Scratch,
+) -> Leaf {
+    const RIM: usize = 8;
+    const NARROW: usize = 6;
+    let late = if matches!(logic, Logic::Life) && generations >= RIM as u32 { RIM as u32 } else { 0 };
+    let cells = advance(logic, cells, generations - late, parity, scratch);
+    if late == 0 {
+        return centre(&cells);
+    }
+    let mut narrow: [V; NARROW] = repacked(&cells, |i, lane| RIM + NARROW * lane + i);
+    for _ in 0..late {
+        narrow = life(&narrow, &RowSums::of(&narrow));
+    }
+    // Only lanes 2 to 5 hold the centre.
+    centre(&repacked(&narrow, |i, lane| 8 * lane.clamp(2, 5) + i - RIM))
+}
+
+/// Rows moved from N vectors to M. `row` says which goes in each vector and lane, and row y is in
+/// lane y / N of vector y % N. All that is known when compiling, so this becomes a few shuffles.
+#[inline(always)]
+fn repacked<V: Vector, const N: usize, const M: usize>(from: &[V; N], row: impl Fn(usize, usize) -> usize) -> [V; M] {
+    let mut to = [from[0]; M];
+    for (i, vector) in to.iter_mut().enumerate() {
+        let mut rows = [0; 8];
+        for (lane, cells) in rows.iter_mut().enumerate() {
+            *cells = from[row(i, lane) % N].to_array()[row(i, lane) / N];
+        }
+        *vector = V::from_array(rows);
+    }
+    to
+}
+
 /// The square some generations later, of which the first has the given parity.
 #[inline(always)]
 pub(super) fn advance<V: Vector>(
@@ -71,12 +112,18 @@ pub(super) fn advance<V: Vector>(
     match logic {
         Logic::Life => {
             for _ in 0..generations {
-                cells = life(&cells);
+                cells = life(&cells, &RowSums::of(&cells));
             }
         }
-        Logic::Circuits(circuits) => {
+        Logic::Programs(programs) => {
             for generation in 0..generations {
-                cells = interpret(&circuits[parity.after(generation.into()) as usize], &cells, &mut scratch.0);
+                let program = &programs[parity.after(generation.into()) as usize];
+                cells = program.run(&Columns::of(&cells), &RowSums::of(&cells), scratch);
+            }
+        }
+        Logic::Lookups(lookups) => {
+            for generation in 0..generations {
+                cells = lookups[parity.after(generation.into()) as usize].run(&Columns::of(&cells));
             }
         }
     }
@@ -85,27 +132,62 @@ pub(super) fn advance<V: Vector>(
 
 /// Vectors `i`, `i + 1` and `i + 2` of this are the rows above, at and below vector `i` of `rows`.
 #[inline(always)]
-fn with_rim<V: Vector>(rows: &Square<V>) -> [V; 10] {
-    let [a, b, c, d, e, f, g, h] = *rows;
-    [h.previous_lanes(), a, b, c, d, e, f, g, h, a.next_lanes()]
+fn with_rim<V: Vector, const N: usize>(rows: &[V; N]) -> [V; 10] {
+    let mut rimmed = [rows[N - 1].previous_lanes(rows[N - 1]); 10];
+    rimmed[1..=N].copy_from_slice(rows);
+    rimmed[N + 1] = rows[0].next_lanes(rows[0]);
+    rimmed
+}
+
+/// For each cell of a square [with its rim](with_rim), its western neighbour, itself and its eastern one.
+pub(super) struct Columns<V> {
+    pub west: [V; 10],
+    pub centre: [V; 10],
+    pub east: [V; 10],
+}
+
+impl<V: Vector> Columns<V> {
+    #[inline(always)]
+    fn of(cells: &Square<V>) -> Self {
+        let (mut west, mut east) = (*cells, *cells);
+        for i in 0..8 {
+            (west[i], east[i]) = (cells[i].west(), cells[i].east());
+        }
+        Self { west: with_rim(&west), centre: with_rim(cells), east: with_rim(&east) }
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &Square<V> {
+        let [_, cells @ .., _] = &self.centre;
+        cells
+    }
 }
 
 /// The sum of each cell and its two neighbours in the row, as ones and twos.
-struct RowSums<V>([V; 10], [V; 10]);
+pub(super) struct RowSums<V>([V; 10], [V; 10]);
 
 impl<V: Vector> RowSums<V> {
     #[inline(always)]
-    fn of(cells: &Square<V>) -> Self {
+    fn of<const N: usize>(cells: &[V; N]) -> Self {
         let (mut ones, mut twos) = (*cells, *cells);
-        for i in 0..8 {
+        for i in 0..N {
             (ones[i], twos[i]) = V::add(cells[i].west(), cells[i].east(), cells[i]);
         }
         Self(with_rim(&ones), with_rim(&twos))
     }
 
+    #[inline(always)]
+    pub fn of_columns(Columns { west, centre, east }: &Columns<V>) -> Self {
+        let (mut ones, mut twos) = (*centre, *centre);
+        for i in 0..centre.len() {
+            (ones[i], twos[i]) = V::add(west[i], east[i], centre[i]);
+        }
+        Self(ones, twos)
+    }
+
     /// The sum of all nine cells for vector `i`, as ones, twos, more twos and fours.
     #[inline(always)]
-    fn total(&self, i: usize) -> [V; 4] {
+    pub fn total(&self, i: usize) -> [V; 4] {
         let (ones, twos) = V::add(self.0[i], self.0[i + 1], self.0[i + 2]);
         let (more_twos, fours) = V::add(self.1[i], self.1[i + 1], self.1[i + 2]);
         [ones, twos, more_twos, fours]
@@ -113,48 +195,11 @@ impl<V: Vector> RowSums<V> {
 }
 
 #[inline(always)]
-fn life<V: Vector>(cells: &Square<V>) -> Square<V> {
-    let sums = RowSums::of(cells);
+pub(super) fn life<V: Vector, const N: usize>(cells: &[V; N], sums: &RowSums<V>) -> [V; N] {
     let mut next = *cells;
     for (i, row) in next.iter_mut().enumerate() {
         let [ones, twos, more_twos, fours] = sums.total(i);
         *row = row.life(ones, twos, more_twos, fours);
-    }
-    next
-}
-
-/// One generation of any rule. Each gate runs over the whole square, which spreads its decoding
-/// over 4,096 cells.
-#[inline(always)]
-fn interpret<V: Vector>(circuit: &Circuit, cells: &Square<V>, wires: &mut [Plane]) -> Square<V> {
-    let sums = RowSums::of(cells);
-    let rows = with_rim(cells);
-    for i in 0..8 {
-        let [ones, twos, more_twos, fours] = sums.total(i);
-        let carry = twos.and(more_twos);
-        for (bit, value) in [ones, twos.xor(more_twos), fours.xor(carry), fours.and(carry)].into_iter().enumerate() {
-            wires[circuit::TOTAL + bit].0[i] = value.to_array();
-        }
-        wires[circuit::CELLS + 4].0[i] = cells[i].to_array();
-        if circuit.reads_neighbours {
-            for (dy, row) in rows[i..i + 3].iter().enumerate() {
-                for (dx, value) in [row.west(), *row, row.east()].into_iter().enumerate() {
-                    wires[circuit::CELLS + 3 * dy + dx].0[i] = value.to_array();
-                }
-            }
-        }
-    }
-    for (index, gate) in circuit.gates.iter().enumerate() {
-        let (earlier, later) = wires.split_at_mut(circuit::INPUTS + index);
-        let (test, then, otherwise) = (&earlier[gate.test], &earlier[gate.then], &earlier[gate.otherwise]);
-        for (i, output) in later[0].0.iter_mut().enumerate() {
-            *output =
-                V::from_array(test.0[i]).select(V::from_array(then.0[i]), V::from_array(otherwise.0[i])).to_array();
-        }
-    }
-    let mut next = *cells;
-    for (row, &value) in next.iter_mut().zip(&wires[circuit.output].0) {
-        *row = V::from_array(value);
     }
     next
 }

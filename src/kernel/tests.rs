@@ -20,6 +20,21 @@ fn by_table(law: &Law, leaves: &[Leaf; 4], generations: u32, parity: Parity, ins
     Leaf::from_rows(|y| (0..32).map(|x| u32::from(cells[y + 16][x + 16]) << x).sum())
 }
 
+impl Kernel {
+    /// The kernel on one of the back ends that this processor has, counted round from the slowest.
+    pub fn on_backend(law: &Law, number: usize) -> Self {
+        let backends: Vec<_> = Backend::available().collect();
+        let backend = backends[number % backends.len()];
+        Self { backend, logic: Logic::new(law, backend.most_gates()) }
+    }
+}
+
+/// A circuit and a lookup on each back end, whichever would be chosen.
+fn every_kernel(law: &Law) -> Vec<Kernel> {
+    let logics = [usize::MAX, 0].map(|most_gates| Logic::new(law, most_gates));
+    Backend::available().flat_map(|backend| logics.clone().map(|logic| Kernel { backend, logic })).collect()
+}
+
 #[test]
 fn every_back_end_follows_the_table() {
     let mut state = 1u64;
@@ -35,17 +50,46 @@ fn every_back_end_follows_the_table() {
         rules.push(format!("MAP{code}").parse().unwrap());
     }
     for rule in rules {
-        let law = rule.law();
+        let (law, kernels) = (rule.law(), every_kernel(&rule.law()));
         for generations in 0..=MAX_GENERATIONS {
             let leaves = [(); 4].map(|()| Leaf::from_rows(|_| random()));
             let parity = law.parity(&random().into());
             let inside = if generations % 3 == 2 { 19..41 } else { 0..64 };
             let mask = (inside.start > 0).then(|| Plane::rectangle(inside.clone(), inside.clone()));
             let expected = by_table(&law, &leaves, generations, parity, &inside);
-            for backend in Backend::available() {
-                let kernel = Kernel { backend, ..Kernel::new(&law) };
-                let actual = kernel.run(leaves.each_ref(), generations, parity, mask.as_ref(), &mut kernel.scratch());
-                assert_eq!(actual, expected, "{rule} on {backend:?} for {generations}");
+            for kernel in &kernels {
+                let actual = kernel.run(leaves.each_ref(), generations, parity, mask.as_ref(), &mut Scratch::default());
+                assert_eq!(actual, expected, "{rule} on {kernel:?} for {generations}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_back_end_steps_a_tile_as_it_runs_a_square() {
+    let mut state = 7u64;
+    let mut random = move || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 32) as u32
+    };
+    for rule in ["B3/S23", "B36/S23", "B2-a/S12", "B03/S23", "MAPGIEAABABBQACUAEAAMBAAI"] {
+        let law = rule.parse::<Rule>().unwrap().law();
+        let (parity, scratch) = (law.parity(&1u8.into()), &mut Scratch::default());
+        let leaves: [[Leaf; 6]; 6] = std::array::from_fn(|_| std::array::from_fn(|_| Leaf::from_rows(|_| random())));
+        let four = |x: usize, y: usize| [&leaves[y][x], &leaves[y][x + 1], &leaves[y + 1][x], &leaves[y + 1][x + 1]];
+        let planes: [Plane; 9] = std::array::from_fn(|which| Plane::from_leaves(four(which % 3 * 2, which / 3 * 2)));
+        for kernel in every_kernel(&law) {
+            let expected = [(2, 2), (3, 2), (2, 3), (3, 3)].map(|(x, y)| {
+                let around = [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)].map(|(x, y)| Leaf::centre(four(x, y)));
+                kernel.run(around.each_ref(), 1, parity, None, scratch)
+            });
+            let mut target = Plane::EMPTY;
+            kernel.step_tile(&planes.each_ref(), &mut target, parity, None, scratch);
+            assert_eq!(target.leaves(), expected, "{rule} on {kernel:?}");
+            for (x, y, stir) in [(0, 0, 0o033), (63, 9, 0o060), (9, 63, 0o220), (63, 63, 0o660), (1, 62, 0o020)] {
+                target.toggle(x, y);
+                assert_eq!(kernel.step_tile(&planes.each_ref(), &mut target, parity, None, scratch), Stir(stir));
+                assert_eq!(Stir::of_cell(x, y), Stir(stir));
             }
         }
     }
@@ -53,8 +97,8 @@ fn every_back_end_follows_the_table() {
 
 #[test]
 fn rules_near_life_compile_to_few_gates() {
-    for (name, most) in [("HighLife", 10), ("Day & Night", 12), ("tlife", 45)] {
-        let gates = Circuit::compile(name.parse::<Rule>().unwrap().table()).gates.len();
+    for (name, most) in [("HighLife", 5), ("Day & Night", 5), ("tlife", 22)] {
+        let gates = Circuit::compile(name.parse::<Rule>().unwrap().table(), usize::MAX).unwrap().gates.len();
         assert!(gates <= most, "{name} takes {gates}");
     }
 }
@@ -91,7 +135,7 @@ fn a_square_moves_only_if_all_its_ships_go_one_way() {
         life_kernels().flat_map(|kernel| SHIPS.map(|ships| (kernel.clone(), ships)))
     {
         let velocities = |shapes: &[_]| {
-            kernel.movement(drawn(shapes).each_ref(), &mut kernel.scratch()).map(|movement| movement.velocities)
+            kernel.movement(drawn(shapes).each_ref(), &mut Scratch::default()).map(|movement| movement.velocities)
         };
         assert_eq!(velocities(&[(forward, 10, 12), (forward, 30, 30)]), Some(Velocities(1 << axis as u8)));
         assert_eq!(velocities(&[(backward, 30, 30)]), Some(Velocities(16 << axis as u8)));
@@ -106,8 +150,8 @@ fn splitting_picks_out_the_ships_that_go_backward() {
         life_kernels().flat_map(|kernel| SHIPS.map(|ships| (kernel.clone(), ships)))
     {
         let shapes = [(forward, 20, 20), ("OO/OO", 44, 20), (backward, 40, 42)];
-        let run = |shapes| kernel.run(drawn(shapes).each_ref(), 16, Parity::Even, None, &mut kernel.scratch());
-        let parts = kernel.run_and_split(drawn(&shapes).each_ref(), 16, &mut kernel.scratch());
+        let run = |shapes| kernel.run(drawn(shapes).each_ref(), 16, Parity::Even, None, &mut Scratch::default());
+        let parts = kernel.run_and_split(drawn(&shapes).each_ref(), 16, &mut Scratch::default());
         assert_eq!(parts, [run(&shapes[..2]), run(&shapes[2..])]);
         assert!(parts[1].population() >= 5);
     }

@@ -10,15 +10,56 @@ pub(super) trait Vector: Copy {
     fn xor(self, other: Self) -> Self;
     /// The cells of `self` that are not in `other`.
     fn and_not(self, other: Self) -> Self;
-    fn is_zero(self) -> bool;
     /// Each cell takes the value of its western neighbour.
     fn west(self) -> Self;
     /// Each cell takes the value of its eastern neighbour.
     fn east(self) -> Self;
-    /// Each lane takes the value of the one before. The first is left unspecified.
-    fn previous_lanes(self) -> Self;
-    /// Each lane takes the value of the one after. The last is left unspecified.
-    fn next_lanes(self) -> Self;
+    /// As [`west`](Self::west), where `other` holds the 64 cells further west.
+    fn west_from(self, other: Self) -> Self;
+    /// As [`east`](Self::east), where `other` holds the 64 cells further east.
+    fn east_from(self, other: Self) -> Self;
+    /// Each lane takes the value of the one before, and the first that of the last of `before`.
+    fn previous_lanes(self, before: Self) -> Self;
+    /// Each lane takes the value of the one after, and the last that of the first of `after`.
+    fn next_lanes(self, after: Self) -> Self;
+
+    /// Each row's bits, moved down by some places.
+    #[inline(always)]
+    fn shifted_down(self, places: u32) -> Self {
+        Self::from_array(self.to_array().map(|row| row >> places))
+    }
+
+    /// Sixteen bytes, four times over.
+    #[inline(always)]
+    fn from_bytes(bytes: [u8; 16]) -> Self {
+        let both = u128::from_le_bytes(bytes);
+        let (low, high) = (both as u64, (both >> 64) as u64);
+        Self::from_array([low, high, low, high, low, high, low, high])
+    }
+
+    /// For each byte of `index`, which is below 128, the one of [these sixteen](Self::from_bytes) that its low half names.
+    fn shuffled(self, index: Self) -> Self {
+        Self::from_array(each_byte(|place| byte(self, usize::from(byte(index, place) % 16))))
+    }
+
+    /// Byte by byte, `then` where `self` has the given bit, and `otherwise` elsewhere.
+    fn select_bytes(self, bit: u32, then: Self, otherwise: Self) -> Self {
+        Self::from_array(each_byte(|place| {
+            byte(if byte(self, place) >> bit & 1 != 0 { then } else { otherwise }, place)
+        }))
+    }
+
+    /// Adds `bit`, which no byte has yet, to the bytes in which `a` and `b` have a bit in common.
+    fn with_bit_where_bytes_meet(self, bit: u8, a: Self, b: Self) -> Self {
+        self.or(Self::from_array(each_byte(|place| if byte(a.and(b), place) != 0 { bit } else { 0 })))
+    }
+
+    /// The columns that have a live cell in any lane.
+    #[inline(always)]
+    fn any_lane(self) -> u64 {
+        let [a, b, c, d, e, f, g, h] = self.to_array();
+        a | b | c | d | e | f | g | h
+    }
 
     /// Four rows each of two pairs of leaves, as rows of 64 cells.
     #[inline(always)]
@@ -59,6 +100,14 @@ pub(super) trait Vector: Copy {
         // Three is 011 and four is 100.
         ones.xor(bit_2).and(bit_1.xor(bit_2)).and(ones.or(self))
     }
+}
+
+fn byte(vector: impl Vector, place: usize) -> u8 {
+    vector.to_array()[place / 8].to_le_bytes()[place % 8]
+}
+
+fn each_byte(byte: impl Fn(usize) -> u8) -> [u64; 8] {
+    std::array::from_fn(|lane| u64::from_le_bytes(std::array::from_fn(|place| byte(8 * lane + place))))
 }
 
 /// Plain integers, which the compiler maps onto SSE2 or NEON.
@@ -104,11 +153,6 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn is_zero(self) -> bool {
-        self.0 == [0; 8]
-    }
-
-    #[inline(always)]
     fn west(self) -> Self {
         Self::each(|lane| self.0[lane] << 1)
     }
@@ -119,12 +163,22 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn previous_lanes(self) -> Self {
-        Self::each(|lane| self.0[(lane + 7) % 8])
+    fn west_from(self, other: Self) -> Self {
+        Self::each(|lane| self.0[lane] << 1 | other.0[lane] >> 63)
     }
 
     #[inline(always)]
-    fn next_lanes(self) -> Self {
-        Self::each(|lane| self.0[(lane + 1) % 8])
+    fn east_from(self, other: Self) -> Self {
+        Self::each(|lane| self.0[lane] >> 1 | other.0[lane] << 63)
+    }
+
+    #[inline(always)]
+    fn previous_lanes(self, before: Self) -> Self {
+        Self::each(|lane| if lane == 0 { before.0[7] } else { self.0[lane - 1] })
+    }
+
+    #[inline(always)]
+    fn next_lanes(self, after: Self) -> Self {
+        Self::each(|lane| if lane == 7 { after.0[0] } else { self.0[lane + 1] })
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn run_avx2<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scra
     routine.run::<Avx2>(logic, scratch)
 }
 
-#[target_feature(enable = "avx512f")]
+#[target_feature(enable = "avx512f,avx512bw")]
 pub(super) fn run_avx512<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
     routine.run::<Avx512>(logic, scratch)
 }
@@ -47,19 +47,40 @@ impl Vector for Avx2 {
         fn and_not(self, other: Self) -> Self {
             Self(_mm256_andnot_si256(other.0, self.0), _mm256_andnot_si256(other.1, self.1))
         }
-        fn is_zero(self) -> bool {
-            let either = _mm256_or_si256(self.0, self.1);
-            _mm256_testz_si256(either, either) != 0
-        }
         fn west(self) -> Self { Self(_mm256_slli_epi64(self.0, 1), _mm256_slli_epi64(self.1, 1)) }
         fn east(self) -> Self { Self(_mm256_srli_epi64(self.0, 1), _mm256_srli_epi64(self.1, 1)) }
-        fn previous_lanes(self) -> Self {
-            let (low, high) = (_mm256_permute4x64_epi64(self.0, 0x93), _mm256_permute4x64_epi64(self.1, 0x93));
-            Self(low, _mm256_blend_epi32(high, low, 0x03))
+        fn west_from(self, other: Self) -> Self {
+            self.west().or(Self(_mm256_srli_epi64(other.0, 63), _mm256_srli_epi64(other.1, 63)))
         }
-        fn next_lanes(self) -> Self {
+        fn east_from(self, other: Self) -> Self {
+            self.east().or(Self(_mm256_slli_epi64(other.0, 63), _mm256_slli_epi64(other.1, 63)))
+        }
+        fn previous_lanes(self, before: Self) -> Self {
+            let (low, high) = (_mm256_permute4x64_epi64(self.0, 0x93), _mm256_permute4x64_epi64(self.1, 0x93));
+            let before = _mm256_permute4x64_epi64(before.1, 0x93);
+            Self(_mm256_blend_epi32(low, before, 0x03), _mm256_blend_epi32(high, low, 0x03))
+        }
+        fn next_lanes(self, after: Self) -> Self {
             let (low, high) = (_mm256_permute4x64_epi64(self.0, 0x39), _mm256_permute4x64_epi64(self.1, 0x39));
-            Self(_mm256_blend_epi32(low, high, 0xc0), high)
+            let after = _mm256_permute4x64_epi64(after.0, 0x39);
+            Self(_mm256_blend_epi32(low, high, 0xc0), _mm256_blend_epi32(high, after, 0xc0))
+        }
+        fn shifted_down(self, places: u32) -> Self {
+            let places = _mm256_set1_epi64x(places.into());
+            Self(_mm256_srlv_epi64(self.0, places), _mm256_srlv_epi64(self.1, places))
+        }
+        fn shuffled(self, index: Self) -> Self {
+            Self(_mm256_shuffle_epi8(self.0, index.0), _mm256_shuffle_epi8(self.0, index.1))
+        }
+        fn select_bytes(self, bit: u32, then: Self, otherwise: Self) -> Self {
+            let to_top = _mm256_set1_epi64x((7 - bit).into());
+            let (low, high) = (_mm256_sllv_epi64(self.0, to_top), _mm256_sllv_epi64(self.1, to_top));
+            Self(_mm256_blendv_epi8(otherwise.0, then.0, low), _mm256_blendv_epi8(otherwise.1, then.1, high))
+        }
+        fn with_bit_where_bytes_meet(self, bit: u8, a: Self, b: Self) -> Self {
+            let (common, zero) = (a.and(b), _mm256_setzero_si256());
+            let apart = Self(_mm256_cmpeq_epi8(common.0, zero), _mm256_cmpeq_epi8(common.1, zero));
+            self.or(Self::from_bytes([bit; 16]).and_not(apart))
         }
         fn from_quadrants(quadrants: [&[u32; 4]; 4]) -> Self {
             let nw = _mm256_cvtepu32_epi64(transmute::<[u32; 4], __m128i>(*quadrants[0]));
@@ -82,11 +103,21 @@ impl Vector for Avx512 {
         fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
         fn and_not(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
-        fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
+        fn any_lane(self) -> u64 { _mm512_reduce_or_epi64(self.0) as u64 }
         fn west(self) -> Self { Self(_mm512_slli_epi64(self.0, 1)) }
         fn east(self) -> Self { Self(_mm512_srli_epi64(self.0, 1)) }
-        fn previous_lanes(self) -> Self { Self(_mm512_alignr_epi64(self.0, self.0, 7)) }
-        fn next_lanes(self) -> Self { Self(_mm512_alignr_epi64(self.0, self.0, 1)) }
+        fn west_from(self, other: Self) -> Self { self.west().or(Self(_mm512_srli_epi64(other.0, 63))) }
+        fn east_from(self, other: Self) -> Self { self.east().or(Self(_mm512_slli_epi64(other.0, 63))) }
+        fn previous_lanes(self, before: Self) -> Self { Self(_mm512_alignr_epi64(self.0, before.0, 7)) }
+        fn next_lanes(self, after: Self) -> Self { Self(_mm512_alignr_epi64(after.0, self.0, 1)) }
+        fn shifted_down(self, places: u32) -> Self { Self(_mm512_srlv_epi64(self.0, _mm512_set1_epi64(places.into()))) }
+        fn shuffled(self, index: Self) -> Self { Self(_mm512_shuffle_epi8(self.0, index.0)) }
+        fn select_bytes(self, bit: u32, then: Self, otherwise: Self) -> Self {
+            Self(_mm512_mask_blend_epi8(_mm512_test_epi8_mask(self.0, _mm512_set1_epi8(1 << bit)), otherwise.0, then.0))
+        }
+        fn with_bit_where_bytes_meet(self, bit: u8, a: Self, b: Self) -> Self {
+            Self(_mm512_mask_add_epi8(self.0, _mm512_test_epi8_mask(a.0, b.0), self.0, _mm512_set1_epi8(bit as i8)))
+        }
         fn from_quadrants(quadrants: [&[u32; 4]; 4]) -> Self {
             let [nw, ne, sw, se] = quadrants;
             let west = _mm512_cvtepu32_epi64(transmute::<[[u32; 4]; 2], __m256i>([*nw, *sw]));

@@ -56,6 +56,11 @@ impl Table {
         self.0 == [0; 8]
     }
 
+    /// How many neighbourhoods it holds for.
+    pub fn count(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
     pub fn is_preserved_by(&self, symmetry: Symmetry) -> bool {
         (0..=ALL_ALIVE).all(|cells| self.get(cells) == self.get(transform(cells, symmetry)))
     }

@@ -187,7 +187,7 @@ impl<'a> Worker<'a> {
             progress: Stretch::WHOLE,
             tally: Tally::default(),
             costs: std::array::from_fn(|rank| (rank / 2).saturating_sub(5).pow(2) as f32),
-            scratch: kernel.scratch(),
+            scratch: Scratch::default(),
             leaves: Vec::new(),
             quads: Vec::new(),
             bands: Vec::new(),
