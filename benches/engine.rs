@@ -29,7 +29,8 @@ fn advance(pattern: &Pattern, generations: &str) -> impl FnMut(&mut criterion::B
     }
 }
 
-/// A fresh soup shares no squares, so nearly all of the time is the base case's.
+/// A fresh soup shares no squares, so nearly all of the time is the base case's. `HASHLIFE_METHOD` says
+/// whether that is on squares or on tiles.
 fn kernel(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("kernel");
     group.throughput(Throughput::Elements(512 * 512 * 64));

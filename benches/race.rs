@@ -1,12 +1,15 @@
-//! Races the command against Golly's `bgolly`, on Golly's own patterns and on soups.
+//! Races the command against Golly's `bgolly`, on Golly's own patterns, on streams and on soups.
 //!
 //! `cargo bench --bench race -- [NAME]` runs the workloads whose name holds NAME. `GOLLY_PATTERNS`
 //! names Golly's pattern folder, if it is not where Debian puts it.
 
 use std::error::Error;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
+
+use hashlife::{Format, Pattern};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -17,10 +20,14 @@ enum Source {
     Golly(&'static str),
     /// A size and a rule.
     Soup(&'static str, &'static str),
+    /// Two streams of this many gliders, which pass each other at uneven intervals.
+    Streams(i64),
 }
 
+const ISOTROPIC: &str = "B2ak3-cq4ity5-kr6ac/S1e2-an3cjqy4-aiqw5nqr6k7e";
+
 /// A name, a pattern, the power of two to run it for, and Golly's faster algorithm for that.
-const WORKLOADS: [(&str, Source, u32, &str); 9] = [
+const WORKLOADS: [(&str, Source, u32, &str); 14] = [
     ("demonoid", Source::Golly("HashLife/demonoid-c512-hashlife-friendly.mc.gz"), 19, "HashLife"),
     ("metacatacryst", Source::Golly("HashLife/metacatacryst.mc"), 32, "HashLife"),
     ("unlimited-novelty", Source::Golly("HashLife/unlimited-novelty.mc"), 17, "HashLife"),
@@ -29,8 +36,29 @@ const WORKLOADS: [(&str, Source, u32, &str); 9] = [
     ("turing-machine", Source::Golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 24, "HashLife"),
     ("soup-1024", Source::Soup("1024", "B3/S23"), 14, "QuickLife"),
     ("soup-4096", Source::Soup("4096", "B3/S23"), 9, "QuickLife"),
-    ("torus-1024", Source::Soup("1024", "B3/S23:T1024,1024"), 14, "QuickLife"),
+    ("torus-1024", Source::Soup("1024", "B3/S23:T1024,1024"), 9, "QuickLife"),
+    ("streams", Source::Streams(3000), 18, "HashLife"),
+    ("chaos-life", Source::Soup("2048", "B3/S23"), 13, "QuickLife"),
+    ("chaos-day-and-night", Source::Soup("2048", "B3678/S34678"), 12, "QuickLife"),
+    ("chaos-seeds", Source::Soup("64", "B2/S"), 11, "QuickLife"),
+    ("chaos-isotropic", Source::Soup("400", ISOTROPIC), 10, "QuickLife"),
 ];
+
+/// The recipe streams of a self-constructing pattern, without the machines at their ends.
+fn write_streams(gliders: i64, path: &Path) -> Outcome<()> {
+    const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    let (mut cells, mut random) = (Vec::new(), 1u64);
+    for direction in [1, -1] {
+        let mut along = 0;
+        for _ in 0..gliders {
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            along += 12 + (random >> 59) as i64;
+            cells.extend(GLIDER.map(|(x, y)| (direction * (x - along + 10), direction * (y - along))));
+        }
+    }
+    let pattern = Pattern::from_cells(cells, Default::default(), Default::default())?;
+    Ok(pattern.write(&mut File::create(path)?, Format::Macrocell)?)
+}
 
 fn output(command: &mut Command) -> Outcome<String> {
     let output = command.output()?;
@@ -65,7 +93,7 @@ fn race(name: &str, pattern: &Path, log2: u32, algorithm: &str) -> Outcome<f64> 
     if serde_json::from_str::<serde_json::Value>(&report)?["population"] != population {
         return Err(format!("{name}: Golly has {population} cells, and hashlife says {report}").into());
     }
-    println!("{name:18} 2^{log2:<3} hashlife {ours:6.2} s   bgolly {theirs:6.2} s   {:5.1}x", theirs / ours);
+    println!("{name:20} 2^{log2:<3} hashlife {ours:6.2} s   bgolly {theirs:6.2} s   {:5.1}x", theirs / ours);
     Ok(theirs / ours)
 }
 
@@ -78,9 +106,10 @@ fn main() -> Outcome<()> {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let (scratch, mut ratios) = (tempfile::tempdir()?, Vec::new());
     for (name, source, log2, algorithm) in WORKLOADS.into_iter().filter(|workload| workload.0.contains(&wanted)) {
-        let mut pattern = scratch.path().join("soup.rle");
+        let mut pattern = scratch.path().join("pattern.rle");
         match source {
             Source::Golly(file) => pattern = patterns.join(file),
+            Source::Streams(gliders) => write_streams(gliders, &pattern)?,
             Source::Soup(size, rule) => {
                 output(
                     Command::new(HASHLIFE)
