@@ -36,6 +36,7 @@ mod rule;
 mod soup;
 mod step;
 mod store;
+mod tiles;
 mod tree;
 mod universe;
 

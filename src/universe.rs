@@ -49,13 +49,13 @@ pub struct Stats {
     pub memo_hit_rate: f64,
     /// The garbage collections made.
     pub collections: u64,
-    /// The most bytes that nodes and their indexes have taken.
+    /// The most bytes that nodes, their indexes and tiles have taken.
     pub peak_memory: u64,
     /// The threads allowed.
     pub threads: usize,
     /// The vector instructions in use: `avx512`, `avx2` or `portable`.
     pub backend: &'static str,
-    /// The ways of stepping that have been used, `plain` or `layers`, and the time spent on each.
+    /// The ways of stepping that have been used, `plain`, `layers` or `tiles`, and the time spent on each.
     pub methods: Vec<(&'static str, Duration)>,
 }
 

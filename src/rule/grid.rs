@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::geometry::Symmetry;
+
 const MAX_SIZE: i64 = 2_000_000_000;
 
 /// One pair of opposite edges.
@@ -37,6 +39,46 @@ pub(crate) struct Grid {
     pub topology: Topology,
     pub width: i64,
     pub height: i64,
+}
+
+/// One of the copies of a grid with joined edges that tile the plane around it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Image {
+    /// Its top-left cell, from the original's.
+    pub x: i64,
+    pub y: i64,
+    pub symmetry: Symmetry,
+}
+
+impl Image {
+    fn at(grid: &Grid, across: i64, down: i64) -> Self {
+        let (odd_across, odd_down) = (across % 2 != 0, down % 2 != 0);
+        let flips = |flip_x, flip_y| Symmetry { transpose: false, flip_x, flip_y };
+        let (x, y, symmetry) = match grid.topology {
+            Topology::Plane => (0, 0, Symmetry::default()),
+            Topology::Torus { shift_x, shift_y } => (-down * shift_x, -across * shift_y, Symmetry::default()),
+            Topology::Klein { twisted: Edges::TopAndBottom, shifted } => {
+                (-i64::from(shifted && odd_down), 0, flips(odd_down, false))
+            }
+            Topology::Klein { twisted: Edges::Sides, shifted } => {
+                (0, -i64::from(shifted && odd_across), flips(false, odd_across))
+            }
+            Topology::Cross => (0, 0, flips(odd_down, odd_across)),
+            // Quarter turns about the top-left corner.
+            Topology::Sphere => {
+                (0, 0, Symmetry { transpose: odd_across != odd_down, flip_x: odd_across, flip_y: odd_down })
+            }
+        };
+        Self { x: x + across * grid.width, y: y + down * grid.height, symmetry }
+    }
+
+    /// Where it has a cell of the grid. Both are counted from the original's top-left cell.
+    #[inline]
+    pub fn of_cell(&self, grid: &Grid, x: i64, y: i64) -> (i64, i64) {
+        let (x, y) = if self.symmetry.transpose { (y, x) } else { (x, y) };
+        let place = |cell: i64, flip: bool, size: i64| if flip { size - 1 - cell } else { cell };
+        (self.x + place(x, self.symmetry.flip_x, grid.width), self.y + place(y, self.symmetry.flip_y, grid.height))
+    }
 }
 
 /// One size as written, such as `40*+1`.
@@ -119,6 +161,24 @@ impl Grid {
     /// The rows of the grid, unless they are unbounded.
     pub fn rows(&self) -> Option<Range<i64>> {
         Self::span(self.height)
+    }
+
+    /// The copies of the grid that come within `margin` cells of it. A plane has none.
+    pub fn images(&self, margin: i64) -> impl Iterator<Item = Image> {
+        let (across, down) = (margin.checked_div(self.width), margin.checked_div(self.height));
+        // A shift moves each further row or column of copies by up to one more copy.
+        let enough = across.unwrap_or(0) + down.unwrap_or(0) + 2;
+        let (across, down) = match self.topology {
+            Topology::Plane => (0, 0),
+            Topology::Torus { shift_x: 0, shift_y: 0 } => (across.map_or(0, |n| n + 1), down.map_or(0, |n| n + 1)),
+            Topology::Torus { shift_x: 0, .. } => (across.map_or(0, |n| n + 1), enough),
+            Topology::Torus { .. } => (enough, down.map_or(0, |n| n + 1)),
+            _ => (across.map_or(0, |n| n + 2), down.map_or(0, |n| n + 2)),
+        };
+        let places = (-down..=down).flat_map(move |down| (-across..=across).map(move |across| (across, down)));
+        let is_near = move |start: i64, size: i64| start.abs() < size + margin;
+        let images = places.filter(|&place| place != (0, 0)).map(|(across, down)| Image::at(self, across, down));
+        images.filter(move |image| is_near(image.x, self.width) && is_near(image.y, self.height))
     }
 
     fn span(size: i64) -> Option<Range<i64>> {

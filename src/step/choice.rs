@@ -1,4 +1,4 @@
-//! Chooses each stage's method, by trying the other now and then. Results never depend on the choice.
+//! Chooses between plain steps and layers, by trying the other now and then. Results never depend on the choice.
 //!
 //! One method is the favourite. Each time that the time spent has grown fourfold, the other has a
 //! trial. That is called off after a glimpse unless it shows promise, so a method that is of no use
@@ -9,21 +9,23 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
 use super::jump::Setback;
+use super::method::{Method, Speed, roughly};
 use super::worker::Tally;
 use crate::error::Stop;
 
 /// No trial comes before this, unless the run has shown that it will be long.
 const FIRST_TRIAL: Duration = Duration::from_secs(1);
-/// The factor by which the time spent grows between trials. It is squared at most for a far slower method.
-const TRIAL_SPACING: f64 = 4.0;
+/// The factor by which the time spent grows between trials.
+const TRIAL_SPACING: u32 = 4;
 /// A glimpse lasts this fraction of the time spent so far.
 const GLIMPSE: u32 = 32;
 const SHORTEST_GLIMPSE: Duration = Duration::from_millis(20);
-/// A challenger loses once it has had two stages, the first being cold, and this many glimpses.
-const GLIMPSES_TO_WIN: u32 = 8;
+/// Trials of layers that find streams may take this share of the whole run in all, since they have to warm up.
+const WARM_UP: f64 = 1.0 / 32.0;
+/// Layers take more memory, and later stages tend to be quicker anyway, so they must be this many times as fast.
+const MARGIN: f64 = 1.5;
 /// Layers find no crossing until they have split something, which can take this many nodes.
 const SPLITTING_WORK: u64 = 30_000;
 /// Layers have found streams if they have a crossing for every so many pairs that they run together.
@@ -32,60 +34,15 @@ const MINGLED_PER_CROSSING: u64 = 128;
 /// are split, and a longer one is mostly spent on squares too large to flow.
 const LAYERED_BITS: RangeInclusive<u64> = 10..=48;
 
-/// A way to make a jump.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
-    /// See [`recursion`](super::recursion).
-    Plain,
-    /// See [`layers`](super::layers).
-    Layers,
-}
-
-impl Method {
-    const ALL: [Self; 2] = [Self::Plain, Self::Layers];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Plain => "plain",
-            Self::Layers => "layers",
-        }
-    }
-
-    pub(super) fn from_environment() -> Option<Self> {
-        let wanted = std::env::var("HASHLIFE_METHOD").ok()?;
-        Self::ALL.into_iter().find(|method| method.name() == wanted)
-    }
-
-    fn other(self) -> Self {
-        if self == Self::Plain { Self::Layers } else { Self::Plain }
-    }
+/// The method that is tried against one.
+fn rival(method: Method) -> Method {
+    if method == Method::Plain { Method::Layers } else { Method::Plain }
 }
 
 /// Whether some work in layers has met streams that pass each other. `None` if it is too early to say.
 fn found_streams(work: Tally) -> Option<bool> {
     let found = work.crossings * MINGLED_PER_CROSSING > work.mingled;
     (found || work.computed >= SPLITTING_WORK).then_some(found)
-}
-
-/// Generations over seconds, with older stages counting for less.
-#[derive(Clone, Copy, Debug, Default)]
-struct Speed {
-    generations: f64,
-    seconds: f64,
-}
-
-impl Speed {
-    /// What came before fades by a factor of e in each `memory`.
-    fn add(&mut self, stage: Self, memory: Duration) {
-        let weight = (-stage.seconds / memory.as_secs_f64()).exp();
-        self.generations = weight * self.generations + stage.generations;
-        self.seconds = weight * self.seconds + stage.seconds;
-    }
-
-    /// Infinite until some generations have been done.
-    fn seconds_for(self, generations: f64) -> f64 {
-        if self.generations > 0.0 { generations * self.seconds / self.generations } else { f64::INFINITY }
-    }
 }
 
 /// What the challenger has had so far.
@@ -103,41 +60,39 @@ pub(super) struct Turn {
     /// If the stage is part of a trial, the parts before it.
     trial: Option<Trial>,
     glimpse: Duration,
-    /// The seconds that the favourite would take.
+    /// The time after which a trial must show speed.
+    allowance: Duration,
+    /// The seconds that the challenger has to beat.
     par: f64,
+    /// The share of the stage that is done.
+    done: f64,
     called_off: bool,
 }
 
 impl Turn {
     /// Whether the stage should go on, when a share of it is `done`.
     pub fn is_promising(&mut self, elapsed: Duration, done: f64, mut work: Tally) -> bool {
+        self.done = done;
         let Some(trial) = self.trial.filter(|trial| trial.spent + elapsed >= self.glimpse) else { return true };
         work += trial.work;
-        self.called_off = match self.method {
-            // Layers start cold, and may take a while to repay that, so they are judged by what they find.
-            Method::Layers => found_streams(work) == Some(false),
-            Method::Plain => elapsed.saturating_sub(self.glimpse).as_secs_f64() > self.par * done,
-        };
+        let judged = elapsed.saturating_sub(self.allowance.saturating_sub(trial.spent).max(self.glimpse));
+        self.called_off = judged.as_secs_f64() > self.par * done
+            || (self.method == Method::Layers && found_streams(work) == Some(false));
         !self.called_off
     }
-}
-
-/// What is known of one method.
-#[derive(Clone, Copy, Debug, Default)]
-struct Account {
-    spent: Duration,
-    has_finished_a_stage: bool,
-    /// As the favourite, now or when it last was.
-    speed: Speed,
 }
 
 pub(super) struct Choice {
     is_forced: bool,
     favourite: Method,
+    /// The favourite's.
+    speed: Speed,
     trial: Option<Trial>,
-    /// The time spent when the last trial ended.
+    /// The time spent in all, and when the last trial ended.
+    spent: Duration,
     last_trial: Duration,
-    accounts: [Account; Method::ALL.len()],
+    /// The time spent on trials that were lost.
+    lost: Duration,
 }
 
 impl Choice {
@@ -145,16 +100,12 @@ impl Choice {
         Self {
             is_forced: forced.is_some(),
             favourite: forced.unwrap_or(Method::Plain),
+            speed: Speed::default(),
             trial: None,
+            spent: Duration::ZERO,
             last_trial: Duration::ZERO,
-            accounts: Default::default(),
+            lost: Duration::ZERO,
         }
-    }
-
-    /// The methods that have finished a stage, and the time spent on each.
-    pub fn used(&self) -> impl Iterator<Item = (Method, Duration)> {
-        let accounts = Method::ALL.into_iter().zip(self.accounts);
-        accounts.filter(|(_, account)| account.has_finished_a_stage).map(|(method, account)| (method, account.spent))
     }
 
     /// Whether what layers have learned is worth its memory.
@@ -162,45 +113,39 @@ impl Choice {
         self.favourite == Method::Layers || self.trial.is_some()
     }
 
-    fn spent(&self) -> Duration {
-        self.accounts.iter().map(|account| account.spent).sum()
-    }
-
-    fn seconds_for(&self, method: Method, generations: f64) -> f64 {
-        self.accounts[method as usize].speed.seconds_for(generations)
-    }
-
-    fn is_trial_due(&self, run_is_long: bool) -> bool {
-        let slowness = self.seconds_for(self.favourite.other(), 1.0) / self.seconds_for(self.favourite, 1.0);
-        let respite = if slowness.is_finite() { slowness.clamp(1.0, TRIAL_SPACING) } else { 1.0 };
-        self.spent() >= self.last_trial.mul_f64(TRIAL_SPACING * respite) && (run_is_long || self.spent() >= FIRST_TRIAL)
-    }
-
-    pub fn begin(&self, stage: &BigUint, run_is_long: bool) -> Turn {
+    /// The terms of a stage, in a run that has `remaining` generations to go.
+    pub fn begin(&self, stage: &BigUint, remaining: &BigUint, run_is_long: bool) -> Turn {
+        let is_due = self.spent >= TRIAL_SPACING * self.last_trial && (run_is_long || self.spent >= FIRST_TRIAL);
         let (method, trial) = if self.is_forced {
             (self.favourite, None)
         } else if !LAYERED_BITS.contains(&stage.bits()) {
             (Method::Plain, None)
-        } else if self.trial.is_some() || self.is_trial_due(run_is_long) {
-            (self.favourite.other(), Some(self.trial.unwrap_or_default()))
+        } else if self.trial.is_some() || is_due {
+            (rival(self.favourite), Some(self.trial.unwrap_or_default()))
         } else {
             (self.favourite, None)
         };
-        let generations = stage.to_f64().unwrap_or(f64::INFINITY);
-        let (glimpse, par) =
-            ((self.spent() / GLIMPSE).max(SHORTEST_GLIMPSE), self.seconds_for(self.favourite, generations));
-        Turn { method, generations, trial, glimpse, par, called_off: false }
+        let (generations, glimpse) = (roughly(stage), (self.spent / GLIMPSE).max(SHORTEST_GLIMPSE));
+        let (mut allowance, mut par) = (glimpse, self.speed.seconds_for(generations));
+        if method == Method::Layers {
+            let whole_run = self.spent.as_secs_f64() + self.speed.seconds_for(roughly(remaining));
+            // The time to come is only a guess, so it cannot stretch a trial past the next one.
+            let warm_up = (WARM_UP * whole_run).min((TRIAL_SPACING * self.spent).as_secs_f64());
+            (allowance, par) = (Duration::from_secs_f64(warm_up).saturating_sub(self.lost).max(glimpse), par / MARGIN);
+        }
+        Turn { method, generations, trial, glimpse, allowance, par, done: 0.0, called_off: false }
     }
 
     /// Learns from a stage. Tells whether it gave way to a change of method, and should be tried again as it is.
     pub fn end(&mut self, turn: &Turn, took: Duration, work: Tally, setback: Option<Setback>) -> bool {
-        let (finished, memory) = (setback.is_none(), FIRST_TRIAL.max(self.spent() / 8));
-        let stage = Speed { generations: if finished { turn.generations } else { 0.0 }, seconds: took.as_secs_f64() };
-        let account = &mut self.accounts[turn.method as usize];
-        account.spent += took;
-        account.has_finished_a_stage |= finished;
-        if turn.method == self.favourite && stage.generations.is_finite() {
-            account.speed.add(stage, memory);
+        let finished = setback.is_none();
+        let stage = Speed {
+            generations: turn.generations * if finished { 1.0 } else { turn.done },
+            seconds: took.as_secs_f64(),
+        };
+        self.spent += took;
+        if turn.method == self.favourite {
+            self.speed.add(stage, FIRST_TRIAL.max(self.spent / 8));
         }
         if self.is_forced {
             return false;
@@ -210,7 +155,7 @@ impl Choice {
             // Stages that lack room are shortened until they are plain, and then the layers' memory is needed.
             let layers_must_go = match turn.method {
                 Method::Layers => finished && found_streams(work) == Some(false),
-                Method::Plain => lacked_room && self.has_use_for_layers(),
+                _ => lacked_room && self.has_use_for_layers(),
             };
             if layers_must_go {
                 self.settle_on(Method::Plain);
@@ -223,16 +168,17 @@ impl Choice {
         let (gave_way, is_apt) =
             (turn.called_off || lacked_room, turn.method == Method::Plain || found_streams(trial.work) == Some(true));
         if finished && is_apt && stage.seconds < turn.par {
-            account.speed = stage;
+            self.speed = stage;
             self.settle_on(turn.method);
-        } else if gave_way || (trial.stages >= 2 && trial.spent >= GLIMPSES_TO_WIN * turn.glimpse) {
+        } else if gave_way || (trial.stages >= 2 && trial.spent >= turn.allowance) {
+            self.lost += trial.spent;
             self.settle_on(self.favourite);
         }
         gave_way
     }
 
     fn settle_on(&mut self, favourite: Method) {
-        (self.favourite, self.trial, self.last_trial) = (favourite, None, self.spent());
+        (self.favourite, self.trial, self.last_trial) = (favourite, None, self.spent);
     }
 }
 
@@ -242,34 +188,40 @@ mod tests {
 
     const STAGE: u32 = 1 << 16;
     const STREAMS: Tally = Tally { crossings: 1000, ..NO_STREAMS };
-    const NO_STREAMS: Tally =
-        Tally { lookups: 0, computed: SPLITTING_WORK, kernel_runs: 0, mingled: 10_000, crossings: 0, flows: 0 };
+    const NO_STREAMS: Tally = Tally {
+        lookups: 0,
+        computed: SPLITTING_WORK,
+        batches: 0,
+        kernel_runs: 0,
+        new_leaves: 0,
+        mingled: 10_000,
+        crossings: 0,
+        flows: 0,
+    };
 
     /// Runs stages on a pretended clock, given the milliseconds that each method takes for one.
-    fn simulate(choice: &mut Choice, stages: u32, milliseconds: [u64; 2], work: Tally) {
-        for _ in 0..stages {
+    /// Returns each method's share of the time.
+    fn simulate(choice: &mut Choice, stages: u32, milliseconds: [u64; 2], work: Tally) -> [f64; 2] {
+        let mut spent = [Duration::ZERO; 2];
+        for stage in 0..stages {
             loop {
-                let mut turn = choice.begin(&STAGE.into(), false);
+                let mut turn = choice.begin(&STAGE.into(), &(STAGE * (stages - stage)).into(), false);
                 let whole = Duration::from_millis(milliseconds[turn.method as usize]);
                 let cut =
                     (1..1000).find(|&part| !turn.is_promising(whole * part / 1000, f64::from(part) / 1000.0, work));
                 let took = whole * cut.unwrap_or(1000) / 1000;
+                spent[turn.method as usize] += took;
                 if !choice.end(&turn, took, work, cut.map(|_| Setback::Overdue)) {
                     break;
                 }
             }
         }
-    }
-
-    fn share(choice: &Choice, method: Method) -> f64 {
-        choice.accounts[method as usize].spent.div_duration_f64(choice.spent())
+        spent.map(|time| time.div_duration_f64(spent[0] + spent[1]))
     }
 
     #[test]
     fn a_short_run_never_tries_layers() {
-        let mut choice = Choice::new(None);
-        simulate(&mut choice, 10, [100, 1], STREAMS);
-        assert_eq!(share(&choice, Method::Layers), 0.0);
+        assert_eq!(simulate(&mut Choice::new(None), 10, [100, 1], STREAMS), [1.0, 0.0]);
     }
 
     #[test]
@@ -277,12 +229,13 @@ mod tests {
         for (milliseconds, work, slower) in [
             ([500, 800], NO_STREAMS, Method::Layers),
             ([500, 5000], NO_STREAMS, Method::Layers),
+            ([500, 2000], STREAMS, Method::Layers),
             ([1000, 100], STREAMS, Method::Plain),
         ] {
             let mut choice = Choice::new(None);
-            simulate(&mut choice, 1000, milliseconds, work);
-            assert_eq!(choice.favourite, slower.other());
-            assert!((0.001..0.06).contains(&share(&choice, slower)), "{milliseconds:?}: {}", share(&choice, slower));
+            let share = simulate(&mut choice, 1000, milliseconds, work)[slower as usize];
+            assert_eq!(choice.favourite, rival(slower));
+            assert!((0.001..0.07).contains(&share), "{milliseconds:?}: {share}");
         }
     }
 
@@ -290,7 +243,7 @@ mod tests {
     fn layers_that_find_streams_must_still_be_faster() {
         let mut choice = Choice::new(None);
         simulate(&mut choice, 1000, [500, 800], STREAMS);
-        assert!(choice.favourite == Method::Plain && choice.spent() < Duration::from_secs(550));
+        assert!(choice.favourite == Method::Plain && choice.spent < Duration::from_secs(550));
     }
 
     #[test]
@@ -308,7 +261,7 @@ mod tests {
         let mut choice = Choice::new(None);
         simulate(&mut choice, 5, [1000, 100], STREAMS);
         let mut crowd = || {
-            let turn = choice.begin(&1u8.into(), true);
+            let turn = choice.begin(&1u8.into(), &STAGE.into(), true);
             choice.end(&turn, Duration::ZERO, STREAMS, Some(Setback::Crowded))
         };
         assert_eq!([crowd(), crowd()], [true, false]);

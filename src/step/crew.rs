@@ -14,7 +14,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::worker::{Halt, Task, Worker};
-use crate::store::NodeId;
+use crate::store::{NodeId, Paver};
 use crate::tree::with_stack;
 
 /// A list is offered if computing it looks set to take this many nodes, or about 100 microseconds.
@@ -70,6 +70,15 @@ impl Crew {
 
     pub fn check(&self) -> Result<(), Halt> {
         self.halt.get().map_or(Ok(()), |&reason| Err(reason))
+    }
+
+    /// The whole life of a thread that only readies memory. It should be unparked after the halt.
+    pub fn pave(&self, paver: Paver<'_>) {
+        while self.check().is_ok() {
+            if !paver.commit_ahead() {
+                std::thread::park_timeout(Duration::from_millis(2));
+            }
+        }
     }
 }
 
@@ -127,6 +136,7 @@ impl Worker<'_> {
             if layered { self.compute_pairs(level, span, nodes) } else { self.compute(level, span, nodes) }
         })?;
         self.tally.computed += nodes.len() as u64;
+        self.tally.batches += 1;
         let observed = (self.tally.computed - before) as f32 / nodes.len() as f32;
         let cost = self.cost(task);
         *cost += (observed - *cost) / 8.0;
@@ -193,7 +203,7 @@ impl Worker<'_> {
             return Ok(());
         }
         self.poll()?;
-        if self.store.commit_ahead() {
+        if self.store.paver().commit_ahead() {
             return Ok(());
         }
         if rounds < 1 << 16 {

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::crew::Crew;
 use super::plan::{Lengths, Plan};
+use super::staffing::{Staff, Staffing};
 use super::worker::{Halt, Overseer, Tally, Worker};
 use crate::control::Control;
 use crate::error::Stop;
@@ -13,8 +14,6 @@ use crate::rule::{Law, Parity};
 use crate::store::{NodeId, Room, Root, Store};
 use crate::tree::{Level, Tree};
 
-/// A jump runs on one thread until it has computed this many nodes, a few milliseconds' worth.
-const SOLO_WORK: u64 = 10_000;
 /// With less memory than this for each, threads spend their time stopping for collections.
 const THREAD_MEMORY: u64 = 64 << 10;
 /// Larger batches than this measured no faster.
@@ -72,6 +71,7 @@ pub(super) struct Jumper {
     pub tally: Tally,
     pub latest: Tally,
     lengths: Lengths,
+    staffing: Staffing,
 }
 
 impl Jumper {
@@ -81,6 +81,7 @@ impl Jumper {
             tally: Tally::default(),
             latest: Tally::default(),
             lengths: Lengths::default(),
+            staffing: Staffing::default(),
         }
     }
 
@@ -118,36 +119,36 @@ impl Jumper {
         let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
         let resources = store.resources();
         let all_threads = resources.threads().min((resources.memory() / THREAD_MEMORY).max(1) as usize);
-        let (previous, collections) = (std::mem::take(&mut self.latest), store.collections());
-        let mut threads = if previous.computed >= SOLO_WORK { all_threads } else { 1 };
+        let (mut staffing, shortages) = (self.staffing.after(std::mem::take(&mut self.latest)), store.shortages());
         let mut fruitless = 0;
         loop {
-            let before = self.latest;
+            let (before, staff) = (self.latest, staffing.staff);
             let mut overseer = |done: f64, mut tally: Tally| {
                 tally += before;
                 jump.control.check().map_err(Halt::Stop)?;
-                if threads < all_threads && tally.computed >= SOLO_WORK {
-                    return Err(Halt::WantsCrew);
+                if all_threads > 1 && staffing.changes(tally) {
+                    return Err(Halt::Restaffed);
                 }
                 if (jump.watcher)(done, tally) { Ok(()) } else { Err(Halt::Overdue) }
             };
-            let (outcome, in_flight) = self.attempt(store, &plan, threads, &mut overseer, &lead);
+            let (outcome, in_flight) = self.attempt(store, &plan, (staff, all_threads), &mut overseer, &lead);
             store.release_claims(&in_flight);
+            self.staffing = staffing;
             match outcome {
                 Ok(result) => return Ok(result),
-                Err(Halt::WantsCrew) => threads = all_threads,
+                Err(Halt::Restaffed) => {}
                 Err(Halt::Overdue) => return Err(Setback::Overdue),
                 Err(Halt::Stop(stop)) => return Err(stop.into()),
                 Err(Halt::Full | Halt::Finished) => {
                     jump.control.check()?;
-                    let collected = store.collections();
+                    let earlier = store.shortages();
                     let room = store.make_room(&in_flight)?;
                     fruitless = if self.latest.computed == before.computed {
-                        fruitless + store.collections() - collected
+                        fruitless + store.shortages() - earlier
                     } else {
                         0
                     };
-                    let thrashing = store.collections() - collections > MAX_COLLECTIONS && jump.generations.bits() > 1;
+                    let thrashing = store.shortages() - shortages > MAX_COLLECTIONS && jump.generations.bits() > 1;
                     if room == Room::Crowded || fruitless > 8 || thrashing {
                         return Err(Setback::Crowded);
                     }
@@ -161,10 +162,11 @@ impl Jumper {
         &mut self,
         store: &mut Store,
         plan: &Plan,
-        threads: usize,
+        (staff, all_threads): (Staff, usize),
         overseer: Overseer<'_>,
         lead: impl FnOnce(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> (Result<T, Halt>, Vec<NodeId>) {
+        let threads = if staff == Staff::Crew { all_threads } else { 1 };
         // Batches are what is in flight, so they shrink with the memory that a thread has.
         let batch = (store.resources().memory() / threads as u64 / (128 << 10)).clamp(1, MAX_BATCH);
         let crew = Crew::new(threads, batch as usize);
@@ -178,8 +180,12 @@ impl Jumper {
                 // A thread that the system refuses is not missed: helpers only take what is offered.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, || helper.help());
             }
+            let (crew, paver) = (&crew, leader[0].store.paver());
+            let paving = (staff == Staff::Paved)
+                .then(|| std::thread::Builder::new().spawn_scoped(scope, move || crew.pave(paver)));
             let outcome = lead(&mut leader[0]);
             let reason = crew.halt(outcome.as_ref().err().copied().unwrap_or(Halt::Finished));
+            paving.iter().flatten().for_each(|paving| paving.thread().unpark());
             outcome.map_err(|_| reason)
         });
         let mut in_flight = Vec::new();

@@ -1,41 +1,50 @@
 //! Advancing a tree. [`recursion`] is the algorithm; the rest decides when and where it runs.
+//!
+//! A run is made of stages. The [`rota`] gives each to HashLife ([`hashed`]) or to tiles ([`tiled`]).
+//! For HashLife, [`pace`] sets its length, and [`choice`] says whether it goes in [`layers`].
 
 mod choice;
 mod crew;
 mod flow;
+mod hashed;
 mod jump;
 mod layers;
+mod method;
 mod pace;
 mod plan;
 mod recursion;
+mod rota;
 mod split;
+mod staffing;
 #[cfg(test)]
 mod tests;
+mod tiled;
 mod unfold;
 mod walls;
 mod worker;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 use crate::control::Control;
 use crate::error::Stop;
-use crate::num::ratio;
 use crate::rule::grid::{Grid, Topology};
-use crate::rule::{Law, Parity, Rule};
+use crate::rule::{Law, Rule};
 use crate::store::Store;
+use crate::tiles::Team;
 use crate::tree::Tree;
 use choice::Choice;
-pub(crate) use choice::Method;
-use jump::{Jump, Jumper, Layers, Setback};
+use hashed::Splits;
+use jump::Jumper;
+pub(crate) use method::Method;
+use method::Timesheet;
 use pace::Pace;
+use rota::Rota;
+use tiled::Laid;
 pub(crate) use unfold::extent;
 pub(crate) use worker::Tally;
-
-/// A search runs a few states by turns, and each should find its layers again.
-const SPLITS_KEPT: usize = 4;
 
 /// A pattern at a generation.
 #[derive(Clone, Debug)]
@@ -51,9 +60,14 @@ pub(crate) struct Stepper {
     grid: Option<Grid>,
     /// The longest jump that suits the grid.
     stride: Option<BigUint>,
+    forced: Option<Method>,
+    rota: Rota,
     choice: Choice,
-    /// The latest patterns that layers have reached, each with its two layers.
-    splits: Vec<(Tree, Layers)>,
+    timesheet: Timesheet,
+    /// The board of the last stage, if that was on tiles.
+    laid: Option<Laid>,
+    team: Team,
+    splits: Splits,
 }
 
 /// A run in progress, between its stages.
@@ -65,6 +79,7 @@ pub(crate) struct Run {
     /// For Brent's search for a cycle: an earlier state, and the stages since.
     landmark: State,
     stages: u64,
+    is_too_large_for_tiles: bool,
 }
 
 impl Stepper {
@@ -79,13 +94,26 @@ impl Stepper {
         let joined = grid.filter(|grid| grid.topology != Topology::Plane);
         let stride = joined.and_then(|grid| unfold::stride(&grid, &law));
         let suits_layers = grid.is_none() && !law.strobes;
-        let choice = Choice::new(if suits_layers { method } else { Some(Method::Plain) });
-        Self { jumper: Jumper::new(&law), law, grid, stride, choice, splits: Vec::new() }
+        let choice =
+            Choice::new(if suits_layers && method != Some(Method::Tiles) { method } else { Some(Method::Plain) });
+        Self {
+            jumper: Jumper::new(&law),
+            law,
+            grid,
+            stride,
+            forced: method,
+            rota: Rota::new(),
+            choice,
+            timesheet: Timesheet::default(),
+            laid: None,
+            team: Team::default(),
+            splits: Splits::default(),
+        }
     }
 
     /// The methods that have finished a stage, and the time spent on each.
     pub fn methods(&self) -> impl Iterator<Item = (Method, Duration)> {
-        self.choice.used()
+        self.timesheet.used()
     }
 
     pub fn tally(&self) -> Tally {
@@ -98,7 +126,15 @@ impl Stepper {
 
     pub fn start(&self, state: &State, generations: &BigUint) -> Run {
         let (target, length) = (&state.generation + generations, generations.clone());
-        Run { target, length, pace: Pace::new(), stride: self.stride.clone(), landmark: state.clone(), stages: 0 }
+        Run {
+            target,
+            length,
+            pace: Pace::new(),
+            stride: self.stride.clone(),
+            landmark: state.clone(),
+            stages: 0,
+            is_too_large_for_tiles: false,
+        }
     }
 
     /// The state some generations later.
@@ -130,6 +166,7 @@ impl Stepper {
             control.report_fraction(1.0);
             return Ok(None);
         }
+        store.tidy();
         let outer = store.obey(Some(control.clone()));
         let next = self.stage(store, run, state, &remaining, control);
         store.obey(outer);
@@ -144,98 +181,27 @@ impl Stepper {
         remaining: &BigUint,
         control: &Control,
     ) -> Result<State, Stop> {
-        let parity = self.law.parity(&state.generation);
         loop {
             control.check()?;
-            let mut length = if parity == Parity::Odd {
-                1u8.into()
-            } else {
-                run.pace.next_stage(&(&run.length - remaining), remaining)
-            };
-            if let Some(stride) = run.stride.as_ref().filter(|&stride| *stride < length) {
-                length = stride.clone();
+            if let Some(next) = self.stage_on_tiles(store, run, state, remaining, control)? {
+                run.pace.moved_on();
+                return Ok(next);
             }
-            let (before, share) = (1.0 - ratio(remaining, &run.length), ratio(&length, &run.length));
-            let (started, patience) = (Instant::now(), run.pace.begin(&length, control));
-            let mut turn = self.choice.begin(&length, run.pace.is_long());
-            let (method, mut most_done) = (turn.method, 0.0);
-            let mut watcher = |done: f64, tally: Tally| {
-                most_done = done.max(most_done);
-                control.report_fraction(before + share * most_done);
-                turn.is_promising(started.elapsed(), most_done, tally) && patience.lasts(most_done)
-            };
-            let jump = Jump { generations: &length, parity, walls: None, control, watcher: &mut watcher };
-            let outcome = match method {
-                Method::Plain => self.jump_on_grid(store, &state.tree, jump),
-                Method::Layers => self.jump_in_layers(store, &state.tree, jump),
-            };
-            let setback = outcome.as_ref().err().copied();
-            let gave_way = self.choice.end(&turn, started.elapsed(), self.jumper.latest, setback);
-            if !self.choice.has_use_for_layers() {
-                self.splits.clear();
-                store.close_annex();
-            }
-            match outcome {
-                Ok(tree) => {
-                    control.report_fraction(before + share);
-                    run.pace.finished(started.elapsed());
-                    self.adapt_stride(run, self.jumper.latest.kernel_runs == 0);
-                    return Ok(State { tree, generation: &state.generation + length });
-                }
-                Err(_) if gave_way => {}
-                Err(Setback::Overdue) => run.pace.abandoned(&length, most_done),
-                Err(Setback::Crowded | Setback::Stop(Stop::Memory)) => run.pace.crowded(&length).ok_or(Stop::Memory)?,
-                Err(Setback::Stop(stop)) => return Err(stop),
+            if let Some(next) = self.stage_in_hashlife(store, run, state, remaining, control)? {
+                return Ok(next);
             }
         }
     }
 
-    /// A pattern whose layers are not known starts all in one, and the first small squares split it.
-    fn jump_in_layers(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {
-        let known = self.splits.iter().position(|(union, _)| union == tree);
-        let layers = known.map_or_else(|| [tree.clone(), Tree::empty(store)], |place| self.splits[place].1.clone());
-        let later = self.jumper.jump_layers(store, &layers, jump)?;
-        let union = later[0].union(store, &later[1])?;
-        if let Some(place) = known.or((self.splits.len() == SPLITS_KEPT).then_some(0)) {
-            self.splits.remove(place);
-        }
-        self.splits.push((union.clone(), later));
-        Ok(union)
-    }
-
-    fn jump_on_grid(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {
-        match self.grid {
-            None => self.jumper.jump(store, tree, jump),
-            Some(grid) if grid.topology == Topology::Plane => {
-                self.jumper.jump(store, tree, Jump { walls: Some(grid), ..jump })
-            }
-            Some(grid) => {
-                let cells = extent(&grid, tree, &jump.generations.clone().into());
-                let unfolded = unfold::unfold(store, tree, &grid, jump.generations)?;
-                Ok(self.jumper.jump(store, &unfolded, jump)?.cropped(store, &cells)?)
-            }
-        }
-    }
-
-    /// A tube need never cycle, and a long thin torus takes an age to, so their jumps must grow.
-    /// They do while they find nothing new to run.
-    fn adapt_stride(&self, run: &mut Run, nothing_new: bool) {
-        let Some(Grid { topology: Topology::Torus { shift_x: 0, shift_y: 0 }, width, height }) = self.grid else {
-            return;
-        };
-        let (Some(stride), Some(least)) = (&mut run.stride, &self.stride) else { return };
-        let has_room = width == 0 || height == 0 || *stride < (width.max(height).unsigned_abs() / 8).into();
-        match (nothing_new, has_room) {
-            (true, true) => *stride <<= if width == 0 || height == 0 { stride.bits() / 4 } else { 1 },
-            (true, false) => {}
-            (false, _) => *stride = (&*stride >> 1u8).max(least.clone()),
-        }
+    /// Whether two states have the same future.
+    fn is_same(&self, a: &State, b: &State) -> bool {
+        a.tree == b.tree && self.law.parity(&a.generation) == self.law.parity(&b.generation)
     }
 
     /// Leaps over as many whole cycles as fit, once a state has come round again.
     fn skip_cycles(&self, run: &mut Run, mut state: State) -> State {
         let landmark = &run.landmark;
-        if state.tree == landmark.tree && self.law.parity(&state.generation) == self.law.parity(&landmark.generation) {
+        if self.is_same(&state, landmark) {
             let cycle = &state.generation - &landmark.generation;
             state.generation = &run.target - (&run.target - &state.generation) % cycle;
         }

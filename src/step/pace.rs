@@ -30,6 +30,8 @@ pub(super) struct Pace {
     last_stage: Duration,
     /// Stages to go before growth resumes.
     probation: u32,
+    /// The time that the next stage has had already, before it was interrupted.
+    carried: Duration,
 }
 
 /// Judges one stage as it runs.
@@ -52,7 +54,14 @@ impl Patience {
 
 impl Pace {
     pub fn new() -> Self {
-        Self { started: Instant::now(), log2: None, explored: 0, last_stage: Duration::ZERO, probation: 0 }
+        Self {
+            started: Instant::now(),
+            log2: None,
+            explored: 0,
+            last_stage: Duration::ZERO,
+            probation: 0,
+            carried: Duration::ZERO,
+        }
     }
 
     pub fn next_stage(&self, done: &BigUint, remaining: &BigUint) -> BigUint {
@@ -70,27 +79,37 @@ impl Pace {
     }
 
     /// How long a stage should last: a stop then loses a modest share of the run.
-    fn target(&self) -> Duration {
+    pub fn target(&self) -> Duration {
         (self.started.elapsed() / 4).clamp(SHORTEST_TARGET, LONGEST_TARGET)
     }
 
     pub fn begin(&self, stage: &BigUint, control: &Control) -> Patience {
+        let started = Instant::now() - self.carried;
         let allowed = match self.log2 {
             _ if stage.bits() <= MIN_LOG2 + 1 => Duration::MAX,
             None => (3 * SHORTEST_TARGET).min(control.time_left().unwrap_or(Duration::MAX)),
             // A stage that was sized by experience is judged only when it is far out.
             Some(_) => {
                 return Patience {
-                    started: Instant::now() + 4 * self.target().max(self.last_stage),
+                    started: started + 4 * self.target().max(self.last_stage),
                     allowed: 4 * self.target(),
                 };
             }
         };
-        Patience { started: Instant::now(), allowed }
+        Patience { started, allowed }
+    }
+
+    /// The stage is to be taken up again, unless another has [moved](Self::moved_on) the run on.
+    pub fn interrupted(&mut self, took: Duration) {
+        self.carried += took;
+    }
+
+    pub fn moved_on(&mut self) {
+        self.carried = Duration::ZERO;
     }
 
     pub fn finished(&mut self, took: Duration) {
-        let target = self.target();
+        let (took, target) = (took + std::mem::take(&mut self.carried), self.target());
         let previous = std::mem::replace(&mut self.last_stage, took);
         self.probation = self.probation.saturating_sub(1);
         let Some(log2) = self.log2.as_mut().filter(|_| self.probation == 0) else { return };
@@ -106,12 +125,14 @@ impl Pace {
 
     /// What was `done` of a stage is only an estimate, so the first stages after it are short.
     pub fn abandoned(&mut self, stage: &BigUint, done: f64) {
+        self.moved_on();
         self.explored = ((crate::num::log2(stage) + done.log2().min(-1.0)) as u64).max(MIN_LOG2);
         self.log2 = Some(self.explored.min(self.log2.map_or(FIRST_LOG2, |log2| log2.saturating_sub(2).max(MIN_LOG2))));
     }
 
     /// Halves the stage or more, unless it is a single generation already.
     pub fn crowded(&mut self, stage: &BigUint) -> Option<()> {
+        self.moved_on();
         let log2 = stage.bits().checked_sub(2)?;
         self.log2 = Some(if self.probation == PROBATION { log2 / 2 } else { log2 });
         self.probation = PROBATION;

@@ -145,7 +145,7 @@ impl Worker<'_> {
                     worker.kernel.run(leaves, generations, worker.plan.parity, None, &mut worker.scratch);
             }
             worker.tally.kernel_runs += nodes.len() as u64;
-            worker.store.intern_leaves(&worker.leaves[..nodes.len()], spare.nodes)?;
+            worker.tally.new_leaves += worker.store.intern_leaves(&worker.leaves[..nodes.len()], spare.nodes)?;
             nodes.iter().zip(&*spare.nodes).for_each(|(&node, &result)| store.set_result(node, result));
             Ok(())
         })
@@ -163,7 +163,7 @@ impl Worker<'_> {
             squares.iter().for_each(|&square| store.prefetch_leaves(square));
             self.leaves.clear();
             self.leaves.extend(squares.iter().map(|&square| Leaf::centre(store.leaves(square))));
-            Ok(self.store.intern_leaves(&self.leaves, centres)?)
+            Ok(self.store.intern_leaves(&self.leaves, centres).map(drop)?)
         } else {
             self.quads.clear();
             self.quads.extend(squares.iter().map(|&square| tree::centre(store.grandchildren(square))));

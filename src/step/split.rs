@@ -55,7 +55,7 @@ impl Worker<'_> {
             }
             worker.tally.kernel_runs += n as u64;
             let results = &mut spare.nodes[..2 * n];
-            worker.store.intern_leaves(&worker.leaves, results)?;
+            worker.tally.new_leaves += worker.store.intern_leaves(&worker.leaves, results)?;
             worker.record(nodes, halves(results));
             Ok(())
         })

@@ -3,47 +3,18 @@
 //! Copies of a torus tile the plane. So do copies of a Klein bottle, a cross-surface or a sphere,
 //! some of them mirrored or turned. With a margin of n cells of copies around it, the grid evolves
 //! for n generations as its topology demands, provided that the rule cannot tell a copy from the
-//! original. Where it can, a margin of one cell is still the grid's definition.
+//! original. Where it can, a margin of one cell is still the grid's definition, which serves
+//! for patterns too large for [tiles](crate::tiles).
 
 use num_bigint::{BigInt, BigUint};
 
 use crate::error::Stop;
-use crate::geometry::{Offset, Rect, Symmetry};
+use crate::geometry::{Offset, Rect};
 use crate::kernel::MAX_GENERATIONS;
 use crate::rule::Law;
-use crate::rule::grid::{Edges, Grid, Topology};
+use crate::rule::grid::{Grid, Image, Topology};
 use crate::store::Store;
 use crate::tree::Tree;
-
-/// Where one copy of the grid lies, in cells from the original, and how it is turned.
-struct Tile {
-    x: i64,
-    y: i64,
-    symmetry: Symmetry,
-}
-
-impl Tile {
-    fn at(grid: &Grid, across: i64, down: i64) -> Self {
-        let (odd_across, odd_down) = (across % 2 != 0, down % 2 != 0);
-        let flips = |flip_x, flip_y| Symmetry { transpose: false, flip_x, flip_y };
-        let (x, y, symmetry) = match grid.topology {
-            Topology::Plane => (0, 0, Symmetry::default()),
-            Topology::Torus { shift_x, shift_y } => (-down * shift_x, -across * shift_y, Symmetry::default()),
-            Topology::Klein { twisted: Edges::TopAndBottom, shifted } => {
-                (-i64::from(shifted && odd_down), 0, flips(odd_down, false))
-            }
-            Topology::Klein { twisted: Edges::Sides, shifted } => {
-                (0, -i64::from(shifted && odd_across), flips(false, odd_across))
-            }
-            Topology::Cross => (0, 0, flips(odd_down, odd_across)),
-            // Quarter turns about the top-left corner.
-            Topology::Sphere => {
-                (0, 0, Symmetry { transpose: odd_across != odd_down, flip_x: odd_across, flip_y: odd_down })
-            }
-        };
-        Self { x: x + across * grid.width, y: y + down * grid.height, symmetry }
-    }
-}
 
 /// The longest jump worth making, or `None` where tiling costs nothing at any size.
 ///
@@ -51,8 +22,7 @@ impl Tile {
 /// more than the longer jump saves.
 pub(super) fn stride(grid: &Grid, law: &Law) -> Option<BigUint> {
     let symmetries = law.symmetries();
-    let rule_is_blind =
-        [(0, 1), (1, 0), (1, 1)].iter().all(|&(x, y)| symmetries.contains(&Tile::at(grid, x, y).symmetry));
+    let rule_is_blind = grid.images(1).all(|image| symmetries.contains(&image.symmetry));
     let sides = || [grid.width, grid.height].into_iter().filter(|&side| side != 0).map(i64::unsigned_abs);
     if grid.topology == (Topology::Torus { shift_x: 0, shift_y: 0 }) && sides().all(u64::is_power_of_two) {
         return None;
@@ -82,18 +52,11 @@ pub(super) fn unfold(store: &mut Store, tree: &Tree, grid: &Grid, margin: &BigUi
     }
     // Other grids are finite, and their margins are no more than their stride.
     let (margin, corner) = (i64::try_from(margin).unwrap_or(i64::MAX), Offset::new(left, top));
-    let (reach_x, reach_y) = (1 + margin / grid.width, 1 + margin / grid.height);
-    let (reach_x, reach_y) = match grid.topology {
-        Topology::Torus { shift_x: 0, .. } => (reach_x, reach_y + reach_x),
-        Topology::Torus { .. } => (reach_x + reach_y, reach_y),
-        _ => (reach_x + 1, reach_y + 1),
-    };
     let mut unfolded = tree.clone();
-    for (across, down) in (-reach_y..=reach_y).flat_map(|down| (-reach_x..=reach_x).map(move |across| (across, down))) {
-        let Tile { x, y, symmetry } = Tile::at(grid, across, down);
+    for Image { x, y, symmetry } in grid.images(margin) {
         // The part of the copy that is wanted, in cells from the copy's top-left corner.
         let (columns, rows) = (visible(x, grid.width, margin), visible(y, grid.height, margin));
-        if (across, down) == (0, 0) || columns.0 >= columns.1 || rows.0 >= rows.1 {
+        if columns.0 >= columns.1 || rows.0 >= rows.1 {
             continue;
         }
         let unflip = |(start, end): (i64, i64), flip: bool, size: i64| {

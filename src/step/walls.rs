@@ -130,7 +130,7 @@ impl Worker<'_> {
                     Some(&inside),
                     &mut worker.scratch,
                 );
-                worker.store.intern_leaves(&[leaf], spare.nodes)?;
+                worker.tally.new_leaves += worker.store.intern_leaves(&[leaf], spare.nodes)?;
                 return Ok(spare.nodes[0]);
             }
             let at = |(across, down)| [x.inner(level, across), y.inner(level, down)];

@@ -18,8 +18,8 @@ const POLL_INTERVAL: u64 = 512;
 pub(super) enum Halt {
     /// The store needs room.
     Full,
-    /// The jump has proved large enough for more threads.
-    WantsCrew,
+    /// The jump calls for another number of threads.
+    Restaffed,
     /// The jump would keep its caller waiting too long.
     Overdue,
     Stop(Stop),
@@ -65,7 +65,11 @@ pub(crate) struct Tally {
     pub lookups: u64,
     /// RESULTs that were not known.
     pub computed: u64,
+    /// The lists in which they were computed.
+    pub batches: u64,
     pub kernel_runs: u64,
+    /// Base cases whose answer had not been seen before.
+    pub new_leaves: u64,
     /// Pairs whose layers had to be run together.
     pub mingled: u64,
     /// Pairs of two streams that took the shortcut.
@@ -78,7 +82,9 @@ impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.lookups += other.lookups;
         self.computed += other.computed;
+        self.batches += other.batches;
         self.kernel_runs += other.kernel_runs;
+        self.new_leaves += other.new_leaves;
         self.mingled += other.mingled;
         self.crossings += other.crossings;
         self.flows += other.flows;

@@ -34,6 +34,15 @@ impl Budget {
         Self { annex: Annex::BYTES, ..self }
     }
 
+    /// The budget with some bytes given to another use.
+    pub fn less(self, bytes: u64) -> Self {
+        Self { bytes: self.bytes.saturating_sub(bytes), ..self }
+    }
+
+    pub fn share_of(self, other: Self) -> f64 {
+        self.bytes as f64 / other.bytes as f64
+    }
+
     fn branch_bytes(self) -> usize {
         Branch::BYTES + self.annex
     }

@@ -116,6 +116,7 @@ impl Store {
     pub(super) fn collect(&mut self, in_flight: &[NodeId], quota: f64) -> Result<Room, Stop> {
         self.peak_bytes = self.peak_bytes();
         self.forget_dropped_roots();
+        self.reveal_sample();
         let mut rooted = Marks::new(self.lengths());
         self.roots.iter().for_each(|root| rooted.keep(self, root.node()));
         let mut marks = rooted.clone();

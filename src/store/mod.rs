@@ -11,6 +11,7 @@ mod index;
 mod node;
 mod region;
 mod table;
+mod thrift;
 mod writer;
 
 use std::sync::Arc;
@@ -27,7 +28,8 @@ pub(crate) use collect::Room;
 use node::{Branch, Memo};
 pub(crate) use node::{NodeId, Quad};
 use table::Table;
-pub(crate) use writer::{Full, Writer};
+use thrift::Thrift;
+pub(crate) use writer::{Full, Paver, Writer};
 
 /// Keeps a node alive, and follows it through collections.
 #[derive(Clone, Debug)]
@@ -43,9 +45,13 @@ pub(crate) struct Store {
     branches: Table<Branch>,
     leaves: Table<Leaf>,
     annex: Option<Annex>,
+    /// The bytes of the limit that a board of tiles may use.
+    set_aside: u64,
     roots: Vec<Root>,
     resources: Resources,
+    thrift: Thrift,
     collections: u64,
+    shortages: u64,
     peak_bytes: u64,
     /// Lets a long operation on trees be stopped.
     control: Option<Control>,
@@ -59,9 +65,12 @@ impl Store {
             branches: Table::new(capacity.branches)?,
             leaves: Table::new(capacity.leaves)?,
             annex: None,
+            set_aside: 0,
             roots: Vec::new(),
             resources,
+            thrift: Thrift::default(),
             collections: 0,
+            shortages: 0,
             peak_bytes: 0,
             control: None,
             operations: 0,
@@ -77,19 +86,31 @@ impl Store {
         self.collections
     }
 
+    /// How many of those were forced on a jump by the memory limit.
+    pub fn shortages(&self) -> u64 {
+        self.shortages
+    }
+
     pub fn nodes(&self) -> u64 {
         (self.branches.len() + self.leaves.len() - 2) as u64
     }
 
-    /// The most memory that nodes and their indexes have taken.
+    /// The most memory that nodes, their indexes and what is set aside have taken.
     pub fn peak_bytes(&self) -> u64 {
-        self.peak_bytes.max(self.budget().bytes_in_use(self.lengths(), self.capacity()))
+        self.peak_bytes.max(self.bytes_in_use())
+    }
+
+    fn bytes_in_use(&self) -> u64 {
+        self.bytes_of_nodes() + self.set_aside
+    }
+
+    fn bytes_of_nodes(&self) -> u64 {
+        self.budget().bytes_in_use(self.lengths(), self.capacity())
     }
 
     /// Checks that a table of this size may be kept beside the nodes.
     pub fn fits_beside(&self, bytes: u64) -> Result<(), Stop> {
-        let used = self.budget().bytes_in_use(self.lengths(), self.capacity());
-        if used.saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
+        if self.bytes_in_use().saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
     }
 
     /// Makes [`join`](Self::join) fail once `control` says to stop. Returns the one before.
@@ -136,6 +157,18 @@ impl Store {
             match self.leaves.intern(leaf) {
                 Some(node) => return Ok(node),
                 None => self.grow()?,
+            }
+        }
+    }
+
+    /// Does some work through a writer, whose batches are quicker. If that fills the store, grows it
+    /// and does the work again.
+    pub fn in_batches<T>(&mut self, mut work: impl FnMut(&mut Writer<'_>) -> Result<T, Full>) -> Result<T, Stop> {
+        loop {
+            let outcome = work(&mut self.writers(1)[0]);
+            match outcome {
+                Ok(value) => return Ok(value),
+                Err(Full) => self.grow()?,
             }
         }
     }
@@ -192,25 +225,40 @@ impl Store {
             return Ok(());
         }
         let budget = self.budget().with_annex();
-        if budget.load(self.capacity()) > 1.0 {
-            if budget.shared_out(self.lengths()).is_none() {
-                self.collect(&[], budget::QUOTA)?;
-            }
-            self.resize(budget.shared_out(self.lengths()).ok_or(Stop::Memory)?, false)?;
-        }
+        self.shrink_to(budget)?;
         self.annex = Some(Annex::new(self.branches.len(), self.branches.capacity(), budget.reach().branches)?);
         Ok(())
+    }
+
+    /// Gives up some of the memory limit to a board of tiles, in place of what it gave before. It may have to collect.
+    pub fn set_aside(&mut self, bytes: u64) -> Result<(), Stop> {
+        self.shrink_to(self.whole_budget().less(bytes))?;
+        self.peak_bytes = self.peak_bytes();
+        self.set_aside = bytes;
+        Ok(())
+    }
+
+    /// Ends [`set_aside`](Self::set_aside).
+    pub fn take_back(&mut self) {
+        self.peak_bytes = self.peak_bytes();
+        self.set_aside = 0;
+    }
+
+    /// Makes the tables fit a smaller budget, with room to work in.
+    fn shrink_to(&mut self, budget: Budget) -> Result<(), Stop> {
+        if budget.load(self.capacity()) <= 1.0 {
+            return Ok(());
+        }
+        if budget.shared_out(self.lengths()).is_none() {
+            self.collect(&[], budget.share_of(self.budget()) * budget::QUOTA)?;
+        }
+        self.resize(budget.shared_out(self.lengths()).ok_or(Stop::Memory)?, false)
     }
 
     /// Forgets all that layered steps have learned, and frees its memory.
     pub fn close_annex(&mut self) {
         self.peak_bytes = self.peak_bytes();
         self.annex = None;
-    }
-
-    /// Grows if the budget allows, and collects otherwise.
-    pub fn make_room(&mut self, in_flight: &[NodeId]) -> Result<Room, Stop> {
-        self.grow().map(|()| Room::Ample).or_else(|_| self.collect(in_flight, budget::QUOTA))
     }
 
     #[cold]
@@ -241,6 +289,10 @@ impl Store {
     }
 
     fn budget(&self) -> Budget {
+        self.whole_budget().less(self.set_aside)
+    }
+
+    fn whole_budget(&self) -> Budget {
         let budget = Budget::new(self.resources);
         if self.annex.is_some() { budget.with_annex() } else { budget }
     }

@@ -139,7 +139,7 @@ impl<R: Record> Table<R> {
     }
 
     /// Commits the memory that inserters will reach soon, and tells whether there was any.
-    fn commit_ahead(&self) -> bool {
+    pub fn commit_ahead(&self) -> bool {
         let stride = (2 << 20) / size_of::<R>();
         let (len, committed) = (self.len(), self.committed.0.load(Ordering::Relaxed));
         let ahead = committed.max(len)..(len + 2 * stride).min(self.capacity);
@@ -160,7 +160,7 @@ impl<R: Record> Table<R> {
         if outcome.is_err() {
             self.index.as_mut_slice().fill_with(AtomicU32::default);
         }
-        let share = len.div_ceil(threads).max(1 << 14);
+        let share = len.div_ceil(threads).max(1 << 15);
         let access = if share >= len { Access::Alone } else { Access::Shared };
         let table = &*self;
         std::thread::scope(|scope| {
@@ -177,6 +177,11 @@ impl<R: Record> Table<R> {
 
     /// Makes room in the arena, and replaces the index with an empty one.
     fn reserve(&mut self, capacity: usize, reach: usize) -> Result<(), Stop> {
+        if capacity == self.capacity {
+            // Clearing costs far less than fresh pages would.
+            self.index.as_mut_slice().fill_with(AtomicU32::default);
+            return Ok(());
+        }
         let (index, len) = (Region::new(SLOTS_PER_ITEM * capacity)?, self.len());
         self.arena.fit(len, capacity, reach)?;
         (self.index, self.mask, self.capacity) = (index, capacity.next_power_of_two() as u32 - 1, capacity);
@@ -208,14 +213,15 @@ impl<'a, R: Record> Inserter<'a, R> {
         self.table.arena.view()
     }
 
-    pub fn commit_ahead(&self) -> bool {
-        self.table.commit_ahead()
+    pub fn table(&self) -> &'a Table<R> {
+        self.table
     }
 
     /// Interns a batch in three passes, so that its cache misses overlap: one that fetches the
     /// slots, one that fetches the items which they name, and one that compares and inserts.
+    /// Returns how many were new.
     #[inline(always)]
-    pub fn intern_all(&mut self, keys: &[R::Key], ids: &mut [NodeId]) -> Option<()> {
+    pub fn intern_all(&mut self, keys: &[R::Key], ids: &mut [NodeId]) -> Option<u64> {
         let (table, access, ids) = (self.table, self.access, &mut ids[..keys.len()]);
         let (index, slots, arena) = (table.index(), table.index.view(), table.arena.view());
         if self.pending.len() < keys.len() {
@@ -233,7 +239,7 @@ impl<'a, R: Record> Inserter<'a, R> {
         for &(probe, _) in &pending[..count] {
             arena.prefetch(index.guess(probe) as usize);
         }
-        let allotment = &mut self.allotment;
+        let (allotment, mut added) = (&mut self.allotment, 0);
         for &(probe, place) in &pending[..count] {
             let key = &keys[place];
             let draft = || {
@@ -248,12 +254,12 @@ impl<'a, R: Record> Inserter<'a, R> {
                 R::id(match index.intern(probe, access, |at| R::equal(arena.get(at as usize).key(), key), draft)? {
                     Interned::Found(position) => position,
                     Interned::Added(position) => {
-                        allotment.start += 1;
+                        (allotment.start, added) = (allotment.start + 1, added + 1);
                         position
                     }
                 });
         }
-        Some(())
+        Some(added)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::annex::AnnexView;
 use super::node::{Branch, Memo, NodeId, Quad};
 use super::region::View;
-use super::table::Inserter;
+use super::table::{Inserter, Table};
 use crate::kernel::Leaf;
 
 /// The store has no room. Growing it and collecting it both need every writer to let go first.
@@ -149,15 +149,29 @@ impl<'a> Writer<'a> {
 
     /// Sets each of `nodes` to the branch with the corresponding children.
     pub fn join_all(&mut self, quads: &[Quad], nodes: &mut [NodeId]) -> Result<(), Full> {
-        self.branches.intern_all(quads, nodes).ok_or(Full)
+        self.branches.intern_all(quads, nodes).map(drop).ok_or(Full)
     }
 
-    pub fn intern_leaves(&mut self, leaves: &[Leaf], nodes: &mut [NodeId]) -> Result<(), Full> {
+    /// The same for leaves. Returns how many were new.
+    pub fn intern_leaves(&mut self, leaves: &[Leaf], nodes: &mut [NodeId]) -> Result<u64, Full> {
         self.leaves.intern_all(leaves, nodes).ok_or(Full)
     }
 
-    /// Work for an idle thread: takes page faults that busy ones would meet. Tells whether it did.
-    pub fn commit_ahead(&self) -> bool {
+    pub fn paver(&self) -> Paver<'a> {
+        Paver { branches: self.branches.table(), leaves: self.leaves.table() }
+    }
+}
+
+/// Work for an idle thread: taking the page faults that busy ones would meet.
+#[derive(Clone, Copy)]
+pub(crate) struct Paver<'a> {
+    branches: &'a Table<Branch>,
+    leaves: &'a Table<Leaf>,
+}
+
+impl Paver<'_> {
+    /// Tells whether there was anything to do.
+    pub fn commit_ahead(self) -> bool {
         self.branches.commit_ahead() || self.leaves.commit_ahead()
     }
 }

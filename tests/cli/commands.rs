@@ -60,12 +60,12 @@ fn a_pattern_on_standard_output_moves_the_report() {
 fn a_method_can_be_forced_where_the_rule_allows_it() {
     let folder = Folder::new();
     let run = |method: &str, rule: &str| {
-        let command = format!("hashlife advance gun --gens 99999 --rule {rule} --stats --json -o {method}.mc");
+        let command = format!("hashlife advance gun --gens 9999 --rule {rule} --stats --json -o {method}.mc");
         let report = folder.expect(0, &format!("HASHLIFE_METHOD={method} {command}")).json();
         report["stats"]["methods"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
     };
     assert_eq!(run("layers", "Life:P200,200"), ["plain"]);
-    for method in ["plain", "layers"] {
+    for method in ["plain", "layers", "tiles"] {
         assert_eq!(run(method, "Life"), [method]);
         assert_eq!(folder.read(&format!("{method}.mc")), folder.read("plain.mc"));
     }

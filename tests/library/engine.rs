@@ -203,7 +203,17 @@ fn a_run_that_is_cancelled_can_go_on() {
 }
 
 #[test]
+fn a_long_series_of_small_steps_does_not_grow_the_store() {
+    let mut universe = Universe::new(Pattern::builtin("glider").unwrap());
+    (0..60_000).for_each(|_| universe.advance(&1.into()).unwrap());
+    assert_eq!(universe.pattern().bounding_box().unwrap().x(), 15_000.into());
+    assert!(universe.stats().collections > 0 && universe.stats().peak_memory < 16 << 20, "{:?}", universe.stats());
+}
+
+#[test]
 fn the_public_types_can_cross_threads() {
+    fn keeps_its_auto_traits<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
+    keeps_its_auto_traits::<(Universe, Pattern, hashlife::Stats)>();
     let universe = Universe::new(Pattern::builtin("block").unwrap());
     let population =
         std::thread::spawn(move || std::thread::scope(|scope| scope.spawn(|| universe.pattern().population()).join()));

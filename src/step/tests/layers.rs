@@ -66,7 +66,7 @@ fn split_as(layers: &[Cells; 2], rule: &Rule) -> Universe {
     let mut universe = forced(Method::Layers, pattern(layers.concat(), rule));
     let Universe { pattern, stepper } = &mut universe;
     let trees = layers.clone().map(|cells| Canvas::of_cells(&mut pattern.store, &Default::default(), cells).unwrap());
-    stepper.splits.push((pattern.state.tree.clone(), trees));
+    stepper.splits.0.push((pattern.state.tree.clone(), trees));
     universe
 }
 

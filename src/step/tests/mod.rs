@@ -1,6 +1,7 @@
 //! Each method, forced on, against the oracle and against plain steps.
 
 mod layers;
+mod tiles;
 
 use base64::Engine;
 use proptest::prelude::*;

@@ -125,7 +125,9 @@ fn conclude(
     let mut report = Report::of_state(&args.pattern, pattern, stop.is_none());
     let complete = stop.is_none();
     if stop.as_ref().is_some_and(|stop| stop.exit == Exit::Limit)
-        && stats.as_ref().is_some_and(|stats| stats.collections > 10)
+        && stats
+            .as_ref()
+            .is_some_and(|stats| stats.collections > 10 && stats.peak_memory > context.resources.memory() / 2)
     {
         context.note("memory was short, which slows a run; a higher --memory may help most");
     }

@@ -1,0 +1,170 @@
+//! A stage on [tiles](crate::tiles).
+
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::method::{Method, Speed, roughly};
+use super::rota::{Duty, SHORT_STAGE, Verdict};
+use super::{Run, State, Stepper};
+use crate::control::Control;
+use crate::error::Stop;
+use crate::num::ratio;
+use crate::store::Store;
+use crate::tiles::{self, Board};
+
+/// Tiles that are forced on make the whole of a run up to this long.
+const LONGEST_FORCED: u32 = 1 << 16;
+/// They could never end most longer ones, and make this many generations of those.
+const FORCED_START: u32 = 1 << 10;
+/// The stage on a grid that HashLife can take only one generation at a time. Cycles are seen between stages.
+const TWISTED_STRIDE: u32 = 32;
+/// A pattern with more tiles than this for each node is so repetitive that HashLife is faster even there.
+const TILES_PER_NODE: u64 = 256;
+
+/// A board, and the state that it has reached.
+pub(super) struct Laid {
+    board: Board,
+    state: State,
+    /// How many tiles it had when it was loaded.
+    loaded: usize,
+}
+
+impl Laid {
+    /// Ships leave empty tiles behind, which loading again sweeps up.
+    fn is_littered(&self) -> bool {
+        self.board.len() > 2 * self.loaded + 4
+    }
+}
+
+/// The first generation from `done` on that is a multiple of a good power of two, as RESULTs start at those.
+fn round_stop(done: u64) -> u64 {
+    done.next_multiple_of((done / 16).next_power_of_two())
+}
+
+impl Stepper {
+    /// The most generations that tiles are bound to make, whatever the rota says.
+    fn owed_to_tiles(&self, run: &Run, remaining: &BigUint) -> Option<BigUint> {
+        let done = &run.length - remaining;
+        match self.forced {
+            None | Some(Method::Tiles) if self.is_twisted() => Some(TWISTED_STRIDE.into()),
+            Some(Method::Tiles) if run.length <= LONGEST_FORCED.into() => Some(remaining.clone()),
+            Some(Method::Tiles) if done < FORCED_START.into() => Some(FORCED_START - done),
+            _ => None,
+        }
+    }
+
+    fn is_twisted(&self) -> bool {
+        self.stride == Some(1u8.into())
+    }
+
+    /// Makes a stage on tiles, if it is their turn and they fit.
+    pub(super) fn stage_on_tiles(
+        &mut self,
+        store: &mut Store,
+        run: &mut Run,
+        state: &State,
+        remaining: &BigUint,
+        control: &Control,
+    ) -> Result<Option<State>, Stop> {
+        let (started, owed) = (Instant::now(), self.owed_to_tiles(run, remaining));
+        let is_allowed = match self.rota.duty() {
+            _ if owed.is_some() && !run.is_too_large_for_tiles => {
+                let most = (TILES_PER_NODE * store.nodes()) as usize;
+                self.forced.is_some() || self.is_laid(state) || tiles::count(store, &state.tree, most).is_some()
+            }
+            Duty::HashLife => return Ok(self.put_tiles_away(store)),
+            _ if run.is_too_large_for_tiles => false,
+            Duty::Lay { most } => tiles::count(store, &state.tree, most).is_some(),
+            Duty::Tiles => self.is_laid(state),
+        };
+        let length = owed.as_ref().or(run.stride.as_ref()).map_or(remaining, |most| most.min(remaining));
+        let outcome = match is_allowed {
+            true => {
+                self.advance_board(store, run, state, length.to_u64().unwrap_or(u64::MAX / 2), owed.is_some(), control)
+            }
+            false => Err(Stop::Memory),
+        };
+        self.timesheet.add(Method::Tiles, started.elapsed(), matches!(outcome, Ok(Some(_))));
+        match outcome {
+            Ok(None) => Ok(self.put_tiles_away(store)),
+            Err(Stop::Memory) => {
+                run.is_too_large_for_tiles |= owed.is_some();
+                self.rota.decline();
+                Ok(self.put_tiles_away(store))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn put_tiles_away(&mut self, store: &mut Store) -> Option<State> {
+        self.laid = None;
+        store.take_back();
+        None
+    }
+
+    fn is_laid(&self, state: &State) -> bool {
+        self.laid.as_ref().is_some_and(|laid| self.is_same(&laid.state, state))
+    }
+
+    /// The board of the last stage, if it is at this state, or else one that is loaded with it.
+    fn lay(&mut self, store: &mut Store, state: &State) -> Result<Laid, Stop> {
+        let (parity, is_laid) = (self.law.parity(&state.generation), self.is_laid(state));
+        let mut board = match self.laid.take() {
+            Some(laid) if is_laid && !laid.is_littered() => return Ok(laid),
+            other => other.map(|laid| laid.board).unwrap_or_default(),
+        };
+        board.load(store, &state.tree, (&self.law, self.grid), parity)?;
+        Ok(Laid { loaded: board.len(), board, state: state.clone() })
+    }
+
+    /// Goes some of the generations. `None` if tiles lost their trial, so that HashLife may go on where it was.
+    fn advance_board(
+        &mut self,
+        store: &mut Store,
+        run: &Run,
+        state: &State,
+        generations: u64,
+        is_owed: bool,
+        control: &Control,
+    ) -> Result<Option<State>, Stop> {
+        let (started, remaining) = (Instant::now(), &run.target - &state.generation);
+        let mut laid = self.lay(store, state)?;
+        let (before, each, remaining) =
+            (1.0 - ratio(&remaining, &run.length), 1.0 / roughly(&run.length), roughly(&remaining));
+        let (mut verdict, mut last_lap) = (Verdict::GoOn, (started, 0));
+        let mut judge = |done: u64| {
+            let (since, from) = std::mem::replace(&mut last_lap, (Instant::now(), done));
+            let lap = Speed { generations: (done - from) as f64, seconds: (last_lap.0 - since).as_secs_f64() };
+            if verdict == Verdict::GoOn && !is_owed {
+                verdict = self.rota.watch_tiles(lap, remaining - done as f64);
+            }
+            verdict
+        };
+        let target = run.pace.target();
+        let done = laid.board.advance(store, &self.jumper.kernel, &mut self.team, generations, |done| {
+            control.report_fraction(before + each * done as f64);
+            // A short stage is judged whole, since much of its cost is in making the tree.
+            match if generations > SHORT_STAGE { judge(done) } else { Verdict::GoOn } {
+                _ if control.check().is_err() => done,
+                Verdict::Lost => done,
+                Verdict::GoOn if started.elapsed() < target => generations,
+                Verdict::GoOn | Verdict::HandBack => round_stop(done),
+            }
+        });
+        if done == 0 {
+            return Err(Stop::Memory);
+        }
+        if generations > SHORT_STAGE && judge(done) == Verdict::Lost {
+            return Ok(None);
+        }
+        // A stop waits for the tree, so that it loses nothing.
+        let obeyed = store.obey(None);
+        let tree = laid.board.to_tree(store);
+        store.obey(obeyed);
+        judge(done);
+        laid.state = State { tree: tree?, generation: &state.generation + done };
+        Ok(Some(self.laid.insert(laid).state.clone()))
+    }
+}
