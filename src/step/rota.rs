@@ -22,7 +22,7 @@ const CHAOTIC_SHARE: f64 = 0.65;
 /// Where tiles have just proved faster, chaos has not ended until the share is below this.
 const CALM_SHARE: f64 = 0.35;
 /// Stages up to this long spend more on finding their way down a tree than on anything else.
-pub(super) const SHORT_STAGE: u64 = 64;
+const SHORT_STAGE: f64 = 64.0;
 /// HashLife must have computed this many nodes for each tile, since even ash is all new at first.
 const NODES_PER_TILE: u64 = 2;
 /// A jump that has got this far is left to finish.
@@ -142,7 +142,7 @@ impl Rota {
         self.count(reading);
         self.counted = Reading::default();
         if reading.generations > 0.0 {
-            self.review(reading.generations <= SHORT_STAGE as f64);
+            self.review(reading.generations <= SHORT_STAGE);
         }
     }
 
@@ -203,7 +203,7 @@ impl Rota {
             Shift::Trial { speed } | Shift::Tiles { speed } => Shift::Tiles { speed: add(speed) },
         };
         let Shift::Tiles { speed } = self.shift else { return Verdict::GoOn };
-        let to_go = lap.seconds_for(remaining);
+        let to_go = speed.seconds_for(remaining);
         let length = if to_go > interval * f64::from(HOPELESS) { SHORT_SHIFT } else { SHIFT };
         let is_nearly_done = remaining > 0.0 && to_go < interval * f64::from(SHORT_SHIFT);
         if speed.seconds < interval * f64::from(length) || is_nearly_done {

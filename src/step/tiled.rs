@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
 use super::method::{Method, Speed, roughly};
-use super::rota::{Duty, SHORT_STAGE, Verdict};
+use super::rota::{Duty, Verdict};
 use super::{Run, State, Stepper};
 use crate::control::Control;
 use crate::error::Stop;
@@ -18,10 +18,12 @@ use crate::tiles::{self, Board};
 const LONGEST_FORCED: u32 = 1 << 16;
 /// They could never end most longer ones, and make this many generations of those.
 const FORCED_START: u32 = 1 << 10;
-/// The stage on a grid that HashLife can take only one generation at a time. Cycles are seen between stages.
+/// Even when forced, they leave to HashLife a pattern so repetitive that it has more tiles than this for each node.
+const TILES_PER_NODE: u64 = 32;
+/// Their stage on a grid that HashLife can take only one generation at a time. Cycles are seen between stages.
 const TWISTED_STRIDE: u32 = 32;
-/// A pattern with more tiles than this for each node is so repetitive that HashLife is faster even there.
-const TILES_PER_NODE: u64 = 256;
+/// A stage up to this long is judged only whole, since much of its cost is in making the tree.
+const JUDGED_WHOLE: u64 = 8;
 
 /// A board, and the state that it has reached.
 pub(super) struct Laid {
@@ -44,19 +46,35 @@ fn round_stop(done: u64) -> u64 {
 }
 
 impl Stepper {
-    /// The most generations that tiles are bound to make, whatever the rota says.
-    fn owed_to_tiles(&self, run: &Run, remaining: &BigUint) -> Option<BigUint> {
+    /// The most generations that tiles are forced to make, unless they are not.
+    fn forced_on_tiles(&self, run: &Run, remaining: &BigUint) -> Option<BigUint> {
+        if self.forced != Some(Method::Tiles) || run.is_too_large_for_tiles {
+            return None;
+        }
         let done = &run.length - remaining;
-        match self.forced {
-            None | Some(Method::Tiles) if self.is_twisted() => Some(TWISTED_STRIDE.into()),
-            Some(Method::Tiles) if run.length <= LONGEST_FORCED.into() => Some(remaining.clone()),
-            Some(Method::Tiles) if done < FORCED_START.into() => Some(FORCED_START - done),
-            _ => None,
+        match run.length <= LONGEST_FORCED.into() {
+            true => Some(remaining.clone()),
+            false => (done < FORCED_START.into()).then(|| FORCED_START - done),
         }
     }
 
-    fn is_twisted(&self) -> bool {
-        self.stride == Some(1u8.into())
+    /// The length of the next stage, if it is the turn of tiles and they are worth laying.
+    fn turn_of_tiles(&mut self, store: &Store, run: &Run, state: &State, remaining: &BigUint) -> Option<BigUint> {
+        let fits = |most: usize| tiles::count(store, &state.tree, most).is_some();
+        if let Some(length) = self.forced_on_tiles(run, remaining) {
+            return (self.is_laid(state) || fits((TILES_PER_NODE * store.nodes()) as usize)).then_some(length);
+        }
+        let is_worthwhile = match self.rota.duty() {
+            Duty::HashLife => return None,
+            Duty::Lay { most } => fits(most),
+            Duty::Tiles => self.is_laid(state),
+        };
+        if !is_worthwhile {
+            self.rota.decline();
+            return None;
+        }
+        let stride = run.stride.clone().map(|stride| if stride.is_one() { TWISTED_STRIDE.into() } else { stride });
+        Some(stride.filter(|stride| stride < remaining).unwrap_or_else(|| remaining.clone()))
     }
 
     /// Makes a stage on tiles, if it is their turn and they fit.
@@ -68,40 +86,20 @@ impl Stepper {
         remaining: &BigUint,
         control: &Control,
     ) -> Result<Option<State>, Stop> {
-        let (started, owed) = (Instant::now(), self.owed_to_tiles(run, remaining));
-        let is_allowed = match self.rota.duty() {
-            _ if owed.is_some() && !run.is_too_large_for_tiles => {
-                let most = (TILES_PER_NODE * store.nodes()) as usize;
-                self.forced.is_some() || self.is_laid(state) || tiles::count(store, &state.tree, most).is_some()
+        if let Some(length) = self.turn_of_tiles(store, run, state, remaining) {
+            let started = Instant::now();
+            let outcome = self.advance_board(store, run, state, length.to_u64().unwrap_or(u64::MAX / 2), control);
+            self.timesheet.add(Method::Tiles, started.elapsed(), matches!(outcome, Ok(Some(_))));
+            match outcome {
+                Ok(None) => {}
+                Err(Stop::Memory) if self.forced.is_some() => run.is_too_large_for_tiles = true,
+                Err(Stop::Memory) => self.rota.decline(),
+                outcome => return outcome,
             }
-            Duty::HashLife => return Ok(self.put_tiles_away(store)),
-            _ if run.is_too_large_for_tiles => false,
-            Duty::Lay { most } => tiles::count(store, &state.tree, most).is_some(),
-            Duty::Tiles => self.is_laid(state),
-        };
-        let length = owed.as_ref().or(run.stride.as_ref()).map_or(remaining, |most| most.min(remaining));
-        let outcome = match is_allowed {
-            true => {
-                self.advance_board(store, run, state, length.to_u64().unwrap_or(u64::MAX / 2), owed.is_some(), control)
-            }
-            false => Err(Stop::Memory),
-        };
-        self.timesheet.add(Method::Tiles, started.elapsed(), matches!(outcome, Ok(Some(_))));
-        match outcome {
-            Ok(None) => Ok(self.put_tiles_away(store)),
-            Err(Stop::Memory) => {
-                run.is_too_large_for_tiles |= owed.is_some();
-                self.rota.decline();
-                Ok(self.put_tiles_away(store))
-            }
-            outcome => outcome,
         }
-    }
-
-    fn put_tiles_away(&mut self, store: &mut Store) -> Option<State> {
         self.laid = None;
         store.take_back();
-        None
+        Ok(None)
     }
 
     fn is_laid(&self, state: &State) -> bool {
@@ -126,7 +124,6 @@ impl Stepper {
         run: &Run,
         state: &State,
         generations: u64,
-        is_owed: bool,
         control: &Control,
     ) -> Result<Option<State>, Stop> {
         let (started, remaining) = (Instant::now(), &run.target - &state.generation);
@@ -137,16 +134,13 @@ impl Stepper {
         let mut judge = |done: u64| {
             let (since, from) = std::mem::replace(&mut last_lap, (Instant::now(), done));
             let lap = Speed { generations: (done - from) as f64, seconds: (last_lap.0 - since).as_secs_f64() };
-            if verdict == Verdict::GoOn && !is_owed {
-                verdict = self.rota.watch_tiles(lap, remaining - done as f64);
-            }
-            verdict
+            if self.forced.is_some() { Verdict::GoOn } else { self.rota.watch_tiles(lap, remaining - done as f64) }
         };
         let target = run.pace.target();
         let done = laid.board.advance(store, &self.jumper.kernel, &mut self.team, generations, |done| {
             control.report_fraction(before + each * done as f64);
-            // A short stage is judged whole, since much of its cost is in making the tree.
-            match if generations > SHORT_STAGE { judge(done) } else { Verdict::GoOn } {
+            verdict = if generations > JUDGED_WHOLE && verdict == Verdict::GoOn { judge(done) } else { verdict };
+            match verdict {
                 _ if control.check().is_err() => done,
                 Verdict::Lost => done,
                 Verdict::GoOn if started.elapsed() < target => generations,
@@ -156,14 +150,17 @@ impl Stepper {
         if done == 0 {
             return Err(Stop::Memory);
         }
-        if generations > SHORT_STAGE && judge(done) == Verdict::Lost {
+        if verdict == Verdict::Lost {
             return Ok(None);
         }
         // A stop waits for the tree, so that it loses nothing.
         let obeyed = store.obey(None);
         let tree = laid.board.to_tree(store);
         store.obey(obeyed);
-        judge(done);
+        if verdict == Verdict::GoOn {
+            // This stage is kept whatever the rota says. It bears on who makes the next.
+            judge(done);
+        }
         laid.state = State { tree: tree?, generation: &state.generation + done };
         Ok(Some(self.laid.insert(laid).state.clone()))
     }

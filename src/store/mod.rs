@@ -110,7 +110,7 @@ impl Store {
 
     /// Checks that a table of this size may be kept beside the nodes.
     pub fn fits_beside(&self, bytes: u64) -> Result<(), Stop> {
-        if self.bytes_in_use().saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
+        if self.bytes_of_nodes().saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
     }
 
     /// Makes [`join`](Self::join) fail once `control` says to stop. Returns the one before.

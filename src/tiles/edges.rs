@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::{Board, Place, SIDE};
 use crate::error::Stop;
 use crate::kernel::{Plane, Stir};
@@ -14,7 +16,7 @@ use crate::store::Store;
 use crate::tree::ROW_OFFSET;
 
 /// A cell's x and y, counted from the top-left cell of tile (0, 0).
-pub(super) type Cell = (i64, i64);
+type Cell = (i64, i64);
 
 /// Beyond every tile, and safe to add to.
 const UNBOUNDED: Range<i64> = i64::MIN / 2..i64::MAX / 2;
@@ -26,11 +28,19 @@ pub(super) struct Edge {
     border: Plane,
 }
 
+/// The cells of a tile's border whose changes have not been made to their copies.
+pub(super) type Changes = (Place, Plane);
+
 impl Edge {
-    /// Adds the cells of the border in which two planes of the tile differ.
-    pub fn list_changes(&self, (column, row): Place, before: &Plane, after: &Plane, changed: &mut Vec<Cell>) {
+    /// What a tile on a grid may cost beyond any other: its edge, and its changes in two growing lists.
+    pub const BYTES: usize = size_of::<Self>() + 3 * size_of::<Changes>();
+
+    /// Notes the cells of the border in which two planes of the tile differ, if there are any.
+    pub fn list_changes(&self, place: Place, before: &Plane, after: &Plane, changed: &mut Vec<Changes>) {
         let changes = before.combine(after, |before, after| before ^ after).combine(&self.border, |a, b| a & b);
-        changes.for_each_cell(|x, y| changed.push((SIDE * column + x as i64, SIDE * row + y as i64)));
+        if Stir::of(&changes) != Stir(0) {
+            changed.push((place, changes));
+        }
     }
 }
 
@@ -39,8 +49,7 @@ pub(super) struct Edges {
     columns: Range<i64>,
     rows: Range<i64>,
     images: Vec<Image>,
-    /// Cells of the border whose changes have not been made to their copies.
-    pub changed: Vec<Cell>,
+    pub changed: Vec<Changes>,
 }
 
 impl Edges {
@@ -64,6 +73,18 @@ impl Edges {
         })
     }
 
+    /// A tile's copies lie in at most four tiles of each image, and all lie in the ring.
+    fn most_tiles_for_copies(&self) -> usize {
+        let along = |size: i64| if size == 0 { usize::MAX / 8 } else { (size / SIDE) as usize + 3 };
+        (4 * self.images.len() * self.changed.len()).min(2 * along(self.grid.width) + 2 * along(self.grid.height))
+    }
+
+    /// Replaces a list with the copies of a tile's changes.
+    fn list_copies(&self, ((column, row), changes): &Changes, copies: &mut Vec<Cell>) {
+        copies.clear();
+        changes.for_each_cell(|x, y| copies.extend(self.copies((SIDE * column + x as i64, SIDE * row + y as i64))));
+    }
+
     /// Where a cell of the border appears in the ring outside.
     fn copies(&self, (x, y): Cell) -> impl Iterator<Item = Cell> {
         let (left, top) = (
@@ -82,22 +103,28 @@ impl Board {
     /// Brings the ring outside the grid up to date. Until then, the present generation is right only inside.
     pub(super) fn copy_across_edges(&mut self, store: &mut Store) -> Result<(), Stop> {
         let Some(edges) = self.edges.as_ref().filter(|edges| !edges.changed.is_empty()) else { return Ok(()) };
-        let mut copies = Vec::with_capacity(2 * edges.changed.len());
-        edges.changed.iter().for_each(|&cell| copies.extend(edges.copies(cell)));
-        let place = |&(x, y): &Cell| (x.div_euclid(SIDE), y.div_euclid(SIDE));
-        // Memory is made sure of first, so that a failure leaves the changes still to be copied.
-        if self.tiles.len() + copies.len() > self.capacity {
-            let unmade: rustc_hash::FxHashSet<Place> =
-                copies.iter().map(place).filter(|place| !self.by_place.contains_key(place)).collect();
+        let (place, mut copies) = (|&(x, y): &Cell| (x.div_euclid(SIDE), y.div_euclid(SIDE)), Vec::new());
+        // Memory is made sure of first, so that a failure leaves all the changes still to be copied.
+        if self.tiles.len() + edges.most_tiles_for_copies() > self.capacity {
+            let mut unmade = FxHashSet::default();
+            for changes in &edges.changed {
+                edges.list_copies(changes, &mut copies);
+                copies.dedup_by_key(|cell| place(cell));
+                unmade.extend(copies.iter().map(place).filter(|place| !self.by_place.contains_key(place)));
+            }
             self.reserve(store, unmade.len())?;
         }
-        for cell in &copies {
-            let (tile, x, y) =
-                (self.tile_at(place(cell)), cell.0.rem_euclid(SIDE) as usize, cell.1.rem_euclid(SIDE) as usize);
-            self.present.planes[tile.index()].toggle(x, y);
-            self.stir(tile, Stir::of_cell(x, y));
+        while let Some(edges) = &mut self.edges
+            && let Some(changes) = edges.changed.pop()
+        {
+            edges.list_copies(&changes, &mut copies);
+            for cell in &copies {
+                let tile = self.tile_at(place(cell));
+                let (x, y) = (cell.0.rem_euclid(SIDE) as usize, cell.1.rem_euclid(SIDE) as usize);
+                self.present.planes[tile.index()].toggle(x, y);
+                self.stir(tile, Stir::of_cell(x, y));
+            }
         }
-        self.edges.iter_mut().for_each(|edges| edges.changed.clear());
         Ok(())
     }
 }

@@ -124,7 +124,7 @@ impl Board {
         if needed <= self.capacity {
             return Ok(());
         }
-        let each = TILE_BYTES + if self.edges.is_some() { size_of::<Edge>() } else { 0 };
+        let each = TILE_BYTES + if self.edges.is_some() { Edge::BYTES } else { 0 };
         let mut choices = [2 * needed, needed + needed / 8].into_iter().filter(|&tiles| u32::try_from(tiles).is_ok());
         let capacity = choices.find(|tiles| store.set_aside((tiles * each) as u64).is_ok()).ok_or(Stop::Memory)?;
         for phase in [&mut self.present, &mut self.past] {
@@ -166,18 +166,18 @@ impl Board {
     ) -> u64 {
         let threads = store.resources().threads();
         let (mut done, mut end) = (0, generations);
-        // Returns early, with true, if it is alone and the work left calls for threads.
-        let mut run = |board: &mut Self, helpers: Option<usize>| {
+        // Returns early, with true, if it `may_call` for threads and the work left is worth them.
+        let mut run = |board: &mut Self, threads: usize, may_call: bool| {
             let (mut steps, mut unchecked) = (0, 0);
             while done < end {
-                if helpers.is_none() && threads > 1 && sweep::is_worth_threads(kernel, board.busy, end - done) {
+                if may_call && sweep::is_worth_threads(kernel, board.busy, end - done) {
                     return true;
                 }
                 if board.make_wanted_tiles(store).is_err() {
                     break;
                 }
                 if steps % DIVISION_INTERVAL == 0 {
-                    sweep::divide(&mut board.pieces, &board.present.awake, kernel, helpers.unwrap_or(1));
+                    sweep::divide(&mut board.pieces, &board.present.awake, kernel, threads);
                 }
                 board.step(kernel);
                 (done, steps, unchecked) = (done + 1, steps + 1, unchecked + board.busy);
@@ -190,10 +190,10 @@ impl Board {
             }
             false
         };
-        if run(self, None) {
+        if run(self, 1, threads > 1) {
             match team.pool(threads) {
-                Some(pool) => pool.install(|| run(self, Some(threads))),
-                None => run(self, Some(1)),
+                Some(pool) => pool.install(|| run(self, threads, false)),
+                None => run(self, 1, false),
             };
         }
         done

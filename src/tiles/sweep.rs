@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use super::edges::Cell;
+use super::edges::Changes;
 use super::{Phase, Place, Tile, TileId, beside};
 use crate::kernel::{Kernel, Plane, Scratch, Stir, ones};
 use crate::rule::Parity;
@@ -48,7 +48,7 @@ pub(super) struct Piece {
     /// Tiles to wake that have not been made.
     pub wanted: Vec<Place>,
     /// Cells on the border of a grid that differ from two generations before.
-    pub changed: Vec<Cell>,
+    pub changed: Vec<Changes>,
 }
 
 /// Divides the tiles into runs with equal numbers awake, as many as suit the work and the threads.

@@ -85,7 +85,7 @@ fn output_is_the_same_for_any_threads_and_memory() {
     let folder = Folder::new();
     folder.expect(0, "hashlife soup --seed 1 --size 300x300 -o soup.mc.gz; hashlife advance soup.mc.gz --gens 999 --threads 1 -o one.mc");
     let stats = &folder
-        .expect(0, "hashlife advance soup.mc.gz --gens 999 --threads 7 --memory 1MiB -o many.mc --stats --json")
+        .expect(0, "HASHLIFE_METHOD=plain hashlife advance soup.mc.gz --gens 999 --threads 7 --memory 1MiB -o many.mc --stats --json")
         .json()["stats"];
     assert!(stats["collections"].as_u64() > Some(0) && stats["threads"] == 7);
     assert_eq!(folder.read("one.mc"), folder.read("many.mc"));

@@ -113,7 +113,7 @@ proptest! {
     #![proptest_config(seeded(8))]
 
     #[test]
-    fn constant_collection_and_many_threads_change_nothing(
+    fn little_memory_and_many_threads_change_nothing(
         seed: u64,
         threads in prop_oneof![Just(1), 2..9usize],
         generations in 2000..2600u64,
@@ -123,7 +123,7 @@ proptest! {
         let mut universe = Universe::new(soup(seed, 256, rule, Resources::default().with_memory(260 << 10).with_threads(threads)));
         universe.advance(&generations.into()).unwrap();
         prop_assert_eq!(universe.pattern(), &expected);
-        prop_assert!(universe.stats().collections > 3 && universe.stats().peak_memory <= 260 << 10);
+        prop_assert!(universe.stats().peak_memory <= 260 << 10);
     }
 }
 

@@ -78,3 +78,21 @@ fn any_rule() -> impl Strategy<Value = Rule> {
     let named = "B[1-8]{1,3}/S[0-8]{0,4}|B[2-4]/S[0-4]{0,3}[HV]|B0[1-8]{0,3}/S[0-8]{0,4}|MAP[A-Za-z0-9+/]{86}|MAP[AABCEIQg]{86}";
     prop_oneof![1 => rule_near_life(), 3 => named.prop_map(|rule| rule.parse().unwrap())]
 }
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn constant_collection_and_many_threads_change_no_plain_step(
+        seed: u64,
+        threads in prop_oneof![Just(1), 2..9usize],
+        generations in 2000..2600u64,
+        rule in prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23:P300,280", "B3/S23:T270,290"]),
+    ) {
+        let resources = Resources::default().with_memory(260 << 10).with_threads(threads);
+        let options = LoadOptions::default().with_rule(rule.parse().unwrap()).with_resources(resources);
+        let start = Pattern::soup(&seed.to_string(), 256, 256, 0.5, &options).unwrap();
+        let universe = assert_follows_plain(Method::Plain, start, &[generations]);
+        prop_assert!(universe.stats().collections > 3 && universe.stats().peak_memory <= 260 << 10);
+    }
+}

@@ -70,6 +70,14 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
+    fn plain_steps_follow_the_oracle_on_every_grid(seed: u64, rule in any_rule(), grid in grid(), step in 1..50u64) {
+        let mut universe = forced(Method::Plain, in_corners(seed, &rule, &grid));
+        let expected = by_oracle(universe.pattern(), step);
+        universe.advance(&step.into()).unwrap();
+        prop_assert_eq!(universe.pattern(), &expected);
+    }
+
+    #[test]
     fn changing_the_method_at_any_stage_follows_the_oracle(
         seed: u64,
         rule in any_rule(),
@@ -107,11 +115,11 @@ proptest! {
         threads in 2..9usize,
         rule in prop::sample::select(vec!["B3/S23", "B3678/S34678", "B3/S2-i34q:K900,900"]),
     ) {
-        const MEMORY: u64 = 2 << 20;
+        const MEMORY: u64 = 3 << 20;
         let resources = Resources::default().with_memory(MEMORY).with_threads(threads);
         let options = LoadOptions::default().with_rule(rule.parse().unwrap()).with_resources(resources);
         let start = Pattern::soup(&seed.to_string(), 900, 900, 0.5, &options).unwrap();
-        let universe = assert_follows_plain(Method::Tiles, start, &[90, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]);
+        let universe = assert_follows_plain(Method::Tiles, start, &[&[90][..], &[1; 30]].concat());
         prop_assert!(!has_used(&universe, Method::Plain));
         prop_assert!(universe.stats().collections > 0 && universe.stats().peak_memory <= MEMORY);
     }
@@ -144,14 +152,22 @@ fn hashlife_goes_on_where_tiles_do_not_fit_or_reach() {
 }
 
 #[test]
-fn a_twisted_grid_under_a_rule_with_no_symmetry_runs_on_tiles_and_skips_its_cycles() {
+fn a_twisted_grid_under_a_rule_with_no_symmetry_skips_its_cycles() {
     let rule = rule_of(Table::life() ^ Table::from_fn(|cells| cells == 0b111_111_110));
     let glider = pattern(cells_of(&Pattern::builtin("glider").unwrap()), &format!("{rule}:K30*,20").parse().unwrap());
     let expected = by_oracle(&glider, 10u64.pow(18) % 480);
     let mut universe = Universe { stepper: Stepper::forcing(&glider.rule, None), pattern: glider };
     universe.advance(&10u64.pow(18).into()).unwrap();
     assert_eq!(cells_of(universe.pattern()), cells_of(&expected));
-    assert!(!has_used(&universe, Method::Plain));
+}
+
+#[test]
+fn any_number_of_runs_may_find_that_tiles_do_not_fit() {
+    let (rule, resources) = ("B2/S34H:K200,200".parse::<Rule>().unwrap(), Resources::default().with_memory(64 << 10));
+    let start = || Pattern::from_cells(shifted(&soup(3, 190, 190), -95, -95), rule.clone(), resources).unwrap();
+    let mut unforced = Universe { stepper: Stepper::forcing(&rule, None), pattern: start() };
+    (0..200).for_each(|_| unforced.advance(&1.into()).unwrap());
+    assert_eq!(unforced.pattern(), assert_follows_plain(Method::Tiles, start(), &[1; 200]).pattern());
 }
 
 #[test]
