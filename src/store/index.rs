@@ -80,7 +80,7 @@ impl<S: Slot> Index<'_, S> {
     #[inline(always)]
     pub fn guess(&self, Probe { home, tag }: Probe) -> u32 {
         let pair = &self.slots[home as usize..home as usize + 2];
-        let position = (pair[0].load(Ordering::Relaxed) ^ tag).min(pair[1].load(Ordering::Relaxed) ^ tag);
+        let position = (pair[0].load(Ordering::Acquire) ^ tag).min(pair[1].load(Ordering::Acquire) ^ tag);
         std::hint::select_unpredictable(position <= self.mask, position, 0)
     }
 

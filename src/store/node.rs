@@ -176,6 +176,11 @@ impl Record for Branch {
     fn id(position: u32) -> NodeId {
         NodeId(position)
     }
+
+    #[inline(always)]
+    fn position(id: NodeId) -> usize {
+        id.branch_position()
+    }
 }
 
 // SAFETY: plain integers.
@@ -209,6 +214,11 @@ impl Record for Leaf {
 
     #[inline(always)]
     fn id(position: u32) -> NodeId {
-        NodeId(LEAF | position)
+        if position == 0 { NodeId::EMPTY } else { NodeId(LEAF | position) }
+    }
+
+    #[inline(always)]
+    fn position(id: NodeId) -> usize {
+        id.position()
     }
 }

@@ -13,6 +13,8 @@ use crate::error::Stop;
 
 /// Slots in the index for each position of the arena.
 const SLOTS_PER_ITEM: usize = 2;
+/// Keys are interned this many at a time, so that each can have a bit in a word.
+const CHUNK: usize = 64;
 
 pub(super) trait Record: Zeroable + Sized {
     type Key;
@@ -25,6 +27,7 @@ pub(super) trait Record: Zeroable + Sized {
     fn equal(a: &Self::Key, b: &Self::Key) -> bool;
     fn hash(key: &Self::Key) -> u64;
     fn id(position: u32) -> NodeId;
+    fn position(id: NodeId) -> usize;
 
     #[inline(always)]
     fn is_blank(key: &Self::Key) -> bool {
@@ -54,8 +57,7 @@ pub(super) struct Inserter<'a, R: Record> {
     /// Positions that only this thread may write.
     allotment: Range<usize>,
     allotment_size: usize,
-    /// The probe and the place of each key in a batch that is not blank.
-    pending: Vec<(Probe, usize)>,
+    probes: [Probe; CHUNK],
 }
 
 impl<R: Record> Table<R> {
@@ -129,7 +131,7 @@ impl<R: Record> Table<R> {
         let table = &*self;
         let access = if threads == 1 { Access::Alone } else { Access::Shared };
         let allotment_size = (table.capacity / (16 * threads)).clamp(1, (32 << 10) / size_of::<R>());
-        (0..threads).map(move |_| Inserter { table, access, allotment: 0..0, allotment_size, pending: Vec::new() })
+        (0..threads).map(move |_| Inserter { table, access, allotment: 0..0, allotment_size, probes: [Probe::default(); CHUNK] })
     }
 
     #[cold]
@@ -217,31 +219,45 @@ impl<'a, R: Record> Inserter<'a, R> {
         self.table
     }
 
-    /// Interns a batch in three passes, so that its cache misses overlap: one that fetches the
-    /// slots, one that fetches the items which they name, and one that compares and inserts.
-    /// Returns how many were new.
+    /// Interns a batch, and returns how many were new.
     #[inline(always)]
     pub fn intern_all(&mut self, keys: &[R::Key], ids: &mut [NodeId]) -> Option<u64> {
-        let (table, access, ids) = (self.table, self.access, &mut ids[..keys.len()]);
+        let mut added = 0;
+        for (keys, ids) in keys.chunks(CHUNK).zip(ids.chunks_mut(CHUNK)) {
+            added += self.intern_chunk(keys, &mut ids[..keys.len()])?;
+        }
+        Some(added)
+    }
+
+    /// Goes in passes, so that cache misses overlap: one fetches the slots, one fetches the items which
+    /// they suggest, and one compares those. Most keys end there, with no branch on what they hold.
+    #[inline(always)]
+    fn intern_chunk(&mut self, keys: &[R::Key], ids: &mut [NodeId]) -> Option<u64> {
+        let (table, access) = (self.table, self.access);
         let (index, slots, arena) = (table.index(), table.index.view(), table.arena.view());
-        if self.pending.len() < keys.len() {
-            self.pending.resize(keys.len(), Default::default());
-        }
-        let (pending, mut count) = (&mut self.pending[..keys.len()], 0);
-        for (place, (key, id)) in keys.iter().zip(&mut *ids).enumerate() {
-            let probe = index.probe(R::hash(key));
+        let probes = &mut self.probes[..keys.len()];
+        for (key, probe) in keys.iter().zip(&mut *probes) {
+            *probe = index.probe(R::hash(key));
             slots.prefetch(probe.home as usize);
-            *id = NodeId::EMPTY;
-            // SAFETY: `count` is at most `place`, which is below the length of `keys`.
-            *unsafe { pending.get_unchecked_mut(count) } = (probe, place);
-            count += usize::from(!R::is_blank(key));
         }
-        for &(probe, _) in &pending[..count] {
-            arena.prefetch(index.guess(probe) as usize);
+        for (&probe, id) in probes.iter().zip(&mut *ids) {
+            let guess = index.guess(probe);
+            arena.prefetch(guess as usize);
+            *id = R::id(guess);
+        }
+        let mut unsettled = 0u64;
+        for (key, id) in keys.iter().zip(&*ids).rev() {
+            unsettled = unsettled << 1 | u64::from(!R::equal(arena.get(R::position(*id)).key(), key));
         }
         let (allotment, mut added) = (&mut self.allotment, 0);
-        for &(probe, place) in &pending[..count] {
+        while unsettled != 0 {
+            let place = unsettled.trailing_zeros() as usize;
+            unsettled &= unsettled - 1;
             let key = &keys[place];
+            if R::is_blank(key) {
+                ids[place] = NodeId::EMPTY;
+                continue;
+            }
             let draft = || {
                 if allotment.start == allotment.end {
                     *allotment = table.allot(self.allotment_size)?;
@@ -250,14 +266,14 @@ impl<'a, R: Record> Inserter<'a, R> {
                 unsafe { arena.write(allotment.start, R::new(key)) };
                 Some(allotment.start as u32)
             };
-            ids[place] =
-                R::id(match index.intern(probe, access, |at| R::equal(arena.get(at as usize).key(), key), draft)? {
-                    Interned::Found(position) => position,
-                    Interned::Added(position) => {
-                        (allotment.start, added) = (allotment.start + 1, added + 1);
-                        position
-                    }
-                });
+            let matches = |at| R::equal(arena.get(at as usize).key(), key);
+            ids[place] = R::id(match index.intern(probes[place], access, matches, draft)? {
+                Interned::Found(position) => position,
+                Interned::Added(position) => {
+                    (allotment.start, added) = (allotment.start + 1, added + 1);
+                    position
+                }
+            });
         }
         Some(added)
     }
