@@ -16,6 +16,45 @@ pub(super) enum Dialect {
     MCell,
 }
 
+/// The cells that a byte adds to a row: a bit for each that is alive, and how many in all.
+#[derive(Clone, Copy)]
+struct ShortRun {
+    alive: u16,
+    length: u8,
+}
+
+impl ShortRun {
+    /// A second digit, like anything unusual, is left to the general code.
+    const NONE: Self = Self { alive: 0, length: u8::MAX };
+}
+
+/// A word with more cells than this in it may have no room for a short run.
+const FULLEST: u64 = 54;
+
+/// The count that each byte leaves for the next.
+static COUNTS: [u8; 256] = {
+    let (mut counts, mut digit) = ([1; 256], 2);
+    while digit <= 9 {
+        counts[(b'0' + digit) as usize] = digit;
+        digit += 1;
+    }
+    counts
+};
+
+/// By count and byte.
+static SHORT_RUNS: [[ShortRun; 256]; 16] = {
+    let (mut runs, mut count) = ([[ShortRun::NONE; 256]; 16], 1);
+    while count <= 9 {
+        runs[count as usize][b'b' as usize] = ShortRun { alive: 0, length: count };
+        runs[count as usize][b'o' as usize] = ShortRun { alive: (1 << count) - 1, length: count };
+        if count > 1 {
+            runs[1][(b'0' + count) as usize] = ShortRun { alive: 0, length: 0 };
+        }
+        count += 1;
+    }
+    runs
+};
+
 pub(super) struct Runs<'a> {
     canvas: Canvas<'a>,
     dialect: Dialect,
@@ -102,33 +141,19 @@ impl<'a> Runs<'a> {
     /// depends on which of those a byte is.
     #[inline]
     fn read_short_runs(&mut self, text: &[u8]) -> Result<usize> {
-        /// For each byte: bits 0-3 are the count that it leaves for the next, bit 4 says that it is a tag,
-        /// bit 5 that it is alive, and 0 that it is neither a tag nor a digit.
-        const BYTES: [u8; 256] = {
-            let mut bytes = [0; 256];
-            let mut digit = 2;
-            while digit <= 9 {
-                bytes[(b'0' + digit) as usize] = digit;
-                digit += 1;
-            }
-            (bytes[b'b' as usize], bytes[b'o' as usize]) = (0x11, 0x31);
-            bytes
-        };
-        let (mut cells, mut filled, mut count, mut taken) = (self.cells, self.filled, 1u64, 0);
-        for &byte in text {
-            let meaning = u64::from(BYTES[usize::from(byte)]);
-            let is_tag = meaning >> 4 & 1;
-            // A second digit, like anything unusual, is left to the general code.
-            if (meaning == 0) | ((count > 1) & (is_tag == 0)) {
-                break;
-            }
-            if filled > 54 {
+        let (mut cells, mut filled, mut count, mut taken) = (self.cells, self.filled, 1, 0);
+        while taken < text.len() {
+            if filled > FULLEST {
                 self.canvas.paint(self.x, self.y, cells)?;
                 (self.x, cells, filled) = (self.x + i128::from(filled), 0, 0);
             }
-            cells |= ((meaning >> 5 << count) - (meaning >> 5)) << filled;
-            filled += count & is_tag.wrapping_neg();
-            (count, taken) = (meaning & 15, taken + 1);
+            let byte = usize::from(text[taken]);
+            let ShortRun { alive, length } = SHORT_RUNS[count % 16][byte];
+            if length == ShortRun::NONE.length {
+                break;
+            }
+            (cells, filled) = (cells | u64::from(alive) << filled, filled + u64::from(length));
+            (count, taken) = (COUNTS[byte].into(), taken + 1);
         }
         (self.cells, self.filled) = (cells, filled);
         Ok(taken - usize::from(count > 1))
