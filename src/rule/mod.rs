@@ -54,8 +54,9 @@ pub enum Background {
 }
 
 /// Which of a strobing rule's two tables applies next. Other rules have only `Even`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Parity {
+    #[default]
     Even,
     Odd,
 }

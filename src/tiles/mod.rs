@@ -55,9 +55,14 @@ struct Tile {
     place: Place,
     /// The 3×3 block around it, in reading order.
     around: [TileId; 9],
+    /// Those of them that are void.
+    missing: Stir,
     /// Only if it meets the edge of a grid, or lies outside.
     edge: Option<Box<Edge>>,
 }
+
+/// A tile's own position in its 3×3 block.
+const MIDDLE: usize = 4;
 
 /// The place of one tile of a 3×3 block, numbered in reading order.
 fn beside((column, row): Place, which: usize) -> Place {
@@ -78,8 +83,8 @@ pub(crate) struct Board {
     by_place: FxHashMap<Place, TileId>,
     present: Phase,
     past: Phase,
-    /// Whether the next step is from an odd generation of a strobing rule.
-    is_odd: bool,
+    /// That of the present generation.
+    parity: Parity,
     strobes: bool,
     edges: Option<Edges>,
     /// Tiles that have been woken and not yet made.
@@ -101,8 +106,8 @@ impl Board {
             phase.planes.clear();
             phase.awake.clear();
         }
-        (self.is_odd, self.strobes, self.edges) = (parity == Parity::Odd, law.strobes, grid.map(Edges::new));
-        self.push(Tile { place: (0, 0), around: [TileId::VOID; 9], edge: None });
+        (self.parity, self.strobes, self.edges) = (parity, law.strobes, grid.map(Edges::new));
+        self.push(Tile { place: (0, 0), around: [TileId::VOID; 9], missing: Stir(0), edge: None });
     }
 
     /// The tiles that have been made, empty ones included.
@@ -141,9 +146,13 @@ impl Board {
         if tile == unused {
             let around =
                 std::array::from_fn(|which| *self.by_place.get(&beside(place, which)).unwrap_or(&TileId::VOID));
-            self.push(Tile { place, around, edge: self.edges.as_ref().and_then(|edges| edges.of_tile(place)) });
+            let missing = Stir((0..9).map(|which| u16::from(around[which] == TileId::VOID) << which).sum());
+            let edge = self.edges.as_ref().and_then(|edges| edges.of_tile(place));
+            self.push(Tile { place, around, missing, edge });
             for (which, other) in around.into_iter().enumerate().filter(|&(_, other)| other != TileId::VOID) {
-                self.tiles[other.index()].around[8 - which] = tile;
+                let (other, opposite) = (&mut self.tiles[other.index()], 8 - which);
+                other.around[opposite] = tile;
+                other.missing.0 &= !(1 << opposite);
             }
         }
         tile
@@ -151,7 +160,9 @@ impl Board {
 
     /// Wakes the tiles that see some changes in the present generation.
     fn stir(&mut self, tile: TileId, stir: Stir) {
-        sweep::wake(&self.tiles[tile.index()], stir, &self.present.awake, &mut self.wanted);
+        if stir != Stir(0) {
+            sweep::wake(&self.tiles[tile.index()], stir, &self.present.awake, &mut self.wanted);
+        }
     }
 
     /// Advances by up to `generations`, and returns how many it did. `limit` hears now and then how many
@@ -201,11 +212,11 @@ impl Board {
 
     /// One generation. All the tiles that it needs have been made.
     fn step(&mut self, kernel: &Kernel) {
-        let parity = if self.is_odd { Parity::Odd } else { Parity::Even };
-        let sweep = Sweep { kernel, parity, tiles: &self.tiles, present: &self.present, woken: &self.past.awake };
-        sweep.run(&mut self.past.planes, &mut self.pieces);
+        let Self { parity, tiles, present, past, .. } = self;
+        let sweep = Sweep { kernel, parity: *parity, tiles, present: &present.planes, woken: &past.awake };
+        sweep.run(&mut past.planes, &mut present.awake, &mut self.pieces);
         std::mem::swap(&mut self.present, &mut self.past);
-        (self.is_odd, self.busy) = (self.strobes && !self.is_odd, 0);
+        (self.parity, self.busy) = (self.parity.after(self.strobes.into()), 0);
         for piece in &mut self.pieces {
             self.busy += std::mem::take(&mut piece.computed);
             self.wanted.append(&mut piece.wanted);

@@ -1,12 +1,13 @@
 //! One generation of the tiles that are awake, in pieces that threads can share.
 
+use std::hint::select_unpredictable;
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::edges::Changes;
-use super::{Phase, Place, Tile, TileId, beside};
+use super::{MIDDLE, Place, Tile, beside};
 use crate::kernel::{Kernel, Plane, Scratch, Stir, ones};
 use crate::rule::Parity;
 
@@ -16,6 +17,8 @@ const SMALLEST_PIECE: usize = 96;
 const WORTH_WAKING: u64 = 16_000;
 /// A thread that falls behind should have a piece to give away.
 const PIECES_PER_THREAD: usize = 2;
+/// Tiles are taken this many at a time, so that each can have a bit in a word.
+const BLOCK: usize = 64;
 
 /// Threads for boards. They are started when first needed, and sleep between uses. They hold
 /// no state that a panic could break.
@@ -62,15 +65,30 @@ pub(super) fn divide(pieces: &mut Vec<Piece>, awake: &[AtomicBool], kernel: &Ker
     }
 }
 
-/// Wakes the tiles around one that its changes have stirred.
+/// Wakes the tiles around one that its changes have stirred. There must be some changes.
 #[inline]
 pub(super) fn wake(tile: &Tile, stir: Stir, awake: &[AtomicBool], wanted: &mut Vec<Place>) {
-    for which in ones(stir.0.into()) {
-        match tile.around[which] {
-            TileId::VOID => wanted.push(beside(tile.place, which)),
-            other => awake[other.index()].store(true, Relaxed),
-        }
+    let (made, missing) = (stir.0 & !tile.missing.0, stir.0 & tile.missing.0);
+    // No predictor can tell which are stirred. So the tile itself, which always is, stands in for the rest.
+    for (which, other) in tile.around.into_iter().enumerate() {
+        let woken = select_unpredictable(made >> which & 1 != 0, other, tile.around[MIDDLE]);
+        awake[woken.index()].store(true, Relaxed);
     }
+    if missing != 0 {
+        wanted.extend(ones(missing.into()).map(|which| beside(tile.place, which)));
+    }
+}
+
+/// Clears some flags, and returns a bit for each that was set.
+#[inline]
+fn take_flags(flags: &mut [AtomicBool]) -> u64 {
+    /// Multiplying by this gathers the lowest bit of each byte in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut bytes = [[0; 8]; BLOCK / 8];
+    for (byte, flag) in bytes.as_flattened_mut().iter_mut().zip(flags) {
+        *byte = std::mem::take(flag.get_mut()).into();
+    }
+    u64::from_le_bytes(bytes.map(|eight| (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8))
 }
 
 /// All that threads share in one generation.
@@ -78,44 +96,41 @@ pub(super) struct Sweep<'a> {
     pub kernel: &'a Kernel,
     pub parity: Parity,
     pub tiles: &'a [Tile],
-    pub present: &'a Phase,
+    pub present: &'a [Plane],
     /// The tiles to be computed in the step after this.
     pub woken: &'a [AtomicBool],
 }
 
 impl Sweep<'_> {
-    /// Turns the planes of the generation before into those of the next. With more than one piece, it
-    /// must be called within a pool.
-    pub fn run(&self, planes: &mut [Plane], pieces: &mut [Piece]) {
+    /// Turns the planes of the generation before into those of the next, for the tiles that are `awake`.
+    /// With more than one piece, it must be called within a pool.
+    pub fn run(&self, planes: &mut [Plane], awake: &mut [AtomicBool], pieces: &mut [Piece]) {
         if let [piece] = pieces {
-            return self.run_piece(planes, piece);
+            return self.run_piece(planes, awake, piece);
         }
         let (ours, theirs) = pieces.split_at_mut(pieces.len() / 2);
-        let (our_planes, their_planes) = planes.split_at_mut(theirs[0].first - ours[0].first);
-        rayon_core::join(|| self.run(our_planes, ours), || self.run(their_planes, theirs));
+        let middle = theirs[0].first - ours[0].first;
+        let ((our_planes, their_planes), (our_flags, their_flags)) =
+            (planes.split_at_mut(middle), awake.split_at_mut(middle));
+        rayon_core::join(|| self.run(our_planes, our_flags, ours), || self.run(their_planes, their_flags, theirs));
     }
 
-    /// No predictor can tell which tiles are awake or what they will stir, so each has a pass of its
-    /// own, and one tile's loads can overlap the last one's sums.
-    fn run_piece(&self, planes: &mut [Plane], piece: &mut Piece) {
-        const BLOCK: usize = 256;
-        let (mut awake, mut stirs) = ([0u8; BLOCK], [Stir(0); BLOCK]);
-        for (planes, first) in planes.chunks_mut(BLOCK).zip((piece.first..).step_by(BLOCK)) {
-            let (tiles, flags) = (&self.tiles[first..][..planes.len()], &self.present.awake[first..][..planes.len()]);
-            let mut count = 0;
-            for (place, flag) in flags.iter().enumerate() {
-                awake[count % BLOCK] = place as u8;
-                count += usize::from(flag.load(Relaxed));
+    /// Waking has a pass of its own, so that one tile's loads can overlap the last one's sums.
+    fn run_piece(&self, planes: &mut [Plane], awake: &mut [AtomicBool], piece: &mut Piece) {
+        let mut stirs = [(0, Stir(0)); BLOCK];
+        let blocks = planes.chunks_mut(BLOCK).zip(awake.chunks_mut(BLOCK));
+        for ((planes, flags), tiles) in blocks.zip(self.tiles[piece.first..].chunks(BLOCK)) {
+            let (mut awake, mut stirred) = (take_flags(flags), 0);
+            while awake != 0 {
+                let place = awake.trailing_zeros() as usize;
+                let stir = self.step(&tiles[place], &mut planes[place], piece);
+                stirs[stirred] = (place, stir);
+                (awake, stirred) = (awake & (awake - 1), stirred + usize::from(stir != Stir(0)));
+                piece.computed += 1;
             }
-            let places = || awake[..count].iter().map(|&place| usize::from(place));
-            for (place, stir) in places().zip(&mut stirs) {
-                flags[place].store(false, Relaxed);
-                *stir = self.step(&tiles[place], &mut planes[place], piece);
-            }
-            for (place, &stir) in places().zip(&stirs) {
+            for &(place, stir) in &stirs[..stirred] {
                 wake(&tiles[place], stir, self.woken, &mut piece.wanted);
             }
-            piece.computed += count;
         }
     }
 
@@ -123,7 +138,7 @@ impl Sweep<'_> {
     fn step(&self, tile: &Tile, plane: &mut Plane, piece: &mut Piece) -> Stir {
         let mut around = [&Plane::EMPTY; 9];
         for (plane, other) in around.iter_mut().zip(tile.around) {
-            *plane = &self.present.planes[other.index()];
+            *plane = &self.present[other.index()];
         }
         let Some(edge) = &tile.edge else {
             return self.kernel.step_tile(&around, plane, self.parity, None, &mut piece.scratch);
