@@ -35,13 +35,16 @@ fn every_kernel(law: &Law) -> Vec<Kernel> {
     Backend::available().flat_map(|backend| logics.clone().map(|logic| Kernel { backend, logic })).collect()
 }
 
-#[test]
-fn every_back_end_follows_the_table() {
-    let mut state = 1u64;
-    let mut random = move || {
+fn generator(mut state: u64) -> impl FnMut() -> u32 {
+    move || {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 32) as u32
-    };
+    }
+}
+
+#[test]
+fn every_back_end_follows_the_table() {
+    let mut random = generator(1);
     let named =
         ["B3/S23", "B36/S23", "B/S", "B/S012345678", "B12345678/S8", "B2-a/S12", "B2/S34H", "B03/S23", "AntiLife"];
     let mut rules: Vec<Rule> = named.iter().map(|name| name.parse().unwrap()).collect();
@@ -67,11 +70,7 @@ fn every_back_end_follows_the_table() {
 
 #[test]
 fn every_back_end_steps_a_tile_as_it_runs_a_square() {
-    let mut state = 7u64;
-    let mut random = move || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 32) as u32
-    };
+    let mut random = generator(7);
     for rule in ["B3/S23", "B36/S23", "B2-a/S12", "B03/S23", "MAPGIEAABABBQACUAEAAMBAAI"] {
         let law = rule.parse::<Rule>().unwrap().law();
         let (parity, scratch) = (law.parity(&1u8.into()), &mut Scratch::default());
