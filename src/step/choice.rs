@@ -145,7 +145,7 @@ impl Choice {
         };
         self.spent += took;
         if turn.method == self.favourite {
-            self.speed.add(stage, FIRST_TRIAL.max(self.spent / 8));
+            self.speed.blend(stage, FIRST_TRIAL.max(self.spent / 8));
         }
         if self.is_forced {
             return false;

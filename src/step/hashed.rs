@@ -8,8 +8,7 @@ use super::jump::{Jump, Jumper, Layers, Setback};
 use super::method::{Method, roughly};
 use super::rota::{Duty, Reading};
 use super::worker::Tally;
-use super::{Run, State, Stepper, extent, unfold};
-use crate::control::Control;
+use super::{Outset, Run, State, Stepper, extent, unfold};
 use crate::error::Stop;
 use crate::num::ratio;
 use crate::rule::Parity;
@@ -74,13 +73,12 @@ impl Stepper {
         &mut self,
         store: &mut Store,
         run: &mut Run,
-        state: &State,
-        remaining: &BigUint,
-        control: &Control,
+        outset: &Outset<'_>,
     ) -> Result<Option<State>, Stop> {
+        let &Outset { state, ref remaining, done: before, control } = outset;
         let parity = self.law.parity(&state.generation);
         let length = run.next_jump(parity, remaining);
-        let (before, share) = (1.0 - ratio(remaining, &run.length), ratio(&length, &run.length));
+        let share = ratio(&length, &run.length);
         let (started, patience) = (Instant::now(), run.pace.begin(&length, control));
         let mut turn = self.choice.begin(&length, remaining, run.pace.is_long());
         let (method, generations, mut most_done) = (turn.method, roughly(&length), 0.0);

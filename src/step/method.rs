@@ -59,12 +59,19 @@ pub(super) struct Speed {
     pub seconds: f64,
 }
 
+impl std::ops::Add for Speed {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { generations: self.generations + other.generations, seconds: self.seconds + other.seconds }
+    }
+}
+
 impl Speed {
     /// What came before fades by a factor of e in each `memory`.
-    pub fn add(&mut self, stage: Self, memory: Duration) {
+    pub fn blend(&mut self, stage: Self, memory: Duration) {
         let weight = (-stage.seconds / memory.as_secs_f64()).exp();
-        self.generations = weight * self.generations + stage.generations;
-        self.seconds = weight * self.seconds + stage.seconds;
+        *self = Self { generations: weight * self.generations, seconds: weight * self.seconds } + stage;
     }
 
     /// Infinite until some generations have been done.

@@ -30,6 +30,7 @@ use num_traits::Zero;
 
 use crate::control::Control;
 use crate::error::Stop;
+use crate::num::ratio;
 use crate::rule::grid::{Grid, Topology};
 use crate::rule::{Law, Rule};
 use crate::store::Store;
@@ -80,6 +81,16 @@ pub(crate) struct Run {
     landmark: State,
     stages: u64,
     is_too_large_for_tiles: bool,
+}
+
+/// Where a stage starts.
+struct Outset<'a> {
+    state: &'a State,
+    /// The generations from there to the end of the run.
+    remaining: BigUint,
+    /// The share of the run that is behind.
+    done: f64,
+    control: &'a Control,
 }
 
 impl Stepper {
@@ -168,26 +179,20 @@ impl Stepper {
         }
         store.tidy();
         let outer = store.obey(Some(control.clone()));
-        let next = self.stage(store, run, state, &remaining, control);
+        let done = 1.0 - ratio(&remaining, &run.length);
+        let next = self.stage(store, run, &Outset { state, remaining, done, control });
         store.obey(outer);
         Ok(Some(self.skip_cycles(run, next?)))
     }
 
-    fn stage(
-        &mut self,
-        store: &mut Store,
-        run: &mut Run,
-        state: &State,
-        remaining: &BigUint,
-        control: &Control,
-    ) -> Result<State, Stop> {
+    fn stage(&mut self, store: &mut Store, run: &mut Run, outset: &Outset<'_>) -> Result<State, Stop> {
         loop {
-            control.check()?;
-            if let Some(next) = self.stage_on_tiles(store, run, state, remaining, control)? {
+            outset.control.check()?;
+            if let Some(next) = self.stage_on_tiles(store, run, outset)? {
                 run.pace.moved_on();
                 return Ok(next);
             }
-            if let Some(next) = self.stage_in_hashlife(store, run, state, remaining, control)? {
+            if let Some(next) = self.stage_in_hashlife(store, run, outset)? {
                 return Ok(next);
             }
         }

@@ -16,14 +16,16 @@ const FIRST_REVIEW: Duration = Duration::from_millis(4);
 const LONGEST_IDLE_REVIEW: Duration = Duration::from_secs(1);
 /// After tiles have lost a trial, the next review is this many times further off.
 const BACKOFF: u32 = 8;
-/// In pure chaos, seven in eight of the nodes computed are base cases with a new answer. An engineered
-/// pattern has under half, even when all its squares are new. Above this share, memoizing does not pay.
+/// In pure chaos, seven in eight of the nodes computed are base cases with a new answer. Engineered
+/// patterns have up to 0.57, while all their squares are new. Above this share, memoizing does not pay.
 const CHAOTIC_SHARE: f64 = 0.65;
-/// Where tiles have just proved faster, chaos has not ended until the share is below this.
-const CALM_SHARE: f64 = 0.35;
+/// Where tiles have just proved faster, chaos has not ended until the share is below this. In a settling
+/// soup HashLife is as fast from about 0.5, but then takes twice the memory.
+const CALM_SHARE: f64 = 0.41;
 /// Stages up to this long spend more on finding their way down a tree than on anything else.
 const SHORT_STAGE: f64 = 64.0;
-/// HashLife must have computed this many nodes for each tile, since even ash is all new at first.
+/// Tiles are laid only when HashLife has computed this many nodes for each, so that laying them costs
+/// little beside the time spent already.
 const NODES_PER_TILE: u64 = 2;
 /// A jump that has got this far is left to finish.
 const WELL_UNDER_WAY: f64 = 0.25;
@@ -150,7 +152,7 @@ impl Rota {
         let counted = std::mem::replace(&mut self.counted, reading);
         let (elapsed, nodes) = (reading.elapsed - counted.elapsed, reading.work.computed - counted.work.computed);
         let generations = (reading.generations - counted.generations).max(0.0);
-        self.speed.add(Speed { generations, seconds: elapsed.as_secs_f64() }, self.interval);
+        self.speed.blend(Speed { generations, seconds: elapsed.as_secs_f64() }, self.interval);
         match &mut self.shift {
             Shift::HashLife { period, computed } => {
                 (period.elapsed, period.computed, *computed) =
@@ -180,37 +182,38 @@ impl Rota {
     pub fn decline(&mut self) {
         let computed = if let Shift::Handover { computed } = self.shift { computed } else { 0 };
         self.shift = Shift::HashLife { period: Period::default(), computed };
+        self.lengthen_interval();
+    }
+
+    fn lengthen_interval(&mut self) {
         self.interval += self.interval / 2;
     }
 
     /// Hears of some more generations on tiles, which have `remaining` to go. The first are cold, and do not count.
     pub fn watch_tiles(&mut self, lap: Speed, remaining: f64) -> Verdict {
         let interval = self.interval.as_secs_f64();
-        let add = |speed: Speed| Speed {
-            generations: speed.generations + lap.generations,
-            seconds: speed.seconds + lap.seconds,
-        };
         self.shift = match self.shift {
             Shift::HashLife { .. } => return Verdict::HandBack,
             Shift::Handover { .. } => Shift::Trial { speed: Speed::default() },
-            Shift::Trial { speed } if add(speed).seconds < interval / f64::from(TRIAL) => {
-                Shift::Trial { speed: add(speed) }
+            Shift::Trial { speed } if speed.seconds + lap.seconds < interval / f64::from(TRIAL) => {
+                Shift::Trial { speed: speed + lap }
             }
-            Shift::Trial { speed } if MARGIN * add(speed).seconds_for(1.0) > self.speed.seconds_for(1.0) => {
+            Shift::Trial { speed } if MARGIN * (speed + lap).seconds_for(1.0) > self.speed.seconds_for(1.0) => {
                 (self.shift, self.share, self.interval) = (Self::FRESH, CHAOTIC_SHARE, BACKOFF * self.interval);
                 return Verdict::Lost;
             }
-            Shift::Trial { speed } | Shift::Tiles { speed } => Shift::Tiles { speed: add(speed) },
+            Shift::Trial { speed } | Shift::Tiles { speed } => Shift::Tiles { speed: speed + lap },
         };
         let Shift::Tiles { speed } = self.shift else { return Verdict::GoOn };
         let to_go = speed.seconds_for(remaining);
         let length = if to_go > interval * f64::from(HOPELESS) { SHORT_SHIFT } else { SHIFT };
-        let is_nearly_done = remaining > 0.0 && to_go < interval * f64::from(SHORT_SHIFT);
+        // HashLife would start cold, and could not make that up in the time of one more shift.
+        let is_nearly_done = remaining > 0.0 && to_go < interval * f64::from(SHIFT);
         if speed.seconds < interval * f64::from(length) || is_nearly_done {
             return Verdict::GoOn;
         }
-        (self.shift, self.speed, self.interval) = (Self::FRESH, Speed::default(), self.interval + self.interval / 2);
-        self.share = CALM_SHARE;
+        (self.shift, self.speed, self.share) = (Self::FRESH, Speed::default(), CALM_SHARE);
+        self.lengthen_interval();
         Verdict::HandBack
     }
 }

@@ -7,10 +7,8 @@ use num_traits::{One, ToPrimitive};
 
 use super::method::{Method, Speed, roughly};
 use super::rota::{Duty, Verdict};
-use super::{Run, State, Stepper};
-use crate::control::Control;
+use super::{Outset, Run, State, Stepper};
 use crate::error::Stop;
-use crate::num::ratio;
 use crate::store::Store;
 use crate::tiles::{self, Board};
 
@@ -59,7 +57,8 @@ impl Stepper {
     }
 
     /// The length of the next stage, if it is the turn of tiles and they are worth laying.
-    fn turn_of_tiles(&mut self, store: &Store, run: &Run, state: &State, remaining: &BigUint) -> Option<BigUint> {
+    fn turn_of_tiles(&mut self, store: &Store, run: &Run, outset: &Outset<'_>) -> Option<BigUint> {
+        let Outset { state, remaining, .. } = outset;
         let fits = |most: usize| tiles::count(store, &state.tree, most).is_some();
         if let Some(length) = self.forced_on_tiles(run, remaining) {
             return (self.is_laid(state) || fits((TILES_PER_NODE * store.nodes()) as usize)).then_some(length);
@@ -82,13 +81,11 @@ impl Stepper {
         &mut self,
         store: &mut Store,
         run: &mut Run,
-        state: &State,
-        remaining: &BigUint,
-        control: &Control,
+        outset: &Outset<'_>,
     ) -> Result<Option<State>, Stop> {
-        if let Some(length) = self.turn_of_tiles(store, run, state, remaining) {
+        if let Some(length) = self.turn_of_tiles(store, run, outset) {
             let started = Instant::now();
-            let outcome = self.advance_board(store, run, state, length.to_u64().unwrap_or(u64::MAX / 2), control);
+            let outcome = self.advance_board(store, run, outset, length.to_u64().unwrap_or(u64::MAX / 2));
             self.timesheet.add(Method::Tiles, started.elapsed(), matches!(outcome, Ok(Some(_))));
             match outcome {
                 Ok(None) => {}
@@ -122,14 +119,12 @@ impl Stepper {
         &mut self,
         store: &mut Store,
         run: &Run,
-        state: &State,
+        outset: &Outset<'_>,
         generations: u64,
-        control: &Control,
     ) -> Result<Option<State>, Stop> {
-        let (started, remaining) = (Instant::now(), &run.target - &state.generation);
+        let (started, &Outset { state, done: before, control, .. }) = (Instant::now(), outset);
         let mut laid = self.lay(store, state)?;
-        let (before, each, remaining) =
-            (1.0 - ratio(&remaining, &run.length), 1.0 / roughly(&run.length), roughly(&remaining));
+        let (each, remaining) = (1.0 / roughly(&run.length), roughly(&outset.remaining));
         let (mut verdict, mut last_lap) = (Verdict::GoOn, (started, 0));
         let mut judge = |done: u64| {
             let (since, from) = std::mem::replace(&mut last_lap, (Instant::now(), done));

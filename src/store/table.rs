@@ -131,7 +131,13 @@ impl<R: Record> Table<R> {
         let table = &*self;
         let access = if threads == 1 { Access::Alone } else { Access::Shared };
         let allotment_size = (table.capacity / (16 * threads)).clamp(1, (32 << 10) / size_of::<R>());
-        (0..threads).map(move |_| Inserter { table, access, allotment: 0..0, allotment_size, probes: [Probe::default(); CHUNK] })
+        (0..threads).map(move |_| Inserter {
+            table,
+            access,
+            allotment: 0..0,
+            allotment_size,
+            probes: [Probe::default(); CHUNK],
+        })
     }
 
     #[cold]
