@@ -1,6 +1,7 @@
 //! A pattern: cells, with their rule, generation and description.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Rect};
@@ -59,6 +60,7 @@ impl Pattern {
     }
 
     pub(crate) fn new(store: Store, state: State, rule: Rule) -> Result<Self> {
+        let (rule, _) = rule.without_states();
         let pattern = Self { store, state, rule, description: Description::default(), notes: Vec::new() };
         pattern.check_on_grid(&pattern.state.tree)?;
         Ok(pattern)
@@ -161,17 +163,34 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn densities(&self, view: &Rect, width: usize, height: usize) -> Result<Vec<f32>> {
-        let (columns, rows) = (view.width().0, view.height().0);
-        if columns.bits() == 0 || rows.bits() == 0 || width == 0 || height == 0 {
+        self.densities_in_rows(view, width, height, 0..height)
+    }
+
+    /// Some rows of the picture that [`densities`](Self::densities) gives, so that one of any size can be
+    /// made in little memory.
+    ///
+    /// ```
+    /// let pattern: hashlife::Pattern = "o$bo$2o!".parse()?;
+    /// let view = pattern.bounding_box().unwrap();
+    /// assert_eq!(pattern.densities_in_rows(&view, 2, 3, 1..2)?, [0.0, 1.0]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn densities_in_rows(&self, view: &Rect, width: usize, height: usize, rows: Range<usize>) -> Result<Vec<f32>> {
+        let (columns, lines) = (view.width().0, view.height().0);
+        if columns.bits() == 0 || lines.bits() == 0 || width == 0 || height == 0 {
             return Err(Error::invalid("a view and its picture each need a width and a height"));
         }
+        if rows.start > rows.end || rows.end > height {
+            return Err(Error::invalid(format!("rows {rows:?} are not within a picture of {height}")));
+        }
         // Past this, squares that fit a pixel one way would be too many the other way.
-        let (across, down) = (columns * height, rows * width);
+        let (across, down) = (columns * height, lines * width);
         if across > &down * 16u8 || down > across * 16u8 {
             return Err(Error::invalid("a pixel may be at most 16 times as long as it is wide"));
         }
-        self.store.fits_beside((width as u64).saturating_mul(height as u64).saturating_mul(size_of::<f32>() as u64))?;
-        Ok(self.state.tree.densities(&self.store, view, [width, height]))
+        self.store
+            .fits_beside((width as u64).saturating_mul(rows.len() as u64).saturating_mul(size_of::<f32>() as u64))?;
+        Ok(self.state.tree.densities(&self.store, view, [width, height], rows))
     }
 
     /// Adds or removes one cell, which must lie on the rule's grid.

@@ -3,8 +3,11 @@
 use std::io::{self, Write};
 
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use super::lines::{after, decode, tagged};
+use super::script::ViewerScript;
+use super::tags::{is_rule, numbers_after, rule_after};
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
 use crate::num::{Integer, MAX_LOG2, Natural};
@@ -27,11 +30,19 @@ pub(super) struct Header {
     pub description: Description,
     pub notes: Vec<String>,
     comment_bytes: usize,
+    script: ViewerScript,
 }
 
 impl Header {
     pub fn new(forced_rule: Option<Rule>) -> Self {
-        Self { forced_rule, ..Self::default() }
+        let mut header = Self::default();
+        if let Some((rule, states)) = forced_rule.map(Rule::without_states) {
+            if states != States::Two {
+                header.note(format!("the rule's extra states are not kept; only the live cells run, under {rule}"));
+            }
+            (header.forced_rule, header.states) = (Some(rule), states);
+        }
+        header
     }
 
     pub fn effective_rule(&self) -> Rule {
@@ -47,9 +58,9 @@ impl Header {
     }
 
     pub fn set_rule(&mut self, text: &[u8]) -> Result<()> {
-        let (rule, states) = match Rule::parse_with_states(&decode(text)) {
+        let (rule, states) = match decode(text).parse::<Rule>() {
             Err(_) if self.forced_rule.is_some() => return Ok(()),
-            parsed => parsed?,
+            parsed => parsed?.without_states(),
         };
         if states != States::Two {
             self.note(format!("the rule {} marks cells with extra states; only the live cells were read", quote(text)));
@@ -65,6 +76,7 @@ impl Header {
     pub fn is_alive(&self, state: u32) -> Result<bool> {
         match (self.states, state) {
             (_, 0 | 1) => Ok(state == 1),
+            (States::Coloured, _) => Ok(true),
             (States::Annotated(_), 6) => Err(Error::invalid(
                 "state 6 kills the cells beside it, so the live cells alone would run differently; remove it first",
             )),
@@ -78,7 +90,15 @@ impl Header {
         }
     }
 
+    /// Reads text that is no part of the pattern, for a script that would change it.
+    pub fn watch_for_edits(&mut self, text: &[u8]) {
+        if let Some(command) = self.script.edit_in(text) {
+            self.note(format!("a viewer script changes the cells with {command}; it was not run"));
+        }
+    }
+
     pub fn comment(&mut self, text: &[u8]) {
+        self.watch_for_edits(text);
         self.comment_bytes += text.len() + size_of::<String>();
         if self.comment_bytes <= MAX_COMMENTS {
             self.description.comments.push(decode(text.strip_prefix(b" ").unwrap_or(text).trim_ascii_end()));
@@ -120,14 +140,14 @@ impl Header {
         if let Some(fields) = after(line, "#CXRLE") {
             return self.read_extension(fields);
         }
-        let looks_numeric = |text: &&[u8]| text.iter().all(|byte| b"0123456789+-., \t".contains(byte));
-        match (tagged(line, "#P"), tagged(line, "#R")) {
-            (Some(b""), _) | (_, Some(b"")) => {}
-            (Some(text), _) | (_, Some(text)) if looks_numeric(&text) => {
-                let position = point(text)?;
-                self.position.get_or_insert(position);
-            }
-            (_, Some(text)) if !text.contains(&b' ') || decode(text).parse::<Rule>().is_ok() => self.set_rule(text)?,
+        match (numbers_after(line, "#P").or(numbers_after(line, "#R")), rule_after(line)) {
+            (Some(b""), _) => {}
+            (Some(text), _) => match point(text) {
+                // Without a space, a lone number is part of a word such as `#p30`.
+                Err(_) if !line[2].is_ascii_whitespace() => self.describe(line),
+                position => _ = self.position.get_or_insert(position?),
+            },
+            (_, Some(text)) if !text.contains(&b' ') || is_rule(text) => self.set_rule(text)?,
             _ => self.describe(line),
         }
         Ok(())
@@ -182,6 +202,14 @@ pub(super) fn point(text: &[u8]) -> Result<Offset> {
         (Some(x), Some(y), None) => Ok(Offset { x: coordinate(x)?, y: coordinate(y)? }),
         _ => Err(malformed()),
     }
+}
+
+/// A point that a canvas can check against its reach.
+pub(super) fn near_point(text: &[u8]) -> Result<(i128, i128)> {
+    let Offset { x, y } = point(text)?;
+    let far = i128::MAX / 2;
+    let near = |n: BigInt| n.to_i128().map_or(far, |n| n.clamp(-far, far));
+    Ok((near(x), near(y)))
 }
 
 /// Writes the name, the author and the comments, each line after its own tag.

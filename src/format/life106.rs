@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::header::Header;
-use super::lines::Lines;
-use super::picture::{near_point, read_life_comment};
+use super::header::{Header, near_point};
+use super::lines::{Lines, after};
+use super::tags::read_life_tag;
 use crate::error::Result;
 use crate::geometry::Offset;
 use crate::pattern::Pattern;
@@ -13,12 +13,23 @@ use crate::tree::{Canvas, Tree};
 
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let mut canvas = Canvas::new(store, &Offset::default());
+    let (mut is_announced, mut is_binary) = (false, true);
     while let Some(line) = lines.next()? {
         match line.trim_ascii() {
             [] => {}
-            comment @ [b'#', ..] => read_life_comment(comment, header)?,
-            cell => near_point(cell).and_then(|(x, y)| canvas.paint(x, y, 1))?,
+            comment @ [b'#', ..] => {
+                is_announced |= after(comment, "#Life").is_some();
+                read_life_tag(comment, header)?;
+            }
+            cell => {
+                let (x, y) = near_point(cell)?;
+                is_binary &= matches!((x, y), (0 | 1, 0 | 1));
+                canvas.paint(x, y, 1)?;
+            }
         }
+    }
+    if is_binary && !is_announced {
+        header.note("the pairs of 0 and 1 were read as coordinates; for a matrix, leave out what separates them");
     }
     canvas.finish()
 }

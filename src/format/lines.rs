@@ -12,6 +12,17 @@ use crate::error::{Error, Result};
 /// The most that a gzipped file may unpack to.
 const MAX_UNPACKED: u64 = 4 << 30;
 
+/// How other packed files start, what they are, and what opens them.
+const ARCHIVES: [(&[u8], &str, &str); 5] = [
+    (b"PK\x03\x04", "a zip file", "unzip"),
+    (b"7z\xbc\xaf", "a 7-Zip file", "extract"),
+    (b"\xfd7zX", "an xz file", "decompress"),
+    (b"\x28\xb5\x2f\xfd", "a Zstandard file", "decompress"),
+    (b"BZh9", "a bzip2 file", "decompress"),
+];
+/// The bytes read between two looks at the control.
+const CHECK_INTERVAL: u64 = 1 << 20;
+
 /// Text that surrounds a pattern on a forum, and white space that a browser puts into it.
 const PASTED: [(&[u8], &[u8]); 6] = [
     (b"[code]", b""),
@@ -47,8 +58,11 @@ impl<'a> Lines<'a> {
     /// A line may take half of `memory`.
     pub fn new(mut source: impl Read + 'a, memory: u64, control: Control) -> Result<Self> {
         let mut magic = Vec::new();
-        source.by_ref().take(2).read_to_end(&mut magic)?;
-        let gzipped = magic == [0x1f, 0x8b];
+        source.by_ref().take(4).read_to_end(&mut magic)?;
+        if let Some((_, kind, verb)) = ARCHIVES.iter().find(|(start, ..)| magic.starts_with(start)) {
+            return Err(Error::invalid(format!("this is {kind}; {verb} it first, since only gzip is read as it is")));
+        }
+        let gzipped = magic.starts_with(&[0x1f, 0x8b]);
         let source = io::Cursor::new(magic).chain(source);
         let bytes: Box<dyn Read + 'a> = if gzipped { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
@@ -78,9 +92,6 @@ impl<'a> Lines<'a> {
         } else if self.read_line()? {
             self.lines_read += 1;
             self.current.number = self.lines_read;
-            if self.lines_read.is_multiple_of(1 << 14) {
-                self.control.check()?;
-            }
             remove_pasted_text(&mut self.current.text);
         } else {
             return Ok(None);
@@ -149,12 +160,18 @@ impl<'a> Lines<'a> {
     fn consume(&mut self, bytes: usize) -> Result<()> {
         self.source.consume(bytes);
         let limit = || Error::too_large("the file unpacks to more than the limit of 4 GiB; decompress it first");
-        self.allowance = self.allowance.checked_sub(bytes as u64).ok_or_else(limit)?;
+        let before = self.allowance;
+        self.allowance = before.checked_sub(bytes as u64).ok_or_else(limit)?;
+        if before.saturating_sub(1) / CHECK_INTERVAL != self.allowance.saturating_sub(1) / CHECK_INTERVAL {
+            self.control.check()?;
+        }
         Ok(())
     }
 
     fn unreadable(&self, error: io::Error) -> Error {
-        if self.gzipped && error.raw_os_error().is_none() {
+        if let Err(stop) = self.control.check() {
+            stop.into()
+        } else if self.gzipped && error.raw_os_error().is_none() {
             Error::invalid(format!("the gzip data is damaged or cut short: {error}")).at_line(self.lines_read + 1)
         } else {
             error.into()

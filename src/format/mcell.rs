@@ -5,7 +5,7 @@ use super::lines::{Lines, after, decode, tagged};
 use super::runs::{Dialect, Runs};
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
-use crate::rule::Rule;
+use crate::rule::{Rule, States};
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 
@@ -18,16 +18,22 @@ struct RuleLines {
     game: Option<(u64, Vec<u8>)>,
     board: Option<(u64, String)>,
     wraps: bool,
+    /// In the Life family, the states of a live cell only colour it by its age.
+    has_colours: bool,
 }
 
 impl RuleLines {
     fn apply(self, header: &mut Header) -> Result<()> {
-        if let (None, None, Some((line, game))) = (&header.forced_rule, &self.replacement, self.game) {
-            let cause = format!("the family of rules {} is not supported; only `Life` is", quote(&game));
-            return Err(Error::invalid(cause).at_line(line));
+        if let (None, None, Some((line, game))) = (&header.forced_rule, &self.replacement, &self.game) {
+            let cause = format!("the family of rules {} is not supported; only `Life` is", quote(game));
+            return Err(Error::invalid(cause).at_line(*line));
         }
+        let has_colours = self.has_colours && self.game.is_none() && self.replacement.is_none();
         if let Some((line, rule)) = self.replacement.or(self.rule) {
             header.set_rule(&rule).map_err(|error| error.at_line(line))?;
+        }
+        if has_colours && header.states == States::Two {
+            header.states = States::Coloured;
         }
         let rule = header.rule.take().unwrap_or_default();
         header.rule = Some(match self.board {
@@ -43,16 +49,26 @@ impl RuleLines {
     }
 }
 
+/// What follows a tag. In capitals, it needs no space after it.
+fn value_after<'l>(line: &'l [u8], tag: &str) -> Option<&'l [u8]> {
+    tagged(line, tag).or(line.strip_prefix(tag.as_bytes()))
+}
+
+fn cells_after(line: &[u8]) -> Option<&[u8]> {
+    let is_runs = |text: &&[u8]| text.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'.' | b'$'));
+    tagged(line, "#L").or(line.strip_prefix(b"#L").filter(is_runs))
+}
+
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let mut rule_lines = Some(RuleLines::default());
     let mut runs = Runs::new(Canvas::new(store, &Offset::default()), Dialect::MCell);
     while let Some(line) = lines.take()? {
         let (number, line) = (line.number, line.text.trim_ascii());
-        let value = |tag| tagged(line, tag).map(|value| (number, value.to_vec()));
-        if let Some(body) = tagged(line, "#L") {
+        let value = |tag| value_after(line, tag).map(|value| (number, value.to_vec()));
+        if let Some(body) = cells_after(line) {
             rule_lines.take().map_or(Ok(()), |rule_lines| rule_lines.apply(header))?;
             runs.read(body, header)?;
-        } else if ["#RULE", "#GOLLY", "#GAME", "#BOARD", "#WRAP"].iter().any(|tag| tagged(line, tag).is_some()) {
+        } else if ["#RULE", "#GOLLY", "#GAME", "#BOARD", "#WRAP"].iter().any(|tag| value_after(line, tag).is_some()) {
             let late = || Error::invalid(format!("{} must stand before the cells", quote(line)));
             let found = rule_lines.as_mut().ok_or_else(late)?;
             if let Some((_, more)) = value("#RULE") {
@@ -61,7 +77,10 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
             found.replacement = value("#GOLLY").or(found.replacement.take());
             found.game = value("#GAME").filter(|(_, game)| !game.eq_ignore_ascii_case(b"life")).or(found.game.take());
             found.board = value("#BOARD").map(|(_, size)| (number, decode(&size))).or(found.board.take());
-            found.wraps |= tagged(line, "#WRAP") == Some(b"1");
+            found.wraps |= value_after(line, "#WRAP") == Some(b"1");
+            found.has_colours |= value("#GAME").is_some();
+        } else if after(line, "#CCOLORS").is_some() {
+            rule_lines.iter_mut().for_each(|found| found.has_colours = true);
         } else if after(line, "#DIV").is_some() {
             header.note("MCell's diversities (#DIV) were ignored");
         } else if tagged(line, "#D").or(tagged(line, "#N")).is_some() {

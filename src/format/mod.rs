@@ -9,7 +9,9 @@ mod mcell;
 mod picture;
 mod rle;
 mod runs;
+mod script;
 mod sniff;
+mod tags;
 mod write;
 
 use std::io::Read;
@@ -70,8 +72,8 @@ impl LoadOptions {
 }
 
 impl Pattern {
-    /// Reads RLE, macrocell, plaintext, Life 1.05, Life 1.06 or MCell, gzipped or not, told apart by
-    /// content. See [`LoadOptions`] for an example, and [`notes`](Self::notes) for warnings.
+    /// Reads RLE, macrocell, a picture or matrix, Life 1.05, Life 1.06 or MCell, gzipped or not, told apart
+    /// by content. See [`LoadOptions`] for an example, and [`notes`](Self::notes) for warnings.
     pub fn read(source: impl Read, options: &LoadOptions) -> Result<Self> {
         let mut lines = Lines::new(source, options.resources.memory(), options.control.clone())?;
         read_lines(&mut lines, options).map_err(|error| error.at_line(lines.number()))
@@ -102,12 +104,13 @@ impl Pattern {
         options: &LoadOptions,
         paint: impl FnOnce(&mut Canvas<'_>) -> Result<()>,
     ) -> Result<Self> {
-        let (mut store, rule) = (Store::new(options.resources)?, options.rule.clone().unwrap_or_default());
+        let (mut store, header) = (Store::new(options.resources)?, Header::new(options.rule.clone()));
+        let rule = header.effective_rule();
         let origin = rule.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
         let mut canvas = Canvas::new(&mut store, &origin.unwrap_or_default());
         paint(&mut canvas)?;
         let tree = canvas.finish()?;
-        Self::new(store, State { tree, generation: 0u8.into() }, rule)
+        Ok(Self { notes: header.notes, ..Self::new(store, State { tree, generation: 0u8.into() }, rule)? })
     }
 }
 
@@ -121,12 +124,14 @@ fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
     let read = match kind {
         Kind::Rle => rle::read,
         Kind::Macrocell => macrocell::read,
-        Kind::Plaintext => picture::read_plaintext,
+        Kind::Picture => picture::read_picture,
         Kind::Life105 => picture::read_life_105,
         Kind::Life106 => life106::read,
         Kind::MCell => mcell::read,
     };
+    store.obey(Some(options.control.clone()));
     let tree = read(lines, &mut header, &mut store)?;
+    store.obey(None);
     let rule = header.effective_rule();
     let pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
     Ok(Pattern { description: header.description, notes: header.notes, ..pattern })

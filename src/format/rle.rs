@@ -8,6 +8,7 @@ use super::header::{Header, write_description};
 use super::lines::{Lines, after, decode};
 use super::runs::{Dialect, Runs};
 use super::sniff::is_rle_header;
+use super::tags::is_rule;
 use crate::error::{Error, Result, quote};
 use crate::geometry::{Offset, Rect};
 use crate::pattern::Pattern;
@@ -21,6 +22,38 @@ const LINE_WIDTH: usize = 70;
 struct Size {
     width: i64,
     height: i64,
+}
+
+/// The look of a body's lines while they are all one row.
+#[derive(Clone, Copy)]
+struct Shape {
+    has_several: bool,
+    /// That of every line, unless they differ or hold counts.
+    length: Option<usize>,
+}
+
+impl Shape {
+    fn of(line: &[u8]) -> Self {
+        let cells = line.split(|&byte| byte == b'!').next().unwrap_or(line);
+        Self { has_several: false, length: (!cells.iter().any(u8::is_ascii_digit)).then_some(cells.len()) }
+    }
+
+    fn and(self, line: &[u8]) -> Self {
+        match line.starts_with(b"!") {
+            true => self,
+            false => Self { has_several: true, length: self.length.filter(|_| self.length == Self::of(line).length) },
+        }
+    }
+
+    fn could_be_rows(self, is_closed: bool) -> bool {
+        self.has_several && (!is_closed || self.length.is_some())
+    }
+}
+
+/// Reads a line of runs, and tells whether it closed the body.
+#[inline]
+fn read_body(runs: &mut Runs<'_>, line: &[u8], header: &mut Header) -> Result<bool> {
+    Ok(runs.read(line, header)?.inspect(|rest| header.watch_for_edits(rest)).is_some())
 }
 
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
@@ -40,7 +73,8 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
         }
     };
     let mut runs = Runs::new(Canvas::new(store, &origin(header, size)), Dialect::Rle);
-    let (mut ended, mut last_line) = (runs.read(&first, header)?.is_some(), lines.number());
+    let (mut ended, mut last_line) = (read_body(&mut runs, &first, header)?, lines.number());
+    let (mut shape, first_line) = (Some(Shape::of(&first)), lines.number());
     while let Some(line) = lines.next()? {
         let line = line.trim_ascii();
         if after(line, "#CXRLE").is_some() {
@@ -49,10 +83,17 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
             header.describe(line);
         } else if ended && is_rle_header(line) {
             header.note("the file holds more than one pattern; only the first was read");
-        } else if !ended && !line.is_empty() {
-            ended = runs.read(line, header)?.is_some();
+        } else if ended {
+            header.watch_for_edits(line);
+        } else if !line.is_empty() {
+            shape = shape.filter(|_| runs.rows() == 1).map(|shape| shape.and(line));
+            ended = read_body(&mut runs, line, header)?;
             last_line = lines.number();
         }
+    }
+    if shape.is_some_and(|shape| shape.could_be_rows(ended)) && runs.rows() == 1 && size.height != 1 {
+        let cause = "no `$` ends a row, so these lines could be one row or a picture; end each row with `$`";
+        return Err(Error::invalid(cause).at_line(first_line));
     }
     if !ended && runs.rows() < size.height.into() {
         let rows = runs.rows();
@@ -76,43 +117,59 @@ pub(super) fn unreadable_header(line: &[u8]) -> Error {
     Error::invalid(format!("the header {} is not like `x = 3, y = 3, rule = B3/S23`", quote(line)))
 }
 
+/// The key and the rest of some text that starts like `name = `.
+fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (key, rest) =
+        text.split_at(text.iter().take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'_').count());
+    Some((key, rest.trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start())).filter(|_| !key.is_empty())
+}
+
+/// The length of a value that may hold commas and spaces. It ends at the next key, or where a body
+/// follows, which it does if one of the `marks` does.
+fn value_length(value: &[u8], marks: &[u8]) -> usize {
+    let is_separator = |byte: u8| byte == b',' || byte == b';' || byte.is_ascii_whitespace();
+    let next_key = (1..value.len()).find(|&at| is_separator(value[at - 1]) && split_key(&value[at..]).is_some());
+    let value = &value[..next_key.unwrap_or(value.len())];
+    let word = value.iter().position(u8::is_ascii_whitespace).unwrap_or(value.len());
+    if value[word..].iter().any(|byte| marks.contains(byte)) { word } else { value.len() }
+}
+
 /// Reads `x = 3, y = 3, rule = B3/S23`, and returns the body if that starts on the same line.
 fn read_header(line: &[u8], header: &mut Header, size: &mut Size) -> Result<Option<Vec<u8>>> {
-    let unreadable = || unreadable_header(line);
     let mut rest = line;
-    while is_rle_header(rest) {
-        let (key, equals) = (rest[0].to_ascii_lowercase(), rest.iter().position(|&byte| byte == b'=').unwrap_or(0));
-        let value = rest[equals + 1..].trim_ascii_start();
-        let word_end = value.iter().position(u8::is_ascii_whitespace).unwrap_or(value.len());
-        let end = match key {
-            b'r' if value[word_end..].iter().any(|byte| b"$!".contains(byte)) => word_end,
-            b'r' => (0..value.len())
-                .find(|&at| value[at] == b',' && is_rle_header(value[at + 1..].trim_ascii_start()))
-                .unwrap_or(value.len()),
-            _ => value
-                .iter()
-                .position(|&byte| byte == b',' || byte == b';' || byte.is_ascii_whitespace())
-                .unwrap_or(value.len()),
+    while let Some((key, value)) = split_key(rest) {
+        let key = key.to_ascii_lowercase();
+        let length = match &key[..] {
+            b"x" | b"y" => value.iter().take_while(|byte| !b",; \t".contains(byte)).count(),
+            b"rule" => value_length(value, b"$!"),
+            _ => value_length(value, b"$"),
         };
-        if key == b'r' {
-            let rule = decode(&value[..end]);
-            let rule = rule.trim_matches([' ', ',', ';', '"']);
-            if !rule.is_empty() {
-                header.set_rule(rule.as_bytes())?;
+        let text = decode(&value[..length]);
+        let text = text.trim_matches([' ', ',', ';', '"']).as_bytes();
+        let side = || decode(text).parse().unwrap_or(i64::MAX);
+        match &key[..] {
+            b"x" | b"y" if text.is_empty() || !text.iter().all(u8::is_ascii_digit) => {
+                return Err(unreadable_header(line));
             }
-        } else if end > 0 && value[..end].iter().all(u8::is_ascii_digit) {
-            *if key == b'x' { &mut size.width } else { &mut size.height } =
-                decode(&value[..end]).parse().unwrap_or(i64::MAX);
-        } else {
-            return Err(unreadable());
+            b"x" => size.width = side(),
+            b"y" => size.height = side(),
+            b"rule" if text.is_empty() => {}
+            b"rule" => header.set_rule(text)?,
+            b"name" => header.name(text),
+            b"author" => header.author(text),
+            // It is likelier to be a misspelling than to mean nothing.
+            _ if key.starts_with(b"ru") || (text.contains(&b'/') && is_rule(text)) => {
+                return Err(unreadable_header(line));
+            }
+            _ => header.note(format!("the key {} in the header was ignored", quote(key))),
         }
-        let tail = &value[end..];
+        let tail = &value[length..];
         rest = &tail[tail.iter().take_while(|byte| b",; \t".contains(byte)).count()..];
     }
     match rest {
         [] => Ok(None),
         _ if rest.iter().any(|byte| b"$!".contains(byte)) && !rest.contains(&b'=') => Ok(Some(rest.to_vec())),
-        _ => Err(unreadable()),
+        _ => Err(unreadable_header(line)),
     }
 }
 

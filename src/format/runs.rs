@@ -244,7 +244,7 @@ impl<'a> Runs<'a> {
 }
 
 /// The bytes of the character that `text` starts with.
-pub(super) fn first_character(text: &[u8]) -> &[u8] {
+fn first_character(text: &[u8]) -> &[u8] {
     &text[..1 + text[1..].iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count()]
 }
 

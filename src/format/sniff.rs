@@ -1,6 +1,9 @@
 //! Tells the formats apart by content.
 
-use super::lines::{Line, Lines, after, decode, tagged};
+use super::lines::{Line, Lines, after, decode};
+use super::picture::Row;
+use super::script::is_source_code;
+use super::tags::position_after;
 use crate::error::{Error, Result, quote};
 
 /// How many lines of title may stand above a pattern.
@@ -12,7 +15,7 @@ const MAX_HELD: usize = 16 << 20;
 pub(super) enum Kind {
     Rle,
     Macrocell,
-    Plaintext,
+    Picture,
     Life105,
     Life106,
     MCell,
@@ -45,14 +48,14 @@ fn resembled(line: &[u8]) -> Option<Kind> {
     } else if line.contains(&b'$') {
         Some(Kind::Rle)
     } else if among(b".Oo*Xx") == visible {
-        Some(Kind::Plaintext)
+        Some(Kind::Picture)
     } else if among(b"0123456789") == visible {
         None
     } else if among(b"0123456789BO!") == visible || 4 * among(b"0123456789bo!") > 3 * visible {
         Some(Kind::Rle)
     } else {
         let letters = line.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
-        (2 * among(b".O*") >= visible || (letters > 0 && letters == among(b"O"))).then_some(Kind::Plaintext)
+        (2 * among(b".O*") >= visible || (letters > 0 && letters == among(b"O"))).then_some(Kind::Picture)
     }
 }
 
@@ -66,59 +69,124 @@ fn is_comment(line: &[u8]) -> bool {
     line.starts_with(b"#") || line.starts_with(b"!")
 }
 
+/// A format, and the place among the held lines at which it starts.
+type Start = (Kind, usize);
+
+/// The lines that were read in search of a pattern.
+#[derive(Default)]
+struct Opening {
+    held: Vec<Line>,
+    bytes: usize,
+    announcement: Option<Start>,
+    /// The first line that resembles a body.
+    body: Option<Start>,
+}
+
+impl Opening {
+    fn read(lines: &mut Lines<'_>) -> Result<Self> {
+        let (mut opening, mut undecided) = (Self::default(), 0);
+        while let Some(line) = lines.take()? {
+            let (text, place) = (line.text.trim_ascii(), opening.held.len());
+            if text.is_empty() && place == 0 {
+                continue;
+            }
+            let is_binary = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace() && *byte != 0x1b;
+            if !is_comment(text) && opening.body.is_none() && text.iter().any(is_binary) {
+                let cause = "this is not a pattern: it holds binary data (or UTF-16 with no byte order mark)";
+                return Err(Error::invalid(cause).at_line(line.number));
+            }
+            opening.announcement = announced(text).map(|kind| (kind, place));
+            let mut settled = opening.announcement.is_some();
+            if !settled && !text.is_empty() && !is_comment(text) {
+                undecided += 1;
+                opening.body = opening.body.or_else(|| resembled(text).map(|kind| (kind, place)));
+                // Runs that end in `$` or `!` are no title, so a header further down is another pattern's.
+                settled = text.contains(&b'$') && text.iter().all(|byte| b"0123456789bo.A$! ".contains(byte));
+            }
+            opening.bytes += line.text.len() + size_of::<Line>();
+            opening.held.push(line);
+            if settled || undecided > MAX_UNDECIDED || opening.bytes > MAX_HELD {
+                break;
+            }
+        }
+        Ok(opening)
+    }
+
+    /// Where the pattern starts, if no line names its format.
+    fn guess(&self) -> Option<Start> {
+        let texts: Vec<String> = self.held.iter().map(|line| decode(line.text.trim_ascii())).collect();
+        let rows: Vec<Row<'_>> = texts.iter().map(|text| Row::new(text)).collect();
+        let cells_from = |start: usize| texts[start..].iter().filter(|text| !is_comment(text.as_bytes()));
+        let is_rle_from = |start| cells_from(start).any(|text| text.contains('$') || text.ends_with('!'));
+        let first_picture = [dblife_start(&texts, &rows), drawing_start(&rows, self.body)].into_iter().flatten().min();
+        let start = match (self.body, first_picture) {
+            (Some((_, body)), Some(picture)) if picture <= body && !is_rle_from(picture + 1) => picture,
+            (None, Some(picture)) => picture,
+            (Some((Kind::Life106, body)), _) if is_under_size(&rows[body..]) => body,
+            (Some((Kind::Picture, body)), _) if texts[body].bytes().all(|byte| byte == b'o') && is_rle_from(body) => {
+                return Some((Kind::Rle, body));
+            }
+            (Some((Kind::Picture, body)), _) => body,
+            (body, _) => return body,
+        };
+        let has_blocks = texts.iter().any(|text| position_after(text.as_bytes(), "#P").is_some());
+        let size_line =
+            rows[..start].iter().rposition(|row| !row.is_empty()).filter(|&at| rows[at].as_size().is_some());
+        Some((if has_blocks { Kind::Life105 } else { Kind::Picture }, size_line.unwrap_or(start)))
+    }
+}
+
+/// Whether the first of some lines is a size, and the next a row that is not a pair of coordinates.
+fn is_under_size(rows: &[Row<'_>]) -> bool {
+    let next = rows[1..].iter().find(|row| !row.is_empty());
+    rows[0].as_size().is_some() && next.is_some_and(|row| row.drawn_in().is_some() && !row.is_pair())
+}
+
+/// The first line that only dblife has. Counts with no dots would be RLE, but for a `!` comment above.
+fn dblife_start(texts: &[String], rows: &[Row<'_>]) -> Option<usize> {
+    let first_comment = texts.iter().position(|text| text.starts_with('!')).unwrap_or(usize::MAX);
+    let is_plainly_cells = |text: &str| text.contains('.') && text.contains(['O', '*']);
+    (0..rows.len()).find(|&at| {
+        rows[at].is_offset() || (rows[at].has_counts() && (first_comment < at || is_plainly_cells(&texts[at])))
+    })
+}
+
+/// The first row of a picture in any two symbols, unless those lines are titles above another `body`.
+fn drawing_start(rows: &[Row<'_>], body: Option<Start>) -> Option<usize> {
+    // One symbol alone is as likely to be a rule under a title, unless the file has nothing else.
+    let drawn_in = |count: usize| {
+        rows.iter().enumerate().find_map(|(at, row)| Some((at, row.drawn_in().filter(|found| found.len() == count)?)))
+    };
+    let is_all_drawn = || rows.iter().all(|row| row.is_empty() || row.drawn_in().is_some() || row.as_size().is_some());
+    let (first, symbols) = drawn_in(2).or_else(|| drawn_in(1).filter(|_| is_all_drawn()))?;
+    let belongs = |row: &Row<'_>| row.is_mostly(&symbols) && row.as_size().is_none() && !row.is_pair();
+    let start = rows[..first].iter().rposition(|row| !belongs(row)).map_or(0, |title| title + 1);
+    (!rows[first].is_pair() && body.is_none_or(|(_, body)| belongs(&rows[body]))).then_some(start)
+}
+
 /// Finds the format, and leaves `lines` at the pattern's first line or comment. Also returns the
 /// titles: the lines above that belong to no format.
 pub(super) fn sniff(lines: &mut Lines<'_>) -> Result<(Kind, Vec<String>)> {
-    let (mut held, mut bytes, mut undecided) = (Vec::<Line>::new(), 0, 0);
-    let (mut announcement, mut body) = (None, None);
-    while let Some(line) = lines.take()? {
-        let text = line.text.trim_ascii();
-        if text.is_empty() && held.is_empty() {
-            continue;
-        }
-        if !is_comment(text)
-            && body.is_none()
-            && text.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace() && *byte != 0x1b)
-        {
-            let cause = "this is not a pattern: it holds binary data (or UTF-16 with no byte order mark)";
-            return Err(Error::invalid(cause).at_line(line.number));
-        }
-        announcement = announced(text).map(|kind| (kind, held.len()));
-        let mut settled = announcement.is_some();
-        if !settled && !text.is_empty() && !is_comment(text) {
-            undecided += 1;
-            body = body.or(resembled(text).map(|kind| (kind, held.len())));
-            // Runs that end in `$` or `!` are no title, so a header further down is another pattern's.
-            settled = text.contains(&b'$') && text.iter().all(|byte| b"0123456789bo.A$! ".contains(byte));
-        }
-        bytes += line.text.len() + size_of::<Line>();
-        held.push(line);
-        if settled || undecided > MAX_UNDECIDED || bytes > MAX_HELD {
-            break;
-        }
+    let opening = Opening::read(lines)?;
+    let start = opening.announcement.or_else(|| opening.guess());
+    let Opening { held, bytes, announcement, .. } = opening;
+    let above = &held[..start.map_or(held.len(), |(_, start)| start + 1)];
+    let is_code = |text: &[u8]| (!is_comment(text) || text.starts_with(b"#!/")) && is_source_code(&decode(text));
+    if let Some(line) = above.iter().find(|line| is_code(line.text.trim_ascii())) {
+        let cause = format!("{} belongs to a script; run that in Golly, and save the pattern", quote(&line.text));
+        return Err(Error::invalid(cause).at_line(line.number));
     }
-    let Some((mut kind, start)) = announcement.or(body) else { return Err(no_pattern(&held, bytes)) };
-    if announcement.is_none() && kind == Kind::Plaintext {
-        let mut rows = held[start..].iter().map(|line| line.text.trim_ascii()).filter(|text| !is_comment(text));
-        if held[start].text.iter().all(|&byte| byte == b'o')
-            && rows.any(|row| row.contains(&b'$') || row.ends_with(b"!"))
-        {
-            kind = Kind::Rle;
-        } else if held.iter().any(|line| tagged(line.text.trim_ascii(), "#P").is_some()) {
-            kind = Kind::Life105;
-        }
-    }
-    let mut titles = Vec::new();
-    let (mut kept, mut in_picture) = (Vec::new(), false);
+    let Some((kind, start)) = start else { return Err(no_pattern(&held, bytes)) };
+    let (mut titles, mut kept, mut in_picture) = (Vec::new(), Vec::new(), false);
     for (index, line) in held.into_iter().enumerate() {
         let text = line.text.trim_ascii();
         // In a picture, only what stands above the first comment can be a title.
-        in_picture |= kind == Kind::Plaintext && text.starts_with(b"!");
-        if index >= start || in_picture || text.starts_with(b"#") || (kind == Kind::Plaintext && text.is_empty()) {
+        in_picture |= kind == Kind::Picture && text.starts_with(b"!");
+        if index >= start || in_picture || text.starts_with(b"#") || (kind == Kind::Picture && text.is_empty()) {
             kept.push(line);
         } else if kind == Kind::Rle && !is_comment(text) && is_damaged_header(text) && announcement.is_none() {
             return Err(super::rle::unreadable_header(text).at_line(line.number));
-        } else if !text.is_empty() {
+        } else if !Row::new(&decode(text)).is_empty() {
             titles.push(decode(text.strip_prefix(b"!").unwrap_or(text)));
         }
     }
@@ -134,7 +202,7 @@ fn no_pattern(held: &[Line], bytes: usize) -> Error {
                 .at_line(number)
         }
         (Some((number, text)), _) => {
-            let formats = "RLE, macrocell, plaintext, Life 1.05, Life 1.06 or MCell";
+            let formats = "RLE, macrocell, Life 1.05, Life 1.06, MCell or rows of two symbols";
             Error::invalid(format!("{} starts no pattern in {formats}", quote(text))).at_line(number)
         }
         (None, Some(last)) if bytes > MAX_HELD => {

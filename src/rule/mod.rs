@@ -5,8 +5,10 @@ pub(crate) mod grid;
 mod map;
 mod names;
 pub(crate) mod table;
+mod wolfram;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use num_bigint::BigUint;
@@ -14,12 +16,12 @@ use num_bigint::BigUint;
 use crate::error::{Error, Result, quote};
 use crate::geometry::Symmetry;
 use grid::Grid;
-use table::{ALL_ALIVE, Table};
+use table::{ALL_ALIVE, CENTRE, Table};
 
 /// A two-state rule on the 3×3 neighbourhood, and the grid that it runs on.
 ///
-/// It parses from Life-like, isotropic (Hensel), hexagonal, von Neumann and MAP notation or from a
-/// common name, with an optional bounded grid. It displays in Golly's canonical form. The default
+/// It parses from Life-like, isotropic (Hensel), hexagonal, von Neumann, MAP and Wolfram notation or from
+/// a common name, with an optional bounded grid. It displays in Golly's canonical form. The default
 /// is Conway's Life on the unbounded plane.
 ///
 /// ```
@@ -29,11 +31,13 @@ use table::{ALL_ALIVE, Table};
 /// assert_eq!("HighLife:t64".parse::<Rule>()?.to_string(), "B36/S23:T64,64");
 /// # Ok::<(), hashlife::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Rule {
     name: String,
     table: Table,
     grid: Option<Grid>,
+    /// From a History or Super suffix. It bears only on reading a file, and so not on equality.
+    states: States,
 }
 
 /// The state of the cells far from a pattern. Only a rule with B0 brings them to life.
@@ -89,7 +93,12 @@ impl Law {
         if self.strobes && generation.bit(0) { Parity::Odd } else { Parity::Even }
     }
 
-    /// The rotations and reflections that preserve the rule.
+    /// The bits of a cell and of its neighbours: the cells that can bear on its next state.
+    pub fn neighbours(&self) -> usize {
+        (0..9).map(|place| 1 << place).filter(|&bit| bit == CENTRE || self.even.depends_on(bit)).sum()
+    }
+
+    /// The rotations and reflections of the square that preserve the rule.
     pub fn symmetries(&self) -> Vec<Symmetry> {
         Symmetry::all().filter(|&symmetry| self.even.is_preserved_by(symmetry)).collect()
     }
@@ -102,6 +111,8 @@ pub(crate) enum States {
     Two,
     /// A History or Super rule with this many states, of which the odd ones are alive.
     Annotated(u32),
+    /// Every state but 0 is a colour of a live cell.
+    Coloured,
 }
 
 impl Rule {
@@ -116,17 +127,10 @@ impl Rule {
         self.table.get(0)
     }
 
-    /// Parses a rule, and tells whether its name has a History or Super suffix.
-    pub(crate) fn parse_with_states(text: &str) -> Result<(Self, States)> {
-        let (body, grid) = text.split_once(':').unwrap_or((text, ""));
-        let (body, states) = names::strip_annotation(body.trim());
-        let refuse = |cause: String| Error::invalid(format!("rule {} {cause}", quote(text.trim())));
-        let (name, table) = match map::strip_prefix(body) {
-            Some(code) => map::parse(code).map_err(refuse)?,
-            None => counts::parse(names::resolve(body).unwrap_or(body))
-                .map_err(|fault| refuse(names::other_family(body).unwrap_or(fault)))?,
-        };
-        Ok((Self { name, table, grid: Grid::parse(grid).map_err(refuse)? }, states))
+    /// The rule as it runs, and the states that its name gave it.
+    pub(crate) fn without_states(self) -> (Self, States) {
+        let states = self.states;
+        (Self { states: States::Two, ..self }, states)
     }
 
     pub(crate) fn table(&self) -> &Table {
@@ -161,9 +165,23 @@ impl Rule {
     }
 }
 
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.grid) == (&other.name, other.grid)
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.name, self.grid).hash(hasher);
+    }
+}
+
 impl Default for Rule {
     fn default() -> Self {
-        Self { name: "B3/S23".to_owned(), table: Table::life(), grid: None }
+        Self { name: "B3/S23".to_owned(), table: Table::life(), grid: None, states: States::Two }
     }
 }
 
@@ -171,7 +189,16 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Ok(Self::parse_with_states(text)?.0)
+        let (body, grid) = text.split_once(':').unwrap_or((text, ""));
+        let (body, states) = names::strip_annotation(body.trim());
+        let refuse = |cause: String| Error::invalid(format!("rule {} {cause}", quote(text.trim())));
+        let (name, table) = match (map::strip_prefix(body), wolfram::strip_prefix(body)) {
+            (Some(code), _) => map::parse(code).map_err(refuse)?,
+            (_, Some(number)) => wolfram::parse(number).map_err(refuse)?,
+            _ => counts::parse(names::resolve(body).unwrap_or(body))
+                .map_err(|fault| refuse(names::other_family(body).unwrap_or(fault)))?,
+        };
+        Ok(Self { name, table, grid: Grid::parse(grid).map_err(refuse)?, states })
     }
 }
 

@@ -73,8 +73,6 @@ pub(super) fn other_family(name: &str) -> Option<String> {
         "a Generations rule"
     } else if (numbered('r') && name.contains(',')) || name.matches(',').count() == 4 {
         "a Larger than Life rule"
-    } else if numbered('w') {
-        "a one-dimensional Wolfram rule"
     } else {
         return None;
     };

@@ -31,7 +31,7 @@ pub(crate) fn transform(neighbourhood: usize, symmetry: Symmetry) -> usize {
 }
 
 /// Any Boolean function of a neighbourhood.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Table([u64; 8]);
 
 impl Table {
@@ -63,6 +63,11 @@ impl Table {
 
     pub fn is_preserved_by(&self, symmetry: Symmetry) -> bool {
         (0..=ALL_ALIVE).all(|cells| self.get(cells) == self.get(transform(cells, symmetry)))
+    }
+
+    /// Whether one cell of the neighbourhood ever makes a difference.
+    pub fn depends_on(&self, bit: usize) -> bool {
+        (0..=ALL_ALIVE).any(|cells| self.get(cells) != self.get(cells ^ bit))
     }
 
     /// The same rule, read from inverted cells.

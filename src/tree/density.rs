@@ -2,6 +2,8 @@
 //!
 //! The descent stops at squares no larger than a pixel, so its cost follows the pixels.
 
+use std::ops::Range;
+
 use num_bigint::{BigInt, Sign};
 use rustc_hash::FxHashMap;
 
@@ -29,6 +31,8 @@ impl Patch {
 struct Painter<'a> {
     store: &'a Store,
     size: [usize; 2],
+    /// The rows that are painted.
+    rows: Range<usize>,
     /// Whether every cell is in view, so that only rounding can put one outside.
     shows_all: bool,
     pixels: Vec<f32>,
@@ -38,7 +42,10 @@ struct Painter<'a> {
 impl Painter<'_> {
     fn paint(&mut self, node: NodeId, level: Level, patch: Patch) {
         let is_outside = |axis: usize| patch.0[axis] >= self.size[axis] as f64 || patch.0[axis] + patch.1[axis] <= 0.0;
-        if node.is_empty() || (!self.shows_all && (0..2).any(is_outside)) {
+        // A row to spare on each side covers any rounding.
+        let (top, bottom) = (patch.0[1].min(self.size[1] as f64), (patch.0[1] + patch.1[1]).max(0.0));
+        let misses_rows = top > self.rows.end as f64 + 1.0 || bottom < self.rows.start as f64 - 1.0;
+        if node.is_empty() || misses_rows || (!self.shows_all && (0..2).any(is_outside)) {
             return;
         }
         if patch.fits_a_pixel() {
@@ -90,9 +97,9 @@ impl Painter<'_> {
             (first..self.size[axis].min(last))
                 .map(move |pixel| (pixel, (end.min(pixel as f64 + 1.0) - start.max(pixel as f64)) as f32))
         });
-        for (y, height) in rows {
+        for (y, height) in rows.filter(|(y, _)| self.rows.contains(y)) {
             for (x, width) in columns.clone() {
-                let pixel = &mut self.pixels[y * self.size[0] + x];
+                let pixel = &mut self.pixels[(y - self.rows.start) * self.size[0] + x];
                 *pixel = (*pixel + density * width * height).clamp(f32::MIN_POSITIVE, 1.0);
             }
         }
@@ -100,8 +107,8 @@ impl Painter<'_> {
 }
 
 impl Tree {
-    /// The densities of a view that is not empty, in reading order.
-    pub fn densities(&self, store: &Store, view: &Rect, size: [usize; 2]) -> Vec<f32> {
+    /// Some rows of the densities of a view that is not empty, in reading order.
+    pub fn densities(&self, store: &Store, view: &Rect, size: [usize; 2], rows: Range<usize>) -> Vec<f32> {
         let extent = [view.width().0, view.height().0];
         // Exact arithmetic finds the few squares that cover the view. Within those, doubles suffice.
         let covering =
@@ -135,7 +142,8 @@ impl Tree {
             store,
             size,
             shows_all: self.bounds(store).is_some_and(|bounds| view.contains(&bounds)),
-            pixels: vec![0.0; size[0] * size[1]],
+            pixels: vec![0.0; size[0] * rows.len()],
+            rows,
             densities: FxHashMap::default(),
         };
         for (corner, node) in squares {

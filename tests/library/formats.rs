@@ -7,8 +7,15 @@ use proptest::prelude::*;
 
 use crate::{advanced, n, scene, seeded};
 
-fn read(bytes: impl AsRef<[u8]>) -> hashlife::Result<Pattern> {
+pub fn read(bytes: impl AsRef<[u8]>) -> hashlife::Result<Pattern> {
     Pattern::read(bytes.as_ref(), &LoadOptions::default())
+}
+
+#[track_caller]
+pub fn assert_refused(text: &str, at: u64, words: &str) {
+    let Err(Error::Invalid { line, cause, .. }) = read(text) else { panic!("{text:?} was read") };
+    let is_right = line == Some(at) && cause.contains(words) && !cause.contains(char::is_control);
+    assert!(is_right, "{text:?}: {line:?} {cause}");
 }
 
 fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
@@ -48,6 +55,9 @@ fn files_as_people_save_them_read_as_clean_ones() {
         "#life 1.06\n 1 0\n2\t1\n0 2\n+1 2\n2,2\n",
         "1 0\n2 1\n0 2\n1 2\n2 2",
         "#MCell 4.20\n#GAME Life\n#RULE 23/\n#RULE 3\n#L .A$2.A$\n#L 3A",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .C$2.A$BHA",
+        "x = 3, y = 3, rule = B3/S23, h = 2, v = 9, name = Glider\nbo$2bo$3o!",
+        "#Random finds\n#Puffer food\n#p30\nbo$2bo$3o!",
         "[M2] (golly 2.0)\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2",
     ];
     let others = [utf16, two_members, b"#C caf\xe9\nbo$2bo$3o!".to_vec()];
@@ -68,9 +78,44 @@ fn position_and_generation_count_anywhere_before_the_body() {
         "x = 1, y = 1\n#cxrle gen = 0 pos = -5, 7\no!",
         "#P -5 7\no!",
         "#R -5 7\no!",
+        "#P-5 7\no!",
+        "#CXRLEPos=-5,7\no!",
+        "#Life 1.05\n#P-5 7\n*",
     ] {
         assert_eq!(read(text).unwrap().cells(1).unwrap(), [(-5, 7)], "{text}");
     }
+}
+
+#[test]
+fn a_tag_needs_no_space_after_it() {
+    for text in [
+        "#RB36/S23\no!",
+        "#r23/36\nx = 1, y = 1\no!",
+        "#Rule: B36/S23\no!",
+        "#Life 1.05\n#R23/36\n*",
+        "[M2]\n#RB36/S23\n*$",
+        "#MCell 4.20\n#RULE23/36\n#LA",
+    ] {
+        let pattern = read(text).unwrap();
+        assert_eq!((pattern.rule().to_string(), pattern.population()), ("B36/S23".into(), 1.into()), "{text}");
+    }
+    assert_eq!(read("[M2]\n#G12\n*$").unwrap().generation(), 12.into());
+}
+
+#[test]
+fn a_timeline_gives_its_last_frame_with_that_frames_generation() {
+    // The third frame repeats the first, and so adds no node.
+    let text = "[M2] (golly 3.3)\n#G 7\n#FRAMES 3 100 2^4\n*$\n#FRAME 0 1\n**$\n#FRAME 1 2\n#FRAME 2 1";
+    let pattern = read(text).unwrap();
+    assert_eq!((pattern.population(), pattern.generation()), (1.into(), 132.into()));
+    assert!(pattern.notes().concat().contains("timeline"));
+}
+
+#[test]
+fn a_history_rule_from_outside_the_file_says_what_it_drops() {
+    let options = LoadOptions::default().with_rule("LifeHistory".parse().unwrap());
+    let pattern = Pattern::read("x = 3, y = 1\nABC!".as_bytes(), &options).unwrap();
+    assert!(pattern.population() == 2.into() && pattern.notes().concat().contains("extra states are not kept"));
 }
 
 #[test]
@@ -90,8 +135,6 @@ fn broken_files_name_the_line_and_the_cause() {
         ("x = 3, y = 3, rule = LifeHistory\nAF!", 2, "state 6"),
         ("x = 3, y = 3, rule = 345/2/4\no!", 1, "Generations"),
         ("#CXRLE Gen=-1\no!", 1, "negative"),
-        (".O?\n..O\nOOO", 1, "`?`"),
-        (" O\n  O\nOOO", 2, "dead cells or layout"),
         ("#Life 1.06\n1 2\n3\n", 3, "two whole numbers"),
         ("[M2]\n*$\n4 1 0 2 0", 3, "does not come before"),
         ("[M2]\n*$\n5 1 0 0 0", 3, "level 3"),
@@ -99,20 +142,18 @@ fn broken_files_name_the_line_and_the_cause() {
         ("[M2]\n99999 0 0 0 0", 2, "limit"),
         (" = 3, y = 3, rule = B36/S23\nbo$2bo$3o!", 1, "header"),
         ("bo$2bo$3o\n\nwow", 3, "cells or text"),
-        ("!\n.O.\n  O\nOOO", 3, "dead cells or layout"),
-        (".O.\n. O\nOOO", 2, "dead cells or layout"),
-        ("!Name: x\n-O-\n..O", 2, "`-`"),
-        ("#.#\n...", 1, "`#`"),
+        ("x = 3, y = 3, rul = B36/S23\nbo$2bo$3o!", 1, "header"),
+        ("#RB2/S/C3\nbo$2bo$3o!", 1, "Generations"),
+        ("local g = golly()\ng.putcells(g.parse(\"bo$2bo$3o!\"))", 1, "script"),
+        ("-- a gun\ngun = [[\nx = 3, y = 3\nbo$2bo$3o!\n]]", 2, "script"),
+        ("[M2]\n#FRAMES 2 0 2^0\n*$\n#FRAME 0 1", 4, "cut short"),
         ("[M2] (golly 4.2)\n*$\n4 1 0 0 0\n.*$", 4, "cut short"),
         ("<html>\n<body>", 1, "web page"),
         ("\0\0\0\x01", 1, "binary"),
     ] {
-        let Err(Error::Invalid { line, cause, .. }) = read(text) else { panic!("{text:?} was read") };
-        assert!(
-            line == Some(at) && cause.contains(words) && !cause.contains(char::is_control),
-            "{text:?}: {line:?} {cause}"
-        );
+        assert_refused(text, at, words);
     }
+    assert!(read("PK\x03\x04\x14\0").unwrap_err().to_string().contains("unzip"));
     let packed = gzip(b"bo$2bo$3o!");
     assert!(read(&packed[..packed.len() - 3]).unwrap_err().to_string().contains("gzip"));
 }
@@ -123,11 +164,16 @@ fn doubtful_files_load_with_a_note() {
         ("x = 3, y = 3\nbo$2bo", "cut short"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$", "cut short"),
         ("x = 1, y = 1, rule = LifeHistory\nC!", "only the live cells"),
+        ("x = 1, y = 1, zoom = 4\no!", "the key `zoom`"),
+        ("x = 1, y = 1\no!\n[[ RLE a 3o! PASTE a 5 5 ]]", "PASTE"),
+        ("#C [[ ZOOM 4\n#C PASTE 3o! 5 5 ]]\nx = 1, y = 1\no!", "PASTE"),
         ("x = 2, y = 2\no$o!\nx = 1, y = 1\no!", "more than one pattern"),
     ] {
         assert!(read(text).unwrap().notes().concat().contains(words), "{text}");
     }
-    assert!(read("x = 3, y = 3\nbo$2bo$3o").unwrap().notes().is_empty());
+    for text in ["x = 3, y = 3\nbo$2bo$3o", "#C [[ ZOOM 4 ]] PASTE it into Golly\nx = 1, y = 1\no!"] {
+        assert!(read(text).unwrap().notes().is_empty(), "{text}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The library through its public face.
 
 mod analysis;
+mod drawings;
 mod engine;
 mod formats;
 mod mutation;

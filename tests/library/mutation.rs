@@ -6,7 +6,7 @@ use proptest::sample::{Index, select};
 
 use crate::seeded;
 
-const FILES: [&[u8]; 9] = [
+const FILES: [&[u8]; 15] = [
     include_bytes!("../fixtures/acorn.rle"),
     include_bytes!("../fixtures/acorn.mc"),
     include_bytes!("../fixtures/acorn.mc.gz"),
@@ -15,6 +15,12 @@ const FILES: [&[u8]; 9] = [
     b"x = 5, y = 2, rule = LifeSuper:T30+2,20\n2.pAC$70A!",
     b"[M2]\n#R LifeHistory\n1 1 0 2 3\n2 1 0 0 1\n3 2 2 0 0\n",
     b"#Life 1.05\n#R 23/36\n#P -4 9\n.*.\n***\n",
+    b"#C drawn\n###\n#..\n.#.\n",
+    b"3 3\n[0, 1, 0],\n[0, 0, 1],\n[1, 1, 1]\n",
+    b"! dblife\n2k3h@!\n3O9.3O\n.\n12.O\n",
+    "·●·\n··●\n●●●".as_bytes(),
+    b"#RW30\n#P-5 7\nx = 3, y = 1, h = 2, name = Row\n3o! [[ PASTE o! ]]",
+    b"[M2]\n#FRAMES 2 9 2^4\n*$\n#FRAME 0 1\n4 1 0 0 1\n#FRAME 1 2\n",
     b"#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 40x40\n#WRAP 1\n#L .2A$3A\n",
 ];
 

@@ -22,6 +22,14 @@ proptest! {
         let view = Rect::new(left.into(), top.into(), cells.into(), cells.into());
         prop_assert_eq!(pattern.densities(&view, width, width).unwrap(), expected);
     }
+
+    #[test]
+    fn bands_of_a_picture_add_up_to_the_whole(seed: u64, x in -40..40i64, cells in 1..200u64, side in 1..50usize, band in 1..9usize) {
+        let pattern = soup(seed, 100, "Life", Resources::default());
+        let view = Rect::new(x.into(), x.into(), cells.into(), cells.into());
+        let rows = |top| pattern.densities_in_rows(&view, side, side, top..side.min(top + band)).unwrap();
+        prop_assert_eq!(Vec::from_iter((0..side).step_by(band).flat_map(rows)), pattern.densities(&view, side, side).unwrap());
+    }
 }
 
 #[test]

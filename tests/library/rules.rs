@@ -29,6 +29,7 @@ fn every_spelling_has_one_canonical_name() {
         (&["tlife", "b3/s2acekn34q"], "B3/S2-i34q"),
         (&["B2eca/S2acei3aceijk4aceijkn"], "B2ace/S2-kn3-nqry4aceijkn"),
         (&["b2/s34h", "34/2H"], "B2/S34H"),
+        (&["w110", "W0110"], "W110"),
         (&["B3/S23:p30"], "B3/S23:P30,30"),
         (&["B3/S23:T30+37,20"], "B3/S23:T30+7,20"),
         (&["B3/S23:K40,20"], "B3/S23:K40,20*"),
@@ -47,7 +48,8 @@ fn what_is_not_supported_is_refused_by_name() {
         ("345/2/4", "Generations"),
         ("B2/S/C3", "Generations"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("W110", "Wolfram"),
+        ("W111", "odd Wolfram"),
+        ("W256", "last Wolfram"),
         ("WireWorld", "rule tables"),
         ("B9/S23", "only 8"),
         ("B5/S2V", "only 4"),
@@ -69,6 +71,13 @@ fn life_in_disguise_runs_as_life() {
     assert_eq!(run(LIFE_MAP).cells(9999), run("Life").cells(9999));
     assert_eq!(run("AntiLife").cells(9999), run("Life").cells(9999));
     assert_eq!(run("AntiLife").background(), Background::Live);
+}
+
+#[test]
+fn a_wolfram_rule_draws_a_row_each_generation() {
+    let triangle = advanced(&"x = 1, y = 1, rule = W30\no!".parse().unwrap(), &3.into());
+    let expected: Pattern = "#CXRLE Pos=-3,0\n3bo$2b3o$b2o2bo$2ob4o!".parse().unwrap();
+    assert_eq!(triangle.cells(99), expected.cells(99));
 }
 
 #[test]

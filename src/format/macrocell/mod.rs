@@ -1,17 +1,18 @@
 //! Golly's macrocell format: the quadtree itself, one node a line. It is never expanded to cells.
 
-use std::io::{self, Write};
+mod repeats;
+mod timeline;
+mod write;
 
-use num_traits::Zero;
-use rustc_hash::FxHashMap;
-
-use super::header::{Header, write_description};
-use super::lines::{Lines, after, tagged};
+use super::header::Header;
+use super::lines::{Lines, after};
+use super::tags::{is_rule, numbers_after, position_after, rule_after};
 use crate::error::{Error, Result, quote};
 use crate::kernel::Leaf;
-use crate::pattern::Pattern;
 use crate::store::{NodeId, Store};
-use crate::tree::{Canvas, Level, Tree, with_stack};
+use crate::tree::{Canvas, Level, Tree};
+use timeline::Timeline;
+pub(super) use write::write;
 
 /// Up to 8×8 cells, a byte to a row, in the top-left corner.
 type Block = u64;
@@ -99,10 +100,9 @@ impl Nodes {
         Ok(())
     }
 
-    /// The last node, centred on the origin.
-    fn root(&self, store: &mut Store) -> Result<Tree> {
-        let last = self.values.len() - 1;
-        let (level, value) = (Level((self.levels[last] & !USED).into()), self.values[last]);
+    /// A node as a whole pattern, centred on the origin.
+    fn tree(&self, number: usize, store: &mut Store) -> Result<Tree> {
+        let (level, value) = (Level((self.levels[number] & !USED).into()), self.values[number]);
         let leaf = match level.0 {
             0 => return Ok(Tree::empty(store)),
             1..=BLOCK_LEVEL => leaf_of([[value, 0, 0, 0], [0; 4], [0; 4], [0; 4]]),
@@ -164,18 +164,18 @@ fn read_block(line: &[u8]) -> Result<Block> {
 }
 
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
-    let (mut nodes, mut has_timeline, mut is_tidy) = (Nodes::new(), false, false);
+    let (mut nodes, mut timeline, mut is_tidy) = (Nodes::new(), Timeline::default(), false);
     while let Some(line) = lines.next()? {
         let line = line.trim_ascii();
         match line.first() {
             None => {}
             Some(b'0'..=b'9') => nodes.read_branch(line, header, store)?,
-            Some(b'#') => match (tagged(line, "#R"), tagged(line, "#G")) {
-                (Some(rule), _) => header.set_rule(rule)?,
-                (_, Some(generation)) => header.set_generation(generation)?,
-                _ if after(line, "#FRAME").is_some() => has_timeline = true,
-                _ => header.describe(line),
-            },
+            Some(b'#') => {
+                let line = line.to_vec();
+                if !timeline.read(&line, lines.number())? {
+                    read_tag(&line, header)?;
+                }
+            }
             Some(b'[') if nodes.values.len() == 1 && after(line, "[M2]").is_some() => {
                 // These programs write no node that the root does not hold.
                 is_tidy = ["(golly", "(hashlife", "(lifelib"]
@@ -188,94 +188,31 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
             store.fits_beside(nodes.bytes())?;
         }
     }
-    if has_timeline {
-        header.note("the file holds a timeline; only its last node was read");
-    } else if nodes.levels.iter().filter(|&level| level & USED == 0).count() > 1 {
+    if let Some((frame, generation)) = timeline.finish()? {
+        header.note(format!("the file holds a timeline; only its last frame was read, at generation {generation}"));
+        header.generation = generation;
+        let missing = || Error::invalid(format!("the file has no node {}", frame.node)).at_line(frame.line);
+        let number = usize::try_from(frame.node).ok().filter(|&number| number < nodes.values.len());
+        return nodes.tree(number.ok_or_else(missing)?, store);
+    }
+    if nodes.levels.iter().filter(|&level| level & USED == 0).count() > 1 {
         if is_tidy {
             return Err(Error::invalid("the file was cut short: its last node does not hold all the others"));
         }
         header.note("the file may have been cut short: its last node does not hold all the others");
     }
-    nodes.root(store)
+    nodes.tree(nodes.values.len() - 1, store)
 }
 
-/// Numbers nodes as it writes them, children first, so the file depends on the cells alone.
-struct Writer<'a, W> {
-    out: W,
-    store: &'a Store,
-    written: u32,
-    blocks: FxHashMap<Block, u32>,
-    quartets: FxHashMap<[u32; 4], u32>,
-    nodes: FxHashMap<NodeId, u32>,
-}
-
-impl<W: Write> Writer<'_, W> {
-    fn node(&mut self, node: NodeId, level: Level) -> io::Result<u32> {
-        if let Some(&number) = self.nodes.get(&node) {
-            return Ok(number);
+fn read_tag(line: &[u8], header: &mut Header) -> Result<()> {
+    // A small `g` may be a comment's first word.
+    let generation = if line.starts_with(b"#G") { position_after(line, "#G") } else { numbers_after(line, "#g") };
+    match (rule_after(line), generation) {
+        (Some(rule), _) if line.starts_with(b"#R") || !rule.contains(&b' ') || is_rule(rule) => {
+            header.set_rule(rule)?
         }
-        let mut children = [0; 4];
-        for (quadrant, child) in children.iter_mut().enumerate() {
-            *child = match level {
-                Level::LEAF => self.quartet(self.store.leaf(node), quadrant)?,
-                _ => with_stack(level, || self.node(self.store.children(node)[quadrant], level.below()))?,
-            };
-        }
-        let number = self.branch(level.0, children)?;
-        self.nodes.insert(node, number);
-        Ok(number)
+        (_, Some(generation)) => header.set_generation(generation)?,
+        _ => header.describe(line),
     }
-
-    fn quartet(&mut self, leaf: &Leaf, quadrant: usize) -> io::Result<u32> {
-        let mut children = [0; 4];
-        for (part, child) in children.iter_mut().enumerate() {
-            let (x, y) = (quadrant % 2 * 16 + part % 2 * 8, quadrant / 2 * 16 + part / 2 * 8);
-            *child = self.block(u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8)))?;
-        }
-        if let Some(&number) = self.quartets.get(&children) {
-            return Ok(number);
-        }
-        let number = self.branch(4, children)?;
-        self.quartets.insert(children, number);
-        Ok(number)
-    }
-
-    fn block(&mut self, block: Block) -> io::Result<u32> {
-        if let Some(&number) = self.blocks.get(&block) {
-            return Ok(number);
-        }
-        let mut line = Vec::with_capacity(73);
-        for row in &block.to_le_bytes()[..8 - block.leading_zeros() as usize / 8] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 != 0 { b'*' } else { b'.' }));
-            line.push(b'$');
-        }
-        line.push(b'\n');
-        self.out.write_all(&line)?;
-        self.written += 1;
-        self.blocks.insert(block, self.written);
-        Ok(self.written)
-    }
-
-    fn branch(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> io::Result<u32> {
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-        self.written += 1;
-        Ok(self.written)
-    }
-}
-
-pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "[M2] (hashlife)\n#R {}", pattern.rule)?;
-    if !pattern.state.generation.is_zero() {
-        writeln!(out, "#G {}", pattern.state.generation)?;
-    }
-    write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
-    let mut writer = Writer {
-        out,
-        store: &pattern.store,
-        written: 0,
-        blocks: FxHashMap::from_iter([(0, 0)]),
-        quartets: FxHashMap::from_iter([([0; 4], 0)]),
-        nodes: FxHashMap::from_iter([(NodeId::EMPTY, 0)]),
-    };
-    writer.node(pattern.state.tree.node(), pattern.state.tree.level()).map(drop)
+    Ok(())
 }

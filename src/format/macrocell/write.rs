@@ -1,0 +1,128 @@
+//! Writes a tree as macrocell, with each distinct square once.
+
+use std::io::{self, Write};
+
+use num_traits::Zero;
+use rustc_hash::FxHashMap;
+
+use super::Block;
+use super::repeats::{Repeats, Sieve};
+use crate::format::header::write_description;
+use crate::kernel::Leaf;
+use crate::pattern::Pattern;
+use crate::store::{NodeId, Store};
+use crate::tree::{Level, Tree, with_stack};
+
+/// The blocks of one quadrant of a leaf.
+fn quartet_of(leaf: &Leaf, quadrant: usize) -> [Block; 4] {
+    std::array::from_fn(|part| {
+        let (x, y) = (quadrant % 2 * 16 + part % 2 * 8, quadrant / 2 * 16 + part / 2 * 8);
+        u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8))
+    })
+}
+
+/// The parts that a tree's distinct leaves have in common. In chaos those are few, and a table of
+/// all its parts would be many times as large as the tree.
+fn shared_parts(tree: &Tree, store: &Store) -> Repeats {
+    const PARTS_PER_LEAF: usize = 4 + 16;
+    let mut nodes = vec![tree.node()];
+    for _ in Level::LEAF.0..tree.level().0 {
+        nodes = nodes.iter().flat_map(|&node| store.children(node)).filter(|child| !child.is_empty()).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+    }
+    let mut sieve = Sieve::new(PARTS_PER_LEAF * nodes.len());
+    let quartets = nodes.iter().flat_map(|&leaf| (0..4).map(move |quadrant| quartet_of(store.leaf(leaf), quadrant)));
+    for quartet in quartets.filter(|&quartet| quartet != [0; 4]) {
+        sieve.add(quartet);
+        quartet.into_iter().filter(|&block| block != 0).for_each(|block| sieve.add(block));
+    }
+    sieve.finish()
+}
+
+/// Numbers nodes as it writes them, children first, so the file depends on the cells alone.
+struct Writer<'a, W> {
+    out: W,
+    store: &'a Store,
+    written: u32,
+    /// Only these blocks and quartets are worth remembering.
+    shared: Repeats,
+    blocks: FxHashMap<Block, u32>,
+    quartets: FxHashMap<[u32; 4], u32>,
+    nodes: FxHashMap<NodeId, u32>,
+}
+
+impl<W: Write> Writer<'_, W> {
+    fn node(&mut self, node: NodeId, level: Level) -> io::Result<u32> {
+        if let Some(&number) = self.nodes.get(&node) {
+            return Ok(number);
+        }
+        let mut children = [0; 4];
+        for (quadrant, child) in children.iter_mut().enumerate() {
+            *child = match level {
+                Level::LEAF => self.quartet(quartet_of(self.store.leaf(node), quadrant))?,
+                _ => with_stack(level, || self.node(self.store.children(node)[quadrant], level.below()))?,
+            };
+        }
+        let number = self.branch(level.0, children)?;
+        self.nodes.insert(node, number);
+        Ok(number)
+    }
+
+    fn quartet(&mut self, blocks: [Block; 4]) -> io::Result<u32> {
+        let mut children = [0; 4];
+        for (block, child) in blocks.into_iter().zip(&mut children) {
+            *child = self.block(block)?;
+        }
+        if let Some(&number) = self.quartets.get(&children) {
+            return Ok(number);
+        }
+        let number = self.branch(4, children)?;
+        if self.shared.holds(blocks) {
+            self.quartets.insert(children, number);
+        }
+        Ok(number)
+    }
+
+    fn block(&mut self, block: Block) -> io::Result<u32> {
+        if let Some(&number) = self.blocks.get(&block) {
+            return Ok(number);
+        }
+        let mut line = Vec::with_capacity(73);
+        for row in &block.to_le_bytes()[..8 - block.leading_zeros() as usize / 8] {
+            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 != 0 { b'*' } else { b'.' }));
+            line.push(b'$');
+        }
+        line.push(b'\n');
+        self.out.write_all(&line)?;
+        self.written += 1;
+        if self.shared.holds(block) {
+            self.blocks.insert(block, self.written);
+        }
+        Ok(self.written)
+    }
+
+    fn branch(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> io::Result<u32> {
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.written += 1;
+        Ok(self.written)
+    }
+}
+
+pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "[M2] (hashlife)\n#R {}", pattern.rule)?;
+    if !pattern.state.generation.is_zero() {
+        writeln!(out, "#G {}", pattern.state.generation)?;
+    }
+    write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
+    let mut writer = Writer {
+        out,
+        store: &pattern.store,
+        written: 0,
+        shared: shared_parts(&pattern.state.tree, &pattern.store),
+        blocks: FxHashMap::from_iter([(0, 0)]),
+        quartets: FxHashMap::from_iter([([0; 4], 0)]),
+        nodes: FxHashMap::from_iter([(NodeId::EMPTY, 0)]),
+    };
+    writer.node(pattern.state.tree.node(), pattern.state.tree.level()).map(drop)
+}

@@ -1,0 +1,225 @@
+//! The formats that draw cells row by row in two symbols: plaintext, dblife, Life 1.05 and matrices.
+
+mod legend;
+mod row;
+mod rows;
+
+use std::io::{self, Read, Write};
+
+use num_bigint::BigInt;
+
+use super::header::{Header, near_point, write_description};
+use super::lines::{Line, Lines, after, decode};
+use super::tags::{position_after, read_life_tag};
+use crate::error::{Error, Result};
+use crate::geometry::Offset;
+use crate::pattern::Pattern;
+use crate::store::Store;
+use crate::tree::{Canvas, Tree};
+use legend::Legend;
+pub(super) use row::Row;
+use rows::Rows;
+
+/// A picture's conventions are judged by this many rows, or as many as fill this many bytes.
+const SURVEYED_ROWS: usize = 200;
+const SURVEYED_BYTES: usize = 4 << 20;
+
+/// What a look at the first rows has shown.
+#[derive(Default)]
+struct Survey {
+    symbols: Vec<char>,
+    has_counts: bool,
+    /// The line of the last comment above the first dead cell, if it starts with `#`.
+    last_heading: u64,
+}
+
+/// Whether a line that starts with `#` could be cells drawn in it.
+fn is_drawn_in_hashes(row: &Row<'_>) -> bool {
+    row.drawn_in().is_some_and(|symbols| symbols.iter().all(|&symbol| symbol == '#' || legend::is_light(symbol)))
+}
+
+impl Survey {
+    fn of(lines: &mut Lines<'_>) -> Result<Self> {
+        let (mut survey, mut held, mut rows, mut bytes) = (Self::default(), Vec::new(), 0, 0);
+        while rows < SURVEYED_ROWS && bytes < SURVEYED_BYTES {
+            let Some(line) = lines.take()? else { break };
+            let text = decode(&line.text);
+            let row = Row::new(&text);
+            match text.trim_start().chars().next() {
+                Some('#') if !is_drawn_in_hashes(&row) => {
+                    let has_begun = survey.symbols.iter().any(|&symbol| symbol != '#');
+                    survey.last_heading = if has_begun { survey.last_heading } else { line.number };
+                }
+                None | Some('!') => {}
+                _ if row.is_offset() || (rows == 0 && row.as_size().is_some()) => {}
+                _ => {
+                    survey.has_counts |= row.has_counts();
+                    survey.symbols.extend(row.symbols().unwrap_or_default());
+                    rows += 1;
+                }
+            }
+            bytes += line.text.len() + size_of::<Line>();
+            held.push(line);
+        }
+        lines.put_back(held);
+        Ok(survey)
+    }
+}
+
+/// Reads the lines that all pictures have: rows, and `#` comments that may look like them.
+struct Picture<'a> {
+    rows: Rows<'a>,
+    /// Whether `#` is the live symbol.
+    is_in_hashes: bool,
+    last_heading: u64,
+    /// The first line since the last row that would be ambiguous if a row followed, and why.
+    doubt: Option<(u64, &'static str)>,
+}
+
+impl<'a> Picture<'a> {
+    fn new(lines: &mut Lines<'_>, store: &'a mut Store) -> Result<Self> {
+        let Survey { symbols, has_counts, last_heading } = Survey::of(lines)?;
+        let legend = Legend::new(&symbols);
+        let is_in_hashes = symbols.iter().all(|&symbol| symbol == '#' || legend.means_dead(symbol));
+        let rows = Rows::new(Canvas::new(store, &Offset::default()), legend, has_counts);
+        Ok(Self { rows, is_in_hashes, last_heading, doubt: None })
+    }
+
+    /// Whether a line that starts with `#` is a comment. Dropping a row would lose cells.
+    fn is_comment(&mut self, row: &Row<'_>, line: u64) -> bool {
+        if !is_drawn_in_hashes(row) || line < self.last_heading {
+            return true;
+        }
+        let is_row = self.is_in_hashes || row.symbols().is_some_and(|symbols| symbols.contains(&'.'));
+        if !is_row && self.rows.has_begun() {
+            self.doubt.get_or_insert((line, "this line of `#` could be live cells or a comment"));
+        }
+        !is_row
+    }
+
+    fn read_row(&mut self, row: &Row<'_>, line: u64) -> Result<()> {
+        if let Some((line, cause)) = self.doubt {
+            return Err(Error::invalid(cause).at_line(line));
+        }
+        let (first_width, is_second) = (self.rows.width, line == self.last_heading + 2 && self.last_heading > 0);
+        let follows_banner = is_second && self.is_in_hashes && self.rows.has_begun() && self.rows.legend.dead.is_none();
+        self.rows.read(row, line)?;
+        if follows_banner && first_width != row.width() {
+            return Err(Error::invalid("this line of `#` could be live cells or a comment").at_line(line - 1));
+        }
+        Ok(())
+    }
+
+    /// In plaintext it is a dead row. Other pictures write those out, and leave blank lines for layout.
+    fn skip_blank_line(&mut self, line: u64) {
+        self.rows.y += 1;
+        if self.rows.has_begun() && self.rows.legend.dead.is_some_and(|dead| dead != '.') {
+            self.doubt.get_or_insert((line, "this empty line could be a dead row or layout; remove it or fill it in"));
+        }
+    }
+
+    fn finish(self, header: &mut Header) -> Result<Tree> {
+        let (tree, note) = self.rows.finish()?;
+        note.into_iter().for_each(|note| header.note(note));
+        Ok(tree)
+    }
+}
+
+pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+    let (mut picture, mut stated_size, mut height) = (Picture::new(lines, store)?, None, 0);
+    while let Some(line) = lines.take()? {
+        let text = decode(&line.text);
+        let row = Row::new(&text);
+        match line.text.trim_ascii() {
+            [] if stated_size.is_some() && !picture.rows.has_begun() => {}
+            [] => picture.skip_blank_line(line.number),
+            [b'!', comment @ ..] => read_plaintext_comment(comment, header),
+            comment @ [b'#', ..] if picture.is_comment(&row, line.number) => header.read_rle_line(comment)?,
+            _ if row.is_empty() || (!picture.rows.has_begun() && row.is_offset()) => {}
+            _ if !picture.rows.has_begun() && stated_size.is_none() && row.as_size().is_some() => {
+                (stated_size, picture.rows.y) = (row.as_size(), 0);
+            }
+            _ => {
+                picture.read_row(&row, line.number)?;
+                height = picture.rows.y;
+            }
+        }
+    }
+    // Blank lines at the end may or may not be rows.
+    let (width, heights) = (picture.rows.width, height..=picture.rows.y);
+    let tree = picture.finish(header)?;
+    if let Some([a, b]) = stated_size.map(|size| size.map(i128::from))
+        && ![(a, b), (b, a)].contains(&(height, width))
+    {
+        header.note(format!("the first line gives a size of {a} by {b}, but there are {height} rows of {width}"));
+    }
+    // There is no position, so on a grid it is centred, as an RLE is. One that fills the grid has its margins.
+    let centring = |fills: bool, size: i64, first: BigInt, end: BigInt| match fills {
+        true => BigInt::from(-(size / 2)),
+        false => -(end - &first) / 2 - first,
+    };
+    let position = match (header.position.take(), header.effective_rule().grid().zip(tree.bounds(store))) {
+        (Some(position), _) => position,
+        (None, Some((grid, bounds))) => Offset {
+            x: centring(width == grid.width.into(), grid.width, bounds.left, bounds.right),
+            y: centring(heights.contains(&grid.height.into()), grid.height, bounds.top, bounds.bottom),
+        },
+        (None, None) => Offset::default(),
+    };
+    Ok(tree.shifted(store, &position)?)
+}
+
+fn read_plaintext_comment(text: &[u8], header: &mut Header) {
+    match (after(text.trim_ascii_start(), "Name:"), after(text.trim_ascii_start(), "Author:")) {
+        (Some(name), _) => header.name(name),
+        (_, Some(author)) => header.author(author),
+        _ => header.comment(text),
+    }
+}
+
+/// Blocks of rows, each at its `#P`. Some old files list coordinates instead.
+pub(super) fn read_life_105(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+    let mut picture = Picture::new(lines, store)?;
+    while let Some(line) = lines.take()? {
+        let (text, decoded) = (line.text.trim_ascii(), decode(&line.text));
+        let row = Row::new(&decoded);
+        if let Some(position) = position_after(text, "#P") {
+            (picture.rows.left, picture.rows.y) = if position.is_empty() { (0, 0) } else { near_point(position)? };
+            picture.doubt = None;
+        } else if text.starts_with(b"#") && picture.is_comment(&row, line.number) {
+            read_life_tag(text, header)?;
+        } else if let Ok(cell) = near_point(text) {
+            if (picture.rows.left, picture.rows.y) != (0, 0) {
+                return Err(Error::invalid("these coordinates could count from the origin or from the last `#P`"));
+            }
+            picture.rows.plot(cell)?;
+        } else if !text.is_empty() {
+            picture.read_row(&row, line.number)?;
+        }
+    }
+    if !picture.rows.has_begun() {
+        return Err(Error::invalid("the header has no cells after it; was the file cut short?"));
+    }
+    picture.finish(header)
+}
+
+pub(super) fn write_plaintext(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    // Golly knows the format by the first `!`.
+    if pattern.name().is_none() {
+        writeln!(out, "!Name:")?;
+    }
+    write_description(out, &pattern.description, ["!Name: ", "!Author: ", "!"])?;
+    let Some(bounds) = pattern.bounding_box() else { return writeln!(out, ".") };
+    let (mut row, mut column) = (0, 0);
+    pattern.state.tree.try_for_each_cell(&pattern.store, &bounds.corner(), |x, y| {
+        if y > row {
+            out.write_all(b"\n")?;
+            (row + 1..y).try_for_each(|_| out.write_all(b".\n"))?;
+            (row, column) = (y, 0);
+        }
+        io::copy(&mut io::repeat(b'.').take((x - column) as u64), out)?;
+        column = x + 1;
+        out.write_all(b"O")
+    })?;
+    writeln!(out)
+}

@@ -1,0 +1,159 @@
+//! One line of a picture or a matrix, as its symbols.
+
+use super::legend::{GAP, Ink};
+use crate::error::{Error, Result, quote};
+use crate::format::header::near_point;
+
+const DELIMITERS: [char; 3] = [',', ';', '|'];
+const QUOTES: [char; 2] = ['"', '\''];
+/// Asks for the character before it to be drawn as an emoji.
+const EMOJI_STYLE: char = '\u{fe0f}';
+
+pub(in crate::format) struct Row<'t> {
+    /// Without the brackets and quotes that a program's list has around it.
+    text: &'t str,
+    /// The characters before `text`.
+    pub(super) indentation: usize,
+}
+
+/// The symbol for a field that is one character, or 0 or 1 as a decimal fraction.
+fn symbol_of(field: &str) -> Option<char> {
+    let mut characters = field.chars().filter(|&character| character != EMOJI_STYLE);
+    match (characters.next(), characters.next()) {
+        (symbol, None) => Some(symbol.unwrap_or(GAP)),
+        (Some(digit @ ('0' | '1')), Some('.')) => {
+            (field.parse::<f64>().ok()? == f64::from(u8::from(digit == '1'))).then_some(digit)
+        }
+        _ => None,
+    }
+}
+
+impl<'t> Row<'t> {
+    pub fn new(line: &'t str) -> Self {
+        let opens = |character| matches!(character, ' ' | '[' | '{' | '(' | '|') || QUOTES.contains(&character);
+        let closes = |character| matches!(character, ' ' | ']' | '}' | ')' | '|') || QUOTES.contains(&character);
+        let text = line.trim_start_matches(opens);
+        let (indentation, text) = (line.len() - text.len(), text.trim_end());
+        let item = text.strip_suffix([',', ';']).filter(|item| item.ends_with(closes)).unwrap_or(text);
+        Self { text: item.trim_end_matches(closes), indentation }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    fn delimiter(&self) -> Option<char> {
+        DELIMITERS.into_iter().find(|&delimiter| self.text.contains(delimiter))
+    }
+
+    /// Visits the symbols from left to right.
+    #[inline]
+    pub(super) fn try_for_each(&self, mut visit: impl FnMut(char) -> Result<()>) -> Result<()> {
+        if let Some(delimiter) = self.delimiter() {
+            return self.text.split(delimiter).map(|field| field.trim().trim_matches(QUOTES)).try_for_each(|field| {
+                visit(symbol_of(field).ok_or_else(|| Error::invalid(format!("{} is not one cell", quote(field))))?)
+            });
+        }
+        if self.spacing() == Spacing::Even {
+            return self.text.split_whitespace().filter_map(symbol_of).try_for_each(visit);
+        }
+        self.text.chars().filter(|&character| character != ' ' && character != EMOJI_STYLE).try_for_each(visit)
+    }
+
+    pub(super) fn width(&self) -> i128 {
+        let mut width = 0;
+        let count = |_| {
+            width += 1;
+            Ok(())
+        };
+        self.try_for_each(count).map_or(0, |()| width)
+    }
+
+    pub(super) fn spacing(&self) -> Spacing {
+        if self.delimiter().is_some() {
+            return Spacing::Delimited;
+        }
+        if !self.text.contains(' ') {
+            return if self.text.chars().nth(1).is_none() { Spacing::Delimited } else { Spacing::Packed };
+        }
+        let mut gaps = self.text.split(|character| character != ' ').filter(|gap| !gap.is_empty());
+        let first = gaps.next();
+        let is_even =
+            gaps.all(|gap| Some(gap) == first) && self.text.split_whitespace().all(|field| symbol_of(field).is_some());
+        if is_even { Spacing::Even } else { Spacing::Uneven }
+    }
+
+    /// Its different symbols, unless it has too many to be even a damaged row.
+    pub fn symbols(&self) -> Option<Vec<char>> {
+        const MOST: usize = 16;
+        let mut symbols = Vec::new();
+        let collect = |symbol| {
+            if !symbols.contains(&symbol) {
+                symbols.push(symbol);
+            }
+            if symbols.len() > MOST { Err(Error::OutOfMemory) } else { Ok(()) }
+        };
+        self.try_for_each(collect).ok()?;
+        // A comma at the end of a line need not close a field.
+        if symbols.len() > 2 {
+            symbols.retain(|&symbol| symbol != GAP);
+        }
+        Some(symbols)
+    }
+
+    /// Its one or two symbols, if they are ones that pictures are drawn in. Beside a dot, any other will do.
+    pub fn drawn_in(&self) -> Option<Vec<char>> {
+        let symbols = self.symbols().filter(|symbols| symbols.len() <= 2 && !self.is_empty())?;
+        let is_dotted = symbols.contains(&'.') && self.text.matches('.').count() > 1;
+        (is_dotted || symbols.iter().all(|&symbol| Ink::of(symbol).is_some())).then_some(symbols)
+    }
+
+    /// Whether over half of it is in these symbols.
+    pub fn is_mostly(&self, symbols: &[char]) -> bool {
+        let visible = || self.text.chars().filter(|character| *character != ' ' && !DELIMITERS.contains(character));
+        2 * visible().filter(|character| symbols.contains(character)).count() > visible().count()
+    }
+
+    /// The two numbers of a line that could give a picture's size.
+    pub fn as_size(&self) -> Option<[u64; 2]> {
+        let text = self.text.trim_end_matches(DELIMITERS);
+        let (first, second) = text.split_once([' ', ',', ';', 'x', '×'])?;
+        let size = [first.trim().parse().ok()?, second.trim_start_matches([' ', 'x', '×']).parse().ok()?];
+        size.iter().any(|&side| side > 1).then_some(size)
+    }
+
+    /// Whether it is two numbers apart, as coordinates are.
+    pub fn is_pair(&self) -> bool {
+        near_point(self.text.as_bytes()).is_ok()
+    }
+
+    /// Whether it is dblife's, with a number to repeat a cell, as in `3O9.3O`.
+    pub fn has_counts(&self) -> bool {
+        let is_cell = |character| matches!(character, '.' | 'O' | 'o' | '*');
+        let mut counts = self.text.split(is_cell).filter(|count| !count.is_empty()).peekable();
+        self.text.ends_with(is_cell)
+            && counts.peek().is_some()
+            && counts.all(|count| count.bytes().all(|byte| byte.is_ascii_digit()) && !count.starts_with('0'))
+            // Otherwise it may be drawn in ones and dots.
+            && self.text.contains(|character| !matches!(character, '.' | '1'))
+    }
+
+    /// Whether it is dblife's commands to move the cursor, such as `2k3h@!`.
+    pub fn is_offset(&self) -> bool {
+        let Some(moves) = self.text.trim_end_matches('!').strip_suffix('@') else { return false };
+        let is_direction = |character| "hjklyubn".contains(character);
+        (moves.ends_with(is_direction) || self.text == "@!")
+            && moves.chars().all(|character| character.is_ascii_digit() || character == '-' || is_direction(character))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spacing {
+    /// Spaces do not matter, since there are commas or the like, or just one cell.
+    Delimited,
+    /// No spaces.
+    Packed,
+    /// The same space between each two cells.
+    Even,
+    Uneven,
+}

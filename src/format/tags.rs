@@ -1,0 +1,55 @@
+//! The `#` lines that change how a pattern runs. Their values need no space before them, so
+//! `#RB36/S23` is a rule and `#P-5 7` a position, while `#Random` and `#Puffer` are comments.
+
+use super::header::Header;
+use super::lines::{after, decode, tagged};
+use crate::error::Result;
+use crate::rule::Rule;
+
+fn is_numeric(text: &[u8]) -> bool {
+    text.iter().all(|byte| b"0123456789+-., \t".contains(byte))
+}
+
+/// What follows a tag such as `#P`, if that is meant as numbers. It may be empty.
+pub(super) fn position_after<'t>(line: &'t [u8], tag: &str) -> Option<&'t [u8]> {
+    let attached = |rest: &&[u8]| is_numeric(rest) && rest.iter().any(u8::is_ascii_digit);
+    tagged(line, tag).or(after(line, tag).filter(attached))
+}
+
+/// The same, where a tag with words after it is a comment.
+pub(super) fn numbers_after<'t>(line: &'t [u8], tag: &str) -> Option<&'t [u8]> {
+    position_after(line, tag).filter(|text| is_numeric(text))
+}
+
+pub(super) fn is_rule(text: &[u8]) -> bool {
+    decode(text).parse::<Rule>().is_ok()
+}
+
+/// What follows `#R`, or `#Rule:` and the like, if that is meant as a rule. It may be empty.
+pub(super) fn rule_after(line: &[u8]) -> Option<&[u8]> {
+    if let Some(rest) = after(line, "#Rule") {
+        let text = &rest[rest.iter().take_while(|byte| b":= \t".contains(byte)).count()..];
+        return (is_rule(text) || (text.contains(&b'/') && is_rule_name(text))).then_some(text);
+    }
+    tagged(line, "#R").or(after(line, "#R").filter(|text| is_rule(text) || is_rule_name(text)))
+}
+
+/// Whether some text looks like a rule that may be unsupported, and not like the rest of a word.
+fn is_rule_name(text: &[u8]) -> bool {
+    let [first, rest @ ..] = text else { return false };
+    let is_notation = text.contains(&b'/') && b"bs/0123456789".contains(&first.to_ascii_lowercase());
+    let is_name =
+        first.is_ascii_uppercase() && rest.iter().any(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    !text.iter().any(u8::is_ascii_whitespace) && (is_notation || is_name)
+}
+
+/// Reads a `#` line of Life 1.05 or 1.06, in which a bare `#N` means the normal rule.
+pub(super) fn read_life_tag(line: &[u8], header: &mut Header) -> Result<()> {
+    match rule_after(line) {
+        Some(b"") => {}
+        Some(rule) => header.set_rule(rule)?,
+        None if tagged(line, "#N") == Some(b"") || after(line, "#Life").is_some() => {}
+        None => header.describe(line),
+    }
+    Ok(())
+}
