@@ -1,7 +1,9 @@
 //! Small patterns as sorted lists of cells, where it matters which cell acts on which.
 
 use std::ops::{Add, Mul, Range, Sub};
+use std::rc::Rc;
 
+use super::pose::Orientation;
 use crate::control::Control;
 use crate::error::Stop;
 use crate::rule::table::{Table, neighbour_bit};
@@ -94,7 +96,7 @@ impl Neighbourhood<'_> {
         self.rows.clone().into_iter().flatten()
     }
 
-    fn bit(&self, member: usize) -> usize {
+    pub fn bit(&self, member: usize) -> usize {
         let Cell { x, y } = self.cells[member] - self.centre;
         neighbour_bit(x, y)
     }
@@ -155,6 +157,8 @@ pub(super) fn for_each_neighbourhood(cells: &[Cell], mut visit: impl FnMut(&Neig
 #[derive(Clone)]
 pub(super) struct Physics {
     pub law: Law,
+    /// Those that preserve the law.
+    pub orientations: Rc<[Orientation]>,
     pub parity: Parity,
     pub control: Control,
     /// The most cells to hold in one list, or in one object's phases.

@@ -1,23 +1,25 @@
 //! Splits a periodic pattern into the finest parts that evolve the same on their own, which is how
 //! Catagolue counts objects.
 //!
-//! Cells that touch, or that share a child, form an *atom*. Atoms depend on each other in just one
+//! Cells that are neighbours under the rule, or that share a child, form an *atom*. Atoms depend on each other in just one
 //! way: together they may keep a cell dead which some of them alone would bear.
 
 use rustc_hash::FxHashSet;
 
-use super::cells::{Cell, for_each_neighbourhood};
+use super::cells::{Cell, Physics, for_each_neighbourhood, sorted};
 use super::lab::Lab;
 use super::object::{Object, Orbit};
 use super::partition::Partition;
+use super::pose::Pose;
 use crate::error::Stop;
+use crate::rule::Parity;
 use crate::rule::table::{CENTRE, Table};
 
 /// A dead cell that must stay dead, and the bits that each atom gives its neighbourhood.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Restraint {
-    table: Table,
     shares: Vec<(usize, usize)>,
+    table: Table,
 }
 
 impl Restraint {
@@ -35,64 +37,98 @@ impl Restraint {
     }
 }
 
+/// The atoms of an orbit, and what holds them together.
+struct Anatomy {
+    /// The atom of each cell of each phase. Atoms are numbered by their first cell in phase 0.
+    atoms: Vec<Vec<usize>>,
+    restraints: Vec<Restraint>,
+}
+
 /// The objects that an object consists of.
 pub(super) fn split(lab: &mut Lab<'_>, whole: &Object) -> Result<Vec<Object>, Stop> {
-    let (atom_of, atoms, restraints) = atoms(lab, &whole.orbit)?;
-    let mut parts = Partition::new(atoms);
-    while join_where_forced(&mut parts, &restraints.iter().collect::<Vec<_>>()) > 0 {}
+    let Anatomy { atoms, restraints } = Anatomy::of(&lab.physics, &whole.orbit)?;
+    let (atoms, period) = (&atoms[0], whole.orbit.period());
+    let mut parts = Partition::new(atoms.len());
+    while join_where_forced(&mut parts, &restraints) > 0 {}
     // What is left to choose falls into independent puzzles.
-    let mut puzzles = Partition::new(atoms);
-    (0..atoms).for_each(|atom| puzzles.join([atom, parts.find(atom)]));
+    let mut puzzles = parts.clone();
     restraints.iter().for_each(|restraint| puzzles.join(restraint.shares.iter().map(|share| share.0)));
-    for puzzle in puzzles.groups(restraints.iter().map(|restraint| (restraint.shares[0].0, restraint))) {
-        if puzzle.iter().any(|restraint| restraint.breach(&mut parts).is_some()) {
-            let mut best = (usize::MAX, parts.clone());
-            fewest_joins(lab, parts, &puzzle, 0, &mut best)?;
-            parts = best.1;
-        }
+    let breached = restraints.iter().filter(|restraint| restraint.breach(&mut parts).is_some());
+    let unsolved: FxHashSet<usize> = breached.map(|restraint| puzzles.find(restraint.shares[0].0)).collect();
+    let (open, settled): (Vec<_>, Vec<_>) =
+        atoms.iter().copied().zip(whole.at(0)).partition(|&(atom, _)| unsolved.contains(&puzzles.find(atom)));
+
+    let mut recognise = |cells: &[Cell]| lab.catalogue.recognise(&lab.physics, cells, period)?.ok_or(Stop::Memory);
+    let mut groups = parts.groups(settled);
+    for puzzle in puzzles.groups(open) {
+        let puzzle = if puzzle.len() == atoms.len() { whole.clone() } else { recognise(&puzzle)? };
+        groups.extend(solve(&lab.physics, &puzzle)?);
     }
-    let groups = parts.groups(atom_of.into_iter().zip(whole.at(0)));
     if groups.len() == 1 {
         return Ok(vec![whole.clone()]);
     }
-    let recognise =
-        |cells: Vec<Cell>| lab.catalogue.recognise(&lab.physics, &cells, whole.orbit.period())?.ok_or(Stop::Memory);
-    groups.into_iter().map(recognise).collect()
+    groups.iter().map(|cells| recognise(cells)).collect()
 }
 
-/// The atom of each cell of phase 0, the number of atoms, and the restraints between them.
-fn atoms(lab: &Lab<'_>, orbit: &Orbit) -> Result<(Vec<usize>, usize, Vec<Restraint>), Stop> {
-    // The cells of all phases are numbered in a row. The last phase's children are phase 0's cells.
-    let firsts: Vec<usize> =
-        orbit.phases.iter().scan(0, |sum, phase| Some(std::mem::replace(sum, *sum + phase.len()))).collect();
-    let mut cells = Partition::new(orbit.weight());
-    for (time, phase) in orbit.phases.iter().enumerate() {
-        lab.physics.control.check()?;
-        let (table, mut children) = (lab.physics.table(time as i64), firsts[(time + 1) % firsts.len()]..);
-        for_each_neighbourhood(phase, |around| {
-            let child = table.get(around.bits).then(|| children.next()).flatten();
-            if child.is_some() || around.bits & CENTRE != 0 {
-                cells.join(around.members().map(|member| firsts[time] + member).chain(child));
-            }
-        });
+/// Divides an object that leaves a choice. Several ways may give the most parts, so it is solved in a
+/// standard phase and orientation, and the one found is the same however the object came.
+fn solve(physics: &Physics, puzzle: &Object) -> Result<Vec<Vec<Cell>>, Stop> {
+    let Pose { time, orientation } = puzzle.orbit.standard_pose(physics)?;
+    let (period, posed) = (puzzle.orbit.period(), |cell| orientation.apply(cell));
+    let phases = (time..time + period).map(|time| sorted(puzzle.at(time).map(posed))).collect();
+    let standard = Orbit { phases, shift: posed(puzzle.orbit.shift) };
+    let physics = &Physics { parity: Parity::Even, ..physics.clone() };
+    let Anatomy { atoms, restraints } = Anatomy::of(physics, &standard)?;
+    let mut best = (usize::MAX, Partition::new(atoms[0].len()));
+    fewest_joins(physics, best.1.clone(), &restraints, 0, &mut best)?;
+    // The puzzle's own first phase comes round again within the standard period.
+    let again = if time == 0 { 0 } else { period };
+    let (cells, atoms) = (&standard.phases[(again - time) as usize], &atoms[(again - time) as usize]);
+    let atom_of = |cell| atoms[cells.partition_point(|&other| other < posed(cell))];
+    Ok(best.1.groups(puzzle.at(again).map(atom_of).zip(puzzle.at(0))))
+}
+
+impl Anatomy {
+    fn of(physics: &Physics, orbit: &Orbit) -> Result<Self, Stop> {
+        // The cells of all phases are numbered in a row. The last phase's children are phase 0's cells.
+        let firsts: Vec<usize> =
+            orbit.phases.iter().scan(0, |sum, phase| Some(std::mem::replace(sum, *sum + phase.len()))).collect();
+        let (mut cells, neighbours) = (Partition::new(orbit.weight()), physics.law.neighbours());
+        for (time, phase) in orbit.phases.iter().enumerate() {
+            physics.control.check()?;
+            let (table, mut children) = (physics.table(time as i64), firsts[(time + 1) % firsts.len()]..);
+            for_each_neighbourhood(phase, |around| {
+                let child = table.get(around.bits).then(|| children.next()).flatten();
+                if child.is_some() || around.bits & CENTRE != 0 {
+                    let members = around.members().filter(|&member| around.bit(member) & neighbours != 0);
+                    cells.join(members.map(|member| firsts[time] + member).chain(child));
+                }
+            });
+        }
+        // Every cell descends from one of phase 0, so each set's least member is there.
+        let phases = orbit.phases.iter().zip(firsts);
+        let atoms: Vec<Vec<usize>> =
+            phases.map(|(phase, first)| (first..first + phase.len()).map(|cell| cells.find(cell)).collect()).collect();
+        let (mut restraints, mut shares) = (FxHashSet::default(), Vec::new());
+        for (time, phase) in orbit.phases.iter().enumerate() {
+            physics.control.check()?;
+            for_each_neighbourhood(phase, |around| {
+                around.shares(|member| atoms[time][member], &mut shares);
+                shares.retain(|&(_, bits)| bits & neighbours != 0);
+                if shares.len() > 1 {
+                    restraints.insert(Restraint { table: *physics.table(time as i64), shares: shares.clone() });
+                }
+            });
+        }
+        // The order decides between equal ways to split, so it must not be a hash table's.
+        let mut restraints = Vec::from_iter(restraints);
+        restraints.sort_unstable();
+        Ok(Self { atoms, restraints })
     }
-    // Every cell descends from one of phase 0, so each set's least member is there.
-    let atom_of: Vec<usize> = (0..orbit.phases[0].len()).map(|cell| cells.find(cell)).collect();
-    let (mut restraints, mut shares) = (FxHashSet::default(), Vec::new());
-    for (time, phase) in orbit.phases.iter().enumerate() {
-        lab.physics.control.check()?;
-        for_each_neighbourhood(phase, |around| {
-            around.shares(|member| cells.find(firsts[time] + member), &mut shares);
-            if shares.len() > 1 {
-                restraints.insert(Restraint { table: *lab.physics.table(time as i64), shares: shares.clone() });
-            }
-        });
-    }
-    Ok((atom_of, orbit.phases[0].len(), restraints.into_iter().collect()))
 }
 
 /// Joins each part to the one other that can restrain it, and returns the number of joins.
-fn join_where_forced(parts: &mut Partition, restraints: &[&Restraint]) -> usize {
+fn join_where_forced(parts: &mut Partition, restraints: &[Restraint]) -> usize {
     let mut joins = 0;
     for restraint in restraints {
         if let Some((culprit, others)) = restraint.breach(parts).filter(|(_, others)| others.len() == 1) {
@@ -105,15 +141,15 @@ fn join_where_forced(parts: &mut Partition, restraints: &[&Restraint]) -> usize 
 
 /// Tries each way to mend each breach, and keeps the one with the fewest joins, so the most parts.
 fn fewest_joins(
-    lab: &Lab<'_>,
+    physics: &Physics,
     mut parts: Partition,
-    restraints: &[&Restraint],
+    restraints: &[Restraint],
     mut joins: usize,
     best: &mut (usize, Partition),
 ) -> Result<(), Stop> {
     /// A puzzle that needs more choices than this would never be searched in full.
     const MAX_JOINS: usize = 256;
-    lab.physics.control.check()?;
+    physics.control.check()?;
     while let forced @ 1.. = join_where_forced(&mut parts, restraints) {
         joins += forced;
     }
@@ -124,7 +160,7 @@ fn fewest_joins(
             for other in others {
                 let mut joined = parts.clone();
                 joined.join([culprit, other]);
-                fewest_joins(lab, joined, restraints, joins + 1, best)?;
+                fewest_joins(physics, joined, restraints, joins + 1, best)?;
             }
         }
         _ => {}

@@ -64,12 +64,10 @@ pub(super) fn recurrent(lab: &mut Lab<'_>, found: &Return, onset: &State, object
     let on_plane =
         whole.as_ref().map_err(|&stop| stop).and_then(|whole| needs_no_edges(lab, &whole.orbit).map(|()| whole));
     add_statistics(lab, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&stop| stop));
-    let symmetries = lab.physics.law.symmetries();
-    analysis.apgcode =
-        analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&lab.physics, &symmetries)));
+    analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&lab.physics)));
     analysis.name = analysis.apgcode.as_deref().filter(|_| lab.rule.on_grid(None).is_life()).and_then(names::name);
-    analysis.modulus = analysis
-        .or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&lab.physics, &symmetries).unsigned_abs().into()));
+    analysis.modulus =
+        analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&lab.physics).unsigned_abs().into()));
     let census = objects.unwrap_or_else(|| on_plane.and_then(|whole| count(lab, std::slice::from_ref(whole), false)));
     let splits = |census: &Vec<Objects>| census.len() > 1 || census.iter().any(|objects| !objects.count.0.is_one());
     analysis.census = analysis.or_omit(&["census"], census).filter(|census| has_history || splits(census));
@@ -129,11 +127,11 @@ fn count(lab: &mut Lab<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<O
     // Equal shapes share an orbit, so each is split and named once.
     let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
     objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
-    let (symmetries, mut counts) = (lab.physics.law.symmetries(), BTreeMap::new());
+    let mut counts = BTreeMap::new();
     for (object, copies) in shapes.into_values() {
         for Object { orbit, .. } in census::split(lab, object)? {
             let motion = by_motion.then(|| Motion::new(orbit.period().unsigned_abs(), offset(orbit.shift)));
-            *counts.entry((orbit.apgcode(&lab.physics, &symmetries)?, motion)).or_insert(0) += copies;
+            *counts.entry((orbit.apgcode(&lab.physics)?, motion)).or_insert(0) += copies;
         }
     }
     let is_life = lab.rule.on_grid(None).is_life();

@@ -6,6 +6,7 @@ use num_traits::ToPrimitive;
 use super::cells::{Cell, Physics};
 use super::clusters::clusters;
 use super::object::Catalogue;
+use super::pose::Orientation;
 use crate::control::Control;
 use crate::error::Stop;
 use crate::geometry::Offset;
@@ -35,7 +36,8 @@ impl<'a> Lab<'a> {
         let (law, start) = (pattern.rule.law(), pattern.state.clone());
         let origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
         let max_cells = (pattern.store.resources().memory() / 128).min(4_000_000) as usize;
-        let physics = Physics { law, parity: law.parity(&start.generation), control: Control::new(), max_cells };
+        let (orientations, parity) = (Orientation::all(&law).into(), law.parity(&start.generation));
+        let physics = Physics { law, orientations, parity, control: Control::new(), max_cells };
         Self {
             store: &mut pattern.store,
             stepper,

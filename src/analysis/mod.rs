@@ -13,6 +13,7 @@ mod lab;
 mod names;
 mod object;
 mod partition;
+mod pose;
 mod recurrence;
 mod report;
 mod search;

@@ -4,12 +4,10 @@ use num_bigint::BigUint;
 
 use super::cells::{Cell, Physics, differing, shifted, sorted, translation};
 use super::object::Orbit;
+use super::pose::Orientation;
 use crate::error::Stop;
 use crate::format::apgcode;
-use crate::geometry::Symmetry;
 use crate::num::primes;
-use crate::rule::Parity;
-use crate::rule::table::{ALL_ALIVE, Table, neighbour_bit};
 
 /// The longest side of a box for which there is an apgcode.
 const APGCODE_SIDE: i64 = 10_000;
@@ -22,64 +20,29 @@ pub(super) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> (Cell, C
     })
 }
 
-/// One of the twelve rotations and reflections of the hexagonal grid, which has no NE or SW neighbour.
-#[derive(Clone, Copy)]
-struct HexSymmetry {
-    sixths: u8,
-    reflected: bool,
-}
-
-impl HexSymmetry {
-    fn apply(self, x: i64, y: i64) -> (i64, i64) {
-        (0..self.sixths).fold(if self.reflected { (y, x) } else { (x, y) }, |(x, y), _| (x - y, x))
-    }
-
-    /// None, unless the rule is hexagonal.
-    fn preserving(table: &Table) -> impl Iterator<Item = Self> {
-        const CELLS: [(i64, i64); 7] = [(0, 0), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
-        let image = |symmetry: Self, bits: usize| {
-            let alive = CELLS.iter().filter(|&&(x, y)| bits & neighbour_bit(x, y) != 0);
-            alive.map(|&(x, y)| symmetry.apply(x, y)).map(|(x, y)| neighbour_bit(x, y)).sum()
-        };
-        let all = (0..12).map(|number| Self { sixths: number / 2, reflected: number % 2 == 1 });
-        all.filter(move |&symmetry| (0..=ALL_ALIVE).all(|bits| table.get(bits) == table.get(image(symmetry, bits))))
-    }
-}
-
 impl Orbit {
     /// The shortest code over all phases and orientations, and then the first in ASCII order.
-    pub fn apgcode(&self, physics: &Physics, symmetries: &[Symmetry]) -> Result<String, Stop> {
-        let mut best: Option<(usize, String)> = None;
-        for (time, phase) in self.phases.iter().enumerate() {
-            let (low, high) = corners(phase);
-            if (high - low).axes().iter().any(|&side| side >= APGCODE_SIDE) {
-                return Err(Stop::Memory);
-            }
-            if physics.law.strobes && physics.parity.after(time as u64) == Parity::Odd {
-                continue;
-            }
-            for symmetry in symmetries {
-                physics.control.check()?;
-                let code = apgcode::encode(phase.iter().map(|cell| symmetry.apply(cell.x, cell.y)));
-                best = best.into_iter().chain([(code.len(), code)]).min();
-            }
+    pub fn apgcode(&self, physics: &Physics) -> Result<String, Stop> {
+        let is_too_large = |(low, high): (Cell, Cell)| (high - low).axes().iter().any(|&side| side >= APGCODE_SIDE);
+        if self.phases.iter().map(corners).any(is_too_large) {
+            return Err(Stop::Memory);
         }
+        let ((_, code), _) = self.least_pose(physics, |cells| {
+            let code = apgcode::encode(cells.iter().map(|cell| (cell.x, cell.y)));
+            (code.len(), code)
+        })?;
         let prefix = match self.period() {
             period if self.shift != Cell::default() => format!("xq{period}"),
             1 => format!("xs{}", self.phases[0].len()),
             period => format!("xp{period}"),
         };
-        Ok(format!("{prefix}_{}", best.unwrap_or_default().1))
+        Ok(format!("{prefix}_{code}"))
     }
 
     /// The least time after which the pattern recurs, allowing the rule's rotations and reflections.
-    pub fn modulus(&self, physics: &Physics, symmetries: &[Symmetry]) -> i64 {
-        let image = |map: &dyn Fn(i64, i64) -> (i64, i64)| {
-            sorted(self.phases[0].iter().map(|cell| Cell::new(map(cell.x, cell.y))))
-        };
-        let square = symmetries.iter().map(|symmetry| image(&|x, y| symmetry.apply(x, y)));
-        let hexagonal = HexSymmetry::preserving(physics.table(0)).map(|symmetry| image(&|x, y| symmetry.apply(x, y)));
-        let images: Vec<_> = square.chain(hexagonal).collect();
+    pub fn modulus(&self, physics: &Physics) -> i64 {
+        let image = |orientation: &Orientation| sorted(self.phases[0].iter().map(|&cell| orientation.apply(cell)));
+        let images: Vec<_> = physics.orientations.iter().map(image).collect();
         let recurs = |&time: &i64| images.iter().any(|image| translation(image, &self.phases[time as usize]).is_some());
         (1..self.period()).filter(|&time| physics.can_recur_after(time)).find(recurs).unwrap_or(self.period())
     }

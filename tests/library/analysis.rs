@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use hashlife::{Analysis, Control, Kind, Pattern, Resources, Universe};
+use hashlife::{Analysis, Control, Kind, LoadOptions, Pattern, Resources, Universe};
 use proptest::prelude::*;
 
 use crate::{advanced, by_oracle, n, scene, seeded, soup};
@@ -87,6 +87,53 @@ fn a_census_splits_only_what_evolves_the_same_apart() {
     assert_eq!(census(&identify("3o$bo!".parse().unwrap())), [("xp2_7", 4)].into());
     // A table needs the block that it rests on.
     assert_eq!(identify("2o$2o2$4o$o2bo!".parse().unwrap()).census, None);
+}
+
+fn in_rule(rule: &str, body: &str) -> Pattern {
+    format!("x = 0, y = 0, rule = {rule}\n{body}").parse().unwrap()
+}
+
+fn mapped(pattern: &Pattern, map: impl Fn((i64, i64)) -> (i64, i64)) -> Pattern {
+    let cells = pattern.cells(9999).unwrap().into_iter().map(map);
+    Pattern::from_cells(cells, pattern.rule().clone(), Resources::default()).unwrap()
+}
+
+#[test]
+fn a_choice_of_how_to_split_is_made_alike_in_a_mirror() {
+    let pattern = in_rule("B3i/S012345678", "bo2$3o2$ob2o!");
+    let (mirrored, original) = (identify(mapped(&pattern, |(x, y)| (-x, y))), identify(pattern));
+    assert!(census(&original) == census(&mirrored) && original.census.is_some());
+}
+
+#[test]
+fn cells_that_are_not_neighbours_are_separate_objects() {
+    assert_eq!(census(&identify(in_rule("B3/S0V", "o$bo!"))), [("xs1_1", 2)].into());
+    assert_eq!(census(&identify(in_rule("B3/S01H", "bo$o!"))), [("xs1_1", 2)].into());
+    assert_eq!(identify(in_rule("B3/S01H", "o$bo!")).census, None);
+}
+
+#[test]
+fn a_hexagonal_object_has_one_apgcode() {
+    let codes = ["2o!", "o$o!", "o$bo!"].map(|body| identify(in_rule("B2/S34H", body)).apgcode.unwrap());
+    assert_eq!(codes, ["xp2_3"; 3]);
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    /// In these rules every soup soon freezes, into cells that hold each other back in many ways.
+    #[test]
+    fn a_census_is_the_same_in_every_orientation(
+        seed: u64,
+        rule in prop::sample::select(vec!["B3i/S012345678", "B3c4e/S012345678", "B4/S012345678", "B3/S01234V", "B4/S0123456H"]),
+        turns in 0..6,
+    ) {
+        let options = LoadOptions::default().with_rule(rule.parse().unwrap());
+        let start = advanced(&Pattern::soup(&seed.to_string(), 7, 7, 0.3, &options).unwrap(), &100.into());
+        let turn = |(x, y): (i64, i64), _| if rule.ends_with('H') { (x - y, x) } else { (-y, x) };
+        let (image, original) = (identify(mapped(&start, |(x, y)| (0..turns).fold((y, x), turn))), identify(start));
+        prop_assert_eq!((census(&image), &image.apgcode), (census(&original), &original.apgcode));
+    }
 }
 
 /// What comes of a meeting far away must be what comes of the same meeting nearby, only later.

@@ -1,0 +1,89 @@
+//! The ways in which one object can appear: its phases, and the rotations and reflections of its rule.
+
+use super::cells::{Cell, Physics, sorted};
+use super::object::Orbit;
+use crate::error::Stop;
+use crate::geometry::Symmetry;
+use crate::rule::table::{ALL_ALIVE, neighbour_bit};
+use crate::rule::{Law, Parity};
+
+/// A rotation or reflection.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Orientation {
+    Square(Symmetry),
+    /// Of the hexagonal grid, which has no NE or SW neighbour.
+    Hexagonal {
+        sixths: u8,
+        reflected: bool,
+    },
+}
+
+impl Orientation {
+    pub fn apply(self, Cell { x, y }: Cell) -> Cell {
+        Cell::new(match self {
+            Self::Square(symmetry) => symmetry.apply(x, y),
+            Self::Hexagonal { sixths, reflected } => {
+                (0..sixths).fold(if reflected { (y, x) } else { (x, y) }, |(x, y), _| (x - y, x))
+            }
+        })
+    }
+
+    /// Those that preserve a rule: the square's, or the hexagon's if the rule has more of those.
+    pub fn all(law: &Law) -> Vec<Self> {
+        const HEXAGON: [(i64, i64); 7] = [(0, 0), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
+        let square: Vec<_> = law.symmetries().into_iter().map(Self::Square).collect();
+        if square.len() == Symmetry::all().count() {
+            return square;
+        }
+        let image = |orientation: Self, bits: usize| {
+            let alive = HEXAGON.into_iter().filter(|&(x, y)| bits & neighbour_bit(x, y) != 0);
+            alive.map(|cell| orientation.apply(Cell::new(cell))).map(|Cell { x, y }| neighbour_bit(x, y)).sum()
+        };
+        let table = law.table(Parity::Even);
+        let hexagonal: Vec<_> = (0..12)
+            .map(|number| Self::Hexagonal { sixths: number / 2, reflected: number % 2 == 1 })
+            .filter(|&orientation| (0..=ALL_ALIVE).all(|bits| table.get(bits) == table.get(image(orientation, bits))))
+            .collect();
+        if hexagonal.len() > square.len() { hexagonal } else { square }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pose {
+    pub time: i64,
+    pub orientation: Orientation,
+}
+
+impl Orbit {
+    /// The least `key` of its cells in any pose, and that pose. Where the background alternates, only
+    /// the phases on a dead one count.
+    pub fn least_pose<K: Ord>(
+        &self,
+        physics: &Physics,
+        mut key: impl FnMut(Vec<Cell>) -> K,
+    ) -> Result<(K, Pose), Stop> {
+        let mut least: Option<(K, Pose)> = None;
+        for (phase, time) in self.phases.iter().zip(0..) {
+            if physics.law.strobes && physics.parity.after(time as u64) == Parity::Odd {
+                continue;
+            }
+            for &orientation in physics.orientations.iter() {
+                physics.control.check()?;
+                let key = key(phase.iter().map(|&cell| orientation.apply(cell)).collect());
+                if least.as_ref().is_none_or(|(least, _)| key < *least) {
+                    least = Some((key, Pose { time, orientation }));
+                }
+            }
+        }
+        least.ok_or(Stop::Memory)
+    }
+
+    /// A pose in which it has the same cells, up to a shift, whatever pose it is in now.
+    pub fn standard_pose(&self, physics: &Physics) -> Result<Pose, Stop> {
+        let from_first = |cells| {
+            let cells = sorted(cells);
+            Vec::from_iter(cells.iter().map(|&cell| cell - cells[0]))
+        };
+        Ok(self.least_pose(physics, from_first)?.1)
+    }
+}
