@@ -9,6 +9,7 @@
 //! waits only at lower ranks. So a chain of waits always descends, and cannot close.
 
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
@@ -70,6 +71,14 @@ impl Crew {
 
     pub fn check(&self) -> Result<(), Halt> {
         self.halt.get().map_or(Ok(()), |&reason| Err(reason))
+    }
+
+    /// Does one thread's work. If that panics, the others halt, and do not wait for what it had claimed.
+    pub fn attend<T>(&self, work: impl FnOnce() -> T) -> T {
+        panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|cause| {
+            self.halt(Halt::Finished);
+            panic::resume_unwind(cause)
+        })
     }
 
     /// The whole life of a thread that only readies memory. It should be unparked after the halt.
@@ -212,5 +221,13 @@ impl Worker<'_> {
             std::thread::sleep(Duration::from_micros(50))
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+impl Crew {
+    /// Leaves a node on a desk, for another thread to compute.
+    pub fn post(&self, desk: usize, task: Task, node: NodeId) {
+        self.desks[desk].edit(|offers| offers.push(Offer { task, nodes: vec![node], left: 0..1 }));
     }
 }

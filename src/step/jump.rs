@@ -18,6 +18,10 @@ use crate::tree::{Level, Tree};
 const THREAD_MEMORY: u64 = 64 << 10;
 /// Larger batches than this measured no faster.
 const MAX_BATCH: u64 = 64;
+/// Batches are what is in flight, so a thread has one node in a batch for this much of its memory.
+const MEMORY_PER_BATCHED_NODE: u64 = 128 << 10;
+#[cfg(test)]
+pub(super) const MEMORY_FOR_FULL_BATCHES: u64 = MAX_BATCH * MEMORY_PER_BATCHED_NODE;
 /// A jump that needs more collections than this is thrashing.
 const MAX_COLLECTIONS: u64 = 256;
 
@@ -118,7 +122,7 @@ impl Jumper {
     ) -> Result<T, Setback> {
         let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
         let resources = store.resources();
-        let all_threads = resources.threads().min((resources.memory() / THREAD_MEMORY).max(1) as usize);
+        let all_threads = resources.workers().min((resources.memory() / THREAD_MEMORY).max(1) as usize);
         let (mut staffing, shortages) = (self.staffing.after(std::mem::take(&mut self.latest)), store.shortages());
         let mut fruitless = 0;
         loop {
@@ -167,23 +171,23 @@ impl Jumper {
         lead: impl FnOnce(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> (Result<T, Halt>, Vec<NodeId>) {
         let threads = if staff == Staff::Crew { all_threads } else { 1 };
-        // Batches are what is in flight, so they shrink with the memory that a thread has.
-        let batch = (store.resources().memory() / threads as u64 / (128 << 10)).clamp(1, MAX_BATCH);
+        let batch = (store.resources().memory() / threads as u64 / MEMORY_PER_BATCHED_NODE).clamp(1, MAX_BATCH);
         let crew = Crew::new(threads, batch as usize);
         let writers = store.writers(threads).into_iter().enumerate();
         let mut workers: Vec<_> =
             writers.map(|(number, writer)| Worker::new(writer, &self.kernel, plan, &crew, number)).collect();
         let (leader, helpers) = workers.split_at_mut(1);
         leader[0].overseer = Some(overseer);
+        let crew = &crew;
         let outcome = std::thread::scope(|scope| {
             for helper in helpers {
                 // A thread that the system refuses is not missed: helpers only take what is offered.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, || helper.help());
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || crew.attend(|| helper.help()));
             }
-            let (crew, paver) = (&crew, leader[0].store.paver());
+            let paver = leader[0].store.paver();
             let paving = (staff == Staff::Paved)
                 .then(|| std::thread::Builder::new().spawn_scoped(scope, move || crew.pave(paver)));
-            let outcome = lead(&mut leader[0]);
+            let outcome = crew.attend(|| lead(&mut leader[0]));
             let reason = crew.halt(outcome.as_ref().err().copied().unwrap_or(Halt::Finished));
             paving.iter().flatten().for_each(|paving| paving.thread().unpark());
             outcome.map_err(|_| reason)
@@ -195,5 +199,35 @@ impl Jumper {
             in_flight.append(&mut worker.in_flight);
         }
         (outcome, in_flight)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use super::super::plan::Span;
+    use super::super::worker::Task;
+    use super::*;
+    use crate::{Pattern, Resources, Rule};
+
+    /// Whether an attempt with helpers ends in a panic. If a thread is left waiting, it never ends.
+    fn panics(lead: impl FnOnce(&mut Worker<'_>) -> Result<(), Halt>) -> bool {
+        let (mut jumper, mut store) = (Jumper::new(&Rule::default().law()), Store::new(Resources::default()).unwrap());
+        let plan = Plan::new(&16u8.into(), Parity::Even, &mut jumper.lengths);
+        catch_unwind(AssertUnwindSafe(|| jumper.attempt(&mut store, &plan, (Staff::Crew, 3), &mut |_, _| Ok(()), lead)))
+            .is_err()
+    }
+
+    #[test]
+    fn a_panic_on_any_thread_leaves_none_waiting() {
+        assert!(panics(|_| panic!("the leader fails")));
+        // A node of a larger store is out of this one's bounds.
+        let stranger = Pattern::soup("", 4096, 2048, 0.5, &Default::default()).unwrap().state.tree.node();
+        let task = Task::plain(Level::BASE, Span::Full);
+        assert!(panics(|leader| {
+            leader.crew.post(leader.number, task, stranger);
+            leader.wait_for(task, || None)
+        }));
     }
 }

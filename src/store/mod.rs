@@ -113,7 +113,7 @@ impl Store {
         if self.bytes_of_nodes().saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
     }
 
-    /// Makes [`join`](Self::join) fail once `control` says to stop. Returns the one before.
+    /// Makes the adding of nodes fail once `control` says to stop. Returns the one before.
     pub fn obey(&mut self, control: Option<Control>) -> Option<Control> {
         std::mem::replace(&mut self.control, control)
     }
@@ -139,10 +139,7 @@ impl Store {
     /// The branch with these children. The store grows as needed, and never collects here.
     #[inline]
     pub fn join(&mut self, children: Quad) -> Result<NodeId, Stop> {
-        self.operations = self.operations.wrapping_add(1);
-        if let (0, Some(control)) = (self.operations, &self.control) {
-            control.check()?;
-        }
+        self.count_operation()?;
         loop {
             match self.branches.intern(&children) {
                 Some(node) => return Ok(node),
@@ -153,12 +150,20 @@ impl Store {
 
     #[inline]
     pub fn intern_leaf(&mut self, leaf: &Leaf) -> Result<NodeId, Stop> {
+        self.count_operation()?;
         loop {
             match self.leaves.intern(leaf) {
                 Some(node) => return Ok(node),
                 None => self.grow()?,
             }
         }
+    }
+
+    /// Looks at the control whenever the count wraps round.
+    #[inline]
+    fn count_operation(&mut self) -> Result<(), Stop> {
+        self.operations = self.operations.wrapping_add(1);
+        self.control.as_ref().filter(|_| self.operations == 0).map_or(Ok(()), Control::check)
     }
 
     /// Does some work through a writer, whose batches are quicker. If that fills the store, grows it
@@ -270,7 +275,7 @@ impl Store {
     /// Sets both capacities, and rebuilds the indexes that change, or both if they are `stale`.
     fn resize(&mut self, capacity: Counts, stale: bool) -> Result<(), Stop> {
         self.peak_bytes = self.peak_bytes();
-        let (old, reach, threads) = (self.capacity(), self.budget().reach(), self.resources.threads());
+        let (old, reach, threads) = (self.capacity(), self.budget().reach(), self.resources.workers());
         // An annex that cannot grow holds the branches back, and their index is rebuilt all the same.
         let used = self.branches.len();
         let annexed = self.annex.as_mut().map_or(Ok(()), |annex| annex.fit(used, capacity.branches, reach.branches));

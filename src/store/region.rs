@@ -6,6 +6,7 @@ use std::ptr::NonNull;
 use memmap2::{MmapMut, MmapOptions};
 
 use crate::error::Stop;
+use crate::resources::addresses_are_free;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -56,16 +57,39 @@ impl<T: Zeroable> Region<T> {
     pub fn fit(&mut self, used: usize, capacity: usize, reach: usize) -> Result<(), Stop> {
         /// A region this large reserves addresses for all that it may need, and is never copied again.
         const LARGE: usize = 1 << 20;
-        if capacity > self.len {
-            let reserved = if capacity * size_of::<T>() < LARGE { capacity } else { reach.max(capacity) };
-            let mut larger = Self::new(reserved).or_else(|_| Self::new(capacity))?;
-            larger.as_mut_slice()[..used].swap_with_slice(&mut self.as_mut_slice()[..used]);
-            *self = larger;
-        } else if capacity < self.capacity {
+        let is_large = capacity * size_of::<T>() >= LARGE;
+        if capacity > self.len && is_large && addresses_are_free() {
+            self.move_to(Self::new(reach.max(capacity)).or_else(|_| Self::new(capacity))?, used);
+        } else if capacity > self.len && !(is_large && self.remap(capacity)) {
+            self.move_to(Self::new(capacity)?, used);
+        } else if capacity < self.capacity && (addresses_are_free() || !self.remap(capacity)) {
             self.release_from(capacity);
         }
         self.capacity = capacity;
         Ok(())
+    }
+
+    fn move_to(&mut self, mut larger: Self, used: usize) {
+        larger.as_mut_slice()[..used].swap_with_slice(&mut self.as_mut_slice()[..used]);
+        *self = larger;
+    }
+
+    /// Changes the length with no copy and no second mapping, if the system can.
+    #[cfg(target_os = "linux")]
+    fn remap(&mut self, len: usize) -> bool {
+        let options = memmap2::RemapOptions::new().may_move(true);
+        // SAFETY: no file is behind the mapping, and nothing borrows it.
+        let is_done = unsafe { self.map.remap(len * size_of::<T>(), options) }.is_ok();
+        if is_done {
+            (self.start, self.len) = (NonNull::from(&mut self.map[..]).cast(), len);
+            let _ = self.map.advise(memmap2::Advice::HugePage);
+        }
+        is_done
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn remap(&mut self, _: usize) -> bool {
+        false
     }
 
     #[inline(always)]

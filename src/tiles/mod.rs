@@ -175,7 +175,7 @@ impl Board {
         generations: u64,
         mut limit: impl FnMut(u64) -> u64 + Send,
     ) -> u64 {
-        let threads = store.resources().threads();
+        let threads = store.resources().workers();
         let (mut done, mut end) = (0, generations);
         // Returns early, with true, if it `may_call` for threads and the work left is worth them.
         let mut run = |board: &mut Self, threads: usize, may_call: bool| {

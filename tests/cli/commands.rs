@@ -72,6 +72,19 @@ fn a_method_can_be_forced_where_the_rule_allows_it() {
 }
 
 #[test]
+fn a_file_that_is_also_a_standard_stream_is_not_overwritten() {
+    let folder = Folder::new();
+    folder.expect(0, "hashlife advance gun --gens 99 -o expected.rle");
+    for output in ["/dev/stdout > f", "/dev/fd/1 > f", "f --format rle > f", "/dev/stderr 2> f"] {
+        let run = folder.expect(0, &format!("hashlife advance gun --gens 99 -o {output}"));
+        assert!(
+            folder.read("f") == folder.read("expected.rle") && (run.out + &run.err).contains("Population"),
+            "{output}"
+        );
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let run = Folder::new().expect(0, "{ hashlife series gun --gens 1e9 --every 1; echo $? >&2; } | head -n 2");
     assert_eq!(
@@ -122,10 +135,26 @@ fn period_checks_claims_and_admits_defeat() {
     folder.expect(0, "hashlife period pulsar --expect 3");
     assert_eq!(folder.expect(1, "hashlife period pulsar --expect 6 --json").json()["period"], "3");
     assert_eq!(folder.expect(0, "hashlife period diehard --after 100 --json").json()["pre_period"], "30");
+    // Nicolay Beluchenko's crab tubstretcher has period 4 by all the evidence, but that is no proof.
+    let crab = "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
+    let unproved =
+        folder.expect(3, &format!("echo '{crab}' | hashlife period - --expect 4 --timeout 1s --json")).json();
+    assert!(unproved["proved"] == false && unproved.get("expected").is_none());
     let unknown = folder.expect(3, "hashlife period max --timeout 300ms --json").json();
     assert!(
         unknown["kind"] == "unknown" && unknown["proved"] == false && unknown["searched"]["max_period"].is_string()
     );
+}
+
+#[test]
+fn what_period_omits_does_not_depend_on_the_threads() {
+    let folder = Folder::new();
+    // The statistics of this oscillator fit in the whole limit, and not in half of it.
+    folder.expect(0, "for row in $(seq 200); do printf '3ob%.0s' $(seq 150); echo '4$'; done > field.rle");
+    let run = |threads| {
+        folder.expect(0, &format!("hashlife period field.rle field.rle --memory 32MiB --json --threads {threads}")).out
+    };
+    assert!(run(1) == run(2) && !run(2).contains("omitted"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod commands;
 mod docs;
+mod limits;
 mod safety;
 
 use std::path::Path;

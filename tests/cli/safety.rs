@@ -25,6 +25,13 @@ fn signal(folder: &Folder, child: Child, name: &str) -> Run {
     child.wait_with_output().unwrap().into()
 }
 
+/// Starts a run, and waits until it has something to save.
+fn start_endless(folder: &Folder, preamble: &str) -> Child {
+    let mut child = folder.start(&format!("{preamble} {ENDLESS} -o out.rle --checkpoint run.mc --checkpoint-every 0s"));
+    wait_until(&mut child, || folder.names().contains(&"run.mc".to_owned()));
+    child
+}
+
 #[test]
 fn a_kill_during_a_write_leaves_the_old_file_whole() {
     let folder = Folder::new();
@@ -68,9 +75,7 @@ fn a_result_too_large_for_its_format_is_saved_beside_it_and_replaces_nothing() {
 fn a_signal_saves_the_generation_reached_under_another_name() {
     for name in ["INT", "TERM"] {
         let folder = Folder::new();
-        let mut child = folder.start(&format!("{ENDLESS} -o out.rle --checkpoint run.mc --checkpoint-every 0s"));
-        wait_until(&mut child, || folder.names().contains(&"run.mc".to_owned()));
-        let run = signal(&folder, child, name);
+        let run = signal(&folder, start_endless(&folder, ""), name);
         let report = run.json();
         assert!(run.exit == Some(130) && report["complete"] == false && report["generation"] != "0");
         assert_eq!(folder.names(), ["out.partial.mc", "run.mc"]);
@@ -81,6 +86,70 @@ fn a_signal_saves_the_generation_reached_under_another_name() {
             );
         }
     }
+}
+
+#[test]
+fn a_signal_sent_twice_at_once_still_saves() {
+    for name in ["INT", "TERM", "HUP"] {
+        let folder = Folder::new();
+        let child = start_endless(&folder, "");
+        folder.expect(0, &format!("kill -{name} {0} {0} {0}", child.id()));
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+        assert_eq!(folder.names(), ["out.partial.mc", "run.mc"]);
+    }
+}
+
+#[test]
+fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
+    let folder = Folder::new();
+    let mut child = start_endless(&folder, "trap '' HUP INT;");
+    folder.expect(0, &format!("kill -HUP {0}; kill -INT {0}", child.id()));
+    // A run that was stopping would save at most twice more.
+    for _ in 0..3 {
+        folder.expect(0, "rm run.mc");
+        wait_until(&mut child, || folder.names().contains(&"run.mc".to_owned()));
+    }
+    assert_eq!(signal(&folder, child, "TERM").exit, Some(130));
+}
+
+#[test]
+fn a_stream_that_blocks_does_not_outlast_the_timeout() {
+    let folder = Folder::new();
+    // Held open for reading and writing, `idle` neither ends nor drains.
+    folder.expect(0, "mkfifo idle unopened");
+    for command in [
+        "advance - --gens 1 < idle",
+        "advance idle --gens 1",
+        "period unopened",
+        "convert gun unopened",
+        "series gun --gens 1e9 --every 1 > idle",
+        "soup --size 1000x1000 -o idle",
+    ] {
+        let run = folder.expect(3, &format!("exec 3<> idle; hashlife --timeout 100ms {command}"));
+        assert!(run.err.contains("time"), "{command}: {}", run.err);
+    }
+}
+
+#[test]
+fn a_signal_ends_a_wait_for_input() {
+    let folder = Folder::new();
+    // Once the first report is out, signals are being caught.
+    let mut child = folder.start("mkfifo idle; exec hashlife period glider idle > report");
+    wait_until(&mut child, || folder.0.path().join("report").metadata().is_ok_and(|file| file.len() > 0));
+    assert_eq!(signal(&folder, child, "TERM").exit, Some(130));
+}
+
+#[test]
+fn a_huge_picture_can_be_stopped_and_leaves_no_file() {
+    for name in ["out.png", "out.gif"] {
+        let folder = Folder::new();
+        folder.expect(3, &format!("hashlife render gun --size 16384x16384 -o {name} --timeout 50ms"));
+        assert!(folder.names().is_empty());
+    }
+    let folder = Folder::new();
+    let mut child = folder.start("exec hashlife render max --gens 9000 --size 16384x16384 -o out.png");
+    wait_until(&mut child, || a_draft_has_begun(&folder));
+    assert_eq!((signal(&folder, child, "INT").exit, folder.names()), (Some(130), vec![]));
 }
 
 #[test]

@@ -9,13 +9,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use hashlife::{Format, LoadOptions, Natural, Pattern};
+use hashlife::{Control, Format, LoadOptions, Natural, Pattern};
 use sha2::{Digest, Sha256};
 
 use crate::context::Context;
 use crate::digits::grouped;
 use crate::failure::{Failure, Outcome};
-use crate::output::Destination;
+use crate::output::{Destination, Stoppable};
 
 const MARK: &str = "hashlife checkpoint 1";
 /// By default, saves are this far apart at least, and take at most a twentieth of the time.
@@ -58,14 +58,20 @@ fn hex(hash: Sha256) -> String {
 }
 
 impl Checkpoint {
-    pub fn new(path: &Path, interval: Option<Duration>, source: &Pattern, target: &Natural) -> Outcome<Self> {
+    pub fn new(
+        path: &Path,
+        interval: Option<Duration>,
+        source: &Pattern,
+        target: &Natural,
+        control: &Control,
+    ) -> Outcome<Self> {
         let destination = Destination::new(path)?;
         if destination.is_stream() {
             return Err(Failure::bad_input("--checkpoint needs an ordinary file"));
         }
         let hash = Sha256::new_with_prefix(format!("{}\n{}\n", source.rule(), source.generation()));
         let mut nodes = NodeHasher { hash, in_comment: false };
-        source.write(&mut nodes, Format::Macrocell)?;
+        source.write(Stoppable::new(&mut nodes, control), Format::Macrocell)?;
         let (source, target) = (hex(nodes.hash), hex(Sha256::new_with_prefix(target.to_string())));
         Ok(Self {
             destination,

@@ -2,8 +2,23 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::OnceLock;
+
+use hashlife::Control;
 
 use crate::failure::{Failure, Outcome};
+use crate::pipe::Pipe;
+
+static CONTROL: OnceLock<Control> = OnceLock::new();
+
+/// Makes every write to a stream whose reader has stalled fail once `control` says to stop.
+pub fn obey(control: &Control) {
+    CONTROL.get_or_init(|| control.clone());
+}
+
+pub fn control() -> Control {
+    CONTROL.get().cloned().unwrap_or_default()
+}
 
 /// Where a report goes: standard error when a pattern takes standard output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,13 +39,16 @@ impl Stream {
             }
         }
         safe.push('\n');
+        let name = if self == Self::Out { "standard output" } else { "standard error" };
+        let mut out = self.writer();
+        out.write_all(safe.as_bytes()).and_then(|()| out.flush()).map_err(|error| Failure::about(name, error))
+    }
+
+    /// The stream, to oneself and with no buffer.
+    pub fn writer(self) -> Box<dyn Write> {
         match self {
-            Self::Out => {
-                io::stdout().write_all(safe.as_bytes()).map_err(|error| Failure::about("standard output", error))
-            }
-            Self::Err => {
-                io::stderr().write_all(safe.as_bytes()).map_err(|error| Failure::about("standard error", error))
-            }
+            Self::Out => Box::new(Pipe::new(io::stdout().lock(), &control())),
+            Self::Err => Box::new(Pipe::new(io::stderr().lock(), &control())),
         }
     }
 }

@@ -7,8 +7,7 @@ use bytesize::ByteSize;
 use hashlife::{Control, LoadOptions, Resources};
 
 use crate::args::Options;
-use crate::console;
-use crate::failure::Exit;
+use crate::{console, signals};
 
 pub struct Context {
     pub options: Options,
@@ -22,6 +21,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(options: Options) -> Self {
+        spare_addresses();
         let (interrupt, defaults) = (Control::new(), Resources::default());
         let control = options.timeout.map_or(interrupt.clone(), |timeout| interrupt.with_timeout(timeout));
         // Past what the system can give, the job would be killed and not told.
@@ -34,9 +34,6 @@ impl Context {
         if memory > most {
             context.note(format!("--memory was lowered to {}, which is what this system can give", ByteSize(most)));
         }
-        // A write past the limit on file sizes then fails like any other, and does not kill.
-        #[cfg(unix)]
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
         context
     }
 
@@ -45,22 +42,28 @@ impl Context {
         self.options.rule.iter().cloned().fold(options, LoadOptions::with_rule)
     }
 
-    /// From now on, Ctrl-C and SIGTERM ask the work to stop, and a second one ends the program. Until
-    /// now there was nothing to save, and a read from a terminal could not have been asked.
+    /// The same with half of the memory, for a command that keeps a copy of the pattern.
+    pub fn load_options_for_two(&self) -> LoadOptions {
+        self.load_options().with_resources(self.resources.with_memory(self.resources.memory() / 2))
+    }
+
+    /// From now on, a signal asks the work to stop. Until now there was nothing to save.
     pub fn catch_signals(&self) {
-        let interrupt = self.interrupt.clone();
-        // Without a handler a signal still ends the program, and every write is still atomic.
-        let _ = ctrlc::set_handler(move || {
-            if interrupt.is_cancelled() {
-                std::process::exit(Exit::Interrupted as i32);
-            }
-            interrupt.cancel();
-        });
+        signals::catch(self.interrupt.clone());
     }
 
     pub fn note(&self, message: impl Display) {
         if !self.options.quiet {
             console::error(format!("note: {message}"));
         }
+    }
+}
+
+/// glibc reserves 64 MiB for each thread's allocations, which under `ulimit -v` would leave little for nodes.
+fn spare_addresses() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
+        // SAFETY: it only sets a parameter, and no other thread is running yet.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }

@@ -24,6 +24,8 @@ pub struct Failure {
     pub message: String,
 }
 
+const MORE_MEMORY: &str = "; raise --memory";
+
 pub type Outcome<T> = Result<T, Failure>;
 
 impl Failure {
@@ -44,6 +46,10 @@ impl Failure {
         if self.message.is_empty() { self } else { Self { message: format!("{subject}: {}", self.message), ..self } }
     }
 
+    pub fn is_out_of_memory(&self) -> bool {
+        self.exit == Exit::Limit && self.message.ends_with(MORE_MEMORY)
+    }
+
     pub fn report(&self) -> Exit {
         if !self.message.is_empty() {
             console::error(&self.message);
@@ -54,12 +60,17 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
+        // A stop that ended a read or a write comes wrapped.
+        let error = match error {
+            Error::Io(error) => error.downcast().unwrap_or_else(Error::Io),
+            error => error,
+        };
         let (exit, advice) = match &error {
             // Whoever closed the pipe has all that they wanted.
             Error::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return Self { exit: Exit::Done, message: String::new() };
             }
-            Error::OutOfMemory => (Exit::Limit, "; raise --memory"),
+            Error::OutOfMemory => (Exit::Limit, MORE_MEMORY),
             Error::TimedOut => (Exit::Limit, "; raise --timeout"),
             Error::Cancelled => (Exit::Interrupted, ""),
             _ => (Exit::BadInput, ""),

@@ -4,27 +4,34 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use hashlife::{LoadOptions, Pattern};
+use hashlife::{Control, LoadOptions, Pattern};
 
 use crate::checkpoint;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
+use crate::pipe::Pipe;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether the argument names something that can be read only once.
+pub fn is_stream(argument: &Path) -> bool {
+    is_standard_stream(argument) || fs::metadata(argument).is_ok_and(|metadata| !metadata.is_file())
+}
+
 pub fn load(argument: &Path, context: &Context) -> Outcome<Pattern> {
-    load_with(argument, &context.load_options(), context)
+    load_with(argument, &context.load_options(), &context.control, context)
 }
 
 /// A file always wins. Failing that, the argument may be a built-in name or an apgcode.
-pub fn load_with(argument: &Path, options: &LoadOptions, context: &Context) -> Outcome<Pattern> {
+pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, context: &Context) -> Outcome<Pattern> {
+    let options = &options.clone().with_control(control.clone());
     let shown = if is_standard_stream(argument) { "<stdin>".into() } else { argument.to_string_lossy() };
     let loaded = if is_standard_stream(argument) {
-        Pattern::read(io::stdin().lock(), options)
+        Pattern::read(Pipe::new(io::stdin().lock(), control), options)
     } else {
-        match File::open(argument) {
+        match Pipe::open(argument, File::options().read(true), control) {
             Ok(file) if !argument.is_dir() => Pattern::read(file, options),
             _ if is_apgcode(&shown) && !argument.is_file() => Pattern::from_apgcode(&shown, options),
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),

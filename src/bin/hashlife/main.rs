@@ -11,10 +11,12 @@ mod identity;
 mod input;
 mod output;
 mod picture;
+mod pipe;
 mod plot;
 mod progress;
 mod report;
 mod save;
+mod signals;
 mod viewer;
 
 use std::process::ExitCode;
@@ -27,7 +29,12 @@ use failure::{Exit, Outcome};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let exit = run(cli.command, &Context::new(cli.options)).unwrap_or_else(|failure| failure.report());
+    signals::survive_large_files();
+    let context = Context::new(cli.options);
+    // These may rightly outlast --timeout, which is for each pattern or for loading.
+    let is_open_ended = matches!(cli.command, Command::Period(_) | Command::Watch(_));
+    console::obey(if is_open_ended { &context.interrupt } else { &context.control });
+    let exit = run(cli.command, &context).unwrap_or_else(|failure| failure.report());
     ExitCode::from(exit as u8)
 }
 

@@ -8,18 +8,25 @@ use std::time::{Duration, Instant};
 use hashlife::Control;
 use tempfile::NamedTempFile;
 
-use crate::console::Stream;
+use crate::console::{self, Stream};
 use crate::failure::{Failure, Outcome};
 use crate::input::is_standard_stream;
+use crate::pipe::Pipe;
 
 /// A place that was found writable: a file, or `-` for standard output.
 #[derive(Clone, Debug)]
-pub struct Destination(PathBuf);
+pub struct Destination {
+    path: PathBuf,
+    /// Decided at the start, since a write may replace the file.
+    report_stream: Stream,
+}
 
 impl Destination {
     /// Checks the place now, so that no long run ends with nowhere to go.
     pub fn new(path: &Path) -> Outcome<Self> {
-        let destination = Self(path.to_owned());
+        let is_taken = leads_to(path, Stream::Out) && path != Path::new("/dev/null");
+        let destination =
+            Self { path: path.to_owned(), report_stream: if is_taken { Stream::Err } else { Stream::Out } };
         if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
             return Err(destination.failure(io::Error::from(io::ErrorKind::IsADirectory).into()));
         }
@@ -35,32 +42,46 @@ impl Destination {
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// The extension, in lower case.
     pub fn extension(&self) -> String {
-        self.0.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 
     /// The stream that is free for a report.
     pub fn report_stream(&self) -> Stream {
-        if is_standard_stream(&self.0) { Stream::Err } else { Stream::Out }
+        self.report_stream
+    }
+
+    /// A standard stream is written through its own descriptor. Opened again, it would have a second
+    /// position, and what is printed later would overwrite the file.
+    fn open_stream(&self) -> io::Result<Box<dyn Write>> {
+        Ok(match [Stream::Out, Stream::Err].into_iter().find(|&stream| leads_to(&self.path, stream)) {
+            Some(stream) => stream.writer(),
+            None => Box::new(Pipe::open(&self.path, OpenOptions::new().append(true), &console::control())?),
+        })
     }
 
     /// Whether this is standard output, a pipe or a device, none of which can be replaced.
     pub fn is_stream(&self) -> bool {
         // These name an open descriptor, even where that leads to an ordinary file.
         let is_descriptor =
-            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| self.0.starts_with(name));
-        is_standard_stream(&self.0) || is_descriptor || fs::metadata(&self.0).is_ok_and(|metadata| !metadata.is_file())
+            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| self.path.starts_with(name));
+        is_standard_stream(&self.path)
+            || is_descriptor
+            || fs::metadata(&self.path).is_ok_and(|metadata| !metadata.is_file())
     }
 
     /// The file itself, where the path is a link to it.
     pub fn target(&self) -> PathBuf {
-        let unmade =
-            || std::path::absolute(fs::read_link(&self.0).map_or(self.0.clone(), |link| self.0.with_file_name(link)));
-        fs::canonicalize(&self.0).or_else(|_| unmade()).unwrap_or(self.0.clone())
+        let unmade = || {
+            std::path::absolute(
+                fs::read_link(&self.path).map_or(self.path.clone(), |link| self.path.with_file_name(link)),
+            )
+        };
+        fs::canonicalize(&self.path).or_else(|_| unmade()).unwrap_or(self.path.clone())
     }
 
     /// Writes a draft beside the file, and renames it only once it is safely on the disk.
@@ -78,34 +99,28 @@ impl Destination {
             Ok(whole)
         };
         let write = || -> hashlife::Result<PathBuf> {
-            if is_standard_stream(&self.0) {
-                return fill(&mut io::stdout().lock()).map(|_| self.0.clone());
-            }
             if self.is_stream() {
-                return fill(&mut OpenOptions::new().append(true).open(&self.0)?).map(|_| self.0.clone());
+                return fill(&mut self.open_stream()?).map(|_| self.path.clone());
             }
             let mut draft = draft_beside(&self.target())?;
             let name = match fill(draft.as_file_mut())? {
-                true => self.0.clone(),
-                false => unused_path(&self.0.with_extension(""), ".partial", &self.extension()),
+                true => self.path.clone(),
+                false => unused_path(&self.path.with_extension(""), ".partial", &self.extension()),
             };
-            let target = Self(name.clone()).target();
+            let target = Self { path: name.clone(), ..*self }.target();
             if let Ok(old) = fs::metadata(&target) {
                 draft.as_file().set_permissions(old.permissions())?;
             }
             draft.as_file().sync_all()?;
             draft.persist(&target).map_err(|failure| failure.error)?;
+            sync_folder_of(&target)?;
             Ok(name)
         };
         write().map_err(|error| self.failure(error))
     }
 
     fn failure(&self, error: hashlife::Error) -> Failure {
-        let name = if is_standard_stream(&self.0) { "standard output".into() } else { self.0.to_string_lossy() };
-        let error = match error {
-            hashlife::Error::Io(error) => error.downcast().unwrap_or_else(hashlife::Error::Io),
-            error => error,
-        };
+        let name = if is_standard_stream(&self.path) { "standard output".into() } else { self.path.to_string_lossy() };
         Failure::about(format!("{name}: not written"), error)
     }
 }
@@ -136,6 +151,27 @@ impl Write for Stoppable<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+}
+
+/// Whether a path names the very file or pipe that a standard stream goes to.
+fn leads_to(path: &Path, stream: Stream) -> bool {
+    #[cfg(unix)]
+    if !is_standard_stream(path) {
+        use rustix::fs::{Stat, fstat, stat};
+        let identity = |file: Stat| (file.st_dev, file.st_ino);
+        let open = if stream == Stream::Out { fstat(io::stdout()) } else { fstat(io::stderr()) };
+        return open.is_ok_and(|open| stat(path).map(identity) == Ok(identity(open)));
+    }
+    is_standard_stream(path) && stream == Stream::Out
+}
+
+/// Until its folder is on the disk, a power cut could undo a rename. Some folders cannot be opened or synced.
+fn sync_folder_of(file: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match fs::File::open(file.parent().unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all()) {
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
+        synced => synced,
     }
 }
 

@@ -65,9 +65,7 @@ impl PatternFile {
         pattern.check_format(self.format).map_err(|error| Failure::about(self.destination.path().display(), error))
     }
 
-    /// `control` can stop the write, unless it is of macrocell, to which there is nothing quicker.
     pub fn write(&self, pattern: &Pattern, control: &Control) -> Outcome<()> {
-        let control = if self.is_macrocell() { &Control::new() } else { control };
         self.destination
             .write(|out| packed(self.gzip, out, |out| pattern.write(Stoppable::new(out, control), self.format)))
     }
@@ -77,9 +75,9 @@ impl PatternFile {
     }
 
     /// Writes the pattern, with a note on whatever that loses.
-    pub fn save(&self, pattern: &Pattern, context: &Context) -> Outcome<()> {
+    pub fn save(&self, pattern: &Pattern, control: &Control, context: &Context) -> Outcome<()> {
         let warnings = self.check(pattern)?;
-        self.write(pattern, &context.control)?;
+        self.write(pattern, control)?;
         warnings.iter().for_each(|warning| context.note(format!("{}: {warning}", self.destination.path().display())));
         Ok(())
     }

@@ -224,7 +224,7 @@ proptest! {
         const MEMORY: u64 = 600 << 10;
         let encounter = Encounter::new("glider", Symmetry::default(), seed % 4);
         let cells = [motorway(&encounter, 2, None, 40), shifted(&soup(seed, 128, 128), 700, -300)].concat();
-        let resources = Resources::default().with_memory(MEMORY).with_threads(threads);
+        let resources = Resources::default().with_memory(MEMORY).with_workers(threads);
         let start = Pattern::from_cells(cells, Rule::default(), resources).unwrap();
         let universe = assert_follows_plain(Method::Layers, start, &[512, generations]);
         prop_assert!(universe.stepper.tally().crossings > 0);

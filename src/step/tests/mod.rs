@@ -7,6 +7,7 @@ use base64::Engine;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::jump::MEMORY_FOR_FULL_BATCHES;
 use super::{Method, Stepper};
 use crate::rule::table::Table;
 use crate::{Control, LoadOptions, Oracle, Pattern, Resources, Rule, Universe};
@@ -89,10 +90,29 @@ proptest! {
         generations in 2000..2600u64,
         rule in prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23:P300,280", "B3/S23:T270,290"]),
     ) {
-        let resources = Resources::default().with_memory(260 << 10).with_threads(threads);
+        let resources = Resources::default().with_memory(260 << 10).with_workers(threads);
         let options = LoadOptions::default().with_rule(rule.parse().unwrap()).with_resources(resources);
         let start = Pattern::soup(&seed.to_string(), 256, 256, 0.5, &options).unwrap();
         let universe = assert_follows_plain(Method::Plain, start, &[generations]);
         prop_assert!(universe.stats().collections > 3 && universe.stats().peak_memory <= 260 << 10);
+    }
+}
+
+#[test]
+fn threads_with_full_batches_survive_collection() {
+    for (seed, threads, method) in [(1, 2, Method::Plain), (2, 3, Method::Plain), (3, 2, Method::Layers)] {
+        let memory = threads as u64 * MEMORY_FOR_FULL_BATCHES;
+        let resources = Resources::default().with_memory(memory).with_workers(threads);
+        let start =
+            || Pattern::soup(&seed.to_string(), 2048, 2048, 0.5, &LoadOptions::default().with_resources(resources));
+        // Tiles share no code with the threads' batches, and are themselves checked against the oracle.
+        let [stressed, expected] = [method, Method::Tiles].map(|method| {
+            let mut universe = forced(method, start().unwrap());
+            universe.advance(&2000.into()).unwrap();
+            universe
+        });
+        assert_eq!(stressed.pattern(), expected.pattern());
+        let stats = stressed.stats();
+        assert!(stats.collections > 2 && stats.peak_memory <= memory, "{stats:?}");
     }
 }

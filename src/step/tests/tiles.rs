@@ -116,7 +116,7 @@ proptest! {
         rule in prop::sample::select(vec!["B3/S23", "B3678/S34678", "B3/S2-i34q:K900,900"]),
     ) {
         const MEMORY: u64 = 3 << 20;
-        let resources = Resources::default().with_memory(MEMORY).with_threads(threads);
+        let resources = Resources::default().with_memory(MEMORY).with_workers(threads);
         let options = LoadOptions::default().with_rule(rule.parse().unwrap()).with_resources(resources);
         let start = Pattern::soup(&seed.to_string(), 900, 900, 0.5, &options).unwrap();
         let universe = assert_follows_plain(Method::Tiles, start, &[&[90][..], &[1; 30]].concat());

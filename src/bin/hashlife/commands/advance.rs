@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use hashlife::{Natural, Oracle, Pattern, Stats, Universe};
+use hashlife::{Control, Natural, Oracle, Pattern, Stats, Universe};
 
 use crate::checkpoint::Checkpoint;
 use crate::console::Stream;
@@ -75,7 +75,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     }
     let mut checkpoint = None;
     if let Some(path) = &args.checkpoint {
-        let checkpoint = checkpoint.insert(Checkpoint::new(path, args.checkpoint_every, &pattern, &target)?);
+        let checkpoint =
+            checkpoint.insert(Checkpoint::new(path, args.checkpoint_every, &pattern, &target, &context.control)?);
         if output.as_ref().is_some_and(|output| output.destination.target() == checkpoint.destination.target()) {
             return Err(Failure::bad_input("--checkpoint and -o name the same file"));
         }
@@ -162,7 +163,10 @@ fn deliver(
     failures: &mut Vec<Failure>,
 ) -> Outcome<PathBuf> {
     let ran_long = context.started.elapsed() > Duration::from_secs(1);
-    let failure = match output.check(pattern).map(|_| output.save(pattern, context)) {
+    // A stop would only begin the same write again, under another name.
+    let is_quickest = output.is_macrocell() && !output.destination.is_stream();
+    let control = if is_quickest { &Control::new() } else { &context.control };
+    let failure = match output.check(pattern).map(|_| output.save(pattern, control, context)) {
         Ok(Ok(())) => return Ok(output.destination.path().to_owned()),
         Ok(Err(failure))
             if failure.exit < Exit::Limit && (failure.exit == Exit::Done || !ran_long || output.is_macrocell()) =>

@@ -32,7 +32,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
 /// Saves a pattern. The file is the result, so there is a report only in JSON.
 pub fn deliver(name: &Path, pattern: &Pattern, file: &PatternFile, context: &Context) -> Outcome<Exit> {
     context.catch_signals();
-    file.save(pattern, context)?;
+    file.save(pattern, &context.control, context)?;
     if context.options.json {
         let mut report = Report::of_state(name, pattern, true);
         report

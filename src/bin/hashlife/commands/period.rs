@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::{RwLock, mpsc};
 
 use hashlife::{Analysis, Control, Kind, Natural, Resources, Universe};
 
@@ -14,8 +14,39 @@ use crate::failure::{Exit, Failure, Outcome, stopped_early};
 use crate::report::Report;
 use crate::{identity, input, progress};
 
-/// No more patterns run at once than can each have this much of the memory limit.
-const LEAST_SHARE: u64 = 16 << 20;
+/// No more patterns run at once than can each have this much of the memory limit. From here up,
+/// the cells that an analysis may hold no longer depend on it.
+const LEAST_SHARE: u64 = 512 << 20;
+
+/// What became of one pattern.
+struct Finding {
+    report: Report,
+    exit: Exit,
+    /// Whether more memory might have given a fuller answer.
+    was_cramped: bool,
+}
+
+/// Runs patterns side by side, each with a share of the memory, and gives each the answer that it would have alone.
+struct Sharing {
+    share: Resources,
+    /// A pattern that needs all the memory holds this alone.
+    memory: RwLock<()>,
+}
+
+impl Sharing {
+    fn examine(&self, name: &Path, args: &Args, context: &Context) -> Outcome<Finding> {
+        if !input::is_stream(name) {
+            let _shared = self.memory.read();
+            let outcome = examine(name, args, self.share, context);
+            let was_cramped = outcome.as_ref().map_or_else(Failure::is_out_of_memory, |finding| finding.was_cramped);
+            if !was_cramped || self.share.memory() == context.resources.memory() || context.interrupt.is_cancelled() {
+                return outcome;
+            }
+        }
+        let _whole = self.memory.write();
+        examine(name, args, context.resources, context)
+    }
+}
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,7 +61,7 @@ pub struct Args {
     /// Examine the pattern as it is this many generations later
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     after: Option<Natural>,
-    /// Check that this is the least period, and exit 1 if it is not
+    /// Check that this is the least period, and exit 1 if it is not, or 3 if that is not proved
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     expect: Option<Natural>,
 }
@@ -45,8 +76,10 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     }
     context.catch_signals();
     let (resources, total) = (context.resources, args.patterns.len());
-    let jobs = resources.threads().min(total).min((resources.memory() / LEAST_SHARE) as usize).max(1);
-    let share = resources.with_memory(resources.memory() / jobs as u64).with_threads(resources.threads() / jobs);
+    let threads = resources.threads().min(Resources::default().threads());
+    let jobs = threads.min(total).min((resources.memory() / LEAST_SHARE) as usize).max(1);
+    let share = resources.with_memory(resources.memory() / jobs as u64).with_threads(threads / jobs);
+    let sharing = &Sharing { share, memory: RwLock::default() };
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let status = || {
         (
@@ -63,7 +96,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
                     let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
                     let mut places = places.take_while(|&place| place < total && !context.interrupt.is_cancelled());
                     places.try_for_each(|place| {
-                        sender.send((place, examine(&args.patterns[place], args, share, context))).ok()
+                        sender.send((place, sharing.examine(&args.patterns[place], args, context))).ok()
                     });
                 });
             }
@@ -83,9 +116,9 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
 }
 
 /// Prints one pattern's report or error. It fails only if printing does.
-fn deliver(pattern: &Path, outcome: Outcome<(Report, Exit)>, context: &Context) -> Outcome<Exit> {
+fn deliver(pattern: &Path, outcome: Outcome<Finding>, context: &Context) -> Outcome<Exit> {
     match outcome {
-        Ok((report, exit)) => report.print(Stream::Out, context).map(|()| exit),
+        Ok(Finding { report, exit, .. }) => report.print(Stream::Out, context).map(|()| exit),
         Err(failure) => {
             if context.options.json {
                 Report::about(pattern).key("error", failure.message.as_str()).print(Stream::Out, context)?;
@@ -95,12 +128,12 @@ fn deliver(pattern: &Path, outcome: Outcome<(Report, Exit)>, context: &Context) 
     }
 }
 
-fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) -> Outcome<(Report, Exit)> {
+fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) -> Outcome<Finding> {
     // Each pattern has the whole of --timeout.
     let control =
         context.options.timeout.map_or(context.interrupt.clone(), |timeout| context.interrupt.with_timeout(timeout));
-    let options = context.load_options().with_resources(resources).with_control(control.clone());
-    let mut universe = Universe::new(input::load_with(name, &options, context)?);
+    let options = context.load_options().with_resources(resources);
+    let mut universe = Universe::new(input::load_with(name, &options, &control, context)?);
     let mut analyse = || analyse(&mut universe, args, &control).map_err(|failure| failure.naming(name.display()));
     let analysis = if args.patterns.len() == 1 {
         context.catch_signals();
@@ -112,6 +145,7 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
     let mut exit = match analysis.kind {
         _ if !analysis.proved && control.is_cancelled() => Exit::Interrupted,
         Kind::Unknown => Exit::Limit,
+        _ if !analysis.proved && args.expect.is_some() => Exit::Limit,
         _ => Exit::Done,
     };
     if let Some(expected) = args.expect.as_ref().filter(|_| exit == Exit::Done) {
@@ -122,8 +156,13 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
         );
         exit = if right { Exit::Done } else { Exit::CheckFailed };
     }
-    report.stats(&universe.stats(), context);
-    Ok((report, exit))
+    if let Some(expected) = args.expect.as_ref().filter(|_| exit == Exit::Limit) {
+        report.row("Expected", format!("period {}, which was not proved", grouped(expected)));
+    }
+    let stats = universe.stats();
+    report.stats(&stats, context);
+    let is_partial = !analysis.proved || !analysis.omitted.is_empty();
+    Ok(Finding { report, exit, was_cramped: is_partial && stats.peak_memory > resources.memory() / 2 })
 }
 
 fn analyse(universe: &mut Universe, args: &Args, control: &Control) -> Outcome<Analysis> {

@@ -10,8 +10,9 @@ use crate::console::Stream;
 use crate::context::Context;
 use crate::digits::{counted, grouped};
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
-use crate::output::{Destination, Stoppable};
-use crate::picture::image::{Animation, Canvas};
+use crate::output::Destination;
+use crate::picture::gif::Animation;
+use crate::picture::image::Canvas;
 use crate::picture::layout::{Layout, Space, with_margin};
 use crate::picture::{Camera, text};
 use crate::report::Report;
@@ -142,7 +143,9 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let destination = args.output.as_deref().map(Destination::new).transpose()?;
     let medium = args.medium(destination.as_ref())?;
     let space = args.space(medium)?;
-    let mut universe = Universe::new(input::load(&args.pattern, context)?);
+    let needs_copy = args.changes || (args.frames > 1 && args.viewport.is_none());
+    let options = if needs_copy { context.load_options_for_two() } else { context.load_options() };
+    let mut universe = Universe::new(input::load_with(&args.pattern, &options, &context.control, context)?);
     context.catch_signals();
     let mut report_stream = destination.as_ref().map_or(Stream::Out, Destination::report_stream);
     let mut region = with_margin(None);
@@ -154,7 +157,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         Report::of_state(&args.pattern, universe.pattern(), false).print(report_stream, context)?;
         return Err(stop);
     }
-    let mut camera = Camera::new(Layout::fit(&region, space), args.changes);
+    let mut camera =
+        Camera::new(Layout::fit(&region, space), args.changes, context.resources.memory(), &context.control);
     if args.changes && camera.layout.cell.is_none() {
         return Err(Failure::bad_input(
             "--changes needs room for every cell; give a smaller --viewport or a larger --size",
@@ -168,22 +172,26 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let canvas = Canvas::new(&camera.layout, args.size()?);
     let target = destination.map_or_else(|| Destination::new("-".as_ref()), Ok)?;
     let written = target.write_in_part(|out| match medium {
-        Medium::Png => Ok(canvas
-            .write_png(&mut Stoppable::new(out, &context.control), &camera.take(universe.pattern())?)
-            .map(|()| true)?),
+        Medium::Png => canvas.write_png(&mut camera, universe.pattern(), out).map(|()| true),
         Medium::Gif => {
             let mut animation = Animation::new(out, canvas, args.delay)?;
-            let record =
-                || args.for_each_frame(&mut universe, context, |pattern| Ok(animation.add(&camera.take(pattern)?)?));
-            let whole = note_stop(progress::watching(context, &context.control, record))?;
+            let record = || args.for_each_frame(&mut universe, context, |pattern| animation.add(&mut camera, pattern));
+            let whole = match progress::watching(context, &context.control, record) {
+                Err(error) if animation.frames == 0 => return Err(error),
+                outcome => note_stop(outcome)?,
+            };
             Ok(animation.finish().map(|()| whole)?)
         }
         Medium::Text => note_stop(args.for_each_frame(&mut universe, context, |pattern| {
-            let lines = text::lines(&camera.take(pattern)?, camera.layout.columns);
-            writeln!(out, "{}\n{}", caption(pattern, &camera), lines.join("\n"))?;
+            writeln!(out, "{}", caption(pattern, &camera))?;
+            camera.take(pattern, &mut |row| Ok(writeln!(out, "{}", text::line(row))?))?;
             Ok(out.flush()?)
         })),
-    })?;
+    });
+    if medium != Medium::Text && written.as_ref().is_err_and(|failure| failure.exit >= Exit::Limit) {
+        Report::of_state(&args.pattern, universe.pattern(), false).print(report_stream, context)?;
+    }
+    let written = written?;
     if medium == Medium::Text {
         report_stream = Stream::Err;
     }

@@ -20,8 +20,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     // The other half is for the copies that the screen and `reset` keep.
-    let resources = context.resources.with_memory(context.resources.memory() / 2);
-    let pattern = input::load_with(&args.pattern, &context.load_options().with_resources(resources), context)?;
+    let pattern = input::load_with(&args.pattern, &context.load_options_for_two(), &context.control, context)?;
     if !io::stdout().is_terminal() {
         return Err(Failure::bad_input("watch needs a terminal; `hashlife render` draws to a pipe or a file"));
     }

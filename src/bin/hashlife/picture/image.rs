@@ -1,10 +1,11 @@
-//! Frames as PNG and GIF images: dark cells on white, in one palette.
+//! Frames as pixels, and as PNG: dark cells on white, in one palette.
 
 use std::io::{self, Write};
-use std::time::Duration;
+
+use hashlife::Pattern;
 
 use super::layout::Layout;
-use super::{Frame, Mark};
+use super::{Camera, Mark, Row};
 
 /// Colours 0 to this run from paper to ink.
 const INK: u8 = 124;
@@ -14,7 +15,7 @@ const DEATH: u8 = 127;
 /// Smaller cells than this have no grid.
 const GRID_FROM: usize = 5;
 
-fn palette() -> Vec<u8> {
+pub fn palette() -> Vec<u8> {
     let blend = |shade: u8, ink: u8| (255.0 - f32::from(255 - ink) * f32::from(shade) / f32::from(INK)).round() as u8;
     let ramp = (0..=INK).map(|shade| [16, 24, 48].map(|ink| blend(shade, ink)));
     // The two marks differ in shape as well, so they survive printing in grey.
@@ -24,9 +25,8 @@ fn palette() -> Vec<u8> {
 /// The size of the images, and how frames map onto them.
 #[derive(Clone, Copy)]
 pub struct Canvas {
-    width: usize,
-    height: usize,
-    columns: usize,
+    pub width: usize,
+    pub height: usize,
     cell: usize,
 }
 
@@ -36,25 +36,47 @@ impl Canvas {
         let cell = layout.cell.unwrap_or(1);
         let side = |samples: usize| samples * cell + usize::from(cell >= GRID_FROM);
         let (width, height) = exact.unwrap_or((side(layout.columns), side(layout.rows)));
-        Self { width, height, columns: layout.columns, cell }
+        Self { width, height, cell }
     }
 
-    fn pixels(self, frame: &Frame) -> Vec<u8> {
-        let places = (0..self.height).flat_map(|y| (0..self.width).map(move |x| (x, y)));
-        match frame {
-            Frame::Shades(shades) => shades.iter().map(|shade| (shade * f32::from(INK)).round() as u8).collect(),
-            Frame::Cells(marks) => places.map(|(x, y)| self.cell_pixel(marks, x, y)).collect(),
-        }
+    /// Takes a frame, and writes its pixels a line at a time.
+    pub fn paint(self, camera: &mut Camera, pattern: &Pattern, out: &mut dyn Write) -> hashlife::Result<()> {
+        let (mut line, mut lines_left, control) = (Vec::new(), self.height, camera.control.clone());
+        camera.take(pattern, &mut |row| {
+            for down in 0..self.cell.min(lines_left) {
+                control.stop_reason().map_or(Ok(()), Err)?;
+                self.fill_line(row, down, &mut line);
+                out.write_all(&line)?;
+                lines_left -= 1;
+            }
+            Ok(())
+        })?;
+        Ok((0..lines_left).try_for_each(|_| out.write_all(&vec![GRID; self.width]))?)
     }
 
-    fn cell_pixel(self, marks: &[Mark], x: usize, y: usize) -> u8 {
-        let (across, down, gridded) = (x % self.cell, y % self.cell, self.cell >= GRID_FROM);
-        if gridded && (across == 0 || down == 0) {
-            return GRID;
+    /// The pixels of one line of a row, counted from the row's top.
+    fn fill_line(self, row: Row<'_>, down: usize, line: &mut Vec<u8>) {
+        line.clear();
+        match row {
+            Row::Shades(shades) => line.extend(shades.iter().map(|shade| (shade * f32::from(INK) + 0.5) as u8)),
+            Row::Cells(marks) => {
+                let strips = [Mark::Dead, Mark::Alive, Mark::AboutToBeBorn, Mark::AboutToDie]
+                    .map(|mark| Vec::from_iter((0..self.cell).map(|across| self.cell_pixel(mark, across, down))));
+                match self.cell {
+                    1 => line.extend(marks.iter().map(|&mark| strips[mark as usize][0])),
+                    _ => marks.iter().for_each(|&mark| line.extend_from_slice(&strips[mark as usize])),
+                }
+            }
         }
+        line.resize(self.width, GRID);
+    }
+
+    fn cell_pixel(self, mark: Mark, across: usize, down: usize) -> u8 {
+        let gridded = self.cell >= GRID_FROM;
         // From the cell's centre, in cell sides.
         let [dx, dy] = [across, down].map(|pixel| (pixel as f32 / self.cell as f32 - 0.5).abs());
-        match marks[y / self.cell * self.columns + x / self.cell] {
+        match mark {
+            _ if gridded && (across == 0 || down == 0) => GRID,
             Mark::Dead => 0,
             Mark::Alive => INK,
             Mark::AboutToBeBorn if gridded && dx.hypot(dy) > 0.3 => 0,
@@ -64,47 +86,19 @@ impl Canvas {
         }
     }
 
-    pub fn write_png(self, out: &mut dyn Write, frame: &Frame) -> io::Result<()> {
+    pub fn write_png(self, camera: &mut Camera, pattern: &Pattern, out: &mut dyn Write) -> hashlife::Result<()> {
+        const CHUNK: usize = 64 << 10;
         let mut encoder = png::Encoder::new(out, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette());
-        let mut write = encoder.write_header().map_err(png_error)?;
-        write.write_image_data(&self.pixels(frame)).and_then(|()| write.finish()).map_err(png_error)
+        let mut file = encoder.write_header().map_err(png_error)?;
+        let mut pixels = file.stream_writer_with_size(CHUNK).map_err(png_error)?;
+        self.paint(camera, pattern, &mut pixels)?;
+        pixels.finish().map_err(png_error)?;
+        Ok(file.finish().map_err(png_error)?)
     }
 }
 
 fn png_error(error: png::EncodingError) -> io::Error {
     if let png::EncodingError::IoError(error) = error { error } else { io::Error::other(error) }
-}
-
-fn gif_error(error: gif::EncodingError) -> io::Error {
-    if let gif::EncodingError::Io(error) = error { error } else { io::Error::other(error) }
-}
-
-/// A GIF that loops, written a frame at a time.
-pub struct Animation<'a> {
-    encoder: gif::Encoder<&'a mut dyn Write>,
-    canvas: Canvas,
-    /// In hundredths of a second.
-    delay: u16,
-}
-
-impl<'a> Animation<'a> {
-    pub fn new(out: &'a mut dyn Write, canvas: Canvas, delay: Duration) -> io::Result<Self> {
-        let mut encoder =
-            gif::Encoder::new(out, canvas.width as u16, canvas.height as u16, &palette()).map_err(gif_error)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
-        // Viewers take a delay under two hundredths for a mistake, and slow it down.
-        Ok(Self { encoder, canvas, delay: (delay.as_millis() / 10).clamp(2, u16::MAX.into()) as u16 })
-    }
-
-    pub fn add(&mut self, frame: &Frame) -> io::Result<()> {
-        let Canvas { width, height, .. } = self.canvas;
-        let image = gif::Frame::from_indexed_pixels(width as u16, height as u16, self.canvas.pixels(frame), None);
-        self.encoder.write_frame(&gif::Frame { delay: self.delay, ..image }).map_err(gif_error)
-    }
-
-    pub fn finish(self) -> io::Result<()> {
-        self.encoder.into_inner().map(drop).map_err(gif_error)
-    }
 }

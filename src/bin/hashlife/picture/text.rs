@@ -1,19 +1,18 @@
 //! Frames as lines of text. A character is about half as wide as it is tall.
 
-use super::{Frame, Mark};
+use super::{Mark, Row};
 
 pub const LEGEND: &str = "++ will be born, xx will die";
 
 /// Two characters for each sample, so that it comes out square.
-pub fn lines(frame: &Frame, columns: usize) -> Vec<String> {
-    let glyphs: Vec<&str> = match frame {
-        Frame::Cells(marks) => marks.iter().map(|&mark| cell(mark)).collect(),
-        Frame::Shades(shades) => shades
-            .iter()
-            .map(|shade| ["  ", "░░", "░░", "▒▒", "▓▓", "██"][(shade * 5.0).ceil().min(5.0) as usize])
-            .collect(),
+pub fn line(row: Row<'_>) -> String {
+    let shade = |shade: &f32| ["  ", "░░", "░░", "▒▒", "▓▓", "██"][(shade * 5.0).ceil().min(5.0) as usize];
+    let mut line: String = match row {
+        Row::Cells(marks) => marks.iter().map(|&mark| cell(mark)).collect(),
+        Row::Shades(shades) => shades.iter().map(shade).collect(),
     };
-    glyphs.chunks(columns).map(|row| row.concat().trim_end().to_owned()).collect()
+    line.truncate(line.trim_end().len());
+    line
 }
 
 fn cell(mark: Mark) -> &'static str {

@@ -1,6 +1,6 @@
 //! The engine on a thread of its own, so that a slow step never holds up the screen.
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
 use hashlife::{Control, Natural, Pattern, Universe};
 
@@ -12,6 +12,8 @@ use crate::failure::{Exit, Failure, Outcome};
 pub struct Update {
     pub pattern: Option<Pattern>,
     pub trouble: Option<String>,
+    /// The generation of the last toggle that still bears on the pattern.
+    pub edited_at: Option<Natural>,
 }
 
 pub struct Engine {
@@ -40,7 +42,9 @@ impl Engine {
                 let copy = session.universe.pattern().try_clone().map_err(Failure::from);
                 let failure =
                     outcome.as_ref().err().or(copy.as_ref().err()).filter(|failure| failure.exit != Exit::Interrupted);
-                outbox.send(Update { trouble: failure.map(|failure| failure.message.clone()), pattern: copy.ok() }).ok()
+                let trouble = failure.map(|failure| failure.message.clone());
+                let edited_at = session.edited.as_ref().map(Pattern::generation);
+                outbox.send(Update { trouble, pattern: copy.ok(), edited_at }).ok()
             })
         };
         std::thread::Builder::new().spawn(serve).map_err(hashlife::Error::from)?;
@@ -59,8 +63,12 @@ impl Engine {
         self.unanswered += usize::from(self.jobs.send((job, control)).is_ok());
     }
 
-    pub fn update(&mut self) -> Option<Update> {
-        self.updates.try_recv().ok().inspect(|_| self.unanswered -= 1)
+    /// It fails if the engine's thread has died.
+    pub fn update(&mut self) -> Outcome<Option<Update>> {
+        match self.updates.try_recv() {
+            Err(TryRecvError::Disconnected) => Err(Failure::bad_input("the engine failed")),
+            update => Ok(update.ok().inspect(|_| self.unanswered -= 1)),
+        }
     }
 }
 

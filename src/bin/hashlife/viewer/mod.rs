@@ -4,19 +4,22 @@
 mod engine;
 mod screen;
 mod state;
+#[cfg(test)]
+mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
-use hashlife::Pattern;
+use hashlife::{Error, Natural, Pattern};
 
+use crate::console;
 use crate::context::Context;
 use crate::failure::{Exit, Outcome};
 use crate::save::{FormatArgs, PatternFile};
-use engine::Engine;
+use engine::{Engine, Update};
 use screen::Screen;
-use state::{Effect, Job, Viewer};
+use state::{Drawing, Effect, Job, Viewer};
 
 /// How often the loop looks for news when no key comes, while the engine works and while it rests.
 const BUSY_POLL: Duration = Duration::from_millis(4);
@@ -24,67 +27,127 @@ const IDLE_POLL: Duration = Duration::from_millis(100);
 /// A step that has taken this long shows its progress, as often as this.
 const SLOW_STEP: Duration = Duration::from_millis(250);
 
-pub fn run(mut pattern: Pattern, context: &Context) -> Outcome<Exit> {
-    let terminal = |error| hashlife::Error::Io(error);
-    let (mut engine, mut population) = (Engine::start(&pattern)?, pattern.population());
-    let mut viewer = Viewer::new(crossterm::terminal::size().map_err(terminal)?);
-    viewer.fit(pattern.bounding_box());
-    let screen = Screen::open().map_err(terminal)?;
-    let (mut submitted, mut drawn, mut stale) = (Instant::now(), Instant::now(), true);
-    while !context.interrupt.is_cancelled() {
-        while let Some(update) = engine.update() {
-            if let Some(next) = update.pattern {
-                (population, pattern) = (next.population(), next);
-            }
-            if let Some(trouble) = update.trouble {
-                (viewer.message, viewer.playing) = (trouble, false);
-            }
-            stale = true;
-        }
-        let (step, interval) = viewer.frame();
-        if viewer.playing && !engine.is_busy() && submitted.elapsed() >= interval {
-            submitted = Instant::now();
-            engine.submit(Job::Advance(step));
-        }
-        let slow = engine.is_busy() && submitted.elapsed() >= SLOW_STEP;
-        // Keys that are waiting go first, since a large picture can take a while.
-        if (stale || (slow && drawn.elapsed() >= SLOW_STEP)) && !event::poll(Duration::ZERO).map_err(terminal)? {
-            screen.draw(&viewer, &pattern, &population, slow.then(|| engine.control.progress().fraction()))?;
-            (drawn, stale) = (Instant::now(), false);
-        }
-        if !event::poll(if viewer.playing || engine.is_busy() { BUSY_POLL } else { IDLE_POLL }).map_err(terminal)? {
-            continue;
-        }
-        stale = true;
-        match event::read().map_err(terminal)? {
-            Event::Resize(columns, lines) => viewer.size = (columns, lines),
-            Event::Key(key) if key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL) => break,
-            Event::Key(key) if key.kind != KeyEventKind::Release => match viewer.press(key.code) {
-                None => {}
-                Some(Effect::Quit) => return Ok(Exit::Done),
-                Some(Effect::Interrupt) => engine.control.cancel(),
-                Some(Effect::Fit) => viewer.fit(pattern.bounding_box()),
-                Some(Effect::Save(path)) => {
-                    viewer.message = save(&pattern, &path, context).unwrap_or_else(|failure| failure.message)
-                }
-                Some(Effect::Run(job)) => {
-                    submitted = Instant::now();
-                    engine.submit(job);
-                }
-            },
-            _ => {}
-        }
-    }
-    Ok(Exit::Interrupted)
+/// What the loop keeps between keys.
+struct Watch<'a> {
+    context: &'a Context,
+    viewer: Viewer,
+    engine: Engine,
+    /// The pattern on the screen.
+    pattern: Pattern,
+    population: Natural,
+    /// When the engine was last given a job.
+    submitted: Instant,
+    /// The file last saved, which may be saved again unasked.
+    saved: Option<PathBuf>,
 }
 
-/// Saves what is on the screen, and says how that went.
-fn save(pattern: &Pattern, path: &Path, context: &Context) -> Outcome<String> {
-    let file = PatternFile::new(path, &FormatArgs::default())?;
-    if file.destination.is_stream() {
-        return Ok("Give the name of a file.".to_owned());
+pub fn run(pattern: Pattern, context: &Context) -> Outcome<Exit> {
+    let (engine, population) = (Engine::start(&pattern)?, pattern.population());
+    let mut viewer = Viewer::new(crossterm::terminal::size().map_err(Error::Io)?);
+    viewer.fit(pattern.bounding_box());
+    let mut watch = Watch { context, viewer, engine, pattern, population, submitted: Instant::now(), saved: None };
+    let outcome = watch.show();
+    // A signal or a failure ended it, so the user was not asked.
+    if watch.viewer.drawing.is_some() {
+        let path = PatternFile::new("-".as_ref(), &FormatArgs::default())?.rescue(&watch.pattern, ".drawing")?;
+        console::error(format!("your drawing was saved as {}", path.display()));
     }
-    let warnings = file.check(pattern)?;
-    file.write(pattern, &context.interrupt)?;
-    Ok(warnings.iter().fold(format!("Saved {}", path.display()), |message, warning| format!("{message}; {warning}")))
+    outcome
+}
+
+impl Watch<'_> {
+    fn show(&mut self) -> Outcome<Exit> {
+        let (screen, mut drawn, mut stale) = (Screen::open().map_err(Error::Io)?, Instant::now(), true);
+        while !self.context.interrupt.is_cancelled() {
+            while let Some(update) = self.engine.update()? {
+                self.take_in(update);
+                stale = true;
+            }
+            let (step, interval) = self.viewer.frame();
+            if self.viewer.playing && !self.engine.is_busy() && self.submitted.elapsed() >= interval {
+                self.submit(Job::Advance(step));
+            }
+            let slow = self.engine.is_busy() && self.submitted.elapsed() >= SLOW_STEP;
+            // Keys that are waiting go first, since a large picture can take a while.
+            if (stale || (slow && drawn.elapsed() >= SLOW_STEP)) && !event::poll(Duration::ZERO).map_err(Error::Io)? {
+                let working = slow.then(|| self.engine.control.progress().fraction());
+                screen.draw(&self.viewer, &self.pattern, &self.population, working)?;
+                (drawn, stale) = (Instant::now(), false);
+            }
+            let wait = if self.viewer.playing || self.engine.is_busy() { BUSY_POLL } else { IDLE_POLL };
+            if event::poll(wait).map_err(Error::Io)? {
+                stale = true;
+                if let Some(exit) = self.hear(event::read().map_err(Error::Io)?).and_then(|effect| self.apply(effect)) {
+                    self.viewer.drawing = None;
+                    return Ok(exit);
+                }
+            }
+        }
+        Ok(Exit::Interrupted)
+    }
+
+    fn take_in(&mut self, Update { pattern, trouble, edited_at }: Update) {
+        if let Some(pattern) = pattern {
+            (self.population, self.pattern) = (pattern.population(), pattern);
+        }
+        if let Some(trouble) = trouble {
+            (self.viewer.message, self.viewer.playing) = (trouble, false);
+        }
+        // A toggle may still be in the queue.
+        if !self.engine.is_busy() {
+            self.viewer.drawing = self.viewer.drawing.take().and(edited_at).map(|at| Drawing { generation: Some(at) });
+        }
+    }
+
+    fn submit(&mut self, job: Job) {
+        self.submitted = Instant::now();
+        self.engine.submit(job);
+    }
+
+    fn hear(&mut self, event: Event) -> Option<Effect> {
+        match event {
+            Event::Resize(columns, lines) => self.viewer.size = (columns, lines),
+            Event::Paste(text) => self.viewer.paste(&text),
+            Event::Key(key) if key.kind == KeyEventKind::Release => {}
+            Event::Key(key) if key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL) => {
+                return self.viewer.press_ctrl_c();
+            }
+            Event::Key(key) => return self.viewer.press(key.code),
+            _ => {}
+        }
+        None
+    }
+
+    /// Returns the exit code, if the effect is to quit.
+    fn apply(&mut self, effect: Effect) -> Option<Exit> {
+        match effect {
+            Effect::Quit => return Some(Exit::Done),
+            Effect::Abort => return Some(Exit::Interrupted),
+            Effect::Interrupt => self.engine.control.cancel(),
+            Effect::Fit => self.viewer.fit(self.pattern.bounding_box()),
+            Effect::Run(job) => self.submit(job),
+            Effect::Save(path) if path.is_file() && self.saved.as_ref() != Some(&path) => {
+                self.viewer.ask(Effect::Replace(path));
+            }
+            Effect::Save(path) | Effect::Replace(path) => {
+                self.viewer.message = self.save(&path).unwrap_or_else(|failure| failure.message);
+            }
+        }
+        None
+    }
+
+    /// Saves what is on the screen, and says how that went.
+    fn save(&mut self, path: &Path) -> Outcome<String> {
+        let file = PatternFile::new(path, &FormatArgs::default())?;
+        if file.destination.is_stream() {
+            return Ok("Give the name of a file.".to_owned());
+        }
+        let warnings = file.check(&self.pattern)?;
+        file.write(&self.pattern, &self.context.interrupt)?;
+        self.saved = Some(path.to_owned());
+        // Until the engine has answered, the screen lacks the last toggle.
+        self.viewer.drawing.take_if(|drawing| drawing.generation.is_some());
+        let saved = format!("Saved {}", path.display());
+        Ok(warnings.iter().fold(saved, |message, warning| format!("{message}; {warning}")))
+    }
 }

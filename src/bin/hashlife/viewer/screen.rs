@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use crossterm::cursor::MoveTo;
+use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{execute, queue};
-use hashlife::{Natural, Pattern};
+use hashlife::{Control, Natural, Pattern};
 
 use super::state::{Question, Viewer};
 use crate::digits::grouped;
@@ -22,6 +23,7 @@ const KEYS: [&str; 2] = [
 pub struct Screen(());
 
 fn restore() {
+    let _ = execute!(io::stdout(), DisableBracketedPaste);
     let _ = execute!(io::stdout(), terminal::EnableLineWrap, terminal::LeaveAlternateScreen);
     let _ = terminal::disable_raw_mode();
 }
@@ -42,6 +44,8 @@ impl Screen {
         terminal::enable_raw_mode()?;
         let screen = Self(());
         execute!(io::stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap)?;
+        // Pasted text then comes whole, and not as keys. Some consoles cannot do that.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
         Ok(screen)
     }
 
@@ -57,7 +61,12 @@ impl Screen {
         let layout = Layout { view: viewer.view(), columns: columns as usize, rows: rows as usize, cell: Some(1) };
         let (picture, middle) = match viewer.zoom {
             0 => {
-                (text::lines(&Camera::new(layout, false).take(pattern)?, columns as usize), (columns / 2 * 2, rows / 2))
+                let mut lines = Vec::new();
+                Camera::new(layout, false, u64::MAX, &Control::new()).take(pattern, &mut |row| {
+                    lines.push(text::line(row));
+                    Ok(())
+                })?;
+                (lines, (columns / 2 * 2, rows / 2))
             }
             _ => (
                 text::half_blocks(&pattern.densities(&layout.view, layout.columns, layout.rows)?, layout.columns),
@@ -81,6 +90,7 @@ impl Screen {
         let last_line = match &viewer.prompt {
             Some((Question::Generation, text)) => format!("Go to generation: {text}"),
             Some((Question::FileName, text)) => format!("Save as (.rle, .mc, .cells or .lif): {text}"),
+            Some((Question::Sure(effect), _)) => format!("{} (y/n) ", effect.warning()),
             None if viewer.message.is_empty() => KEYS[1].to_owned(),
             None => viewer.message.clone(),
         };

@@ -30,14 +30,38 @@ pub enum Effect {
     Run(Job),
     Interrupt,
     Fit,
+    /// Unless that would replace a file.
     Save(PathBuf),
+    Replace(PathBuf),
     Quit,
+    /// Quits as Ctrl-C does.
+    Abort,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Effect {
+    /// What to ask before it loses something.
+    pub fn warning(&self) -> String {
+        match self {
+            Self::Replace(path) => format!("Replace the existing {}?", path.display()),
+            Self::Quit | Self::Abort => "Quit without saving your drawing?".to_owned(),
+            _ => "Go back, and lose your drawing?".to_owned(),
+        }
+    }
+}
+
+/// Cells that were toggled and not yet saved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Drawing {
+    /// That of the last toggle, once the engine has said.
+    pub generation: Option<Natural>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Question {
     Generation,
     FileName,
+    /// Whether to go ahead with this.
+    Sure(Effect),
 }
 
 pub struct Viewer {
@@ -51,6 +75,7 @@ pub struct Viewer {
     pub size: (u16, u16),
     pub prompt: Option<(Question, String)>,
     pub message: String,
+    pub drawing: Option<Drawing>,
 }
 
 fn power_of_two(exponent: u32) -> Natural {
@@ -67,6 +92,7 @@ impl Viewer {
             size,
             prompt: None,
             message: String::new(),
+            drawing: None,
         }
     }
 
@@ -130,13 +156,14 @@ impl Viewer {
         let (columns, rows) = self.samples();
         let (across, down) = ((columns / 4).max(1) as i64, (rows / 4).max(1) as i64);
         match key {
-            KeyCode::Char('q') => return Some(Effect::Quit),
+            KeyCode::Char('q') => return self.unless_it_loses(Effect::Quit),
             KeyCode::Char(' ') if !self.playing => self.playing = true,
             KeyCode::Char(' ') | KeyCode::Esc => return self.pause(Effect::Interrupt),
             KeyCode::Char('n') | KeyCode::Enter => return self.pause(Effect::Run(Job::Advance(1.into()))),
-            KeyCode::Char('r') => return self.pause(Effect::Run(Job::Reset)),
+            KeyCode::Char('r') => return self.unless_it_loses(Effect::Run(Job::Reset)),
             KeyCode::Char('t') if self.zoom > 1 => self.message = "Zoom in to toggle a cell.".to_owned(),
             KeyCode::Char('t') => {
+                self.drawing = Some(Drawing { generation: None });
                 return self.pause(Effect::Run(Job::Toggle(self.cursor.0.clone(), self.cursor.1.clone())));
             }
             KeyCode::Char(key @ ('g' | 's')) => {
@@ -161,6 +188,43 @@ impl Viewer {
         None
     }
 
+    /// Ctrl-C asks as `q` does, and a second is taken for yes.
+    pub fn press_ctrl_c(&mut self) -> Option<Effect> {
+        match self.prompt.take() {
+            Some((Question::Sure(Effect::Quit | Effect::Abort), _)) => Some(Effect::Abort),
+            _ => self.unless_it_loses(Effect::Abort),
+        }
+    }
+
+    /// Pasted text can answer a question, and is never taken for keys.
+    pub fn paste(&mut self, pasted: &str) {
+        match &mut self.prompt {
+            Some((Question::Generation | Question::FileName, text)) => {
+                text.extend(pasted.trim().chars().take_while(|character| !character.is_control()));
+            }
+            Some((Question::Sure(_), _)) => {}
+            None => {
+                self.message = "Pasted text is ignored. To open a pattern, pipe it to `hashlife watch -`.".to_owned()
+            }
+        }
+    }
+
+    pub fn ask(&mut self, effect: Effect) -> Option<Effect> {
+        self.prompt = Some((Question::Sure(effect), String::new()));
+        self.pause(Effect::Interrupt)
+    }
+
+    /// Asks first, if the effect would drop a drawing.
+    fn unless_it_loses(&mut self, effect: Effect) -> Option<Effect> {
+        match (&self.drawing, &effect) {
+            (None, _) => self.pause(effect),
+            (Some(Drawing { generation: Some(drawn) }), Effect::Run(Job::GoTo(target))) if drawn <= target => {
+                Some(effect)
+            }
+            _ => self.ask(effect),
+        }
+    }
+
     fn pause(&mut self, effect: Effect) -> Option<Effect> {
         self.playing = false;
         Some(effect)
@@ -173,13 +237,14 @@ impl Viewer {
 
     fn answer(&mut self, key: KeyCode) -> Option<Effect> {
         let (question, mut text) = self.prompt.take()?;
-        match (key, question) {
-            (KeyCode::Esc, _) => return None,
+        match (key, &question) {
+            (KeyCode::Char('y' | 'Y'), Question::Sure(effect)) => return Some(effect.clone()),
+            (KeyCode::Esc, _) | (_, Question::Sure(_)) => return None,
             (KeyCode::Enter, _) if text.trim().is_empty() => return None,
             (KeyCode::Enter, Question::FileName) => return Some(Effect::Save(text.trim().into())),
             (KeyCode::Enter, Question::Generation) => {
                 let generation = text.parse().inspect_err(|error: &hashlife::Error| self.message = error.to_string());
-                return generation.ok().map(|generation| Effect::Run(Job::GoTo(generation)));
+                return self.unless_it_loses(Effect::Run(Job::GoTo(generation.ok()?)));
             }
             (KeyCode::Backspace, _) => _ = text.pop(),
             (KeyCode::Char(character), _) => text.push(character),
@@ -187,65 +252,5 @@ impl Viewer {
         }
         self.prompt = Some((question, text));
         None
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn typed(viewer: &mut Viewer, keys: &str) -> Vec<Effect> {
-        let code = |key| match key {
-            '\n' => KeyCode::Enter,
-            '\x08' => KeyCode::Backspace,
-            '\x1b' => KeyCode::Esc,
-            key => KeyCode::Char(key),
-        };
-        keys.chars().filter_map(|key| viewer.press(code(key))).collect()
-    }
-
-    #[test]
-    fn space_plays_and_pauses_and_a_step_pauses_too() {
-        let viewer = &mut Viewer::new((80, 24));
-        assert_eq!((typed(viewer, " "), viewer.playing), (vec![], true));
-        assert_eq!((typed(viewer, " "), viewer.playing), (vec![Effect::Interrupt], false));
-        assert_eq!((typed(viewer, " n"), viewer.playing), (vec![Effect::Run(Job::Advance(1.into()))], false));
-        assert_eq!(typed(viewer, "rfq"), [Effect::Run(Job::Reset), Effect::Fit, Effect::Quit]);
-    }
-
-    #[test]
-    fn speed_changes_the_frame_rate_and_then_the_step() {
-        let viewer = &mut Viewer::new((80, 24));
-        typed(viewer, "------");
-        assert_eq!(viewer.frame(), (1.into(), Duration::from_secs(1)));
-        typed(viewer, "++++++++");
-        assert_eq!((viewer.rate(), viewer.frame()), (256.into(), (8.into(), Duration::from_secs(1) / 32)));
-    }
-
-    #[test]
-    fn panning_moves_by_what_one_sample_shows() {
-        let viewer = &mut Viewer::new((80, 23));
-        assert_eq!(typed(viewer, "llkLt"), [Effect::Run(Job::Toggle(12.into(), (-1).into()))]);
-        assert_eq!(typed(viewer, "ooohjt"), []);
-        assert_eq!((viewer.cursor.clone(), viewer.message.is_empty()), ((8.into(), 3.into()), false));
-    }
-
-    #[test]
-    fn fit_finds_the_closest_zoom_that_shows_everything() {
-        let viewer = &mut Viewer::new((80, 23));
-        for (width, zoom) in [("40", 0), ("41", 1), ("81", 2), ("80*2^1000", 1001)] {
-            viewer.fit(Some(Rect::new(5.into(), 5.into(), width.parse().unwrap(), 3.into())));
-            assert_eq!(viewer.zoom, zoom, "{width}");
-        }
-    }
-
-    #[test]
-    fn a_prompt_takes_every_key_until_it_is_answered() {
-        let viewer = &mut Viewer::new((80, 24));
-        assert_eq!(typed(viewer, "g2^11\x080\n")[1..], [Effect::Run(Job::GoTo(1024.into()))]);
-        assert_eq!(typed(viewer, "sq r.rle\n")[1..], [Effect::Save("q r.rle".into())]);
-        assert_eq!(typed(viewer, "g12\x1bq")[1..], [Effect::Quit]);
-        assert_eq!(typed(viewer, "gsoon\n")[1..], []);
-        assert!(viewer.message.contains("not a whole number"));
     }
 }
