@@ -11,6 +11,7 @@ use super::sniff::is_rle_header;
 use super::tags::is_rule;
 use crate::error::{Error, Result, quote};
 use crate::geometry::{Offset, Rect};
+use crate::kernel::ones;
 use crate::pattern::Pattern;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
@@ -225,13 +226,17 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     let mut writer = RunWriter { out, line: Vec::new() };
     // The run of live cells in hand ends before (`end`, `row`).
     let (mut row, mut end, mut length) = (0, 0, 0);
-    pattern.state.tree.try_for_each_cell(&pattern.store, &bounds.corner(), |x, y| {
-        if (x, y) != (end, row) {
-            writer.run(std::mem::take(&mut length), b'o')?;
-            writer.run(y - row, b'$')?;
-            writer.run(if y == row { x - end } else { x }, b'b')?;
+    pattern.state.tree.try_for_each_word(&pattern.store, &bounds.corner(), |left, y, cells| {
+        let (firsts, lasts) = (ones(cells & !(cells << 1)), ones(cells & !(cells >> 1)));
+        for (first, last) in firsts.zip(lasts) {
+            let (x, count) = (left + first as i128, (last + 1 - first) as i128);
+            if (x, y) != (end, row) {
+                writer.run(std::mem::take(&mut length), b'o')?;
+                writer.run(y - row, b'$')?;
+                writer.run(if y == row { x - end } else { x }, b'b')?;
+            }
+            (row, end, length) = (y, x + count, length + count);
         }
-        (row, end, length) = (y, x + 1, length + 1);
         io::Result::Ok(())
     })?;
     writer.run(length, b'o')?;

@@ -28,6 +28,26 @@ impl Patch {
     }
 }
 
+/// Neighbouring pixels along one axis.
+#[derive(Clone, Copy)]
+struct Span {
+    first: usize,
+    limit: usize,
+    /// How much of the first and of the last is covered. Any between are covered whole.
+    ends: [f32; 2],
+}
+
+impl Span {
+    #[inline(always)]
+    fn share(self, pixel: usize) -> f32 {
+        match pixel {
+            _ if pixel == self.first => self.ends[0],
+            _ if pixel + 1 == self.limit => self.ends[1],
+            _ => 1.0,
+        }
+    }
+}
+
 struct Painter<'a> {
     store: &'a Store,
     size: [usize; 2],
@@ -50,9 +70,9 @@ impl Painter<'_> {
         }
         if patch.fits_a_pixel() {
             let density = self.density(node, level);
-            self.spread(patch, density);
+            self.spread(self.span(0, patch.0[0], patch.1[0]), self.span(1, patch.0[1], patch.1[1]), density);
         } else if node.is_leaf() {
-            self.paint_cells(self.store.leaf(node), [0, 0], Leaf::SIDE, patch);
+            self.paint_leaf(self.store.leaf(node), patch);
         } else {
             for (quadrant, child) in self.store.children(node).into_iter().enumerate() {
                 with_stack(level, || self.paint(child, level.below(), patch.quadrant(quadrant)));
@@ -60,15 +80,26 @@ impl Painter<'_> {
         }
     }
 
-    fn paint_cells(&mut self, leaf: &Leaf, [x, y]: [usize; 2], side: usize, patch: Patch) {
-        let cells: u32 = (y..y + side).map(|y| (leaf.row(y) >> x << (Leaf::SIDE - side)).count_ones()).sum();
-        if cells > 0 && (side == 1 || patch.fits_a_pixel()) {
-            self.spread(patch, cells as f32 / (side * side) as f32);
-        } else if cells > 0 {
-            let half = side / 2;
-            (0..4).for_each(|at| {
-                self.paint_cells(leaf, [x + at % 2 * half, y + at / 2 * half], half, patch.quadrant(at))
-            });
+    /// Paints a leaf as the largest equal blocks that fit a pixel, or else as cells.
+    fn paint_leaf(&mut self, leaf: &Leaf, patch: Patch) {
+        let fits = |side: &usize| patch.1.iter().all(|length| length * *side as f64 <= Leaf::SIDE as f64);
+        let side = [16, 8, 4, 2].into_iter().find(fits).unwrap_or(1);
+        let span = |painter: &Self, axis: usize, cell: usize| {
+            let pixels_per_cell = patch.1[axis] / Leaf::SIDE as f64;
+            painter.span(axis, patch.0[axis] + cell as f64 * pixels_per_cell, side as f64 * pixels_per_cell)
+        };
+        let (block, mut columns) = (u32::MAX >> (Leaf::SIDE - side), [None; Leaf::SIDE]);
+        for y in (0..Leaf::SIDE).step_by(side) {
+            let lines = || (y..y + side).map(|y| leaf.row(y));
+            let mut occupied = lines().fold(0, |occupied, line| occupied | line);
+            let rows = if occupied == 0 { continue } else { span(self, 1, y) };
+            while occupied != 0 {
+                let x = occupied.trailing_zeros() as usize & !(side - 1);
+                occupied &= !(block << x);
+                let cells = if side == 1 { 1 } else { lines().map(|line| (line >> x & block).count_ones()).sum() };
+                let columns = *columns[x].get_or_insert_with(|| span(self, 0, x));
+                self.spread(columns, rows, cells as f32 / (side * side) as f32);
+            }
         }
     }
 
@@ -86,21 +117,27 @@ impl Painter<'_> {
         density
     }
 
-    /// Shares a density among the pixels that a patch overlaps, by area.
-    fn spread(&mut self, patch: Patch, density: f32) {
-        let [columns, rows] = [0, 1].map(|axis| {
-            let (start, end) = (patch.0[axis], patch.0[axis] + patch.1[axis]);
-            let (mut first, mut last) = (start as usize, end.ceil().max(start.floor() + 1.0) as usize);
-            if self.shows_all {
-                (first, last) = (first.min(self.size[axis] - 1), last.max(1));
-            }
-            (first..self.size[axis].min(last))
-                .map(move |pixel| (pixel, (end.min(pixel as f64 + 1.0) - start.max(pixel as f64)) as f32))
-        });
-        for (y, height) in rows.filter(|(y, _)| self.rows.contains(y)) {
-            for (x, width) in columns.clone() {
-                let pixel = &mut self.pixels[(y - self.rows.start) * self.size[0] + x];
-                *pixel = (*pixel + density * width * height).clamp(f32::MIN_POSITIVE, 1.0);
+    /// The pixels that a stretch of one axis overlaps, among those that are painted.
+    fn span(&self, axis: usize, start: f64, length: f64) -> Span {
+        let end = start + length;
+        let (mut first, mut limit) = (start as usize, end.ceil().max(start.floor() + 1.0) as usize);
+        if self.shows_all {
+            (first, limit) = (first.min(self.size[axis] - 1), limit.max(1));
+        }
+        let painted = if axis == 0 { 0..self.size[0] } else { self.rows.clone() };
+        let (first, limit) = (first.max(painted.start), limit.min(painted.end));
+        let overlap = |pixel: usize| (end.min(pixel as f64 + 1.0) - start.max(pixel as f64)) as f32;
+        Span { first, limit, ends: [overlap(first), overlap(limit.saturating_sub(1))] }
+    }
+
+    /// Shares a density among some pixels, by area.
+    #[inline(always)]
+    fn spread(&mut self, columns: Span, rows: Span, density: f32) {
+        for y in rows.first..rows.limit {
+            let (line, height) = ((y - self.rows.start) * self.size[0], rows.share(y));
+            for x in columns.first..columns.limit {
+                let pixel = &mut self.pixels[line + x];
+                *pixel = (*pixel + density * columns.share(x) * height).clamp(f32::MIN_POSITIVE, 1.0);
             }
         }
     }
