@@ -176,6 +176,9 @@ pub(super) fn sniff(lines: &mut Lines<'_>) -> Result<(Kind, Vec<String>)> {
         let cause = format!("{} belongs to a script; run that in Golly, and save the pattern", quote(&line.text));
         return Err(Error::invalid(cause).at_line(line.number));
     }
+    if let Some(line) = above.iter().find(|line| after(&line.text, "@RULE ").is_some()) {
+        return Err(Error::invalid("this is a rule file, not a pattern").at_line(line.number));
+    }
     let Some((kind, start)) = start else { return Err(no_pattern(&held, bytes)) };
     let (mut titles, mut kept, mut in_picture) = (Vec::new(), Vec::new(), false);
     for (index, line) in held.into_iter().enumerate() {

@@ -22,6 +22,8 @@ fn a_glider_is_read_in_any_two_symbols() {
         "010\n001\n111",
         "0 1 0\n0 0 1\n1 1 1",
         "0,1,0\r\n0,0,1\r\n1,1,1\r\n",
+        "0,1,0,\n0,0,1,\n1,1,1,",
+        "a,b,c\n0E+00,1E+00,0E+00\n0E+00,0E+00,1E+00\n1E+00,1E+00,1E+00",
         "0;1;0\n0;0;1\n1;1;1",
         "0\t1\t0\n0\t0\t1\n1\t1\t1",
         ",1,\n,,1\n1,1,1",
@@ -47,6 +49,13 @@ fn a_row_of_hashes_is_never_dropped() {
 }
 
 #[test]
+fn empty_fields_are_dead_cells_and_never_pad_a_pair_of_coordinates() {
+    for (text, rle) in [(",1,1\n1,1,\n,1,", "b2o$2o$bo!"), ("1,1,\n1,,1\n,1,", "2o$obo$bo!")] {
+        assert_eq!(read(text).unwrap(), read(rle).unwrap(), "{text}");
+    }
+}
+
+#[test]
 fn dblife_counts_repeat_a_cell() {
     assert_eq!(read("! two\n3O9.3O\n.\n12.O").unwrap(), read("3o9b3o2$12bo!").unwrap());
     assert_eq!(read("!\n1000000000000.O").unwrap().cells(1).unwrap(), [(1_000_000_000_000, 0)]);
@@ -64,6 +73,8 @@ fn what_could_be_read_two_ways_is_refused() {
         (".O.\n. O\nOOO", 2, "dead cells or layout"),
         ("010\n01\n111", 2, "not as long"),
         ("010\n021\n111", 2, "`2`"),
+        ("NaN,1,0\n0,0,1\n1,1,1", 1, "`NaN` is not one cell"),
+        (",1,0\n0,0,1\n1,1,1", 1, "an empty field"),
         ("010\n\n111", 2, "dead row or layout"),
         (".O.\n###\nOOO", 2, "live cells or a comment"),
         ("#Life 1.05\n#P 4 4\n1 0", 3, "from the origin or from the last `#P`"),

@@ -148,6 +148,7 @@ fn broken_files_name_the_line_and_the_cause() {
         ("-- a gun\ngun = [[\nx = 3, y = 3\nbo$2bo$3o!\n]]", 2, "script"),
         ("[M2]\n#FRAMES 2 0 2^0\n*$\n#FRAME 0 1", 4, "cut short"),
         ("[M2] (golly 4.2)\n*$\n4 1 0 0 0\n.*$", 4, "cut short"),
+        ("@RULE Banks\n@TABLE\n111000\n011101", 1, "rule file"),
         ("<html>\n<body>", 1, "web page"),
         ("\0\0\0\x01", 1, "binary"),
     ] {
@@ -185,6 +186,13 @@ fn memory_follows_the_file_and_not_the_area() {
     let tiled: String = (4..=200).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     assert_eq!(load(&format!("[M2]\n*$\n{tiled}")).unwrap().population(), n("4^197"));
     assert!(matches!(load(&"o99b".repeat(100_000)), Err(Error::OutOfMemory)));
+}
+
+#[test]
+fn rows_of_more_leaves_than_are_ever_listed_are_written_in_order() {
+    let body = "3000000o$2bo2999990b2o40$7b3000001o!";
+    let file = String::from_utf8(written(&read(body).unwrap(), Format::Rle)).unwrap();
+    assert_eq!(file.lines().last(), Some(body));
 }
 
 #[test]

@@ -54,7 +54,8 @@ pub(super) struct Legend {
 impl Legend {
     /// For a picture whose first rows hold these symbols.
     pub fn new(symbols: &[char]) -> Self {
-        let has_faint = symbols.iter().any(|&symbol| Ink::of(symbol) == Some(Ink::Faint));
+        // An empty field does not count, since it may be only a comma at the end of a line.
+        let has_faint = symbols.iter().any(|&symbol| symbol != GAP && Ink::of(symbol) == Some(Ink::Faint));
         Self { dead_ink: if has_faint { Ink::Faint } else { Ink::Hollow }, dead: None, live: None, variant: None }
     }
 

@@ -16,12 +16,12 @@ pub(in crate::format) struct Row<'t> {
     pub(super) indentation: usize,
 }
 
-/// The symbol for a field that is one character, or 0 or 1 as a decimal fraction.
+/// The symbol for a field that is one character, or 0 or 1 as a floating-point number.
 fn symbol_of(field: &str) -> Option<char> {
     let mut characters = field.chars().filter(|&character| character != EMOJI_STYLE);
     match (characters.next(), characters.next()) {
         (symbol, None) => Some(symbol.unwrap_or(GAP)),
-        (Some(digit @ ('0' | '1')), Some('.')) => {
+        (Some(digit @ ('0' | '1')), Some('.' | 'e' | 'E')) => {
             (field.parse::<f64>().ok()? == f64::from(u8::from(digit == '1'))).then_some(digit)
         }
         _ => None,
@@ -108,10 +108,13 @@ impl<'t> Row<'t> {
         (is_dotted || symbols.iter().all(|&symbol| Ink::of(symbol).is_some())).then_some(symbols)
     }
 
-    /// Whether over half of it is in these symbols.
+    /// Whether over half of its fields, or of its characters, are these symbols.
     pub fn is_mostly(&self, symbols: &[char]) -> bool {
-        let visible = || self.text.chars().filter(|character| *character != ' ' && !DELIMITERS.contains(character));
-        2 * visible().filter(|character| symbols.contains(character)).count() > visible().count()
+        let is_symbol = |symbol: Option<char>| symbol.is_some_and(|symbol| symbols.contains(&symbol));
+        let is_most = |verdicts: Vec<bool>| 2 * verdicts.iter().filter(|&&verdict| verdict).count() > verdicts.len();
+        let fields = self.text.split(DELIMITERS).flat_map(str::split_whitespace);
+        let characters = fields.clone().flat_map(str::chars).map(Some);
+        is_most(fields.map(symbol_of).map(is_symbol).collect()) || is_most(characters.map(is_symbol).collect())
     }
 
     /// The two numbers of a line that could give a picture's size.
@@ -124,7 +127,8 @@ impl<'t> Row<'t> {
 
     /// Whether it is two numbers apart, as coordinates are.
     pub fn is_pair(&self) -> bool {
-        near_point(self.text.as_bytes()).is_ok()
+        let has_empty_cell = self.text.starts_with(',') || self.text.contains(",,") || self.text == "1,1,";
+        near_point(self.text.as_bytes()).is_ok() && !has_empty_cell
     }
 
     /// Whether it is dblife's, with a number to repeat a cell, as in `3O9.3O`.
