@@ -82,18 +82,22 @@ impl PatternFile {
         Ok(())
     }
 
-    /// Saves a pattern as macrocell beside this file, as `NAME{label}.mc` or with a number after
-    /// that, so that it replaces nothing.
+    /// Saves a pattern beside this file: see [`rescue_as`].
     pub fn rescue(&self, pattern: &Pattern, label: &str) -> Outcome<PathBuf> {
         let mut stem =
             if self.destination.is_stream() { "hashlife".as_ref() } else { self.destination.path() }.to_owned();
         if self.destination.extension() == "gz" {
             stem.set_extension("");
         }
-        let path = unused_path(&stem.with_extension(""), label, "mc");
-        Destination::new(&path)?.write(|out| pattern.write(out, Format::Macrocell))?;
-        Ok(path)
+        rescue_as(&stem.with_extension(""), label, pattern)
     }
+}
+
+/// Saves a pattern as `STEM{label}.mc`, or with a number after that, so that it replaces nothing.
+pub fn rescue_as(stem: &Path, label: &str, pattern: &Pattern) -> Outcome<PathBuf> {
+    let path = unused_path(stem, label, "mc");
+    Destination::new(&path)?.write(|out| pattern.write(out, Format::Macrocell))?;
+    Ok(path)
 }
 
 /// Passes what `fill` writes to `out`, through gzip if asked.

@@ -7,7 +7,9 @@ mod state;
 #[cfg(test)]
 mod tests;
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
@@ -16,7 +18,7 @@ use hashlife::{Error, Natural, Pattern};
 use crate::console;
 use crate::context::Context;
 use crate::failure::{Exit, Outcome};
-use crate::save::{FormatArgs, PatternFile};
+use crate::save::{self, FormatArgs, PatternFile};
 use engine::{Engine, Update};
 use screen::Screen;
 use state::{Drawing, Effect, Job, Viewer};
@@ -49,16 +51,25 @@ pub fn run(pattern: Pattern, context: &Context) -> Outcome<Exit> {
     let outcome = watch.show();
     // A signal or a failure ended it, so the user was not asked.
     if watch.viewer.drawing.is_some() {
-        let path = PatternFile::new("-".as_ref(), &FormatArgs::default())?.rescue(&watch.pattern, ".drawing")?;
+        let path = save::rescue_as("hashlife".as_ref(), ".drawing", &watch.pattern)?;
         console::error(format!("your drawing was saved as {}", path.display()));
     }
     outcome
 }
 
+/// Reads the terminal on a thread of its own, since after a hang-up crossterm never returns.
+fn listen() -> io::Result<Receiver<io::Result<Event>>> {
+    let (sender, events) = mpsc::sync_channel(1);
+    std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(events)
+}
+
 impl Watch<'_> {
     fn show(&mut self) -> Outcome<Exit> {
         let (screen, mut drawn, mut stale) = (Screen::open().map_err(Error::Io)?, Instant::now(), true);
-        while !self.context.interrupt.is_cancelled() {
+        let (events, mut waiting) = (listen().map_err(Error::Io)?, None);
+        // A terminal that has hung up is a terminal no more.
+        while !self.context.interrupt.is_cancelled() && io::stdout().is_terminal() {
             while let Some(update) = self.engine.update()? {
                 self.take_in(update);
                 stale = true;
@@ -69,15 +80,16 @@ impl Watch<'_> {
             }
             let slow = self.engine.is_busy() && self.submitted.elapsed() >= SLOW_STEP;
             // Keys that are waiting go first, since a large picture can take a while.
-            if (stale || (slow && drawn.elapsed() >= SLOW_STEP)) && !event::poll(Duration::ZERO).map_err(Error::Io)? {
+            waiting = waiting.or_else(|| events.try_recv().ok());
+            if (stale || (slow && drawn.elapsed() >= SLOW_STEP)) && waiting.is_none() {
                 let working = slow.then(|| self.engine.control.progress().fraction());
                 screen.draw(&self.viewer, &self.pattern, &self.population, working)?;
                 (drawn, stale) = (Instant::now(), false);
             }
             let wait = if self.viewer.playing || self.engine.is_busy() { BUSY_POLL } else { IDLE_POLL };
-            if event::poll(wait).map_err(Error::Io)? {
+            if let Some(event) = waiting.take().or_else(|| events.recv_timeout(wait).ok()) {
                 stale = true;
-                if let Some(exit) = self.hear(event::read().map_err(Error::Io)?).and_then(|effect| self.apply(effect)) {
+                if let Some(exit) = self.hear(event.map_err(Error::Io)?).and_then(|effect| self.apply(effect)) {
                     self.viewer.drawing = None;
                     return Ok(exit);
                 }
@@ -112,6 +124,9 @@ impl Watch<'_> {
             Event::Key(key) if key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL) => {
                 return self.viewer.press_ctrl_c();
             }
+            // AltGr is both, and types characters.
+            Event::Key(key)
+                if key.modifiers.contains(KeyModifiers::CONTROL) != key.modifiers.contains(KeyModifiers::ALT) => {}
             Event::Key(key) => return self.viewer.press(key.code),
             _ => {}
         }
