@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::lines::{after, decode, tagged};
 use super::script::ViewerScript;
-use super::tags::{is_rule, numbers_after, rule_after};
+use super::tags::{is_rule, numbers_after, rule_after, rule_mentioned};
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
 use crate::num::{Integer, MAX_LOG2, Natural};
@@ -90,6 +90,17 @@ impl Header {
         }
     }
 
+    /// Where the file states no rule, tells of a comment that may have been meant to.
+    pub fn note_unused_rule(&mut self) {
+        if self.forced_rule.is_some() || self.rule.is_some() {
+            return;
+        }
+        let mentioned = self.description.comments.iter().find_map(|comment| rule_mentioned(comment));
+        if let Some(rule) = mentioned.filter(|rule| !rule.is_life()) {
+            self.note(format!("a comment mentions {rule}, but the file states no rule, so it runs as B3/S23"));
+        }
+    }
+
     /// Reads text that is no part of the pattern, for a script that would change it.
     pub fn watch_for_edits(&mut self, text: &[u8]) {
         if let Some(command) = self.script.edit_in(text) {
@@ -131,6 +142,9 @@ impl Header {
         } else if tagged(line, "#C").or(tagged(line, "#D")).is_some() {
             self.comment(&line[2..]);
         } else {
+            if matches!(line, [b'#', b'R', b'A'..=b'Z', ..]) && !line.contains(&b' ') {
+                self.note(format!("{} names no known rule, so it was read as a comment", quote(line)));
+            }
             self.comment(&line[1..]);
         }
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::header::{Header, near_point};
 use super::lines::{Lines, after};
 use super::tags::read_life_tag;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Offset;
 use crate::pattern::Pattern;
 use crate::store::Store;
@@ -13,7 +13,7 @@ use crate::tree::{Canvas, Tree};
 
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let mut canvas = Canvas::new(store, &Offset::default());
-    let (mut is_announced, mut is_binary) = (false, true);
+    let (mut is_announced, mut is_binary, mut pairs) = (false, true, 0u64);
     while let Some(line) = lines.next()? {
         match line.trim_ascii() {
             [] => {}
@@ -24,14 +24,19 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
             cell => {
                 let (x, y) = near_point(cell)?;
                 is_binary &= matches!((x, y), (0 | 1, 0 | 1));
+                pairs += 1;
                 canvas.paint(x, y, 1)?;
             }
         }
     }
+    let tree = canvas.finish()?;
     if is_binary && !is_announced {
-        header.note("the pairs of 0 and 1 were read as coordinates; for a matrix, leave out what separates them");
+        if tree.population(store) < pairs.into() {
+            return Err(Error::invalid("these pairs could be coordinates or a matrix; draw a matrix in `.` and `O`"));
+        }
+        header.note("the pairs of 0 and 1 were read as coordinates, and not as a matrix");
     }
-    canvas.finish()
+    Ok(tree)
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {

@@ -132,6 +132,7 @@ fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
     store.obey(Some(options.control.clone()));
     let tree = read(lines, &mut header, &mut store)?;
     store.obey(None);
+    header.note_unused_rule();
     let rule = header.effective_rule();
     let pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
     Ok(Pattern { description: header.description, notes: header.notes, ..pattern })

@@ -29,6 +29,8 @@ struct Size {
 #[derive(Clone, Copy)]
 struct Shape {
     has_several: bool,
+    /// Whether the first is far shorter than programs wrap their lines.
+    is_short: bool,
     /// That of every line, unless they differ or hold counts.
     length: Option<usize>,
 }
@@ -36,18 +38,24 @@ struct Shape {
 impl Shape {
     fn of(line: &[u8]) -> Self {
         let cells = line.split(|&byte| byte == b'!').next().unwrap_or(line);
-        Self { has_several: false, length: (!cells.iter().any(u8::is_ascii_digit)).then_some(cells.len()) }
+        Self {
+            has_several: false,
+            is_short: line.len() < LINE_WIDTH / 2,
+            length: (!cells.iter().any(u8::is_ascii_digit)).then_some(cells.len()),
+        }
     }
 
     fn and(self, line: &[u8]) -> Self {
         match line.starts_with(b"!") {
             true => self,
-            false => Self { has_several: true, length: self.length.filter(|_| self.length == Self::of(line).length) },
+            false => {
+                Self { has_several: true, length: self.length.filter(|_| self.length == Self::of(line).length), ..self }
+            }
         }
     }
 
     fn could_be_rows(self, is_closed: bool) -> bool {
-        self.has_several && (!is_closed || self.length.is_some())
+        self.has_several && (!is_closed || self.is_short || self.length.is_some())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tells the formats apart by content.
 
 use super::lines::{Line, Lines, after, decode};
-use super::picture::Row;
+use super::picture::{CLASSIC, Row};
 use super::script::is_source_code;
 use super::tags::position_after;
 use crate::error::{Error, Result, quote};
@@ -47,7 +47,7 @@ fn resembled(line: &[u8]) -> Option<Kind> {
         Some(Kind::Life106)
     } else if line.contains(&b'$') {
         Some(Kind::Rle)
-    } else if among(b".Oo*Xx") == visible {
+    } else if among(b".") + among(CLASSIC.as_bytes()) == visible {
         Some(Kind::Picture)
     } else if among(b"0123456789") == visible {
         None
@@ -159,9 +159,11 @@ fn drawing_start(rows: &[Row<'_>], body: Option<Start>) -> Option<usize> {
     };
     let is_all_drawn = || rows.iter().all(|row| row.is_empty() || row.drawn_in().is_some() || row.as_size().is_some());
     let (first, symbols) = drawn_in(2).or_else(|| drawn_in(1).filter(|_| is_all_drawn()))?;
-    let belongs = |row: &Row<'_>| row.is_mostly(&symbols) && row.as_size().is_none() && !row.is_pair();
+    let filled = || rows[first..].iter().filter(|row| !row.is_empty() && !row.starts_with_hash());
+    let is_coordinates = 2 * filled().filter(|row| row.is_pair()).count() > filled().count();
+    let belongs = |row: &Row<'_>| row.is_mostly(&symbols) && row.as_size().is_none();
     let start = rows[..first].iter().rposition(|row| !belongs(row)).map_or(0, |title| title + 1);
-    (!rows[first].is_pair() && body.is_none_or(|(_, body)| belongs(&rows[body]))).then_some(start)
+    (!is_coordinates && body.is_none_or(|(_, body)| belongs(&rows[body]))).then_some(start)
 }
 
 /// Finds the format, and leaves `lines` at the pattern's first line or comment. Also returns the
@@ -205,7 +207,7 @@ fn no_pattern(held: &[Line], bytes: usize) -> Error {
                 .at_line(number)
         }
         (Some((number, text)), _) => {
-            let formats = "RLE, macrocell, Life 1.05, Life 1.06, MCell or rows of two symbols";
+            let formats = "RLE, macrocell, Life 1.05, Life 1.06, MCell or rows of symbols such as `.` and `O`";
             Error::invalid(format!("{} starts no pattern in {formats}", quote(text))).at_line(number)
         }
         (None, Some(last)) if bytes > MAX_HELD => {

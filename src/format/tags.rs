@@ -29,18 +29,22 @@ pub(super) fn is_rule(text: &[u8]) -> bool {
 pub(super) fn rule_after(line: &[u8]) -> Option<&[u8]> {
     if let Some(rest) = after(line, "#Rule") {
         let text = &rest[rest.iter().take_while(|byte| b":= \t".contains(byte)).count()..];
-        return (is_rule(text) || (text.contains(&b'/') && is_rule_name(text))).then_some(text);
+        return (is_rule(text) || is_notation(text)).then_some(text);
     }
-    tagged(line, "#R").or(after(line, "#R").filter(|text| is_rule(text) || is_rule_name(text)))
+    tagged(line, "#R").or(after(line, "#R").filter(|text| is_rule(text) || is_notation(text)))
 }
 
 /// Whether some text looks like a rule that may be unsupported, and not like the rest of a word.
-fn is_rule_name(text: &[u8]) -> bool {
-    let [first, rest @ ..] = text else { return false };
-    let is_notation = text.contains(&b'/') && b"bs/0123456789".contains(&first.to_ascii_lowercase());
-    let is_name =
-        first.is_ascii_uppercase() && rest.iter().any(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    !text.iter().any(u8::is_ascii_whitespace) && (is_notation || is_name)
+fn is_notation(text: &[u8]) -> bool {
+    let starts_right = text.first().is_some_and(|first| b"bs/0123456789".contains(&first.to_ascii_lowercase()));
+    starts_right && text.contains(&b'/') && !text.iter().any(u8::is_ascii_whitespace)
+}
+
+/// A rule in B/S notation that a comment mentions.
+pub(super) fn rule_mentioned(comment: &str) -> Option<Rule> {
+    let words = comment.split(|character: char| character.is_whitespace() || ",;:=()".contains(character));
+    let notations = words.filter_map(|word| word.trim_end_matches('.').get(word.find(['B', 'b'])?..));
+    notations.filter(|word| word.contains("/S") || word.contains("/s")).find_map(|word| word.parse().ok())
 }
 
 /// Reads a `#` line of Life 1.05 or 1.06, in which a bare `#N` means the normal rule.

@@ -57,7 +57,7 @@ fn files_as_people_save_them_read_as_clean_ones() {
         "#MCell 4.20\n#GAME Life\n#RULE 23/\n#RULE 3\n#L .A$2.A$\n#L 3A",
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .C$2.A$BHA",
         "x = 3, y = 3, rule = B3/S23, h = 2, v = 9, name = Glider\nbo$2bo$3o!",
-        "#Random finds\n#Puffer food\n#p30\nbo$2bo$3o!",
+        "#Random finds\n#RPentomino\n#Puffer food\n#p30\nbo$2bo$3o!",
         "[M2] (golly 2.0)\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2",
     ];
     let others = [utf16, two_members, b"#C caf\xe9\nbo$2bo$3o!".to_vec()];
@@ -165,6 +165,9 @@ fn doubtful_files_load_with_a_note() {
         ("x = 3, y = 3\nbo$2bo", "cut short"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$", "cut short"),
         ("x = 1, y = 1, rule = LifeHistory\nC!", "only the live cells"),
+        ("#RB36/S23 HighLife\no!", "mentions B36/S23"),
+        ("#RBanks\no!", "names no known rule"),
+        ("!Rule: B36/S23 (HighLife)\n.O", "mentions B36/S23"),
         ("x = 1, y = 1, zoom = 4\no!", "the key `zoom`"),
         ("x = 1, y = 1\no!\n[[ RLE a 3o! PASTE a 5 5 ]]", "PASTE"),
         ("#C [[ ZOOM 4\n#C PASTE 3o! 5 5 ]]\nx = 1, y = 1\no!", "PASTE"),

@@ -5,7 +5,7 @@ use crate::error::{Error, Result, quote};
 /// Stands for an empty field between two commas.
 pub(super) const GAP: char = ' ';
 /// The live cells of the plaintext format. Beside dead ones, a picture may mix them.
-const CLASSIC: &str = "Oo*Xx";
+pub(in crate::format) const CLASSIC: &str = "Oo*Xx";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Ink {
@@ -22,7 +22,9 @@ impl Ink {
     pub fn of(symbol: char) -> Option<Self> {
         match symbol {
             GAP | '.' | '-' | '_' | '·' | '∙' | '⋅' | '‧' | '・' | '–' | '—' => Some(Self::Faint),
-            '0' | '○' | '◯' | '◦' | '□' | '◻' | '▫' | '☐' | '░' | '⬜' | '⚪' => Some(Self::Hollow),
+            '0' | '○' | '◯' | '◦' | '□' | '◻' | '▫' | '☐' | '░' | '▒' | '⬜' | '⚪' => {
+                Some(Self::Hollow)
+            }
             '1' | '#' | '@' | '+' | '●' | '•' | '◉' | '■' | '◼' | '▪' | '█' | '▓' | '⬛' | '⚫' => {
                 Some(Self::Solid)
             }
@@ -95,7 +97,7 @@ impl Legend {
 
 fn rivals(first: char, second: char) -> Error {
     Error::invalid(format!(
-        "the picture has both {} and {}, and either could be alive; write dead cells as `.` and live ones as `O`",
+        "the picture has both {} and {}, so it is unclear what is alive; write dead cells as `.` and live ones as `O`",
         named(first),
         named(second)
     ))

@@ -16,6 +16,7 @@ use crate::geometry::Offset;
 use crate::pattern::Pattern;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
+pub(super) use legend::CLASSIC;
 use legend::Legend;
 pub(super) use row::Row;
 use rows::Rows;
@@ -24,13 +25,15 @@ use rows::Rows;
 const SURVEYED_ROWS: usize = 200;
 const SURVEYED_BYTES: usize = 4 << 20;
 
+const HASHES_IN_DOUBT: &str = "this line of `#` could be live cells or a comment";
+
 /// What a look at the first rows has shown.
 #[derive(Default)]
 struct Survey {
+    /// Those of the rows that do not start with `#`, and of those that do and are drawn in it.
     symbols: Vec<char>,
+    hashed_symbols: Vec<char>,
     has_counts: bool,
-    /// The line of the last comment above the first dead cell, if it starts with `#`.
-    last_heading: u64,
 }
 
 /// Whether a line that starts with `#` could be cells drawn in it.
@@ -46,11 +49,10 @@ impl Survey {
             let text = decode(&line.text);
             let row = Row::new(&text);
             match text.trim_start().chars().next() {
-                Some('#') if !is_drawn_in_hashes(&row) => {
-                    let has_begun = survey.symbols.iter().any(|&symbol| symbol != '#');
-                    survey.last_heading = if has_begun { survey.last_heading } else { line.number };
+                Some('#') if is_drawn_in_hashes(&row) => {
+                    survey.hashed_symbols.extend(row.symbols().unwrap_or_default())
                 }
-                None | Some('!') => {}
+                None | Some('!' | '#') => {}
                 _ if row.is_offset() || (rows == 0 && row.as_size().is_some()) => {}
                 _ => {
                     survey.has_counts |= row.has_counts();
@@ -71,43 +73,59 @@ struct Picture<'a> {
     rows: Rows<'a>,
     /// Whether `#` is the live symbol.
     is_in_hashes: bool,
-    last_heading: u64,
+    /// The line of the last `#` comment above the first row.
+    heading: Option<u64>,
     /// The first line since the last row that would be ambiguous if a row followed, and why.
     doubt: Option<(u64, &'static str)>,
 }
 
 impl<'a> Picture<'a> {
     fn new(lines: &mut Lines<'_>, store: &'a mut Store) -> Result<Self> {
-        let Survey { symbols, has_counts, last_heading } = Survey::of(lines)?;
+        let Survey { symbols, hashed_symbols, has_counts } = Survey::of(lines)?;
         let legend = Legend::new(&symbols);
         let is_in_hashes = symbols.iter().all(|&symbol| symbol == '#' || legend.means_dead(symbol));
+        let legend = if is_in_hashes { Legend::new(&[symbols, hashed_symbols].concat()) } else { legend };
         let rows = Rows::new(Canvas::new(store, &Offset::default()), legend, has_counts);
-        Ok(Self { rows, is_in_hashes, last_heading, doubt: None })
+        Ok(Self { rows, is_in_hashes, heading: None, doubt: None })
     }
 
-    /// Whether a line that starts with `#` is a comment. Dropping a row would lose cells.
-    fn is_comment(&mut self, row: &Row<'_>, line: u64) -> bool {
-        if !is_drawn_in_hashes(row) || line < self.last_heading {
-            return true;
+    /// Whether a line that starts with `#` is a comment. Dropping a row, even a damaged one, would lose cells.
+    fn is_comment(&mut self, row: &Row<'_>, text: &[u8], line: u64) -> bool {
+        let (has_begun, is_drawn) = (self.rows.has_begun(), is_drawn_in_hashes(row));
+        let has_dots = text.contains(&b'.');
+        if !self.is_in_hashes {
+            if is_drawn && text.len() > 1 && (has_begun || has_dots) {
+                self.doubt.get_or_insert((line, HASHES_IN_DOUBT));
+            }
+            return !(is_drawn && has_begun && has_dots);
         }
-        let is_row = self.is_in_hashes || row.symbols().is_some_and(|symbols| symbols.contains(&'.'));
-        if !is_row && self.rows.has_begun() {
-            self.doubt.get_or_insert((line, "this line of `#` could be live cells or a comment"));
+        let starts_with_word = text[1..].trim_ascii_start().first().is_some_and(u8::is_ascii_alphanumeric);
+        let is_damaged = (has_dots && row.is_mostly(&['#', '.']) && text.len() > 3) || (has_begun && !starts_with_word);
+        if is_drawn || is_damaged {
+            return false;
         }
-        !is_row
+        if !has_begun {
+            self.heading = Some(line);
+        } else if self.rows.legend.dead.is_none() {
+            // All above it is `#`, which may be a banner.
+            self.doubt.get_or_insert((line - 1, HASHES_IN_DOUBT));
+        }
+        true
     }
 
     fn read_row(&mut self, row: &Row<'_>, line: u64) -> Result<()> {
         if let Some((line, cause)) = self.doubt {
             return Err(Error::invalid(cause).at_line(line));
         }
-        let (first_width, is_second) = (self.rows.width, line == self.last_heading + 2 && self.last_heading > 0);
-        let follows_banner = is_second && self.is_in_hashes && self.rows.has_begun() && self.rows.legend.dead.is_none();
-        self.rows.read(row, line)?;
-        if follows_banner && first_width != row.width() {
-            return Err(Error::invalid("this line of `#` could be live cells or a comment").at_line(line - 1));
+        // A line of `#` right under a heading may underline it, unless the next row is just as long.
+        let underline = self.heading.map(|heading| heading + 1).filter(|&underline| underline + 1 == line);
+        let is_solid_so_far = self.rows.has_begun() && self.rows.legend.dead.is_none();
+        match underline {
+            Some(line) if is_solid_so_far && self.rows.width != row.width() => {
+                Err(Error::invalid(HASHES_IN_DOUBT).at_line(line))
+            }
+            _ => self.rows.read(row, line),
         }
-        Ok(())
     }
 
     /// In plaintext it is a dead row. Other pictures write those out, and leave blank lines for layout.
@@ -134,7 +152,7 @@ pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &m
             [] if stated_size.is_some() && !picture.rows.has_begun() => {}
             [] => picture.skip_blank_line(line.number),
             [b'!', comment @ ..] => read_plaintext_comment(comment, header),
-            comment @ [b'#', ..] if picture.is_comment(&row, line.number) => header.read_rle_line(comment)?,
+            comment @ [b'#', ..] if picture.is_comment(&row, comment, line.number) => header.read_rle_line(comment)?,
             _ if row.is_empty() || (!picture.rows.has_begun() && row.is_offset()) => {}
             _ if !picture.rows.has_begun() && stated_size.is_none() && row.as_size().is_some() => {
                 (stated_size, picture.rows.y) = (row.as_size(), 0);
@@ -186,7 +204,7 @@ pub(super) fn read_life_105(lines: &mut Lines<'_>, header: &mut Header, store: &
         if let Some(position) = position_after(text, "#P") {
             (picture.rows.left, picture.rows.y) = if position.is_empty() { (0, 0) } else { near_point(position)? };
             picture.doubt = None;
-        } else if text.starts_with(b"#") && picture.is_comment(&row, line.number) {
+        } else if text.starts_with(b"#") && picture.is_comment(&row, text, line.number) {
             read_life_tag(text, header)?;
         } else if let Ok(cell) = near_point(text) {
             if (picture.rows.left, picture.rows.y) != (0, 0) {

@@ -10,7 +10,7 @@ const QUOTES: [char; 2] = ['"', '\''];
 const EMOJI_STYLE: char = '\u{fe0f}';
 
 pub(in crate::format) struct Row<'t> {
-    /// Without the brackets and quotes that a program's list has around it.
+    /// Without the name, brackets and quotes that a program's list has around it.
     text: &'t str,
     /// The characters before `text`.
     pub(super) indentation: usize,
@@ -32,7 +32,10 @@ impl<'t> Row<'t> {
     pub fn new(line: &'t str) -> Self {
         let opens = |character| matches!(character, ' ' | '[' | '{' | '(' | '|') || QUOTES.contains(&character);
         let closes = |character| matches!(character, ' ' | ']' | '}' | ')' | '|') || QUOTES.contains(&character);
-        let text = line.trim_start_matches(opens);
+        let is_assignment =
+            |start: &str| start.chars().all(|character| character.is_alphanumeric() || "_.=( ".contains(character));
+        let list = line.find("[[").filter(|&at| is_assignment(&line[..at])).unwrap_or(0);
+        let text = line[list..].trim_start_matches(opens);
         let (indentation, text) = (line.len() - text.len(), text.trim_end());
         let item = text.strip_suffix([',', ';']).filter(|item| item.ends_with(closes)).unwrap_or(text);
         Self { text: item.trim_end_matches(closes), indentation }
@@ -40,6 +43,10 @@ impl<'t> Row<'t> {
 
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    pub fn starts_with_hash(&self) -> bool {
+        self.text.starts_with('#')
     }
 
     fn delimiter(&self) -> Option<char> {
@@ -54,7 +61,7 @@ impl<'t> Row<'t> {
                 visit(symbol_of(field).ok_or_else(|| Error::invalid(format!("{} is not one cell", quote(field))))?)
             });
         }
-        if self.spacing() == Spacing::Even {
+        if matches!(self.spacing(), Spacing::Even(_)) {
             return self.text.split_whitespace().filter_map(symbol_of).try_for_each(visit);
         }
         self.text.chars().filter(|&character| character != ' ' && character != EMOJI_STYLE).try_for_each(visit)
@@ -80,7 +87,7 @@ impl<'t> Row<'t> {
         let first = gaps.next();
         let is_even =
             gaps.all(|gap| Some(gap) == first) && self.text.split_whitespace().all(|field| symbol_of(field).is_some());
-        if is_even { Spacing::Even } else { Spacing::Uneven }
+        if is_even { Spacing::Even(first.map_or(0, str::len)) } else { Spacing::Uneven }
     }
 
     /// Its different symbols, unless it has too many to be even a damaged row.
@@ -91,7 +98,7 @@ impl<'t> Row<'t> {
             if !symbols.contains(&symbol) {
                 symbols.push(symbol);
             }
-            if symbols.len() > MOST { Err(Error::OutOfMemory) } else { Ok(()) }
+            if symbols.len() > MOST { Err(Error::invalid("too many symbols")) } else { Ok(()) }
         };
         self.try_for_each(collect).ok()?;
         // A comma at the end of a line need not close a field.
@@ -127,7 +134,7 @@ impl<'t> Row<'t> {
 
     /// Whether it is two numbers apart, as coordinates are.
     pub fn is_pair(&self) -> bool {
-        let has_empty_cell = self.text.starts_with(',') || self.text.contains(",,") || self.text == "1,1,";
+        let has_empty_cell = self.text.starts_with(',') || self.text.contains(",,");
         near_point(self.text.as_bytes()).is_ok() && !has_empty_cell
     }
 
@@ -157,7 +164,7 @@ pub(super) enum Spacing {
     Delimited,
     /// No spaces.
     Packed,
-    /// The same space between each two cells.
-    Even,
+    /// This many spaces between each two cells.
+    Even(usize),
     Uneven,
 }

@@ -18,7 +18,9 @@ pub(super) struct Rows<'a> {
     pub width: i128,
     /// That of the first row.
     indentation: Option<usize>,
-    /// The first line with spaces between its cells, and whether any row lacks even ones.
+    /// That of the first row to have any.
+    spacing: Option<Spacing>,
+    /// The first line with spaces between its cells, and whether any two gaps differ.
     spaced: Option<u64>,
     is_uneven: bool,
     /// The first line whose length differs from the rows above.
@@ -26,7 +28,7 @@ pub(super) struct Rows<'a> {
 }
 
 fn doubtful_spaces(line: u64) -> Error {
-    Error::invalid("the spaces in this row could be dead cells or layout; write dead cells as `.`").at_line(line)
+    Error::invalid("the blanks in this row could be dead cells or layout; write dead cells as `.` or `0`").at_line(line)
 }
 
 /// The cells of a row that are not yet painted.
@@ -39,8 +41,20 @@ struct Pen {
 
 impl<'a> Rows<'a> {
     pub fn new(canvas: Canvas<'a>, legend: Legend, has_counts: bool) -> Self {
-        let (indentation, spaced, ragged) = (None, None, None);
-        Self { canvas, legend, has_counts, left: 0, y: 0, width: 0, indentation, spaced, is_uneven: false, ragged }
+        let (indentation, spacing, spaced, ragged) = (None, None, None, None);
+        Self {
+            canvas,
+            legend,
+            has_counts,
+            left: 0,
+            y: 0,
+            width: 0,
+            indentation,
+            spacing,
+            spaced,
+            is_uneven: false,
+            ragged,
+        }
     }
 
     pub fn has_begun(&self) -> bool {
@@ -103,10 +117,11 @@ impl<'a> Rows<'a> {
 
     fn check_spaces(&mut self, row: &Row<'_>, has_dead: bool, line: u64) -> Result<()> {
         let spacing = row.spacing();
-        if matches!(spacing, Spacing::Even | Spacing::Uneven) {
+        if matches!(spacing, Spacing::Even(_) | Spacing::Uneven) {
             self.spaced.get_or_insert(line);
         }
-        self.is_uneven |= matches!(spacing, Spacing::Packed | Spacing::Uneven);
+        self.is_uneven |= spacing == Spacing::Uneven
+            || (spacing != Spacing::Delimited && *self.spacing.get_or_insert(spacing) != spacing);
         let is_indented = *self.indentation.get_or_insert(row.indentation) != row.indentation;
         // A row as long as all before it has lost no cells to its indentation.
         let is_whole = self.ragged.is_none() && self.legend.dead.is_some();
@@ -119,7 +134,7 @@ impl<'a> Rows<'a> {
         if let Some(line) = self.ragged.filter(|_| is_matrix) {
             return Err(Error::invalid("this row of the matrix is not as long as those above it").at_line(line));
         }
-        if let Some(line) = self.spaced.filter(|_| self.is_uneven || (self.legend.dead.is_none() && !is_matrix)) {
+        if let Some(line) = self.spaced.filter(|_| self.is_uneven || self.legend.dead.is_none()) {
             return Err(doubtful_spaces(line));
         }
         let note = self.legend.finish()?;
