@@ -100,8 +100,10 @@ impl Universe {
             // Each generation is reached in one jump, since a fault may lie in jumps of one length.
             let end = self.pattern.state.clone();
             for generation in 0..generations {
-                self.pattern.state =
-                    self.stepper.advance(&mut self.pattern.store, &start, &generation.into(), control)?;
+                self.pattern.state = self
+                    .pattern
+                    .space
+                    .run(|store, stepper| stepper.advance(store, &start, &generation.into(), control))?;
                 if let Some(earlier) = disagreement(&self.pattern, &replay) {
                     difference = Some(earlier);
                     break;
@@ -117,7 +119,7 @@ impl Universe {
 fn disagreement(pattern: &Pattern, oracle: &Oracle) -> Option<Difference> {
     let generation = pattern.generation();
     // With twice the cells or more, the patterns differ, and no list is needed to say so.
-    let Some(cells) = pattern.state.tree.cells(&pattern.store, &oracle.origin, 2 * oracle.cells.len() + (1 << 16))
+    let Some(cells) = pattern.state.tree.cells(&pattern.store(), &oracle.origin, 2 * oracle.cells.len() + (1 << 16))
     else {
         return Some(Difference { generation, cells: Vec::new() });
     };
@@ -149,7 +151,8 @@ mod tests {
         }
 
         let oracle = Oracle::new(&acorn).unwrap();
-        let mut universe = Universe { stepper: Stepper::new(highlife.rule()), pattern: acorn };
+        *acorn.space.stepper() = Stepper::new(highlife.rule());
+        let mut universe = Universe::new(acorn);
         let difference = universe.compare_to(oracle, 300, &control).unwrap().difference.unwrap();
         assert!(first > 0);
         assert_eq!(difference.generation, first.into());

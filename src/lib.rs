@@ -34,6 +34,7 @@ mod pattern;
 mod resources;
 mod rule;
 mod soup;
+mod space;
 mod step;
 mod store;
 mod tiles;

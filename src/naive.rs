@@ -3,6 +3,8 @@
 //! It shares the rule's table with the engine, and nothing that steps. It is meant to be plainly
 //! right, so it is not tuned.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use crate::control::Control;
@@ -13,9 +15,8 @@ use crate::pattern::{Description, Pattern};
 use crate::resources::Resources;
 use crate::rule::grid::{Edges, Topology};
 use crate::rule::{Background, Rule};
-use crate::step::State;
 use crate::store::Store;
-use crate::tree::Canvas;
+use crate::tree::{Canvas, State};
 
 type Cell = (i64, i64);
 
@@ -40,7 +41,7 @@ pub struct Oracle {
     background: bool,
     pub(crate) origin: Offset,
     generation: Natural,
-    description: Description,
+    description: Arc<Description>,
     resources: Resources,
 }
 
@@ -52,14 +53,14 @@ fn neighbourhood((x, y): Cell) -> impl Iterator<Item = Cell> {
 impl Oracle {
     /// Starts from a pattern, unless it has too many cells to hold one by one.
     pub fn new(pattern: &Pattern) -> Result<Self> {
-        let (rule, resources) = (pattern.rule.clone(), pattern.store.resources());
+        let (rule, resources) = (pattern.rule().clone(), pattern.space.resources);
         let mut origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
         if let Some(grid) = rule.grid() {
             origin.x = grid.columns().map_or(origin.x, |columns| columns.start.into());
             origin.y = grid.rows().map_or(origin.y, |rows| rows.start.into());
         }
         let limit = resources.memory() / CELL_BYTES;
-        let cells = pattern.state.tree.cells(&pattern.store, &origin, limit as usize).ok_or_else(|| {
+        let cells = pattern.state.tree.cells(&pattern.store(), &origin, limit as usize).ok_or_else(|| {
             Error::too_large(format!("the naive engine holds {limit} cells in this much memory, at most 2^60 apart"))
         })?;
         let (background, generation) = (pattern.background() == Background::Live, pattern.generation());

@@ -7,7 +7,6 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::num::{Integer, MAX_LOG2, Natural, within_limit};
 use crate::pattern::Pattern;
-use crate::step::Stepper;
 use crate::tree::Level;
 
 /// The HashLife engine, running one pattern.
@@ -24,12 +23,11 @@ use crate::tree::Level;
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 pub struct Universe {
-    /// Its store holds RESULTs that only this stepper can read, so it is never given away.
     pub(crate) pattern: Pattern,
-    pub(crate) stepper: Stepper,
 }
 
-/// What the engine has done so far. The figures may vary from run to run.
+/// What the engine has done so far, for this pattern and all that share its memory.
+/// The figures may vary from run to run.
 ///
 /// ```
 /// use hashlife::{Pattern, Universe};
@@ -62,7 +60,7 @@ pub struct Stats {
 impl Universe {
     /// Starts from a pattern, under its rule.
     pub fn new(pattern: Pattern) -> Self {
-        Self { stepper: Stepper::new(&pattern.rule), pattern }
+        Self { pattern }
     }
 
     /// The pattern as it is now.
@@ -105,8 +103,10 @@ impl Universe {
     ) -> Result<()> {
         self.check_reach(generations)?;
         let pattern = &mut self.pattern;
-        let mut run = self.stepper.start(&pattern.state, &generations.0);
-        while let Some(state) = self.stepper.next_stage(&mut pattern.store, &mut run, &pattern.state, control)? {
+        let mut run = pattern.space.stepper().start(&pattern.state, &generations.0);
+        while let Some(state) =
+            pattern.space.run(|store, stepper| stepper.next_stage(store, &mut run, &pattern.state, control))?
+        {
             pattern.state = state;
             visit(pattern)?;
         }
@@ -143,15 +143,16 @@ impl Universe {
 
     /// Counts of the engine's work. See [`Stats`].
     pub fn stats(&self) -> Stats {
-        let (store, tally) = (&self.pattern.store, self.stepper.tally());
+        let (store, stepper) = (self.pattern.store(), self.pattern.space.stepper());
+        let tally = stepper.tally();
         Stats {
             nodes: store.nodes(),
             memo_hit_rate: tally.lookups.saturating_sub(tally.computed) as f64 / tally.lookups.max(1) as f64,
             collections: store.collections(),
             peak_memory: store.peak_bytes(),
             threads: store.resources().threads(),
-            backend: self.stepper.backend_name(),
-            methods: self.stepper.methods().map(|(method, time)| (method.name(), time)).collect(),
+            backend: stepper.backend_name(),
+            methods: stepper.methods().map(|(method, time)| (method.name(), time)).collect(),
         }
     }
 }

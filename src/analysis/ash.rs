@@ -6,7 +6,7 @@ use super::object::Object;
 use super::partition::Partition;
 use super::track::{ALWAYS, Meeting, Track, meetings};
 use crate::error::Stop;
-use crate::step::State;
+use crate::tree::State;
 
 /// From `time` on, the pattern is exactly these objects, whose own time 0 is then.
 pub(super) struct Ash {

@@ -21,7 +21,7 @@ use super::{census, names};
 use crate::error::Stop;
 use crate::geometry::{Offset, Rect};
 use crate::num::{Natural, log2};
-use crate::step::State;
+use crate::tree::State;
 
 fn offset(shift: Cell) -> Offset {
     Offset::new(shift.x, shift.y)

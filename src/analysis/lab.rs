@@ -10,13 +10,17 @@ use super::pose::Orientation;
 use crate::control::Control;
 use crate::error::Stop;
 use crate::geometry::Offset;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::step::{State, Stepper};
+use crate::step::Stepper;
 use crate::store::Store;
-use crate::universe::Universe;
+use crate::tree::State;
 
 /// No search goes further than this, so that times and positions fit 64 bits with room to spare.
 pub(super) const MAX_TIME: i64 = 1 << 56;
+/// Lists hold at most this many cells, and one for so many bytes of the memory limit.
+const MAX_CELLS: u64 = 4_000_000;
+const MEMORY_PER_CELL: u64 = 128;
 
 pub(super) struct Lab<'a> {
     pub store: &'a mut Store,
@@ -30,23 +34,18 @@ pub(super) struct Lab<'a> {
     pub catalogue: Catalogue,
 }
 
-impl<'a> Lab<'a> {
-    pub fn new(universe: &'a mut Universe) -> Self {
-        let Universe { pattern, stepper } = universe;
-        let (law, start) = (pattern.rule.law(), pattern.state.clone());
+impl Lab<'_> {
+    /// Studies a pattern, and meanwhile keeps waiting all that share its memory.
+    pub fn with<T>(pattern: &Pattern, work: impl FnOnce(&mut Lab<'_>) -> T) -> T {
+        let (rule, start) = (pattern.rule(), pattern.state.clone());
         let origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
-        let max_cells = (pattern.store.resources().memory() / 128).min(4_000_000) as usize;
+        let (law, max_cells) =
+            (rule.law(), (pattern.space.resources.memory() / MEMORY_PER_CELL).min(MAX_CELLS) as usize);
         let (orientations, parity) = (Orientation::all(&law).into(), law.parity(&start.generation));
         let physics = Physics { law, orientations, parity, control: Control::new(), max_cells };
-        Self {
-            store: &mut pattern.store,
-            stepper,
-            rule: &pattern.rule,
-            start,
-            origin,
-            physics,
-            catalogue: Catalogue::default(),
-        }
+        pattern.space.run(|store, stepper| {
+            work(&mut Lab { store, stepper, rule, start, origin, physics, catalogue: Catalogue::default() })
+        })
     }
 
     /// Does some work that stops when `control` says so.

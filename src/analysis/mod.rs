@@ -24,6 +24,8 @@ mod track;
 
 use std::time::{Duration, Instant};
 
+use num_bigint::BigUint;
+
 use crate::control::Control;
 use crate::error::{Error, Result, Stop};
 use crate::num::Natural;
@@ -45,7 +47,7 @@ impl Universe {
     /// has no deadline.
     pub fn identify(&mut self, control: &Control) -> Result<Analysis> {
         self.check_reach(&MAX_TIME.unsigned_abs().into())?;
-        Ok(identify(&mut Lab::new(self), Sightings::default(), control))
+        Ok(Lab::with(&self.pattern, |lab| identify(lab, Sightings::default(), control)))
     }
 
     /// The same, but first tries whether the pattern recurs after `period`, which costs about as much
@@ -64,19 +66,22 @@ impl Universe {
             return Err(Error::invalid("a period is at least 1"));
         }
         self.check_reach(period.max(&MAX_TIME.unsigned_abs().into()))?;
-        let (started, lab) = (Instant::now(), &mut Lab::new(self));
-        let start = lab.start.clone();
-        let later = lab.advance_watched(&start, &period.0, control);
-        let least = lab.under(control, |lab| match lab.translation(&start, &later?)? {
-            Some(shift) => Return { state: start.clone(), period: period.0.clone(), shift }.least(lab),
-            None => Ok(None),
-        });
-        Ok(match least {
-            Ok(Some(found)) => {
-                lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &start, None))
-            }
-            _ => identify(lab, Sightings::default(), control),
-        })
+        Ok(Lab::with(&self.pattern, |lab| identify_expecting(lab, &period.0, control)))
+    }
+}
+
+fn identify_expecting(lab: &mut Lab<'_>, period: &BigUint, control: &Control) -> Analysis {
+    let (started, start) = (Instant::now(), lab.start.clone());
+    let later = lab.advance_watched(&start, period, control);
+    let least = lab.under(control, |lab| match lab.translation(&start, &later?)? {
+        Some(shift) => Return { state: start.clone(), period: period.clone(), shift }.least(lab),
+        None => Ok(None),
+    });
+    match least {
+        Ok(Some(found)) => {
+            lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &start, None))
+        }
+        _ => identify(lab, Sightings::default(), control),
     }
 }
 

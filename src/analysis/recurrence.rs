@@ -9,8 +9,7 @@ use crate::error::Stop;
 use crate::geometry::Offset;
 use crate::num::primes;
 use crate::rule::Parity;
-use crate::step::State;
-use crate::tree::{Fingerprint, Fingerprints};
+use crate::tree::{Fingerprint, Fingerprints, State};
 
 /// A proved return: `period` generations after `state`, the pattern is that state, shifted.
 #[derive(Clone)]

@@ -16,6 +16,7 @@ mod write;
 
 use std::io::Read;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::control::Control;
 use crate::error::{Error, Result, quote};
@@ -23,9 +24,8 @@ use crate::geometry::Offset;
 use crate::pattern::Pattern;
 use crate::resources::Resources;
 use crate::rule::Rule;
-use crate::step::State;
 use crate::store::Store;
-use crate::tree::Canvas;
+use crate::tree::{Canvas, State};
 use header::Header;
 use lines::Lines;
 use sniff::Kind;
@@ -93,7 +93,7 @@ impl Pattern {
         let mut pattern = Self::painted(width, height, options, |canvas| {
             cells.iter().try_for_each(|&(x, y)| canvas.paint(x.into(), y.into(), 1))
         })?;
-        pattern.description.name = Some(code.to_owned());
+        Arc::make_mut(&mut pattern.description).name = Some(code.to_owned());
         Ok(pattern)
     }
 
@@ -135,7 +135,7 @@ fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
     header.note_unused_rule();
     let rule = header.effective_rule();
     let pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
-    Ok(Pattern { description: header.description, notes: header.notes, ..pattern })
+    Ok(Pattern { description: header.description.into(), notes: header.notes, ..pattern })
 }
 
 impl FromStr for Pattern {

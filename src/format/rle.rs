@@ -230,11 +230,11 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     }
     writeln!(out)?;
     write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
-    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width(), bounds.height(), pattern.rule)?;
+    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width(), bounds.height(), pattern.rule())?;
     let mut writer = RunWriter { out, line: Vec::new() };
     // The run of live cells in hand ends before (`end`, `row`).
     let (mut row, mut end, mut length) = (0, 0, 0);
-    pattern.state.tree.try_for_each_word(&pattern.store, &bounds.corner(), |left, y, cells| {
+    pattern.state.tree.try_for_each_word(&pattern.store(), &bounds.corner(), |left, y, cells| {
         let (firsts, lasts) = (ones(cells & !(cells << 1)), ones(cells & !(cells >> 1)));
         for (first, last) in firsts.zip(lasts) {
             let (x, count) = (left + first as i128, (last + 1 - first) as i128);

@@ -59,6 +59,10 @@ impl Pattern {
     /// ```
     pub fn write(&self, out: impl Write, format: Format) -> Result<()> {
         self.check_format(format)?;
+        // `out` may be slow, and must not keep other patterns waiting.
+        if self.is_shared() {
+            return self.try_clone()?.write(out, format);
+        }
         let mut out = BufWriter::with_capacity(64 << 10, out);
         match format {
             Format::Rle => rle::write(self, &mut out),
@@ -93,7 +97,7 @@ impl Pattern {
         }
         let described = self.name().is_some() || self.author().is_some() || !self.comments().is_empty();
         let losses = [
-            ("rule", format != Format::Rle && !self.rule.is_life()),
+            ("rule", format != Format::Rle && !self.rule().is_life()),
             ("position", format == Format::Plaintext && !bounds.corner().is_zero()),
             ("generation", format != Format::Rle && !self.state.generation.is_zero()),
             ("name and comments", format == Format::Life106 && described),

@@ -8,13 +8,13 @@ use super::jump::{Jump, Jumper, Layers, Setback};
 use super::method::{Method, roughly};
 use super::rota::{Duty, Reading};
 use super::worker::Tally;
-use super::{Outset, Run, State, Stepper, extent, unfold};
+use super::{Outset, Run, Stepper, unfold};
 use crate::error::Stop;
 use crate::num::ratio;
 use crate::rule::Parity;
 use crate::rule::grid::{Grid, Topology};
 use crate::store::Store;
-use crate::tree::Tree;
+use crate::tree::{State, Tree};
 
 /// A search runs a few states by turns, and each should find its layers again.
 const SPLITS_KEPT: usize = 4;
@@ -49,8 +49,8 @@ fn jump_on_grid(
         None => jumper.jump(store, tree, jump),
         Some(grid) if grid.topology == Topology::Plane => jumper.jump(store, tree, Jump { walls: Some(grid), ..jump }),
         Some(grid) => {
-            let cells = extent(&grid, tree, &jump.generations.clone().into());
-            let unfolded = unfold::unfold(store, tree, &grid, jump.generations)?;
+            let cells = tree.extent(&grid, &jump.generations.clone().into());
+            let unfolded = unfold(store, tree, &grid, jump.generations)?;
             Ok(jumper.jump(store, &unfolded, jump)?.cropped(store, &cells)?)
         }
     }

@@ -120,6 +120,7 @@ impl Jumper {
         jump: Jump<'_>,
         lead: impl Fn(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> Result<T, Setback> {
+        self.lengths.tidy(store)?;
         let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
         let resources = store.resources();
         let all_threads = resources.workers().min((resources.memory() / THREAD_MEMORY).max(1) as usize);

@@ -35,7 +35,7 @@ use crate::rule::grid::{Grid, Topology};
 use crate::rule::{Law, Rule};
 use crate::store::Store;
 use crate::tiles::Team;
-use crate::tree::Tree;
+use crate::tree::State;
 use choice::Choice;
 use hashed::Splits;
 use jump::Jumper;
@@ -44,15 +44,8 @@ use method::Timesheet;
 use pace::Pace;
 use rota::Rota;
 use tiled::Laid;
-pub(crate) use unfold::extent;
+pub(crate) use unfold::unfold;
 pub(crate) use worker::Tally;
-
-/// A pattern at a generation.
-#[derive(Clone, Debug)]
-pub(crate) struct State {
-    pub tree: Tree,
-    pub generation: BigUint,
-}
 
 /// Runs one rule. The RESULTs in a store belong to one rule, so a store only ever meets one stepper.
 pub(crate) struct Stepper {

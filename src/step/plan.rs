@@ -7,9 +7,10 @@
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use crate::error::Stop;
 use crate::kernel::MAX_GENERATIONS;
 use crate::rule::Parity;
-use crate::store::NodeId;
+use crate::store::{NodeId, Store};
 use crate::tree::Level;
 
 /// How far a square is to be advanced.
@@ -26,7 +27,36 @@ pub(super) enum Span {
 /// Numbers each length of step ever asked for, so that changing the step loses no memo. A length is
 /// its top bit and the number of the rest; 0 and 1 stand for no generations, from each parity.
 #[derive(Default)]
-pub(super) struct Lengths(FxHashMap<(u64, u32), u32>);
+pub(super) struct Lengths {
+    numbers: FxHashMap<(u64, u32), u32>,
+    /// How many have been given out. A forgotten length gets a new number, so no old memo is misread.
+    issued: u32,
+}
+
+impl Lengths {
+    /// Room for several of the longest steps, in about 2 MiB.
+    const REMEMBERED: usize = 1 << 16;
+    /// Half of all tags. One step takes far fewer than the rest.
+    const ISSUABLE: u32 = 1 << 29;
+
+    /// Keeps the table small. Once the numbers run low, the store forgets its memos so that they can start again.
+    pub fn tidy(&mut self, store: &mut Store) -> Result<(), Stop> {
+        if self.issued >= Self::ISSUABLE {
+            store.forget_results()?;
+            *self = Self::default();
+        } else if self.numbers.len() >= Self::REMEMBERED {
+            self.numbers.clear();
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, top_bit: u64, rest: u32) -> u32 {
+        *self.numbers.entry((top_bit, rest)).or_insert_with(|| {
+            self.issued += 1;
+            self.issued + Parity::Odd as u32
+        })
+    }
+}
 
 pub(super) struct Plan {
     generations: BigUint,
@@ -43,8 +73,8 @@ impl Plan {
         debug_assert!(parity == Parity::Even || generations.bits() == 1);
         let mut remainders = vec![parity as u32];
         for bit in 0..generations.bits() {
-            let (rest, unused) = (remainders[bit as usize], lengths.0.len() as u32 + 2);
-            remainders.push(if generations.bit(bit) { *lengths.0.entry((bit, rest)).or_insert(unused) } else { rest });
+            let rest = remainders[bit as usize];
+            remainders.push(if generations.bit(bit) { lengths.number(bit, rest) } else { rest });
         }
         let lowest_bit = generations.trailing_zeros().unwrap_or(0);
         Self { generations: generations.clone(), remainders, lowest_bit, parity }
@@ -78,5 +108,26 @@ impl Plan {
             Span::Part => self.generations.iter_u32_digits().next().unwrap_or(0) % MAX_GENERATIONS,
             Span::Full => MAX_GENERATIONS,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Resources;
+
+    #[test]
+    fn a_forgotten_length_never_takes_the_number_of_another() {
+        let (mut lengths, mut store) = (Lengths::default(), Store::new(Resources::default()).unwrap());
+        let mut owners = FxHashMap::default();
+        for length in (1..100_000u32).chain(1..100) {
+            lengths.tidy(&mut store).unwrap();
+            let tag = Plan::new(&length.into(), Parity::Even, &mut lengths).tag(Level(30), Span::Part);
+            assert_eq!(*owners.entry(tag).or_insert(length), length);
+        }
+        assert!(lengths.numbers.len() < Lengths::REMEMBERED && store.collections() == 0);
+        lengths.issued = Lengths::ISSUABLE;
+        lengths.tidy(&mut store).unwrap();
+        assert_eq!((lengths.issued, store.collections()), (0, 1));
     }
 }

@@ -7,10 +7,11 @@ use num_traits::{One, ToPrimitive};
 
 use super::method::{Method, Speed, roughly};
 use super::rota::{Duty, Verdict};
-use super::{Outset, Run, State, Stepper};
+use super::{Outset, Run, Stepper};
 use crate::error::Stop;
 use crate::store::Store;
 use crate::tiles::{self, Board};
+use crate::tree::State;
 
 /// Tiles that are forced on make the whole of a run up to this long.
 const LONGEST_FORCED: u32 = 1 << 16;

@@ -31,20 +31,10 @@ pub(super) fn stride(grid: &Grid, law: &Law) -> Option<BigUint> {
     Some(if rule_is_blind { quarter } else { 1 }.into())
 }
 
-/// The grid's cells, and on an unbounded axis all that a tree and a margin can reach.
-pub(crate) fn extent(grid: &Grid, tree: &Tree, margin: &BigInt) -> Rect {
-    let far = tree.level().side() + margin;
-    let ends = |span: Option<std::ops::Range<i64>>| {
-        span.map_or((-&far, far.clone()), |span| (span.start.into(), span.end.into()))
-    };
-    let ((left, right), (top, bottom)) = (ends(grid.columns()), ends(grid.rows()));
-    Rect { left, top, right, bottom }
-}
-
 /// The grid's cells, with copies all round to at least `margin` cells.
-pub(super) fn unfold(store: &mut Store, tree: &Tree, grid: &Grid, margin: &BigUint) -> Result<Tree, Stop> {
+pub(crate) fn unfold(store: &mut Store, tree: &Tree, grid: &Grid, margin: &BigUint) -> Result<Tree, Stop> {
     let margin = BigInt::from(margin.clone());
-    let Rect { left, top, right, bottom } = extent(grid, tree, &margin);
+    let Rect { left, top, right, bottom } = tree.extent(grid, &margin);
     let wanted = Rect { left: &left - &margin, top: &top - &margin, right: right + &margin, bottom: bottom + &margin };
     if grid.topology == (Topology::Torus { shift_x: 0, shift_y: 0 }) {
         let across = repeat(store, tree, Offset::new(grid.width, 0), &margin, &wanted)?;

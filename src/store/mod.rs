@@ -204,6 +204,11 @@ impl Store {
         operation(self)
     }
 
+    /// Collects, and keeps only the roots.
+    pub fn forget_results(&mut self) -> Result<(), Stop> {
+        self.collect(&[], 0.0).map(drop)
+    }
+
     pub fn writers(&mut self, threads: usize) -> Vec<Writer<'_>> {
         let notes_reuse = self.collections > 0 || self.budget().load(self.capacity()) > 0.25;
         let annex = self.annex.as_ref().map(Annex::view).unwrap_or_default();

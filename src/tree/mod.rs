@@ -10,12 +10,13 @@ mod edit;
 mod fingerprint;
 mod measure;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
 use crate::error::Stop;
 use crate::geometry::Rect;
 use crate::num::MAX_LOG2;
+use crate::rule::grid::Grid;
 use crate::store::{NodeId, Quad, Root, Store};
 pub(crate) use canvas::Canvas;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
@@ -80,6 +81,13 @@ pub(crate) struct Tree {
     level: Level,
 }
 
+/// A tree at a generation.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub tree: Tree,
+    pub generation: BigUint,
+}
+
 impl PartialEq for Tree {
     fn eq(&self, other: &Self) -> bool {
         self.node() == other.node()
@@ -123,6 +131,16 @@ impl Tree {
 
     pub fn is_empty(&self) -> bool {
         self.node().is_empty()
+    }
+
+    /// A grid's cells, and on an unbounded axis all that this tree and a margin can reach.
+    pub fn extent(&self, grid: &Grid, margin: &BigInt) -> Rect {
+        let far = self.level.side() + margin;
+        let ends = |span: Option<std::ops::Range<i64>>| {
+            span.map_or((-&far, far.clone()), |span| (span.start.into(), span.end.into()))
+        };
+        let ((left, right), (top, bottom)) = (ends(grid.columns()), ends(grid.rows()));
+        Rect { left, top, right, bottom }
     }
 
     /// The root with an empty border, up to a level at least its own.

@@ -9,7 +9,7 @@ use crate::analysis::cells::{Cell, shifted, sorted};
 use crate::analysis::lab::Lab;
 use crate::analysis::object::{Object, velocity};
 use crate::error::Stop;
-use crate::step::State;
+use crate::tree::State;
 
 /// A state in clusters.
 pub(super) struct Scene {

@@ -110,16 +110,17 @@ impl<W: Write> Writer<'_, W> {
 }
 
 pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "[M2] (hashlife)\n#R {}", pattern.rule)?;
+    writeln!(out, "[M2] (hashlife)\n#R {}", pattern.rule())?;
     if !pattern.state.generation.is_zero() {
         writeln!(out, "#G {}", pattern.state.generation)?;
     }
     write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
+    let store = &pattern.store();
     let mut writer = Writer {
         out,
-        store: &pattern.store,
+        store,
         written: 0,
-        shared: shared_parts(&pattern.state.tree, &pattern.store),
+        shared: shared_parts(&pattern.state.tree, store),
         blocks: FxHashMap::from_iter([(0, 0)]),
         quartets: FxHashMap::from_iter([([0; 4], 0)]),
         nodes: FxHashMap::from_iter([(NodeId::EMPTY, 0)]),

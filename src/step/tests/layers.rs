@@ -63,10 +63,11 @@ const LANES: std::ops::RangeInclusive<i64> = -11..=11;
 
 /// A universe in layers that starts from a split of the test's choosing.
 fn split_as(layers: &[Cells; 2], rule: &Rule) -> Universe {
-    let mut universe = forced(Method::Layers, pattern(layers.concat(), rule));
-    let Universe { pattern, stepper } = &mut universe;
-    let trees = layers.clone().map(|cells| Canvas::of_cells(&mut pattern.store, &Default::default(), cells).unwrap());
-    stepper.splits.0.push((pattern.state.tree.clone(), trees));
+    let universe = forced(Method::Layers, pattern(layers.concat(), rule));
+    universe.pattern.space.run(|store, stepper| {
+        let trees = layers.clone().map(|cells| Canvas::of_cells(store, &Default::default(), cells).unwrap());
+        stepper.splits.0.push((universe.pattern.state.tree.clone(), trees));
+    });
     universe
 }
 
@@ -85,7 +86,8 @@ fn two_ships_follow_the_oracle_at_every_lane_and_in_every_phase() {
             assert_eq!(*universe.pattern(), expected, "encounter {number} at lane {lane}");
 
             let collided = cells_of(&expected) != cells_of(&pattern(alone(&layers).concat(), &Rule::default()));
-            let took_shortcut = universe.stepper.tally().crossings > 0 && universe.stepper.tally().mingled == 0;
+            let tally = universe.stepper().tally();
+            let took_shortcut = tally.crossings > 0 && tally.mingled == 0;
             shortcuts += u32::from(took_shortcut);
             collisions += u32::from(collided);
             grazes += u32::from(took_shortcut && last_collided);
@@ -110,7 +112,7 @@ fn opposite_streams_split_themselves_and_follow_plain_steps_at_every_lane() {
                 encounter.streams((number, -lane), if diagonal { 160 } else { 300 }, lane, &[0, 23, 61]).concat();
             let universe =
                 assert_follows_plain(Method::Layers, pattern(cells, &Rule::default()), &[256, 200 + number as u64]);
-            assert!(lane.abs() < 11 || universe.stepper.tally().crossings > 0, "encounter {number} at lane {lane}");
+            assert!(lane.abs() < 11 || universe.stepper().tally().crossings > 0, "encounter {number} at lane {lane}");
         }
     }
 }
@@ -156,9 +158,9 @@ fn layers_stay_apart_between_stages_and_save_most_of_the_work() {
     let [plain, layers] = [Method::Plain, Method::Layers].map(|method| {
         let mut universe = forced(method, start());
         universe.advance(&2048.into()).unwrap();
-        let before = universe.stepper.tally();
+        let before = universe.stepper().tally();
         universe.advance(&16_384.into()).unwrap();
-        let after = universe.stepper.tally();
+        let after = universe.stepper().tally();
         (universe, after.computed - before.computed, after.mingled - before.mingled)
     });
     assert_eq!(plain.0.pattern(), layers.0.pattern());
@@ -227,7 +229,7 @@ proptest! {
         let resources = Resources::default().with_memory(MEMORY).with_workers(threads);
         let start = Pattern::from_cells(cells, Rule::default(), resources).unwrap();
         let universe = assert_follows_plain(Method::Layers, start, &[512, generations]);
-        prop_assert!(universe.stepper.tally().crossings > 0);
+        prop_assert!(universe.stepper().tally().crossings > 0);
         prop_assert!(universe.stats().collections > 3 && universe.stats().peak_memory <= MEMORY);
     }
 }

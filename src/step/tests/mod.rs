@@ -3,6 +3,8 @@
 mod layers;
 mod tiles;
 
+use std::sync::MutexGuard;
+
 use base64::Engine;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -41,7 +43,18 @@ fn soup(seed: u64, width: u64, height: u64) -> Cells {
 }
 
 fn forced(method: Method, pattern: Pattern) -> Universe {
-    Universe { stepper: Stepper::forcing(&pattern.rule, Some(method)), pattern }
+    forcing(Some(method), pattern)
+}
+
+fn forcing(method: Option<Method>, pattern: Pattern) -> Universe {
+    *pattern.space.stepper() = Stepper::forcing(pattern.rule(), method);
+    Universe::new(pattern)
+}
+
+impl Universe {
+    fn stepper(&self) -> MutexGuard<'_, Stepper> {
+        self.pattern.space.stepper()
+    }
 }
 
 fn by_oracle(pattern: &Pattern, generations: u64) -> Pattern {
@@ -53,7 +66,7 @@ fn by_oracle(pattern: &Pattern, generations: u64) -> Pattern {
 /// Takes the steps by a method and by plain steps, and returns the first universe.
 #[track_caller]
 fn assert_follows_plain(method: Method, start: Pattern, steps: &[u64]) -> Universe {
-    let mut plain = forced(Method::Plain, pattern(cells_of(&start), &start.rule));
+    let mut plain = forced(Method::Plain, pattern(cells_of(&start), start.rule()));
     let mut universe = forced(method, start);
     for &step in steps {
         plain.advance(&step.into()).unwrap();

@@ -36,12 +36,13 @@ fn in_corners(seed: u64, rule: &Rule, (suffix, width, height): &(String, i64, i6
 
 /// Changes the method, and keeps all that the stepper has laid out and learned.
 fn switch(universe: &mut Universe, method: Method) {
-    let fresh = Stepper::forcing(&universe.pattern.rule, Some(method));
-    (universe.stepper.forced, universe.stepper.choice) = (Some(method), fresh.choice);
+    let fresh = Stepper::forcing(universe.pattern.rule(), Some(method));
+    let mut stepper = universe.stepper();
+    (stepper.forced, stepper.choice) = (Some(method), fresh.choice);
 }
 
 fn has_used(universe: &Universe, method: Method) -> bool {
-    universe.stepper.methods().any(|(used, _)| used == method)
+    universe.stepper().methods().any(|(used, _)| used == method)
 }
 
 proptest! {
@@ -56,7 +57,7 @@ proptest! {
         steps in prop::collection::vec(1..12u64, 1..4),
     ) {
         let mut universe = forced(Method::Tiles, in_corners(seed, &rule, &grid));
-        universe.stepper.jumper.kernel = Kernel::on_backend(&rule.law(), backend);
+        universe.stepper().jumper.kernel = Kernel::on_backend(&rule.law(), backend);
         for step in steps {
             let expected = by_oracle(universe.pattern(), step);
             universe.advance(&step.into()).unwrap();
@@ -86,7 +87,7 @@ proptest! {
         stages in prop::collection::vec((prop::sample::select(&[Method::Plain, Method::Layers, Method::Tiles][..]), 0..9u64), 3..8),
     ) {
         let mut universe = forced(Method::Plain, in_corners(seed, &rule, &grid));
-        universe.stepper.jumper.kernel = Kernel::on_backend(&rule.law(), backend);
+        universe.stepper().jumper.kernel = Kernel::on_backend(&rule.law(), backend);
         for (method, step) in stages {
             let expected = by_oracle(universe.pattern(), step);
             switch(&mut universe, method);
@@ -156,7 +157,7 @@ fn a_twisted_grid_under_a_rule_with_no_symmetry_skips_its_cycles() {
     let rule = rule_of(Table::life() ^ Table::from_fn(|cells| cells == 0b111_111_110));
     let glider = pattern(cells_of(&Pattern::builtin("glider").unwrap()), &format!("{rule}:K30*,20").parse().unwrap());
     let expected = by_oracle(&glider, 10u64.pow(18) % 480);
-    let mut universe = Universe { stepper: Stepper::forcing(&glider.rule, None), pattern: glider };
+    let mut universe = forcing(None, glider);
     universe.advance(&10u64.pow(18).into()).unwrap();
     assert_eq!(cells_of(universe.pattern()), cells_of(&expected));
 }
@@ -165,7 +166,7 @@ fn a_twisted_grid_under_a_rule_with_no_symmetry_skips_its_cycles() {
 fn any_number_of_runs_may_find_that_tiles_do_not_fit() {
     let (rule, resources) = ("B2/S34H:K200,200".parse::<Rule>().unwrap(), Resources::default().with_memory(64 << 10));
     let start = || Pattern::from_cells(shifted(&soup(3, 190, 190), -95, -95), rule.clone(), resources).unwrap();
-    let mut unforced = Universe { stepper: Stepper::forcing(&rule, None), pattern: start() };
+    let mut unforced = forcing(None, start());
     (0..200).for_each(|_| unforced.advance(&1.into()).unwrap());
     assert_eq!(unforced.pattern(), assert_follows_plain(Method::Tiles, start(), &[1; 200]).pattern());
 }

@@ -2,15 +2,17 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::{Arc, RwLockReadGuard};
 
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::{Offset, Rect};
 use crate::num::{Integer, Natural};
 use crate::resources::Resources;
 use crate::rule::{Background, Rule};
-use crate::step::{State, extent};
+use crate::space::Space;
 use crate::store::Store;
-use crate::tree::{Canvas, Tree};
+use crate::tree::{Canvas, State, Tree};
 
 /// What a file says about a pattern, apart from its cells.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +27,10 @@ pub(crate) struct Description {
 /// Under a rule with B0, the cells are those that differ from the [`background`](Self::background).
 /// Patterns are equal when their cells, rules and generations are.
 ///
+/// A clone costs next to nothing. It shares the original's memory and its limit, and all that the engine
+/// has learned there, and so does every pattern made from either. Threads that advance or edit patterns
+/// which share memory take turns; [`try_clone`](Self::try_clone) makes one that does not.
+///
 /// ```
 /// use hashlife::Pattern;
 ///
@@ -35,12 +41,13 @@ pub(crate) struct Description {
 /// assert!(glider.is_alive(&1.into(), &0.into()));
 /// # Ok::<(), hashlife::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Pattern {
-    pub(crate) store: Store,
+    pub(crate) space: Arc<Space>,
     pub(crate) state: State,
-    pub(crate) rule: Rule,
-    pub(crate) description: Description,
+    pub(crate) description: Arc<Description>,
     pub(crate) notes: Vec<String>,
+    pub(crate) control: Option<Control>,
 }
 
 impl Pattern {
@@ -60,17 +67,31 @@ impl Pattern {
     }
 
     pub(crate) fn new(store: Store, state: State, rule: Rule) -> Result<Self> {
-        let (rule, _) = rule.without_states();
-        let pattern = Self { store, state, rule, description: Description::default(), notes: Vec::new() };
+        let space = Arc::new(Space::new(store, rule.without_states().0));
+        let pattern = Self { space, state, description: Arc::default(), notes: Vec::new(), control: None };
         pattern.check_on_grid(&pattern.state.tree)?;
         Ok(pattern)
     }
 
+    /// No other lock on it may be held.
+    pub(crate) fn store(&self) -> RwLockReadGuard<'_, Store> {
+        self.space.store()
+    }
+
+    pub(crate) fn edit<T>(&self, work: impl FnOnce(&mut Store) -> Result<T>) -> Result<T> {
+        self.space.edit(self.control.as_ref(), work)
+    }
+
+    /// Whether another pattern may want its store.
+    pub(crate) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.space) > 1
+    }
+
     fn check_on_grid(&self, tree: &Tree) -> Result<()> {
-        let Some((grid, bounds)) = self.rule.grid().and_then(|grid| Some((grid, tree.bounds(&self.store)?))) else {
+        let Some((grid, bounds)) = self.rule().grid().and_then(|grid| Some((grid, tree.bounds(&self.store())?))) else {
             return Ok(());
         };
-        let allowed = extent(&grid, tree, &0.into());
+        let allowed = tree.extent(&grid, &0.into());
         let (axis, cells, allowed) = match allowed.contains(&bounds) {
             true => return Ok(()),
             false if bounds.left < allowed.left || bounds.right > allowed.right => {
@@ -95,21 +116,15 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn try_clone(&self) -> Result<Self> {
-        let mut store = Store::new(self.store.resources())?;
-        let state =
-            State { tree: self.state.tree.copied(&self.store, &mut store)?, generation: self.state.generation.clone() };
-        Ok(Self {
-            store,
-            state,
-            rule: self.rule.clone(),
-            description: self.description.clone(),
-            notes: self.notes.clone(),
-        })
+        let mut store = Store::new(self.space.resources)?;
+        let tree = self.state.tree.copied(&self.store(), &mut store)?;
+        let state = State { tree, generation: self.state.generation.clone() };
+        Ok(Self { space: Arc::new(Space::new(store, self.rule().clone())), state, ..self.clone() })
     }
 
     /// The rule, with its grid.
     pub fn rule(&self) -> &Rule {
-        &self.rule
+        &self.space.rule
     }
 
     /// The generation: the file's, plus all that it has been advanced.
@@ -119,22 +134,22 @@ impl Pattern {
 
     /// The number of cells.
     pub fn population(&self) -> Natural {
-        Natural(self.state.tree.population(&self.store))
+        Natural(self.state.tree.population(&self.store()))
     }
 
     /// The smallest rectangle that holds every cell, or `None` if there is none. See [`Rect`].
     pub fn bounding_box(&self) -> Option<Rect> {
-        self.state.tree.bounds(&self.store)
+        self.state.tree.bounds(&self.store())
     }
 
     /// The state of all the other cells. See [`Background`].
     pub fn background(&self) -> Background {
-        self.rule.background(&self.state.generation)
+        self.rule().background(&self.state.generation)
     }
 
     /// Whether (`x`, `y`) is one of the pattern's cells.
     pub fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.state.tree.contains(&self.store, &x.0, &y.0)
+        self.state.tree.contains(&self.store(), &x.0, &y.0)
     }
 
     /// The cells as (x, y) in reading order, unless there are more than `limit` or a coordinate
@@ -147,7 +162,7 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn cells(&self, limit: usize) -> Option<Vec<(i64, i64)>> {
-        self.state.tree.cells(&self.store, &Offset::default(), limit)
+        self.state.tree.cells(&self.store(), &Offset::default(), limit)
     }
 
     /// A picture of `view` in `width` by `height` pixels: the share of each that is alive, from 0 to 1,
@@ -188,9 +203,9 @@ impl Pattern {
         if across > &down * 16u8 || down > across * 16u8 {
             return Err(Error::invalid("a pixel may be at most 16 times as long as it is wide"));
         }
-        self.store
+        self.store()
             .fits_beside((width as u64).saturating_mul(rows.len() as u64).saturating_mul(size_of::<f32>() as u64))?;
-        Ok(self.state.tree.densities(&self.store, view, [width, height], rows))
+        Ok(self.state.tree.densities(&self.store(), view, [width, height], rows))
     }
 
     /// Adds or removes one cell, which must lie on the rule's grid.
@@ -203,9 +218,9 @@ impl Pattern {
     /// ```
     pub fn set_cell(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
         if self.is_alive(x, y) != alive {
-            let cell = Canvas::of_cells(&mut self.store, &Offset::new(x.0.clone(), y.0.clone()), [(0, 0)])?;
+            let cell = self.edit(|store| Canvas::of_cells(store, &Offset::new(x.0.clone(), y.0.clone()), [(0, 0)]))?;
             self.check_on_grid(&cell)?;
-            self.state.tree = self.state.tree.symmetric_difference(&mut self.store, &cell)?;
+            self.state.tree = self.edit(|store| Ok(self.state.tree.symmetric_difference(store, &cell)?))?;
         }
         Ok(())
     }
@@ -241,7 +256,7 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn set_comments(&mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.description.comments =
+        Arc::make_mut(&mut self.description).comments =
             comments.into_iter().map(|line| line.as_ref().replace(char::is_control, " ")).collect();
     }
 
@@ -259,8 +274,8 @@ impl Pattern {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        (&self.rule, &self.state.generation) == (&other.rule, &other.state.generation)
-            && self.state.tree.equals(&self.store, &other.state.tree, &other.store)
+        (self.rule(), &self.state.generation) == (other.rule(), &other.state.generation)
+            && self.space.holds_the_same(&self.state.tree, &other.space, &other.state.tree)
     }
 }
 
@@ -269,7 +284,7 @@ impl Eq for Pattern {}
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pattern")
-            .field("rule", &format_args!("{}", self.rule))
+            .field("rule", &format_args!("{}", self.rule()))
             .field("generation", &self.generation())
             .field("population", &self.population())
             .field("bounding_box", &self.bounding_box())

@@ -1,0 +1,94 @@
+//! What patterns share: one store and one stepper, for one rule.
+//!
+//! The RESULTs in a store make sense only to the stepper that made them, so the two never part.
+//! Locks are taken in one order: stores by their addresses, and a store before its stepper. None is
+//! held while a caller's closure runs.
+
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use crate::control::Control;
+use crate::error::Stop;
+use crate::resources::Resources;
+use crate::rule::Rule;
+use crate::step::Stepper;
+use crate::store::Store;
+use crate::tree::Tree;
+
+pub(crate) struct Space {
+    pub rule: Rule,
+    pub resources: Resources,
+    store: RwLock<Store>,
+    /// Made when first needed, since it compiles the rule.
+    stepper: OnceLock<Mutex<Stepper>>,
+}
+
+impl Space {
+    /// For a store that has no RESULTs yet.
+    pub fn new(store: Store, rule: Rule) -> Self {
+        Self { rule, resources: store.resources(), store: RwLock::new(store), stepper: OnceLock::new() }
+    }
+
+    pub fn store(&self) -> RwLockReadGuard<'_, Store> {
+        self.store.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn store_mut(&self) -> RwLockWriteGuard<'_, Store> {
+        self.store.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn stepper(&self) -> MutexGuard<'_, Stepper> {
+        let stepper = self.stepper.get_or_init(|| Mutex::new(Stepper::new(&self.rule)));
+        stepper.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Does some work with the store and the stepper to itself.
+    pub fn run<T>(&self, work: impl FnOnce(&mut Store, &mut Stepper) -> T) -> T {
+        let mut store = self.store_mut();
+        work(&mut store, &mut self.stepper())
+    }
+
+    /// Makes new trees, until `control` says to stop.
+    pub fn edit<T, E: From<Stop>>(
+        &self,
+        control: Option<&Control>,
+        work: impl FnOnce(&mut Store) -> Result<T, E>,
+    ) -> Result<T, E> {
+        control.map_or(Ok(()), Control::check)?;
+        let mut store = self.store_mut();
+        store.tidy();
+        store.obey(control.cloned());
+        let outcome = work(&mut store);
+        store.obey(None);
+        outcome
+    }
+
+    /// Takes a lock here and one on another space, in the order that all threads follow.
+    fn in_order<'a, A>(&'a self, lock: fn(&'a Self) -> A, other: &'a Self) -> (A, RwLockReadGuard<'a, Store>) {
+        if std::ptr::from_ref(self) < other {
+            (lock(self), other.store())
+        } else {
+            let theirs = other.store();
+            (lock(self), theirs)
+        }
+    }
+
+    /// Whether a tree here has the same cells as one in any space.
+    pub fn holds_the_same(&self, ours: &Tree, other: &Self, theirs: &Tree) -> bool {
+        if std::ptr::eq(self, other) {
+            // A collection on another thread renumbers the roots one by one.
+            let _unchanging = self.store();
+            return ours == theirs;
+        }
+        let (store, other_store) = self.in_order(Self::store, other);
+        ours.equals(&store, theirs, &other_store)
+    }
+
+    /// A tree of any space, as one of this.
+    pub fn adopt(&self, tree: &Tree, home: &Self) -> Result<Tree, Stop> {
+        if std::ptr::eq(self, home) {
+            return Ok(tree.clone());
+        }
+        let (mut store, from) = self.in_order(Self::store_mut, home);
+        store.retrying(|store| tree.copied(&from, store))
+    }
+}
