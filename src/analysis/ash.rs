@@ -1,11 +1,11 @@
 //! Proves that a pattern has become separate periodic objects that never meet again, and finds when.
 
 use super::cells::{Cell, differing, sorted};
-use super::lab::{Lab, MAX_TIME};
+use super::lab::{Lab, MAX_TIME, later_time};
 use super::object::Object;
+use super::obstacle::{Obstacle, Result};
 use super::partition::Partition;
 use super::track::{ALWAYS, Meeting, Track, meetings};
-use crate::error::Stop;
 use crate::tree::State;
 
 /// From `time` on, the pattern is exactly these objects, whose own time 0 is then.
@@ -25,36 +25,43 @@ pub(super) struct Settler {
 }
 
 impl Settler {
+    const FIRST_TIME: i64 = 64;
+    /// Cells are at first traced for this long to divide them into objects, whose periods may be twice as long.
+    const FIRST_WINDOW: i64 = 32;
+    /// Once in this many rounds the window doubles, and rarer periods get a look.
+    const ROUNDS_PER_DOUBLING: u32 = 4;
+
     pub fn new(start: &State) -> Self {
-        Self { state: start.clone(), next_time: 64, round: 1 }
+        Self { state: start.clone(), next_time: Self::FIRST_TIME, round: 1 }
     }
 
     pub fn is_over(&self) -> bool {
         self.next_time > MAX_TIME
     }
 
-    pub fn attempt(&mut self, lab: &mut Lab<'_>) -> Result<Option<Ash>, Stop> {
+    pub fn attempt(&mut self, lab: &mut Lab<'_>) -> Result<Option<Ash>> {
         /// A multiple of the periods of all common objects.
         const COMMON: u8 = 120;
+        const SMALL_GAIN: u8 = 100;
         let before = lab.population(&self.state);
         self.state = lab.advance_to(&self.state, self.next_time)?;
         let (now, later) = (lab.population(&self.state), lab.advance(&self.state, COMMON)?);
-        // Rarer periods get a look now and then, unless the pattern is plainly still growing.
-        let is_due = self.round.is_multiple_of(4) && &now * 2u8 < before * 3u8 + 200u8;
+        let is_plainly_growing = now >= before * 3u8 / 2u8 + SMALL_GAIN;
+        let is_due = self.round.is_multiple_of(Self::ROUNDS_PER_DOUBLING) && !is_plainly_growing;
         let mut wait = 0;
         if is_due || lab.population(&later) == now {
-            match examine(lab, &self.state, 32 << (self.round / 4))? {
+            match examine(lab, &self.state, Self::FIRST_WINDOW << (self.round / Self::ROUNDS_PER_DOUBLING))? {
                 Ok(ash) => return Ok(Some(ash)),
                 Err(generations) => wait = generations,
             }
         }
-        (self.next_time, self.round) = (self.next_time + self.next_time.max(wait + wait % 2), self.round + 1);
+        (self.next_time, self.round) = (later_time(self.next_time, wait), self.round + 1);
         Ok(None)
     }
 }
 
 /// The ash that a state has become after `window` generations, or how long to wait before trying again.
-fn examine(lab: &mut Lab<'_>, state: &State, window: i64) -> Result<Result<Ash, i64>, Stop> {
+fn examine(lab: &mut Lab<'_>, state: &State, window: i64) -> Result<Result<Ash, i64>> {
     let mut parts = lab.clusters(state, window)?;
     let (mut objects, mut limit) = (Vec::new(), 2 * window);
     loop {
@@ -94,14 +101,14 @@ impl Ash {
     }
 
     /// The first state that equals the objects, run backwards.
-    pub fn onset(&self, lab: &mut Lab<'_>) -> Result<State, Stop> {
+    pub fn onset(&self, lab: &mut Lab<'_>) -> Result<State> {
         let start = lab.start.clone();
         if self.mismatch(lab, &start).is_some_and(|cells| cells.is_empty()) {
             return Ok(start);
         }
         let end = lab.advance(&start, self.time.unsigned_abs().next_power_of_two())?;
         // `end` itself matches, unless it has too many cells to compare.
-        self.first_match(lab, &start, &end, self.mismatch(lab, &end).as_deref())?.ok_or(Stop::Memory)
+        self.first_match(lab, &start, &end, self.mismatch(lab, &end).as_deref())?.ok_or(Obstacle::TooLarge)
     }
 
     fn mismatch(&self, lab: &Lab<'_>, state: &State) -> Option<Vec<Cell>> {
@@ -118,7 +125,7 @@ impl Ash {
         before: &State,
         last: &State,
         mismatch: Option<&[Cell]>,
-    ) -> Result<Option<State>, Stop> {
+    ) -> Result<Option<State>> {
         let (from, to) = (lab.time(before) + 1, lab.time(last));
         if mismatch.is_some_and(|cells| !self.could_explain(cells, from - self.time, to - self.time)) {
             return Ok(None);

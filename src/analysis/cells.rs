@@ -3,9 +3,9 @@
 use std::ops::{Add, Mul, Range, Sub};
 use std::rc::Rc;
 
+use super::obstacle::Result;
 use super::pose::Orientation;
 use crate::control::Control;
-use crate::error::Stop;
 use crate::rule::table::{Table, neighbour_bit};
 use crate::rule::{Law, Parity};
 
@@ -176,7 +176,7 @@ impl Physics {
         !self.law.strobes || time % 2 == 0
     }
 
-    pub fn step(&self, cells: &[Cell], time: i64) -> Result<Vec<Cell>, Stop> {
+    pub fn step(&self, cells: &[Cell], time: i64) -> Result<Vec<Cell>> {
         self.control.check()?;
         let (table, mut next) = (self.table(time), Vec::with_capacity(cells.len() + 8));
         for_each_neighbourhood(cells, |around| {

@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 use super::cells::{Cell, Physics, for_each_neighbourhood, sorted};
 use super::lab::Lab;
 use super::object::{Object, Orbit};
+use super::obstacle::{Obstacle, Result};
 use super::partition::Partition;
 use super::pose::Pose;
-use crate::error::Stop;
 use crate::rule::Parity;
 use crate::rule::table::{CENTRE, Table};
 
@@ -45,7 +45,7 @@ struct Anatomy {
 }
 
 /// The objects that an object consists of.
-pub(super) fn split(lab: &mut Lab<'_>, whole: &Object) -> Result<Vec<Object>, Stop> {
+pub(super) fn split(lab: &mut Lab<'_>, whole: &Object) -> Result<Vec<Object>> {
     let Anatomy { atoms, restraints } = Anatomy::of(&lab.physics, &whole.orbit)?;
     let (atoms, period) = (&atoms[0], whole.orbit.period());
     let mut parts = Partition::new(atoms.len());
@@ -58,7 +58,8 @@ pub(super) fn split(lab: &mut Lab<'_>, whole: &Object) -> Result<Vec<Object>, St
     let (open, settled): (Vec<_>, Vec<_>) =
         atoms.iter().copied().zip(whole.at(0)).partition(|&(atom, _)| unsolved.contains(&puzzles.find(atom)));
 
-    let mut recognise = |cells: &[Cell]| lab.catalogue.recognise(&lab.physics, cells, period)?.ok_or(Stop::Memory);
+    let mut recognise =
+        |cells: &[Cell]| lab.catalogue.recognise(&lab.physics, cells, period)?.ok_or(Obstacle::TooLarge);
     let mut groups = parts.groups(settled);
     for puzzle in puzzles.groups(open) {
         let puzzle = if puzzle.len() == atoms.len() { whole.clone() } else { recognise(&puzzle)? };
@@ -72,7 +73,7 @@ pub(super) fn split(lab: &mut Lab<'_>, whole: &Object) -> Result<Vec<Object>, St
 
 /// Divides an object that leaves a choice. Several ways may give the most parts, so it is solved in a
 /// standard phase and orientation, and the one found is the same however the object came.
-fn solve(physics: &Physics, puzzle: &Object) -> Result<Vec<Vec<Cell>>, Stop> {
+fn solve(physics: &Physics, puzzle: &Object) -> Result<Vec<Vec<Cell>>> {
     let Pose { time, orientation } = puzzle.orbit.standard_pose(physics)?;
     let (period, posed) = (puzzle.orbit.period(), |cell| orientation.apply(cell));
     let phases = (time..time + period).map(|time| sorted(puzzle.at(time).map(posed))).collect();
@@ -89,7 +90,7 @@ fn solve(physics: &Physics, puzzle: &Object) -> Result<Vec<Vec<Cell>>, Stop> {
 }
 
 impl Anatomy {
-    fn of(physics: &Physics, orbit: &Orbit) -> Result<Self, Stop> {
+    fn of(physics: &Physics, orbit: &Orbit) -> Result<Self> {
         // The cells of all phases are numbered in a row. The last phase's children are phase 0's cells.
         let firsts: Vec<usize> =
             orbit.phases.iter().scan(0, |sum, phase| Some(std::mem::replace(sum, *sum + phase.len()))).collect();
@@ -146,7 +147,7 @@ fn fewest_joins(
     restraints: &[Restraint],
     mut joins: usize,
     best: &mut (usize, Partition),
-) -> Result<(), Stop> {
+) -> Result<()> {
     /// A puzzle that needs more choices than this would never be searched in full.
     const MAX_JOINS: usize = 256;
     physics.control.check()?;
@@ -155,7 +156,7 @@ fn fewest_joins(
     }
     match restraints.iter().find_map(|restraint| restraint.breach(&mut parts)) {
         None if joins < best.0 => *best = (joins, parts),
-        Some(_) if joins >= MAX_JOINS => return Err(Stop::Memory),
+        Some(_) if joins >= MAX_JOINS => return Err(Obstacle::TooLarge),
         Some((culprit, others)) if joins + 1 < best.0 => {
             for other in others {
                 let mut joined = parts.clone();

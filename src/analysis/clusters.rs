@@ -2,13 +2,13 @@
 //! Nothing rests on the proposal being right: callers prove what they make of it.
 
 use super::cells::{Cell, Physics, for_each_neighbourhood};
+use super::obstacle::{Obstacle, Result};
 use super::partition::Partition;
-use crate::error::Stop;
 use crate::rule::table::CENTRE;
 
 /// Runs some cells for an even number of generations, and returns what they become, in groups that
 /// did not affect each other on the way.
-pub(super) fn clusters(physics: &Physics, mut cells: Vec<Cell>, generations: i64) -> Result<Vec<Vec<Cell>>, Stop> {
+pub(super) fn clusters(physics: &Physics, mut cells: Vec<Cell>, generations: i64) -> Result<Vec<Vec<Cell>>> {
     // Each cell is labelled with one of its ancestors.
     let (mut families, mut labels) = (Partition::new(cells.len()), Vec::from_iter(0..cells.len()));
     let mut shares = Vec::new();
@@ -35,7 +35,7 @@ pub(super) fn clusters(physics: &Physics, mut cells: Vec<Cell>, generations: i64
         });
         (cells, labels) = (next, next_labels.into_iter().map(|label| families.find(label)).collect());
         if cells.len() > physics.max_cells {
-            return Err(Stop::Memory);
+            return Err(Obstacle::TooLarge);
         }
     }
     Ok(families.groups(labels.into_iter().zip(cells)))

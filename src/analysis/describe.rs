@@ -13,12 +13,12 @@ use super::cells::{Cell, shifted};
 use super::emitter::{Emitter, PERIODS_SEEN};
 use super::lab::Lab;
 use super::object::{Object, Orbit};
+use super::obstacle::{Obstacle, Result};
 use super::recurrence::{Return, scaled};
 use super::report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
 use super::search::Search;
 use super::statistics::corners;
 use super::{census, names};
-use crate::error::Stop;
 use crate::geometry::{Offset, Rect};
 use crate::num::{Natural, log2};
 use crate::tree::State;
@@ -29,7 +29,7 @@ fn offset(shift: Cell) -> Offset {
 
 impl Analysis {
     /// A value that is worth having and may be out of reach. If it is, its keys are listed as omitted.
-    fn or_omit<T>(&mut self, keys: &[&'static str], value: Result<T, Stop>) -> Option<T> {
+    fn or_omit<T>(&mut self, keys: &[&'static str], value: Result<T>) -> Option<T> {
         value.inspect_err(|_| self.omitted.extend(keys)).ok()
     }
 
@@ -61,9 +61,11 @@ pub(super) fn recurrent(lab: &mut Lab<'_>, found: &Return, onset: &State, object
     lab.physics.parity = lab.physics.law.parity(&onset.generation);
     lab.catalogue = Default::default();
     let whole = orbit(lab, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
-    let on_plane =
-        whole.as_ref().map_err(|&stop| stop).and_then(|whole| needs_no_edges(lab, &whole.orbit).map(|()| whole));
-    add_statistics(lab, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&stop| stop));
+    let on_plane = whole
+        .as_ref()
+        .map_err(|&obstacle| obstacle)
+        .and_then(|whole| needs_no_edges(lab, &whole.orbit).map(|()| whole));
+    add_statistics(lab, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
     analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&lab.physics)));
     analysis.name = analysis.apgcode.as_deref().filter(|_| lab.rule.on_grid(None).is_life()).and_then(names::name);
     analysis.modulus =
@@ -75,39 +77,39 @@ pub(super) fn recurrent(lab: &mut Lab<'_>, found: &Return, onset: &State, object
 }
 
 /// Objects are things of the plane, so a pattern on a grid has them only if it runs the same there.
-fn needs_no_edges(lab: &Lab<'_>, orbit: &Orbit) -> Result<(), Stop> {
+fn needs_no_edges(lab: &Lab<'_>, orbit: &Orbit) -> Result<()> {
     if lab.rule.grid().is_none() {
         return Ok(());
     }
     let again: Vec<Cell> = shifted(&orbit.phases[0], orbit.shift).collect();
     for ((phase, next), time) in orbit.phases.iter().zip(orbit.phases[1..].iter().chain([&again])).zip(0..) {
         if lab.physics.step(phase, time)? != *next {
-            return Err(Stop::Memory);
+            return Err(Obstacle::NotApplicable);
         }
     }
     Ok(())
 }
 
 /// All the phases from the onset, unless they are too many to hold.
-fn orbit(lab: &mut Lab<'_>, found: &Return, onset: &State) -> Result<Orbit, Stop> {
+fn orbit(lab: &mut Lab<'_>, found: &Return, onset: &State) -> Result<Orbit> {
     let max_cells = lab.physics.max_cells;
     let period = found
         .period
         .to_usize()
         .filter(|&period| lab.population(onset) * period <= max_cells.into())
-        .ok_or(Stop::Memory)?;
+        .ok_or(Obstacle::TooLarge)?;
     let (mut state, mut phases, mut weight) = (onset.clone(), Vec::new(), 0);
     while phases.len() < period {
         let cells = lab.cells(&state)?;
-        weight = Some(weight + cells.len()).filter(|&weight| weight <= max_cells).ok_or(Stop::Memory)?;
+        weight = Some(weight + cells.len()).filter(|&weight| weight <= max_cells).ok_or(Obstacle::TooLarge)?;
         phases.push(cells);
         state = lab.advance(&state, 1u8)?;
     }
-    let shift = found.shift.x.to_i64().zip(found.shift.y.to_i64()).ok_or(Stop::Memory)?;
+    let shift = found.shift.x.to_i64().zip(found.shift.y.to_i64()).ok_or(Obstacle::TooLarge)?;
     Ok(Orbit { phases, shift: Cell::new(shift) })
 }
 
-fn add_statistics(lab: &Lab<'_>, analysis: &mut Analysis, orbit: Result<&Orbit, Stop>) {
+fn add_statistics(lab: &Lab<'_>, analysis: &mut Analysis, orbit: Result<&Orbit>) {
     if analysis.kind == Kind::Oscillator {
         let volatilities = analysis.or_omit(&["volatility", "strict_volatility"], orbit.map(Orbit::volatilities));
         (analysis.volatility, analysis.strict_volatility) = volatilities.unzip();
@@ -123,7 +125,7 @@ fn add_statistics(lab: &Lab<'_>, analysis: &mut Analysis, orbit: Result<&Orbit, 
 }
 
 /// Splits objects as a census does, and counts them by apgcode, and by motion if that is wanted.
-fn count(lab: &mut Lab<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>, Stop> {
+fn count(lab: &mut Lab<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
     // Equal shapes share an orbit, so each is split and named once.
     let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
     objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
@@ -178,7 +180,7 @@ pub(super) fn emitter(lab: &mut Lab<'_>, emitter: &Emitter) -> Analysis {
     let motion = Some(Motion::new(emitter.period.unsigned_abs(), offset(emitter.shift)));
     let mut analysis =
         Analysis { kind, proved, motion, growth: Some(Fraction::new(emitter.growth)), ..Analysis::default() };
-    let emits = if proved { count(lab, &emitter.batch, true) } else { Err(Stop::Memory) };
+    let emits = if proved { count(lab, &emitter.batch, true) } else { Err(Obstacle::Unproved) };
     analysis.emits = analysis.or_omit(&["emits"], emits);
     analysis.emits.iter_mut().flatten().for_each(|objects| objects.count.0 /= emitter.batch_periods.unsigned_abs());
     analysis.evidence = (!proved).then(|| {

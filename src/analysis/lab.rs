@@ -6,9 +6,9 @@ use num_traits::ToPrimitive;
 use super::cells::{Cell, Physics};
 use super::clusters::clusters;
 use super::object::Catalogue;
+use super::obstacle::{Obstacle, Result};
 use super::pose::Orientation;
 use crate::control::Control;
-use crate::error::Stop;
 use crate::geometry::Offset;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -21,6 +21,11 @@ pub(super) const MAX_TIME: i64 = 1 << 56;
 /// Lists hold at most this many cells, and one for so many bytes of the memory limit.
 const MAX_CELLS: u64 = 4_000_000;
 const MEMORY_PER_CELL: u64 = 128;
+
+/// When to try again: at twice the time, or after `wait` more generations if that is later. It stays even.
+pub(super) fn later_time(time: i64, wait: i64) -> i64 {
+    time + time.max(wait + wait % 2)
+}
 
 pub(super) struct Lab<'a> {
     pub store: &'a mut Store,
@@ -58,17 +63,17 @@ impl Lab<'_> {
         outcome
     }
 
-    pub fn advance(&mut self, state: &State, generations: impl Into<BigUint>) -> Result<State, Stop> {
-        self.stepper.advance(self.store, state, &generations.into(), &self.physics.control)
+    pub fn advance(&mut self, state: &State, generations: impl Into<BigUint>) -> Result<State> {
+        Ok(self.stepper.advance(self.store, state, &generations.into(), &self.physics.control)?)
     }
 
     /// The same, with its progress reported through `control`.
-    pub fn advance_watched(&mut self, state: &State, generations: &BigUint, control: &Control) -> Result<State, Stop> {
-        self.stepper.advance(self.store, state, generations, control)
+    pub fn advance_watched(&mut self, state: &State, generations: &BigUint, control: &Control) -> Result<State> {
+        Ok(self.stepper.advance(self.store, state, generations, control)?)
     }
 
     /// The state at a later time.
-    pub fn advance_to(&mut self, state: &State, time: i64) -> Result<State, Stop> {
+    pub fn advance_to(&mut self, state: &State, time: i64) -> Result<State> {
         self.advance(state, (time - self.time(state)).unsigned_abs())
     }
 
@@ -81,19 +86,19 @@ impl Lab<'_> {
     }
 
     /// The cells as a list, unless there are too many or they lie too far apart.
-    pub fn cells(&self, state: &State) -> Result<Vec<Cell>, Stop> {
-        let cells = state.tree.cells(self.store, &self.origin, self.physics.max_cells).ok_or(Stop::Memory)?;
+    pub fn cells(&self, state: &State) -> Result<Vec<Cell>> {
+        let cells = state.tree.cells(self.store, &self.origin, self.physics.max_cells).ok_or(Obstacle::TooLarge)?;
         Ok(cells.into_iter().map(Cell::new).collect())
     }
 
     /// The clusters into which a state has divided `window` generations later.
-    pub fn clusters(&self, state: &State, window: i64) -> Result<Vec<Vec<Cell>>, Stop> {
+    pub fn clusters(&self, state: &State, window: i64) -> Result<Vec<Vec<Cell>>> {
         clusters(&self.physics, self.cells(state)?, window)
     }
 
     /// The shift that takes one state to the other, by exact comparison. On a grid, it lies along an
     /// unbounded axis.
-    pub fn translation(&mut self, from: &State, to: &State) -> Result<Option<Offset>, Stop> {
+    pub fn translation(&mut self, from: &State, to: &State) -> Result<Option<Offset>> {
         let law = &self.physics.law;
         let (Some(before), Some(after)) = (from.tree.bounds(self.store), to.tree.bounds(self.store)) else {
             return Ok((from.tree == to.tree).then(Offset::default));

@@ -12,6 +12,7 @@ mod emitter;
 mod lab;
 mod names;
 mod object;
+mod obstacle;
 mod partition;
 mod pose;
 mod recurrence;
@@ -27,10 +28,13 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use crate::control::Control;
-use crate::error::{Error, Result, Stop};
+use crate::error::{Error, Result};
 use crate::num::Natural;
+use crate::tree::State;
 use crate::universe::Universe;
 use lab::{Lab, MAX_TIME};
+use object::Object;
+use obstacle::Obstacle;
 use recurrence::{Return, Sightings};
 pub use report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
 use search::{Finding, Search};
@@ -75,13 +79,11 @@ fn identify_expecting(lab: &mut Lab<'_>, period: &BigUint, control: &Control) ->
     let later = lab.advance_watched(&start, period, control);
     let least = lab.under(control, |lab| match lab.translation(&start, &later?)? {
         Some(shift) => Return { state: start.clone(), period: period.clone(), shift }.least(lab),
-        None => Ok(None),
+        None => Err(Obstacle::Unproved),
     });
     match least {
-        Ok(Some(found)) => {
-            lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &start, None))
-        }
-        _ => identify(lab, Sightings::default(), control),
+        Ok(found) => lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &start, None)),
+        Err(_) => identify(lab, Sightings::default(), control),
     }
 }
 
@@ -89,34 +91,52 @@ fn for_statistics(control: &Control, started: Instant) -> Control {
     control.with_timeout(STATISTICS_BUDGET.max(2 * started.elapsed()))
 }
 
+/// Searches, completes what was found, and describes it. Each of the three has its own allowance of time.
 fn identify(lab: &mut Lab<'_>, sightings: Sightings, control: &Control) -> Analysis {
     let (started, mut search) = (Instant::now(), Search::new(lab, sightings));
-    let budgeted = control.with_timeout(control.time_left().unwrap_or(DEFAULT_BUDGET));
-    let finding = search.run(lab, &budgeted);
+    let finding = search.run(lab, &budgeted(control));
     // An answer in hand is worth as long again to complete, unless the caller has set the deadline.
-    let completing = control.with_timeout(control.time_left().unwrap_or(DEFAULT_BUDGET));
-    let (found, onset, ash) = match (finding, &search.seeker.conjecture) {
-        (Some(Finding::Return(found)), _) => {
-            let least = lab.under(&completing, |lab| found.clone().least(lab)?.ok_or(Stop::Memory));
-            let onset = least.clone().and_then(|least| lab.under(&completing, |lab| least.onset(lab)));
-            (least.unwrap_or(found), onset, None)
-        }
-        (Some(Finding::Ash(ash)), _) => match describe::common_return(&ash, &lab.start) {
-            Some(found) => (found, lab.under(&completing, |lab| ash.onset(lab)), Some(ash)),
-            None => return lab.under(&completing, |lab| describe::stabilized(lab, &ash)),
+    let completing = &budgeted(control);
+    let cycle = match finding.or_else(|| search.seeker.conjecture.take().map(Finding::Emitter)) {
+        None => return describe::unknown(lab, &search),
+        Some(Finding::Emitter(emitter)) => return lab.under(completing, |lab| describe::emitter(lab, &emitter)),
+        Some(Finding::Return(found)) => lab.under(completing, |lab| Cycle::of_return(lab, found)),
+        Some(Finding::Ash(ash)) => match describe::common_return(&ash, &lab.start) {
+            None => return lab.under(completing, |lab| describe::stabilized(lab, &ash)),
+            Some(found) => {
+                Cycle { found, onset: lab.under(completing, |lab| ash.onset(lab)), parts: Some(ash.objects) }
+            }
         },
-        (Some(Finding::Emitter(ref emitter)), _) | (None, &Some(ref emitter)) => {
-            return lab.under(&completing, |lab| describe::emitter(lab, emitter));
-        }
-        (None, None) => return describe::unknown(lab, &search),
     };
-    let Ok(onset) = onset else {
+    let Cycle { found, onset: Ok(onset), parts } = cycle else {
+        let period = cycle.found.period;
         let evidence = format!(
-            "it comes to recur after {} generations, but the least period and pre-period were not reached",
-            found.period
+            "it comes to recur after {period} generations, but the least period and pre-period were not reached"
         );
         return Analysis { evidence: Some(evidence), ..describe::unknown(lab, &search) };
     };
-    let objects = ash.as_ref().map(|ash| &ash.objects[..]);
-    lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &onset, objects))
+    lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &onset, parts.as_deref()))
+}
+
+fn budgeted(control: &Control) -> Control {
+    control.with_timeout(control.time_left().unwrap_or(DEFAULT_BUDGET))
+}
+
+/// A recurrence of the whole pattern.
+struct Cycle {
+    /// Its period is the least if `onset` was reached.
+    found: Return,
+    /// The first state that recurs.
+    onset: Result<State, Obstacle>,
+    /// The separate objects that it consists of, if that is how it was found.
+    parts: Option<Vec<Object>>,
+}
+
+impl Cycle {
+    fn of_return(lab: &mut Lab<'_>, found: Return) -> Self {
+        match found.clone().least(lab) {
+            Ok(least) => Self { onset: least.onset(lab), found: least, parts: None },
+            Err(obstacle) => Self { found, onset: Err(obstacle), parts: None },
+        }
+    }
 }

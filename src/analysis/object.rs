@@ -6,8 +6,8 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::cells::{Cell, Physics, shifted, translation};
+use super::obstacle::Result;
 use super::track::Track;
-use crate::error::Stop;
 
 /// All the phases of a periodic pattern.
 #[derive(Debug)]
@@ -72,7 +72,7 @@ pub(super) struct Catalogue {
 
 impl Catalogue {
     /// The object that some sorted cells are, if they have a period of at most `limit`.
-    pub fn recognise(&mut self, physics: &Physics, cells: &[Cell], limit: i64) -> Result<Option<Object>, Stop> {
+    pub fn recognise(&mut self, physics: &Physics, cells: &[Cell], limit: i64) -> Result<Option<Object>> {
         let Some(&origin) = cells.first() else { return Ok(None) };
         let shape: Vec<Cell> = cells.iter().map(|&cell| cell - origin).collect();
         let orbit = match self.shapes.get(&shape) {
@@ -92,7 +92,7 @@ impl Catalogue {
     }
 }
 
-fn find_orbit(physics: &Physics, cells: Vec<Cell>, limit: i64) -> Result<Option<Orbit>, Stop> {
+fn find_orbit(physics: &Physics, cells: Vec<Cell>, limit: i64) -> Result<Option<Orbit>> {
     let (mut weight, mut phases) = (cells.len(), vec![cells]);
     for period in 1..=limit {
         let next = physics.step(&phases[period as usize - 1], period - 1)?;

@@ -2,7 +2,7 @@
 
 use super::cells::{Cell, Physics, sorted};
 use super::object::Orbit;
-use crate::error::Stop;
+use super::obstacle::{Obstacle, Result};
 use crate::geometry::Symmetry;
 use crate::rule::table::{ALL_ALIVE, neighbour_bit};
 use crate::rule::{Law, Parity};
@@ -57,11 +57,7 @@ pub(super) struct Pose {
 impl Orbit {
     /// The least `key` of its cells in any pose, and that pose. Where the background alternates, only
     /// the phases on a dead one count.
-    pub fn least_pose<K: Ord>(
-        &self,
-        physics: &Physics,
-        mut key: impl FnMut(Vec<Cell>) -> K,
-    ) -> Result<(K, Pose), Stop> {
+    pub fn least_pose<K: Ord>(&self, physics: &Physics, mut key: impl FnMut(Vec<Cell>) -> K) -> Result<(K, Pose)> {
         let mut least: Option<(K, Pose)> = None;
         for (phase, time) in self.phases.iter().zip(0..) {
             if physics.law.strobes && physics.parity.after(time as u64) == Parity::Odd {
@@ -75,11 +71,11 @@ impl Orbit {
                 }
             }
         }
-        least.ok_or(Stop::Memory)
+        least.ok_or(Obstacle::NotApplicable)
     }
 
     /// A pose in which it has the same cells, up to a shift, whatever pose it is in now.
-    pub fn standard_pose(&self, physics: &Physics) -> Result<Pose, Stop> {
+    pub fn standard_pose(&self, physics: &Physics) -> Result<Pose> {
         let from_first = |cells| {
             let cells = sorted(cells);
             Vec::from_iter(cells.iter().map(|&cell| cell - cells[0]))

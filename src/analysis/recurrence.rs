@@ -5,11 +5,14 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::lab::{Lab, MAX_TIME};
-use crate::error::Stop;
+use super::obstacle::{Obstacle, Result};
 use crate::geometry::Offset;
 use crate::num::primes;
 use crate::rule::Parity;
 use crate::tree::{Fingerprint, Fingerprints, State};
+
+/// At some 256 bytes each, sightings may take a sixteenth of the memory limit.
+const MEMORY_PER_SIGHTING: u64 = 16 * 256;
 
 /// A proved return: `period` generations after `state`, the pattern is that state, shifted.
 #[derive(Clone)]
@@ -37,7 +40,7 @@ impl Sightings {
     }
 
     /// Records a state, unless it is a translate of one recorded before.
-    pub fn record(&mut self, lab: &mut Lab<'_>, state: &State) -> Result<Option<Return>, Stop> {
+    pub fn record(&mut self, lab: &mut Lab<'_>, state: &State) -> Result<Option<Return>> {
         let looks = state.tree.bounds(lab.store).map(|bounds| {
             let (width, height) = lab.rule.grid().map_or((0, 0), |grid| (grid.width, grid.height));
             let place = Offset { x: &bounds.left * width.signum(), y: &bounds.top * height.signum() };
@@ -47,9 +50,8 @@ impl Sightings {
                 place,
             )
         });
-        // At some 256 bytes a sighting, these may take a sixteenth of the memory.
-        if self.times.len() as u64 > lab.store.resources().memory() / 4096 {
-            return Err(Stop::Memory);
+        if self.times.len() as u64 > lab.store.resources().memory() / MEMORY_PER_SIGHTING {
+            return Err(Obstacle::TooLarge);
         }
         let (time, times) =
             (lab.time(state), self.times.entry((looks, lab.physics.law.parity(&state.generation))).or_default());
@@ -86,7 +88,7 @@ impl Sweep {
         Self { state: start.clone(), stride: 4, recorded: 0, round_start: 0, ruled_out: (0, 0) }
     }
 
-    pub fn sample(&mut self, lab: &mut Lab<'_>, sightings: &mut Sightings) -> Result<Option<Return>, Stop> {
+    pub fn sample(&mut self, lab: &mut Lab<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
         let step = if self.recorded < self.stride { self.recorded.min(1) } else { self.stride };
         let state = lab.advance(&self.state, step.unsigned_abs())?;
         let found = sightings.record(lab, &state)?;
@@ -102,7 +104,7 @@ impl Sweep {
     }
 }
 
-/// Samples eight times in each doubling of the time. That rules nothing out, but soon finds a late
+/// Samples a few times in each doubling of the time. That rules nothing out, but soon finds a late
 /// recurrence, or a period with a large power of two in it, as engineered patterns tend to have.
 pub(super) struct Gallop {
     pub state: State,
@@ -119,9 +121,11 @@ impl Gallop {
         lab.time(&self.state) >= MAX_TIME
     }
 
-    pub fn sample(&mut self, lab: &mut Lab<'_>, sightings: &mut Sightings) -> Result<Option<Return>, Stop> {
+    pub fn sample(&mut self, lab: &mut Lab<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
+        const SAMPLES_PER_DOUBLING: u64 = 8;
+        const SHORTEST_STEP: u64 = 32;
         let time = lab.time(&self.state).unsigned_abs();
-        let step = ((time + 1).next_power_of_two() / 16).max(32);
+        let step = ((time + 1).next_power_of_two() / (2 * SAMPLES_PER_DOUBLING)).max(SHORTEST_STEP);
         let state = lab.advance(&self.state, step)?;
         let found = sightings.record(lab, &state)?;
         if (time + step).is_power_of_two() {
@@ -135,10 +139,9 @@ impl Gallop {
 impl Return {
     /// Reduces the period to the least. That one divides this, and its shift divides this shift
     /// likewise, so it is enough to try dividing by each prime of their common divisor.
-    /// `None` if that is too hard to factor.
-    pub fn least(mut self, lab: &mut Lab<'_>) -> Result<Option<Self>, Stop> {
+    pub fn least(mut self, lab: &mut Lab<'_>) -> Result<Self> {
         let divisor = |found: &Self| found.period.gcd(found.shift.x.magnitude()).gcd(found.shift.y.magnitude());
-        let Some(primes) = primes::factors(&divisor(&self)) else { return Ok(None) };
+        let primes = primes::factors(&divisor(&self)).ok_or(Obstacle::CannotFactor)?;
         // The largest first, since each success makes the other trials shorter.
         for prime in primes.into_iter().rev() {
             while divisor(&self).is_multiple_of(&prime.into()) {
@@ -147,11 +150,11 @@ impl Return {
                 (self.period, self.shift) = (&self.period / prime, shift);
             }
         }
-        Ok(Some(self))
+        Ok(self)
     }
 
-    /// The first state that recurs. Once one does, all later ones do, so this gallops and then bisects.
-    pub fn onset(&self, lab: &mut Lab<'_>) -> Result<State, Stop> {
+    /// The first state that recurs. Once one does, all later ones do, so this doubles its step and then bisects.
+    pub fn onset(&self, lab: &mut Lab<'_>) -> Result<State> {
         let known = lab.time(&self.state);
         let start = lab.start.clone();
         if known == 0 {

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::ash::{Ash, Settler};
 use super::emitter::{Emitter, Seeker};
 use super::lab::Lab;
+use super::obstacle::Result;
 use super::recurrence::{Gallop, Return, Sightings, Sweep};
 use crate::control::Control;
-use crate::error::Stop;
 
 /// The least time that one turn is given.
 const SHORTEST_TURN: Duration = Duration::from_millis(100);
@@ -82,7 +82,7 @@ impl Search {
             };
             match outcome {
                 Ok(Some(finding)) => return Some(finding),
-                Err(Stop::Memory) => match accounts.remove(place).strategy {
+                Err(obstacle) if obstacle.is_lasting() => match accounts.remove(place).strategy {
                     Strategy::Sweep => self.short_of_memory = true,
                     Strategy::Settle | Strategy::Emit => self.outgrew_objects = true,
                     Strategy::Gallop => {}
@@ -96,7 +96,7 @@ impl Search {
         None
     }
 
-    fn take_turn(&mut self, lab: &mut Lab<'_>, strategy: Strategy) -> Result<Option<Finding>, Stop> {
+    fn take_turn(&mut self, lab: &mut Lab<'_>, strategy: Strategy) -> Result<Option<Finding>> {
         Ok(match strategy {
             Strategy::Sweep => self.sweep.sample(lab, &mut self.sightings)?.map(Finding::Return),
             Strategy::Gallop => self.gallop.sample(lab, &mut self.sightings)?.map(Finding::Return),

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 
 use super::cells::{Cell, Physics, differing, shifted, sorted, translation};
 use super::object::Orbit;
+use super::obstacle::{Obstacle, Result};
 use super::pose::Orientation;
-use crate::error::Stop;
 use crate::format::apgcode;
 use crate::num::primes;
 
@@ -22,10 +22,10 @@ pub(super) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> (Cell, C
 
 impl Orbit {
     /// The shortest code over all phases and orientations, and then the first in ASCII order.
-    pub fn apgcode(&self, physics: &Physics) -> Result<String, Stop> {
+    pub fn apgcode(&self, physics: &Physics) -> Result<String> {
         let is_too_large = |(low, high): (Cell, Cell)| (high - low).axes().iter().any(|&side| side >= APGCODE_SIDE);
         if self.phases.iter().map(corners).any(is_too_large) {
-            return Err(Stop::Memory);
+            return Err(Obstacle::TooLarge);
         }
         let ((_, code), _) = self.least_pose(physics, |cells| {
             let code = apgcode::encode(cells.iter().map(|cell| (cell.x, cell.y)));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::cells::{Cell, Physics};
 use super::object::velocity;
-use crate::error::Stop;
+use super::obstacle::{Obstacle, Result};
 
 /// The farthest apart that two cells can be, and share a neighbourhood.
 const NEAR: i128 = 2;
@@ -148,7 +148,7 @@ pub(super) struct Meeting {
 }
 
 /// Every pair of tracks that is ever near, in the past or the future.
-pub(super) fn meetings(physics: &Physics, tracks: &[Track]) -> Result<Vec<Meeting>, Stop> {
+pub(super) fn meetings(physics: &Physics, tracks: &[Track]) -> Result<Vec<Meeting>> {
     let mut by_velocity = FxHashMap::<_, Vec<(Interval, usize)>>::default();
     for (place, track) in tracks.iter().enumerate() {
         by_velocity.entry(track.velocity()).or_default().push((track.sweep(0, 0, 0), place));
@@ -164,7 +164,7 @@ pub(super) fn meetings(physics: &Physics, tracks: &[Track]) -> Result<Vec<Meetin
                 found.extend(tracks[*a].meeting(&tracks[*b]).map(|times| Meeting { pair: [*a, *b], times }));
             }
             if found.len() > physics.max_cells {
-                return Err(Stop::Memory);
+                return Err(Obstacle::TooLarge);
             }
         }
     }

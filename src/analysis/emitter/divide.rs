@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::cells::{Cell, shifted, sorted};
 use crate::analysis::lab::Lab;
 use crate::analysis::object::{Object, velocity};
-use crate::error::Stop;
+use crate::analysis::obstacle::Result;
 use crate::tree::State;
 
 /// A state in clusters.
@@ -35,7 +35,7 @@ pub(super) struct Parts {
 }
 
 impl Scene {
-    pub fn new(lab: &mut Lab<'_>, before: &State, window: i64) -> Result<Self, Stop> {
+    pub fn new(lab: &mut Lab<'_>, before: &State, window: i64) -> Result<Self> {
         let (mut objects, mut core) = (Vec::new(), Vec::new());
         for cluster in lab.clusters(before, window)? {
             match lab.catalogue.recognise(&lab.physics, &cluster, 2 * window)? {
@@ -47,22 +47,22 @@ impl Scene {
     }
 
     /// The scene an even number of generations later.
-    pub fn later(&self, lab: &mut Lab<'_>, generations: i64) -> Result<Self, Stop> {
+    pub fn later(&self, lab: &mut Lab<'_>, generations: i64) -> Result<Self> {
         let before = lab.advance(&self.before, generations.unsigned_abs())?;
         Self::new(lab, &before, self.window)
     }
 
-    pub fn state(&self, lab: &mut Lab<'_>) -> Result<State, Stop> {
+    pub fn state(&self, lab: &mut Lab<'_>) -> Result<State> {
         lab.advance_to(&self.before, self.time)
     }
 
     /// All the cells, some generations later.
-    pub fn cells_after(&self, lab: &mut Lab<'_>, generations: i64) -> Result<Vec<Cell>, Stop> {
+    pub fn cells_after(&self, lab: &mut Lab<'_>, generations: i64) -> Result<Vec<Cell>> {
         let state = lab.advance_to(&self.before, self.time + generations)?;
         lab.cells(&state)
     }
 
-    pub fn divide(&self, lab: &mut Lab<'_>, period: i64) -> Result<Option<Parts>, Stop> {
+    pub fn divide(&self, lab: &mut Lab<'_>, period: i64) -> Result<Option<Parts>> {
         let next = self.cells_after(lab, period)?;
         let next_set: FxHashSet<Cell> = next.iter().copied().collect();
         let mut later = None;

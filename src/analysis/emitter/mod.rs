@@ -11,9 +11,9 @@ mod wake;
 use num_traits::ToPrimitive;
 
 use super::cells::Cell;
-use super::lab::{Lab, MAX_TIME};
+use super::lab::{Lab, MAX_TIME, later_time};
 use super::object::Object;
-use crate::error::Stop;
+use super::obstacle::{Obstacle, Result};
 use crate::num::primes;
 use crate::tree::{State, Tree};
 use divide::Scene;
@@ -37,15 +37,33 @@ pub(super) struct Emitter {
     pub time: i64,
 }
 
+/// A hint of an emitter's period.
+#[derive(Clone, Copy)]
+struct Lead {
+    /// The generations after which the population's gain, or what lies in the first box, repeats.
+    lag: i64,
+    /// The gain, if that is what showed it.
+    growth: Option<Growth>,
+}
+
+/// What the next attempt will do.
+#[derive(Clone, Copy)]
+enum Task {
+    /// Look for a lead. If there is none, the time doubles.
+    Watch,
+    /// Try to prove a lead, at the same time. If that fails, the time doubles and watching resumes.
+    Prove(Lead),
+}
+
 /// Looks for an emitter at later and later times, and with longer and longer periods.
 pub(super) struct Seeker {
+    /// The state of the last time that was done with.
     state: State,
     next_time: i64,
+    task: Task,
+    /// The generations that are watched in a row.
     samples: i64,
-    round: u32,
-    /// A lag that has been found at `next_time` and is yet to be followed up, with the growth over it
-    /// if that is what showed it.
-    lead: Option<(i64, Option<Growth>)>,
+    failed_proofs: u32,
     /// The latest answer that could not be proved, while the pattern still bears it out.
     pub conjecture: Option<Emitter>,
     /// The period with which the population was last seen to grow.
@@ -53,13 +71,18 @@ pub(super) struct Seeker {
 }
 
 impl Seeker {
+    const FIRST_TIME: i64 = 256;
+    const FIRST_SAMPLES: i64 = 128;
+    /// After this many failures, a lead no longer gets more than its share of the time.
+    const HOPEFUL_PROOFS: u32 = 4;
+
     pub fn new(start: &State) -> Self {
         Self {
             state: start.clone(),
-            next_time: 256,
-            samples: 128,
-            round: 0,
-            lead: None,
+            next_time: Self::FIRST_TIME,
+            task: Task::Watch,
+            samples: Self::FIRST_SAMPLES,
+            failed_proofs: 0,
             conjecture: None,
             rhythm: None,
         }
@@ -71,50 +94,72 @@ impl Seeker {
 
     /// Whether the next attempt is a proof, of the first few periods that have been proposed.
     pub fn is_promising(&self) -> bool {
-        self.lead.is_some() && self.round < 4
+        matches!(self.task, Task::Prove(_)) && self.failed_proofs < Self::HOPEFUL_PROOFS
     }
 
-    /// Looks for steady growth, or follows up what the last attempt found.
-    pub fn attempt(&mut self, lab: &mut Lab<'_>) -> Result<Option<Emitter>, Stop> {
+    /// The generations over which cells are traced to divide them into objects. It bounds the periods of
+    /// those, and each cell costs that many steps. So it goes 16, 64, 256, and then doubles only slowly.
+    fn window(&self) -> i64 {
+        const SHORTEST: i64 = 16;
+        const LONGEST: i64 = 1 << 16;
+        const FAILURES_PER_DOUBLING: u32 = 4;
+        match self.failed_proofs {
+            early @ ..2 => SHORTEST * 4i64.pow(early),
+            late => (16 * SHORTEST).saturating_mul(2i64.saturating_pow(late / FAILURES_PER_DOUBLING)).min(LONGEST),
+        }
+    }
+
+    pub fn attempt(&mut self, lab: &mut Lab<'_>) -> Result<Option<Emitter>> {
         let state = lab.advance_to(&self.state, self.next_time)?;
         let population = lab.population(&state);
         if population > lab.physics.max_cells.into() {
-            return Err(Stop::Memory);
+            return Err(Obstacle::TooLarge);
         }
-        let (mut wait, mut conjecture) = (0, None);
-        if let Some((lag, growth)) = self.lead {
-            let scene = Scene::new(lab, &state, 16 << (2 * self.round).min(4 + self.round / 4).min(12))?;
-            match prove_some_multiple(lab, &scene, lag)? {
-                Verdict::Proved(emitter) => return Ok(Some(emitter)),
-                Verdict::Wait(generations) => wait = generations,
-                Verdict::Unproved => {
-                    conjecture = growth.map_or(Ok(None), |growth| wake::conjecture(lab, &scene, lag, growth))?
+        let has_grown = population > lab.population(&self.state);
+        let (wait, conjecture) = match self.task {
+            Task::Watch if has_grown => match self.watch(lab, &state)? {
+                None => (0, None),
+                Some(lead) => {
+                    self.task = Task::Prove(lead);
+                    return Ok(None);
                 }
+            },
+            Task::Watch => {
+                self.rhythm = None;
+                (0, None)
             }
-            self.round += 1;
-        } else if population > lab.population(&self.state) {
-            let steady = steady_growth(lab, &state, self.samples)?;
-            self.rhythm = steady.map(|(lag, _)| lag);
-            self.lead = match steady {
-                Some((lag, growth)) => Some((lag, Some(growth))),
-                None => period_in_place(lab, &state, self.samples)?.map(|period| (period, None)),
-            };
-            if self.lead.is_some() {
-                return Ok(None);
+            Task::Prove(Lead { lag, growth }) => {
+                let scene = Scene::new(lab, &state, self.window())?;
+                let outcome = match (prove_some_multiple(lab, &scene, lag)?, growth) {
+                    (Verdict::Proved(emitter), _) => return Ok(Some(emitter)),
+                    (Verdict::Wait(generations), _) => (generations, None),
+                    (Verdict::Unproved, Some(growth)) => (0, wake::conjecture(lab, &scene, lag, growth)?),
+                    (Verdict::Unproved, None) => (0, None),
+                };
+                self.failed_proofs += 1;
+                outcome
             }
-        } else {
-            self.rhythm = None;
-        }
-        if self.rhythm.is_none() && population > lab.population(&self.state) {
+        };
+        // Growth with no rhythm may have one too long for the samples.
+        if has_grown && self.rhythm.is_none() {
             self.samples = (2 * self.samples).min(self.next_time / 4).max(self.samples);
         }
-        (self.state, self.conjecture, self.lead) = (state, conjecture, None);
-        self.next_time += self.next_time.max(wait + wait % 2);
+        (self.state, self.conjecture, self.task) = (state, conjecture, Task::Watch);
+        self.next_time = later_time(self.next_time, wait);
         Ok(None)
+    }
+
+    fn watch(&mut self, lab: &mut Lab<'_>, state: &State) -> Result<Option<Lead>> {
+        let steady = steady_growth(lab, state, self.samples)?;
+        self.rhythm = steady.map(|(lag, _)| lag);
+        Ok(match steady {
+            Some((lag, growth)) => Some(Lead { lag, growth: Some(growth) }),
+            None => period_in_place(lab, state, self.samples)?.map(|lag| Lead { lag, growth: None }),
+        })
     }
 }
 
-fn prove_some_multiple(lab: &mut Lab<'_>, scene: &Scene, lag: i64) -> Result<Verdict, Stop> {
+fn prove_some_multiple(lab: &mut Lab<'_>, scene: &Scene, lag: i64) -> Result<Verdict> {
     let Some(mut parts) = multiples(lag).find_map(|period| scene.divide(lab, period).transpose()).transpose()? else {
         return Ok(Verdict::Unproved);
     };
@@ -135,7 +180,7 @@ fn multiples(lag: i64) -> impl Iterator<Item = i64> {
 
 /// The period of what lies in the pattern's first bounding box, which is where a gun stays. Baby
 /// steps and giant steps find it far sooner than the population shows it.
-fn period_in_place(lab: &mut Lab<'_>, state: &State, steps: i64) -> Result<Option<i64>, Stop> {
+fn period_in_place(lab: &mut Lab<'_>, state: &State, steps: i64) -> Result<Option<i64>> {
     /// The population shows shorter periods at once, and here they are likely to be debris.
     const SHORTEST: i64 = 32;
     let Some(home) = lab.start.tree.bounds(lab.store) else { return Ok(None) };
@@ -153,7 +198,7 @@ fn period_in_place(lab: &mut Lab<'_>, state: &State, steps: i64) -> Result<Optio
 
 /// The least lag over which the population's gain repeats and is positive on average, with that
 /// average as cells and generations.
-fn steady_growth(lab: &mut Lab<'_>, state: &State, samples: i64) -> Result<Option<(i64, Growth)>, Stop> {
+fn steady_growth(lab: &mut Lab<'_>, state: &State, samples: i64) -> Result<Option<(i64, Growth)>> {
     let (mut state, mut populations) = (state.clone(), Vec::new());
     for _ in 0..samples {
         populations.push(lab.population(&state).to_i128().unwrap_or(0));

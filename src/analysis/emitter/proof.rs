@@ -5,9 +5,7 @@
 //! radius around it. So if the pattern follows the model until every window that the model will ever
 //! show has appeared, up to translation, then it follows the model for ever.
 //!
-//! Tracks bound that horizon. Parts of different velocities share a window only until a last time,
-//! counted from the older one's birth. Parts of one velocity share one only across so many batches,
-//! and repeat with their own periods. And the model is the same each period, one batch on.
+//! Tracks bound that time: see [`Contacts::horizon`].
 //!
 //! A stride of one period needs few comparisons. A stride of one generation needs many, but its
 //! windows are small enough for streams that run side by side at different speeds.
@@ -19,14 +17,15 @@ use super::Emitter;
 use super::divide::{Parts, Scene};
 use crate::analysis::cells::{Cell, Physics, differing, shifted, sorted};
 use crate::analysis::lab::{Lab, MAX_TIME};
+use crate::analysis::obstacle::Result;
 use crate::analysis::track::{Stream, Track, meetings};
-use crate::error::Stop;
 use crate::num::primes;
 
 /// The engine has a track for each square of about this side, so that its empty reaches are no obstacle.
 const SQUARE: i128 = 32;
 /// A meeting further off than this many periods and generations is left for the engine to run through.
-const PATIENCE: (i128, i128) = (64, 1024);
+const PATIENT_PERIODS: i128 = 64;
+const PATIENT_GENERATIONS: i128 = 1024;
 /// The most strides over which the objects' own periods may take to come round together.
 const MAX_COMMON_STRIDES: i128 = 1 << 14;
 
@@ -46,6 +45,30 @@ struct Contacts {
     batches: i128,
 }
 
+impl Contacts {
+    /// A time by which every window that the model will ever show has appeared. `common` is a multiple
+    /// of the engine's period P and of every object's. Write T for `last_time` and B for `batches`.
+    ///
+    /// Batch k is born at (k + 1)P, and any two parts in one window are in contact. Take a window at a
+    /// later time. It is enough to find the same one, shifted, at an earlier time.
+    ///
+    /// 1. It holds debris. After T it holds only parts of the debris's velocity, and so no engine. Its
+    ///    batches are among the first B + 1, all born by (B + 1)P. From the later of those two times, all
+    ///    that can be in the window moves together, and repeats after `common`.
+    /// 2. It holds no debris. A period earlier and one shift back, the engine is the same and each batch
+    ///    stands for the next. So the window is there too, unless it holds batch 0 or debris intrudes.
+    /// 3. One of those two prevents that. If the window has no batch, debris meets the engine, so the time is
+    ///    at most T + P. Otherwise its oldest batch is batch 0, or follows one that meets debris, and so was
+    ///    born at some b <= max(T, (B + 1)P) + P. Parts of other velocities have left it by b + T, and
+    ///    those of its own are born by b + BP. From then on the window repeats after `common`.
+    ///
+    /// All of these times are at most 2T + (2B + 2)P. Two more periods cover the rounding to strides.
+    fn horizon(&self, period: i128, common: i128) -> i128 {
+        const SPARE_PERIODS: i128 = 2;
+        2 * self.last_time + (2 * self.batches + 2 + SPARE_PERIODS) * period + common
+    }
+}
+
 impl Parts {
     fn debris_at(&self, time: i64) -> impl Iterator<Item = Cell> {
         self.debris.iter().flat_map(move |object| object.at(time))
@@ -60,7 +83,7 @@ impl Parts {
     }
 }
 
-pub(super) fn prove(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts) -> Result<Verdict, Stop> {
+pub(super) fn prove(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts) -> Result<Verdict> {
     let mut phases = vec![parts.engine.clone()];
     let coarse = prove_by_strides(lab, scene, parts, &phases)?;
     let affordable = parts.engine.len().saturating_mul(parts.period as usize) <= lab.physics.max_cells;
@@ -74,18 +97,16 @@ pub(super) fn prove(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts) -> Result<V
 }
 
 /// `phases` are the engine's cells at equal strides through one period.
-fn prove_by_strides(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts, phases: &[Vec<Cell>]) -> Result<Verdict, Stop> {
+fn prove_by_strides(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts, phases: &[Vec<Cell>]) -> Result<Verdict> {
     let (period, stride) = (i128::from(parts.period), parts.period / phases.len() as i64);
-    let Contacts { last_time, batches } = contacts(&lab.physics, parts, phases, stride)?;
+    let contacts = contacts(&lab.physics, parts, phases, stride)?;
     let common_period = parts.batch.iter().chain(&parts.debris).try_fold(period, |common, object| {
         Some(common.lcm(&object.orbit.period().into()))
             .filter(|&common| common <= period.max(MAX_COMMON_STRIDES * i128::from(stride)))
     });
-    let furthest = last_time.max(batches.saturating_mul(period));
+    let furthest = contacts.last_time.max(contacts.batches.saturating_mul(period));
     let horizon = match common_period {
-        Some(common) if furthest <= PATIENCE.0 * period + PATIENCE.1 => {
-            2 * last_time + (2 * batches + 4) * period + common
-        }
+        Some(common) if furthest <= PATIENT_PERIODS * period + PATIENT_GENERATIONS => contacts.horizon(period, common),
         Some(_) if furthest <= MAX_TIME.into() => return Ok(Verdict::Wait(furthest as i64)),
         _ => return Ok(Verdict::Unproved),
     };
@@ -102,7 +123,7 @@ fn prove_by_strides(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts, phases: &[V
     reduced(lab, scene, parts, laps).map(Verdict::Proved)
 }
 
-fn contacts(physics: &Physics, parts: &Parts, phases: &[Vec<Cell>], stride: i64) -> Result<Contacts, Stop> {
+fn contacts(physics: &Physics, parts: &Parts, phases: &[Vec<Cell>], stride: i64) -> Result<Contacts> {
     // Tracks allow for the window of one generation.
     let widened = |track: Track| track.widened(stride - 1);
     let (frame, square_bits) =
@@ -147,7 +168,7 @@ fn contacts(physics: &Physics, parts: &Parts, phases: &[Vec<Cell>], stride: i64)
 
 /// The emitter with its least period. A shorter one holds if, `laps` periods on, it carries the
 /// pattern onto itself everywhere but in the debris and at the streams' far ends.
-fn reduced(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts, laps: i64) -> Result<Emitter, Stop> {
+fn reduced(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts, laps: i64) -> Result<Emitter> {
     let late = laps * parts.period;
     let (start, ends) = (scene.state(lab)?, |time| parts.debris_at(time).chain(parts.output_at(time, laps / 2)));
     let state = lab.advance_to(&start, parts.time + late)?;

@@ -9,7 +9,7 @@ use super::divide::Scene;
 use super::{Emitter, Growth, multiples};
 use crate::analysis::cells::{Cell, differing, shifted, sorted, translation};
 use crate::analysis::lab::Lab;
-use crate::error::Stop;
+use crate::analysis::obstacle::Result;
 
 /// The periods over which the change must repeat.
 pub(in crate::analysis) const PERIODS_SEEN: i64 = 3;
@@ -23,7 +23,7 @@ fn spaceships(scene: &Scene) -> usize {
     scene.objects.iter().filter(|object| object.orbit.shift != Cell::default()).count()
 }
 
-pub(super) fn conjecture(lab: &mut Lab<'_>, scene: &Scene, lag: i64, growth: Growth) -> Result<Option<Emitter>, Stop> {
+pub(super) fn conjecture(lab: &mut Lab<'_>, scene: &Scene, lag: i64, growth: Growth) -> Result<Option<Emitter>> {
     let first = without_spaceships(scene);
     for period in multiples(lag) {
         let (mut before, mut changes) = (first.clone(), Vec::<Vec<Cell>>::new());
