@@ -1,10 +1,10 @@
 //! Proves that a pattern has become separate periodic objects that never meet again, and finds when.
 
 use super::cells::{Cell, differing, sorted};
-use super::lab::{Lab, MAX_TIME, later_time};
 use super::object::Object;
 use super::obstacle::{Obstacle, Result};
 use super::partition::Partition;
+use super::subject::{MAX_TIME, Subject, later_time};
 use super::track::{ALWAYS, Meeting, Track, meetings};
 use crate::tree::State;
 
@@ -18,13 +18,13 @@ pub(super) struct Ash {
 }
 
 /// Looks for ash at later and later times, and for objects of longer and longer periods.
-pub(super) struct Settler {
+pub(super) struct AshSearch {
     state: State,
     next_time: i64,
     round: u32,
 }
 
-impl Settler {
+impl AshSearch {
     const FIRST_TIME: i64 = 64;
     /// Cells are at first traced for this long to divide them into objects, whose periods may be twice as long.
     const FIRST_WINDOW: i64 = 32;
@@ -39,18 +39,18 @@ impl Settler {
         self.next_time > MAX_TIME
     }
 
-    pub fn attempt(&mut self, lab: &mut Lab<'_>) -> Result<Option<Ash>> {
+    pub fn attempt(&mut self, subject: &mut Subject<'_>) -> Result<Option<Ash>> {
         /// A multiple of the periods of all common objects.
         const COMMON: u8 = 120;
         const SMALL_GAIN: u8 = 100;
-        let before = lab.population(&self.state);
-        self.state = lab.advance_to(&self.state, self.next_time)?;
-        let (now, later) = (lab.population(&self.state), lab.advance(&self.state, COMMON)?);
+        let before = subject.population(&self.state);
+        self.state = subject.advance_to(&self.state, self.next_time)?;
+        let (now, later) = (subject.population(&self.state), subject.advance(&self.state, COMMON)?);
         let is_plainly_growing = now >= before * 3u8 / 2u8 + SMALL_GAIN;
         let is_due = self.round.is_multiple_of(Self::ROUNDS_PER_DOUBLING) && !is_plainly_growing;
         let mut wait = 0;
-        if is_due || lab.population(&later) == now {
-            match examine(lab, &self.state, Self::FIRST_WINDOW << (self.round / Self::ROUNDS_PER_DOUBLING))? {
+        if is_due || subject.population(&later) == now {
+            match examine(subject, &self.state, Self::FIRST_WINDOW << (self.round / Self::ROUNDS_PER_DOUBLING))? {
                 Ok(ash) => return Ok(Some(ash)),
                 Err(generations) => wait = generations,
             }
@@ -61,25 +61,25 @@ impl Settler {
 }
 
 /// The ash that a state has become after `window` generations, or how long to wait before trying again.
-fn examine(lab: &mut Lab<'_>, state: &State, window: i64) -> Result<Result<Ash, i64>> {
-    let mut parts = lab.clusters(state, window)?;
+fn examine(subject: &mut Subject<'_>, state: &State, window: i64) -> Result<Result<Ash, i64>> {
+    let mut parts = subject.clusters(state, window)?;
     let (mut objects, mut limit) = (Vec::new(), 2 * window);
     loop {
         // The largest is the likeliest to fail.
         parts.sort_by_key(Vec::len);
         while let Some(part) = parts.pop() {
-            let Some(object) = lab.catalogue.recognise(&lab.physics, &part, limit)? else { return Ok(Err(0)) };
+            let Some(object) = subject.catalogue.recognise(&subject.lists, &part, limit)? else { return Ok(Err(0)) };
             objects.push(object);
         }
         let tracks: Vec<_> = objects.iter().map(|object| object.track(0)).collect();
         let (alongside, meetings): (Vec<_>, Vec<_>) =
-            meetings(&lab.physics, &tracks)?.into_iter().partition(|meeting| meeting.times == ALWAYS);
+            meetings(&subject.lists, &tracks)?.into_iter().partition(|meeting| meeting.times == ALWAYS);
         // The engine will show what comes of a meeting sooner than any reasoning could.
         if let Some(last) = meetings.iter().map(|meeting| *meeting.times.end()).max().filter(|&last| last >= 0) {
             return Ok(Err(window + 2 + last.min(MAX_TIME.into()) as i64));
         }
         if alongside.is_empty() {
-            return Ok(Ok(Ash { time: lab.time(state) + window, objects, tracks, meetings }));
+            return Ok(Ok(Ash { time: subject.time(state) + window, objects, tracks, meetings }));
         }
         // Objects that stay near each other are run as one, since three may bear a cell that no two do.
         let mut groups = Partition::new(objects.len());
@@ -101,18 +101,18 @@ impl Ash {
     }
 
     /// The first state that equals the objects, run backwards.
-    pub fn onset(&self, lab: &mut Lab<'_>) -> Result<State> {
-        let start = lab.start.clone();
-        if self.mismatch(lab, &start).is_some_and(|cells| cells.is_empty()) {
+    pub fn onset(&self, subject: &mut Subject<'_>) -> Result<State> {
+        let start = subject.start.clone();
+        if self.mismatch(subject, &start).is_some_and(|cells| cells.is_empty()) {
             return Ok(start);
         }
-        let end = lab.advance(&start, self.time.unsigned_abs().next_power_of_two())?;
+        let end = subject.advance(&start, self.time.unsigned_abs().next_power_of_two())?;
         // `end` itself matches, unless it has too many cells to compare.
-        self.first_match(lab, &start, &end, self.mismatch(lab, &end).as_deref())?.ok_or(Obstacle::TooLarge)
+        self.first_match(subject, &start, &end, self.mismatch(subject, &end).as_deref())?.ok_or(Obstacle::TooLarge)
     }
 
-    fn mismatch(&self, lab: &Lab<'_>, state: &State) -> Option<Vec<Cell>> {
-        Some(differing(&lab.cells(state).ok()?, &self.cells_at(lab.time(state))).collect())
+    fn mismatch(&self, subject: &Subject<'_>, state: &State) -> Option<Vec<Cell>> {
+        Some(differing(&subject.cells(state).ok()?, &self.cells_at(subject.time(state))).collect())
     }
 
     /// The first match after `before` and up to `last`, whose mismatch is given.
@@ -121,21 +121,21 @@ impl Ash {
     /// near each other. So a mismatch outside every such cone clears the whole interval.
     fn first_match(
         &self,
-        lab: &mut Lab<'_>,
+        subject: &mut Subject<'_>,
         before: &State,
         last: &State,
         mismatch: Option<&[Cell]>,
     ) -> Result<Option<State>> {
-        let (from, to) = (lab.time(before) + 1, lab.time(last));
+        let (from, to) = (subject.time(before) + 1, subject.time(last));
         if mismatch.is_some_and(|cells| !self.could_explain(cells, from - self.time, to - self.time)) {
             return Ok(None);
         }
         if from == to {
             return Ok(mismatch.map(|_| last.clone()));
         }
-        let middle = lab.advance_to(before, (from + to) / 2)?;
-        match self.first_match(lab, before, &middle, self.mismatch(lab, &middle).as_deref())? {
-            None => self.first_match(lab, &middle, last, mismatch),
+        let middle = subject.advance_to(before, (from + to) / 2)?;
+        match self.first_match(subject, before, &middle, self.mismatch(subject, &middle).as_deref())? {
+            None => self.first_match(subject, &middle, last, mismatch),
             found => Ok(found),
         }
     }

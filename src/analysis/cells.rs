@@ -155,7 +155,7 @@ pub(super) fn for_each_neighbourhood(cells: &[Cell], mut visit: impl FnMut(&Neig
 
 /// The rule as it applies to lists of cells, with time counted from a state of known parity.
 #[derive(Clone)]
-pub(super) struct Physics {
+pub(super) struct ListRule {
     pub law: Law,
     /// Those that preserve the law.
     pub orientations: Rc<[Orientation]>,
@@ -165,7 +165,7 @@ pub(super) struct Physics {
     pub max_cells: usize,
 }
 
-impl Physics {
+impl ListRule {
     /// The table for the step that starts at a time.
     pub fn table(&self, time: i64) -> &Table {
         self.law.table(self.parity.after(time.unsigned_abs()))

@@ -6,12 +6,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cells::{Cell, Physics, for_each_neighbourhood, sorted};
-use super::lab::Lab;
+use super::cells::{Cell, ListRule, for_each_neighbourhood, sorted};
 use super::object::{Object, Orbit};
 use super::obstacle::{Obstacle, Result};
 use super::partition::Partition;
 use super::pose::Pose;
+use super::subject::Subject;
 use crate::rule::Parity;
 use crate::rule::table::{CENTRE, Table};
 
@@ -45,8 +45,8 @@ struct Anatomy {
 }
 
 /// The objects that an object consists of.
-pub(super) fn split(lab: &mut Lab<'_>, whole: &Object) -> Result<Vec<Object>> {
-    let Anatomy { atoms, restraints } = Anatomy::of(&lab.physics, &whole.orbit)?;
+pub(super) fn split(subject: &mut Subject<'_>, whole: &Object) -> Result<Vec<Object>> {
+    let Anatomy { atoms, restraints } = Anatomy::of(&subject.lists, &whole.orbit)?;
     let (atoms, period) = (&atoms[0], whole.orbit.period());
     let mut parts = Partition::new(atoms.len());
     while join_where_forced(&mut parts, &restraints) > 0 {}
@@ -59,11 +59,11 @@ pub(super) fn split(lab: &mut Lab<'_>, whole: &Object) -> Result<Vec<Object>> {
         atoms.iter().copied().zip(whole.at(0)).partition(|&(atom, _)| unsolved.contains(&puzzles.find(atom)));
 
     let mut recognise =
-        |cells: &[Cell]| lab.catalogue.recognise(&lab.physics, cells, period)?.ok_or(Obstacle::TooLarge);
+        |cells: &[Cell]| subject.catalogue.recognise(&subject.lists, cells, period)?.ok_or(Obstacle::TooLarge);
     let mut groups = parts.groups(settled);
     for puzzle in puzzles.groups(open) {
         let puzzle = if puzzle.len() == atoms.len() { whole.clone() } else { recognise(&puzzle)? };
-        groups.extend(solve(&lab.physics, &puzzle)?);
+        groups.extend(solve(&subject.lists, &puzzle)?);
     }
     if groups.len() == 1 {
         return Ok(vec![whole.clone()]);
@@ -73,15 +73,15 @@ pub(super) fn split(lab: &mut Lab<'_>, whole: &Object) -> Result<Vec<Object>> {
 
 /// Divides an object that leaves a choice. Several ways may give the most parts, so it is solved in a
 /// standard phase and orientation, and the one found is the same however the object came.
-fn solve(physics: &Physics, puzzle: &Object) -> Result<Vec<Vec<Cell>>> {
-    let Pose { time, orientation } = puzzle.orbit.standard_pose(physics)?;
+fn solve(lists: &ListRule, puzzle: &Object) -> Result<Vec<Vec<Cell>>> {
+    let Pose { time, orientation } = puzzle.orbit.standard_pose(lists)?;
     let (period, posed) = (puzzle.orbit.period(), |cell| orientation.apply(cell));
     let phases = (time..time + period).map(|time| sorted(puzzle.at(time).map(posed))).collect();
     let standard = Orbit { phases, shift: posed(puzzle.orbit.shift) };
-    let physics = &Physics { parity: Parity::Even, ..physics.clone() };
-    let Anatomy { atoms, restraints } = Anatomy::of(physics, &standard)?;
+    let lists = &ListRule { parity: Parity::Even, ..lists.clone() };
+    let Anatomy { atoms, restraints } = Anatomy::of(lists, &standard)?;
     let mut best = (usize::MAX, Partition::new(atoms[0].len()));
-    fewest_joins(physics, best.1.clone(), &restraints, 0, &mut best)?;
+    fewest_joins(lists, best.1.clone(), &restraints, 0, &mut best)?;
     // The puzzle's own first phase comes round again within the standard period.
     let again = if time == 0 { 0 } else { period };
     let (cells, atoms) = (&standard.phases[(again - time) as usize], &atoms[(again - time) as usize]);
@@ -90,14 +90,14 @@ fn solve(physics: &Physics, puzzle: &Object) -> Result<Vec<Vec<Cell>>> {
 }
 
 impl Anatomy {
-    fn of(physics: &Physics, orbit: &Orbit) -> Result<Self> {
+    fn of(lists: &ListRule, orbit: &Orbit) -> Result<Self> {
         // The cells of all phases are numbered in a row. The last phase's children are phase 0's cells.
         let firsts: Vec<usize> =
             orbit.phases.iter().scan(0, |sum, phase| Some(std::mem::replace(sum, *sum + phase.len()))).collect();
-        let (mut cells, neighbours) = (Partition::new(orbit.weight()), physics.law.neighbours());
+        let (mut cells, neighbours) = (Partition::new(orbit.weight()), lists.law.neighbours());
         for (time, phase) in orbit.phases.iter().enumerate() {
-            physics.control.check()?;
-            let (table, mut children) = (physics.table(time as i64), firsts[(time + 1) % firsts.len()]..);
+            lists.control.check()?;
+            let (table, mut children) = (lists.table(time as i64), firsts[(time + 1) % firsts.len()]..);
             for_each_neighbourhood(phase, |around| {
                 let child = table.get(around.bits).then(|| children.next()).flatten();
                 if child.is_some() || around.bits & CENTRE != 0 {
@@ -112,12 +112,12 @@ impl Anatomy {
             phases.map(|(phase, first)| (first..first + phase.len()).map(|cell| cells.find(cell)).collect()).collect();
         let (mut restraints, mut shares) = (FxHashSet::default(), Vec::new());
         for (time, phase) in orbit.phases.iter().enumerate() {
-            physics.control.check()?;
+            lists.control.check()?;
             for_each_neighbourhood(phase, |around| {
                 around.shares(|member| atoms[time][member], &mut shares);
                 shares.retain(|&(_, bits)| bits & neighbours != 0);
                 if shares.len() > 1 {
-                    restraints.insert(Restraint { table: *physics.table(time as i64), shares: shares.clone() });
+                    restraints.insert(Restraint { table: *lists.table(time as i64), shares: shares.clone() });
                 }
             });
         }
@@ -142,7 +142,7 @@ fn join_where_forced(parts: &mut Partition, restraints: &[Restraint]) -> usize {
 
 /// Tries each way to mend each breach, and keeps the one with the fewest joins, so the most parts.
 fn fewest_joins(
-    physics: &Physics,
+    lists: &ListRule,
     mut parts: Partition,
     restraints: &[Restraint],
     mut joins: usize,
@@ -150,7 +150,7 @@ fn fewest_joins(
 ) -> Result<()> {
     /// A puzzle that needs more choices than this would never be searched in full.
     const MAX_JOINS: usize = 256;
-    physics.control.check()?;
+    lists.control.check()?;
     while let forced @ 1.. = join_where_forced(&mut parts, restraints) {
         joins += forced;
     }
@@ -161,7 +161,7 @@ fn fewest_joins(
             for other in others {
                 let mut joined = parts.clone();
                 joined.join([culprit, other]);
-                fewest_joins(physics, joined, restraints, joins + 1, best)?;
+                fewest_joins(lists, joined, restraints, joins + 1, best)?;
             }
         }
         _ => {}

@@ -1,20 +1,20 @@
 //! Proposes how a pattern divides into objects, by watching which cells act on which.
 //! Nothing rests on the proposal being right: callers prove what they make of it.
 
-use super::cells::{Cell, Physics, for_each_neighbourhood};
+use super::cells::{Cell, ListRule, for_each_neighbourhood};
 use super::obstacle::{Obstacle, Result};
 use super::partition::Partition;
 use crate::rule::table::CENTRE;
 
 /// Runs some cells for an even number of generations, and returns what they become, in groups that
 /// did not affect each other on the way.
-pub(super) fn clusters(physics: &Physics, mut cells: Vec<Cell>, generations: i64) -> Result<Vec<Vec<Cell>>> {
+pub(super) fn clusters(lists: &ListRule, mut cells: Vec<Cell>, generations: i64) -> Result<Vec<Vec<Cell>>> {
     // Each cell is labelled with one of its ancestors.
     let (mut families, mut labels) = (Partition::new(cells.len()), Vec::from_iter(0..cells.len()));
     let mut shares = Vec::new();
     for time in 0..generations {
-        physics.control.check()?;
-        let (table, mut next, mut next_labels) = (physics.table(time), Vec::new(), Vec::new());
+        lists.control.check()?;
+        let (table, mut next, mut next_labels) = (lists.table(time), Vec::new(), Vec::new());
         for_each_neighbourhood(&cells, |around| {
             let (mut family, lives) = (around.members().map(|member| labels[member]), table.get(around.bits));
             let Some(label) = family.next() else { return };
@@ -34,7 +34,7 @@ pub(super) fn clusters(physics: &Physics, mut cells: Vec<Cell>, generations: i64
             }
         });
         (cells, labels) = (next, next_labels.into_iter().map(|label| families.find(label)).collect());
-        if cells.len() > physics.max_cells {
+        if cells.len() > lists.max_cells {
             return Err(Obstacle::TooLarge);
         }
     }

@@ -11,13 +11,13 @@ use rustc_hash::FxHashMap;
 use super::ash::Ash;
 use super::cells::{Cell, shifted};
 use super::emitter::{Emitter, PERIODS_SEEN};
-use super::lab::Lab;
 use super::object::{Object, Orbit};
 use super::obstacle::{Obstacle, Result};
 use super::recurrence::{Return, scaled};
 use super::report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
 use super::search::Search;
 use super::statistics::corners;
+use super::subject::Subject;
 use super::{census, names};
 use crate::geometry::{Offset, Rect};
 use crate::num::{Natural, log2};
@@ -33,19 +33,24 @@ impl Analysis {
         value.inspect_err(|_| self.omitted.extend(keys)).ok()
     }
 
-    fn set_lifespan(&mut self, lab: &Lab<'_>, onset: &State) {
-        self.lifespan = Some(Natural(&onset.generation - &lab.start.generation));
-        self.final_population = Some(Natural(lab.population(onset)));
+    fn set_lifespan(&mut self, subject: &Subject<'_>, onset: &State) {
+        self.lifespan = Some(Natural(&onset.generation - &subject.start.generation));
+        self.final_population = Some(Natural(subject.population(onset)));
     }
 }
 
 /// A whole pattern that recurs, with its least period. `objects` are its parts, if they are known.
-pub(super) fn recurrent(lab: &mut Lab<'_>, found: &Return, onset: &State, objects: Option<&[Object]>) -> Analysis {
-    let pre_period = &onset.generation - &lab.start.generation;
+pub(super) fn recurrent(
+    subject: &mut Subject<'_>,
+    found: &Return,
+    onset: &State,
+    objects: Option<&[Object]>,
+) -> Analysis {
+    let pre_period = &onset.generation - &subject.start.generation;
     let mut analysis = Analysis { proved: true, pre_period: Some(Natural(pre_period.clone())), ..Analysis::default() };
     let has_history = !pre_period.is_zero() || onset.tree.is_empty();
     if has_history {
-        analysis.set_lifespan(lab, onset);
+        analysis.set_lifespan(subject, onset);
     }
     if onset.tree.is_empty() {
         return Analysis { kind: Kind::Dies, census: Some(Vec::new()), ..analysis };
@@ -56,34 +61,35 @@ pub(super) fn recurrent(lab: &mut Lab<'_>, found: &Return, onset: &State, object
         (true, false) => Kind::Oscillator,
         (false, _) => Kind::Spaceship,
     };
-    let objects = objects.map(|objects| count(lab, objects, false));
+    let objects = objects.map(|objects| count(subject, objects, false));
     // The orbit starts at the onset, whose parity may not be the start's.
-    lab.physics.parity = lab.physics.law.parity(&onset.generation);
-    lab.catalogue = Default::default();
-    let whole = orbit(lab, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
+    subject.lists.parity = subject.lists.law.parity(&onset.generation);
+    subject.catalogue = Default::default();
+    let whole = orbit(subject, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
     let on_plane = whole
         .as_ref()
         .map_err(|&obstacle| obstacle)
-        .and_then(|whole| needs_no_edges(lab, &whole.orbit).map(|()| whole));
-    add_statistics(lab, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
-    analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&lab.physics)));
-    analysis.name = analysis.apgcode.as_deref().filter(|_| lab.rule.on_grid(None).is_life()).and_then(names::name);
+        .and_then(|whole| needs_no_edges(subject, &whole.orbit).map(|()| whole));
+    add_statistics(subject, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
+    analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
+    analysis.name = analysis.apgcode.as_deref().filter(|_| subject.rule.on_grid(None).is_life()).and_then(names::name);
     analysis.modulus =
-        analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&lab.physics).unsigned_abs().into()));
-    let census = objects.unwrap_or_else(|| on_plane.and_then(|whole| count(lab, std::slice::from_ref(whole), false)));
+        analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&subject.lists).unsigned_abs().into()));
+    let census =
+        objects.unwrap_or_else(|| on_plane.and_then(|whole| count(subject, std::slice::from_ref(whole), false)));
     let splits = |census: &Vec<Objects>| census.len() > 1 || census.iter().any(|objects| !objects.count.0.is_one());
     analysis.census = analysis.or_omit(&["census"], census).filter(|census| has_history || splits(census));
     analysis
 }
 
 /// Objects are things of the plane, so a pattern on a grid has them only if it runs the same there.
-fn needs_no_edges(lab: &Lab<'_>, orbit: &Orbit) -> Result<()> {
-    if lab.rule.grid().is_none() {
+fn needs_no_edges(subject: &Subject<'_>, orbit: &Orbit) -> Result<()> {
+    if subject.rule.grid().is_none() {
         return Ok(());
     }
     let again: Vec<Cell> = shifted(&orbit.phases[0], orbit.shift).collect();
     for ((phase, next), time) in orbit.phases.iter().zip(orbit.phases[1..].iter().chain([&again])).zip(0..) {
-        if lab.physics.step(phase, time)? != *next {
+        if subject.lists.step(phase, time)? != *next {
             return Err(Obstacle::NotApplicable);
         }
     }
@@ -91,25 +97,25 @@ fn needs_no_edges(lab: &Lab<'_>, orbit: &Orbit) -> Result<()> {
 }
 
 /// All the phases from the onset, unless they are too many to hold.
-fn orbit(lab: &mut Lab<'_>, found: &Return, onset: &State) -> Result<Orbit> {
-    let max_cells = lab.physics.max_cells;
+fn orbit(subject: &mut Subject<'_>, found: &Return, onset: &State) -> Result<Orbit> {
+    let max_cells = subject.lists.max_cells;
     let period = found
         .period
         .to_usize()
-        .filter(|&period| lab.population(onset) * period <= max_cells.into())
+        .filter(|&period| subject.population(onset) * period <= max_cells.into())
         .ok_or(Obstacle::TooLarge)?;
     let (mut state, mut phases, mut weight) = (onset.clone(), Vec::new(), 0);
     while phases.len() < period {
-        let cells = lab.cells(&state)?;
+        let cells = subject.cells(&state)?;
         weight = Some(weight + cells.len()).filter(|&weight| weight <= max_cells).ok_or(Obstacle::TooLarge)?;
         phases.push(cells);
-        state = lab.advance(&state, 1u8)?;
+        state = subject.advance(&state, 1u8)?;
     }
     let shift = found.shift.x.to_i64().zip(found.shift.y.to_i64()).ok_or(Obstacle::TooLarge)?;
     Ok(Orbit { phases, shift: Cell::new(shift) })
 }
 
-fn add_statistics(lab: &Lab<'_>, analysis: &mut Analysis, orbit: Result<&Orbit>) {
+fn add_statistics(subject: &Subject<'_>, analysis: &mut Analysis, orbit: Result<&Orbit>) {
     if analysis.kind == Kind::Oscillator {
         let volatilities = analysis.or_omit(&["volatility", "strict_volatility"], orbit.map(Orbit::volatilities));
         (analysis.volatility, analysis.strict_volatility) = volatilities.unzip();
@@ -120,23 +126,23 @@ fn add_statistics(lab: &Lab<'_>, analysis: &mut Analysis, orbit: Result<&Orbit>)
     let populations = orbit.phases.iter().map(|phase| Natural(phase.len().into()));
     (analysis.min_population, analysis.max_population) = (populations.clone().min(), populations.max());
     let (low, high) = corners(orbit.phases.iter().flatten());
-    analysis.envelope = Some(Rect::from_edges(low.x, low.y, high.x + 1, high.y + 1).translated(&lab.origin));
+    analysis.envelope = Some(Rect::from_edges(low.x, low.y, high.x + 1, high.y + 1).translated(&subject.origin));
     analysis.heat = Some(orbit.heat());
 }
 
 /// Splits objects as a census does, and counts them by apgcode, and by motion if that is wanted.
-fn count(lab: &mut Lab<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
+fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
     // Equal shapes share an orbit, so each is split and named once.
     let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
     objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
     let mut counts = BTreeMap::new();
     for (object, copies) in shapes.into_values() {
-        for Object { orbit, .. } in census::split(lab, object)? {
+        for Object { orbit, .. } in census::split(subject, object)? {
             let motion = by_motion.then(|| Motion::new(orbit.period().unsigned_abs(), offset(orbit.shift)));
-            *counts.entry((orbit.apgcode(&lab.physics)?, motion)).or_insert(0) += copies;
+            *counts.entry((orbit.apgcode(&subject.lists)?, motion)).or_insert(0) += copies;
         }
     }
-    let is_life = lab.rule.on_grid(None).is_life();
+    let is_life = subject.rule.on_grid(None).is_life();
     let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
         name: names::name(&apgcode).filter(|_| is_life),
         apgcode,
@@ -161,16 +167,16 @@ pub(super) fn common_return(ash: &Ash, state: &State) -> Option<Return> {
     })
 }
 
-pub(super) fn stabilized(lab: &mut Lab<'_>, ash: &Ash) -> Analysis {
+pub(super) fn stabilized(subject: &mut Subject<'_>, ash: &Ash) -> Analysis {
     let mut analysis = Analysis { kind: Kind::Stabilizes, proved: true, ..Analysis::default() };
-    analysis.census = analysis.or_omit(&["census"], count(lab, &ash.objects, false));
-    if let Some(onset) = analysis.or_omit(&["lifespan", "final_population"], ash.onset(lab)) {
-        analysis.set_lifespan(lab, &onset);
+    analysis.census = analysis.or_omit(&["census"], count(subject, &ash.objects, false));
+    if let Some(onset) = analysis.or_omit(&["lifespan", "final_population"], ash.onset(subject)) {
+        analysis.set_lifespan(subject, &onset);
     }
     analysis
 }
 
-pub(super) fn emitter(lab: &mut Lab<'_>, emitter: &Emitter) -> Analysis {
+pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis {
     let proved = !emitter.batch.is_empty();
     let kind = match emitter.shift == Cell::default() {
         true => Kind::Gun,
@@ -180,43 +186,43 @@ pub(super) fn emitter(lab: &mut Lab<'_>, emitter: &Emitter) -> Analysis {
     let motion = Some(Motion::new(emitter.period.unsigned_abs(), offset(emitter.shift)));
     let mut analysis =
         Analysis { kind, proved, motion, growth: Some(Fraction::new(emitter.growth)), ..Analysis::default() };
-    let emits = if proved { count(lab, &emitter.batch, true) } else { Err(Obstacle::Unproved) };
+    let emits = if proved { count(subject, &emitter.batch, true) } else { Err(Obstacle::Unproved) };
     analysis.emits = analysis.or_omit(&["emits"], emits);
     analysis.emits.iter_mut().flatten().for_each(|objects| objects.count.0 /= emitter.batch_periods.unsigned_abs());
     analysis.evidence = (!proved).then(|| {
         format!(
             "from generation {}, the population grew steadily, and the cells that change were the same, moved on, \
              for {PERIODS_SEEN} periods or more; the wake was not proved to be separate objects that stay clear",
-            &lab.start.generation + emitter.time.unsigned_abs()
+            &subject.start.generation + emitter.time.unsigned_abs()
         )
     });
     analysis
 }
 
-pub(super) fn unknown(lab: &Lab<'_>, search: &Search) -> Analysis {
+pub(super) fn unknown(subject: &Subject<'_>, search: &Search) -> Analysis {
     /// The doublings of the time over which growth is estimated.
     const DOUBLINGS: usize = 3;
-    let (time, max_period) = search.sweep.ruled_out;
+    let (time, max_period) = search.steps.ruled_out;
     let growth_exponent = search
-        .gallop
+        .sparse
         .populations
         .last_chunk::<{ DOUBLINGS + 1 }>()
         .map(|[first, .., last]| (log2(last) - log2(first)) / DOUBLINGS as f64);
     let searched = Searched {
-        generation: Natural(&lab.start.generation + time.unsigned_abs()),
+        generation: Natural(&subject.start.generation + time.unsigned_abs()),
         max_period: max_period.unsigned_abs().into(),
         growth_exponent: growth_exponent.filter(|exponent| exponent.is_finite()),
         short_of_memory: search.short_of_memory,
     };
-    let evidence = match search.seeker.rhythm {
+    let evidence = match search.emitters.rhythm {
         Some(lag) => {
             Some(format!("the population was gaining the same every {lag} generations, but no engine was proved"))
         }
-        None if lab.rule.grid().is_some() => {
+        None if subject.rule.grid().is_some() => {
             Some("on a bounded grid, only a recurrence of the whole pattern is sought".to_owned())
         }
         None => search.outgrew_objects.then(|| {
-            let cells = lab.physics.max_cells;
+            let cells = subject.lists.max_cells;
             format!("separate objects are sought only among at most {cells} cells, within 2^60 of each other")
         }),
     };

@@ -9,7 +9,6 @@ mod census;
 mod clusters;
 mod describe;
 mod emitter;
-mod lab;
 mod names;
 mod object;
 mod obstacle;
@@ -19,6 +18,7 @@ mod recurrence;
 mod report;
 mod search;
 mod statistics;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -32,12 +32,12 @@ use crate::error::{Error, Result};
 use crate::num::Natural;
 use crate::tree::State;
 use crate::universe::Universe;
-use lab::{Lab, MAX_TIME};
 use object::Object;
 use obstacle::Obstacle;
 use recurrence::{Return, Sightings};
 pub use report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
 use search::{Finding, Search};
+use subject::{MAX_TIME, Subject};
 
 /// The time for a search whose caller set no deadline.
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
@@ -51,7 +51,7 @@ impl Universe {
     /// has no deadline.
     pub fn identify(&mut self, control: &Control) -> Result<Analysis> {
         self.check_reach(&MAX_TIME.unsigned_abs().into())?;
-        Ok(Lab::with(&self.pattern, |lab| identify(lab, Sightings::default(), control)))
+        Ok(Subject::with(&self.pattern, |subject| identify(subject, Sightings::default(), control)))
     }
 
     /// The same, but first tries whether the pattern recurs after `period`, which costs about as much
@@ -70,20 +70,21 @@ impl Universe {
             return Err(Error::invalid("a period is at least 1"));
         }
         self.check_reach(period.max(&MAX_TIME.unsigned_abs().into()))?;
-        Ok(Lab::with(&self.pattern, |lab| identify_expecting(lab, &period.0, control)))
+        Ok(Subject::with(&self.pattern, |subject| identify_expecting(subject, &period.0, control)))
     }
 }
 
-fn identify_expecting(lab: &mut Lab<'_>, period: &BigUint, control: &Control) -> Analysis {
-    let (started, start) = (Instant::now(), lab.start.clone());
-    let later = lab.advance_watched(&start, period, control);
-    let least = lab.under(control, |lab| match lab.translation(&start, &later?)? {
-        Some(shift) => Return { state: start.clone(), period: period.clone(), shift }.least(lab),
+fn identify_expecting(subject: &mut Subject<'_>, period: &BigUint, control: &Control) -> Analysis {
+    let (started, start) = (Instant::now(), subject.start.clone());
+    let later = subject.advance_watched(&start, period, control);
+    let least = subject.under(control, |subject| match subject.translation(&start, &later?)? {
+        Some(shift) => Return { state: start.clone(), period: period.clone(), shift }.least(subject),
         None => Err(Obstacle::Unproved),
     });
     match least {
-        Ok(found) => lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &start, None)),
-        Err(_) => identify(lab, Sightings::default(), control),
+        Ok(found) => subject
+            .under(&for_statistics(control, started), |subject| describe::recurrent(subject, &found, &start, None)),
+        Err(_) => identify(subject, Sightings::default(), control),
     }
 }
 
@@ -92,20 +93,24 @@ fn for_statistics(control: &Control, started: Instant) -> Control {
 }
 
 /// Searches, completes what was found, and describes it. Each of the three has its own allowance of time.
-fn identify(lab: &mut Lab<'_>, sightings: Sightings, control: &Control) -> Analysis {
-    let (started, mut search) = (Instant::now(), Search::new(lab, sightings));
-    let finding = search.run(lab, &budgeted(control));
+fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) -> Analysis {
+    let (started, mut search) = (Instant::now(), Search::new(subject, sightings));
+    let finding = search.run(subject, &budgeted(control));
     // An answer in hand is worth as long again to complete, unless the caller has set the deadline.
     let completing = &budgeted(control);
-    let cycle = match finding.or_else(|| search.seeker.conjecture.take().map(Finding::Emitter)) {
-        None => return describe::unknown(lab, &search),
-        Some(Finding::Emitter(emitter)) => return lab.under(completing, |lab| describe::emitter(lab, &emitter)),
-        Some(Finding::Return(found)) => lab.under(completing, |lab| Cycle::of_return(lab, found)),
-        Some(Finding::Ash(ash)) => match describe::common_return(&ash, &lab.start) {
-            None => return lab.under(completing, |lab| describe::stabilized(lab, &ash)),
-            Some(found) => {
-                Cycle { found, onset: lab.under(completing, |lab| ash.onset(lab)), parts: Some(ash.objects) }
-            }
+    let cycle = match finding.or_else(|| search.emitters.conjecture.take().map(Finding::Emitter)) {
+        None => return describe::unknown(subject, &search),
+        Some(Finding::Emitter(emitter)) => {
+            return subject.under(completing, |subject| describe::emitter(subject, &emitter));
+        }
+        Some(Finding::Return(found)) => subject.under(completing, |subject| Cycle::of_return(subject, found)),
+        Some(Finding::Ash(ash)) => match describe::common_return(&ash, &subject.start) {
+            None => return subject.under(completing, |subject| describe::stabilized(subject, &ash)),
+            Some(found) => Cycle {
+                found,
+                onset: subject.under(completing, |subject| ash.onset(subject)),
+                parts: Some(ash.objects),
+            },
         },
     };
     let Cycle { found, onset: Ok(onset), parts } = cycle else {
@@ -113,9 +118,11 @@ fn identify(lab: &mut Lab<'_>, sightings: Sightings, control: &Control) -> Analy
         let evidence = format!(
             "it comes to recur after {period} generations, but the least period and pre-period were not reached"
         );
-        return Analysis { evidence: Some(evidence), ..describe::unknown(lab, &search) };
+        return Analysis { evidence: Some(evidence), ..describe::unknown(subject, &search) };
     };
-    lab.under(&for_statistics(control, started), |lab| describe::recurrent(lab, &found, &onset, parts.as_deref()))
+    subject.under(&for_statistics(control, started), |subject| {
+        describe::recurrent(subject, &found, &onset, parts.as_deref())
+    })
 }
 
 fn budgeted(control: &Control) -> Control {
@@ -133,9 +140,9 @@ struct Cycle {
 }
 
 impl Cycle {
-    fn of_return(lab: &mut Lab<'_>, found: Return) -> Self {
-        match found.clone().least(lab) {
-            Ok(least) => Self { onset: least.onset(lab), found: least, parts: None },
+    fn of_return(subject: &mut Subject<'_>, found: Return) -> Self {
+        match found.clone().least(subject) {
+            Ok(least) => Self { onset: least.onset(subject), found: least, parts: None },
             Err(obstacle) => Self { found, onset: Err(obstacle), parts: None },
         }
     }

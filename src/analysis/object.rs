@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::cells::{Cell, Physics, shifted, translation};
+use super::cells::{Cell, ListRule, shifted, translation};
 use super::obstacle::Result;
 use super::track::Track;
 
@@ -72,16 +72,16 @@ pub(super) struct Catalogue {
 
 impl Catalogue {
     /// The object that some sorted cells are, if they have a period of at most `limit`.
-    pub fn recognise(&mut self, physics: &Physics, cells: &[Cell], limit: i64) -> Result<Option<Object>> {
+    pub fn recognise(&mut self, lists: &ListRule, cells: &[Cell], limit: i64) -> Result<Option<Object>> {
         let Some(&origin) = cells.first() else { return Ok(None) };
         let shape: Vec<Cell> = cells.iter().map(|&cell| cell - origin).collect();
         let orbit = match self.shapes.get(&shape) {
             Some(Ok(orbit)) => Some(orbit.clone()),
             Some(&Err(tried)) if tried >= limit => None,
             _ => {
-                let orbit = find_orbit(physics, shape.clone(), limit)?.map(Rc::new);
+                let orbit = find_orbit(lists, shape.clone(), limit)?.map(Rc::new);
                 self.cells_held += shape.len() + orbit.as_ref().map_or(0, |orbit| orbit.weight());
-                if self.cells_held > physics.max_cells {
+                if self.cells_held > lists.max_cells {
                     *self = Self::default();
                 }
                 self.shapes.insert(shape, orbit.clone().ok_or(limit));
@@ -92,15 +92,15 @@ impl Catalogue {
     }
 }
 
-fn find_orbit(physics: &Physics, cells: Vec<Cell>, limit: i64) -> Result<Option<Orbit>> {
+fn find_orbit(lists: &ListRule, cells: Vec<Cell>, limit: i64) -> Result<Option<Orbit>> {
     let (mut weight, mut phases) = (cells.len(), vec![cells]);
     for period in 1..=limit {
-        let next = physics.step(&phases[period as usize - 1], period - 1)?;
-        if let Some(shift) = translation(&phases[0], &next).filter(|_| physics.can_recur_after(period)) {
+        let next = lists.step(&phases[period as usize - 1], period - 1)?;
+        if let Some(shift) = translation(&phases[0], &next).filter(|_| lists.can_recur_after(period)) {
             return Ok(Some(Orbit { phases, shift }));
         }
         weight += next.len();
-        if next.is_empty() || weight > physics.max_cells {
+        if next.is_empty() || weight > lists.max_cells {
             break;
         }
         phases.push(next);

@@ -1,6 +1,6 @@
 //! The ways in which one object can appear: its phases, and the rotations and reflections of its rule.
 
-use super::cells::{Cell, Physics, sorted};
+use super::cells::{Cell, ListRule, sorted};
 use super::object::Orbit;
 use super::obstacle::{Obstacle, Result};
 use crate::geometry::Symmetry;
@@ -57,14 +57,14 @@ pub(super) struct Pose {
 impl Orbit {
     /// The least `key` of its cells in any pose, and that pose. Where the background alternates, only
     /// the phases on a dead one count.
-    pub fn least_pose<K: Ord>(&self, physics: &Physics, mut key: impl FnMut(Vec<Cell>) -> K) -> Result<(K, Pose)> {
+    pub fn least_pose<K: Ord>(&self, lists: &ListRule, mut key: impl FnMut(Vec<Cell>) -> K) -> Result<(K, Pose)> {
         let mut least: Option<(K, Pose)> = None;
         for (phase, time) in self.phases.iter().zip(0..) {
-            if physics.law.strobes && physics.parity.after(time as u64) == Parity::Odd {
+            if lists.law.strobes && lists.parity.after(time as u64) == Parity::Odd {
                 continue;
             }
-            for &orientation in physics.orientations.iter() {
-                physics.control.check()?;
+            for &orientation in lists.orientations.iter() {
+                lists.control.check()?;
                 let key = key(phase.iter().map(|&cell| orientation.apply(cell)).collect());
                 if least.as_ref().is_none_or(|(least, _)| key < *least) {
                     least = Some((key, Pose { time, orientation }));
@@ -75,11 +75,11 @@ impl Orbit {
     }
 
     /// A pose in which it has the same cells, up to a shift, whatever pose it is in now.
-    pub fn standard_pose(&self, physics: &Physics) -> Result<Pose> {
+    pub fn standard_pose(&self, lists: &ListRule) -> Result<Pose> {
         let from_first = |cells| {
             let cells = sorted(cells);
             Vec::from_iter(cells.iter().map(|&cell| cell - cells[0]))
         };
-        Ok(self.least_pose(physics, from_first)?.1)
+        Ok(self.least_pose(lists, from_first)?.1)
     }
 }

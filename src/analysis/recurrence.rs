@@ -4,8 +4,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::lab::{Lab, MAX_TIME};
 use super::obstacle::{Obstacle, Result};
+use super::subject::{MAX_TIME, Subject};
 use crate::geometry::Offset;
 use crate::num::primes;
 use crate::rule::Parity;
@@ -40,29 +40,29 @@ impl Sightings {
     }
 
     /// Records a state, unless it is a translate of one recorded before.
-    pub fn record(&mut self, lab: &mut Lab<'_>, state: &State) -> Result<Option<Return>> {
-        let looks = state.tree.bounds(lab.store).map(|bounds| {
-            let (width, height) = lab.rule.grid().map_or((0, 0), |grid| (grid.width, grid.height));
+    pub fn record(&mut self, subject: &mut Subject<'_>, state: &State) -> Result<Option<Return>> {
+        let looks = state.tree.bounds(subject.store).map(|bounds| {
+            let (width, height) = subject.rule.grid().map_or((0, 0), |grid| (grid.width, grid.height));
             let place = Offset { x: &bounds.left * width.signum(), y: &bounds.top * height.signum() };
             (
-                self.fingerprints.of(lab.store, &state.tree, &bounds),
+                self.fingerprints.of(subject.store, &state.tree, &bounds),
                 Offset::new(bounds.width().0, bounds.height().0),
                 place,
             )
         });
-        if self.times.len() as u64 > lab.store.resources().memory() / MEMORY_PER_SIGHTING {
+        if self.times.len() as u64 > subject.store.resources().memory() / MEMORY_PER_SIGHTING {
             return Err(Obstacle::TooLarge);
         }
         let (time, times) =
-            (lab.time(state), self.times.entry((looks, lab.physics.law.parity(&state.generation))).or_default());
+            (subject.time(state), self.times.entry((looks, subject.lists.law.parity(&state.generation))).or_default());
         for &other_time in times.iter().filter(|&&other| other != time) {
             let other = if other_time < time {
-                lab.advance_to(&lab.start.clone(), other_time)
+                subject.advance_to(&subject.start.clone(), other_time)
             } else {
-                lab.advance_to(state, other_time)
+                subject.advance_to(state, other_time)
             }?;
             let (earlier, later) = if other_time < time { (&other, state) } else { (state, &other) };
-            if let Some(shift) = lab.translation(earlier, later)? {
+            if let Some(shift) = subject.translation(earlier, later)? {
                 return Ok(Some(Return { state: earlier.clone(), period: time.abs_diff(other_time).into(), shift }));
             }
         }
@@ -73,7 +73,7 @@ impl Sightings {
 
 /// Baby steps and giant steps. A round records m states in a row, then m more that are m apart, so
 /// every difference up to m² occurs. The next round doubles m.
-pub(super) struct Sweep {
+pub(super) struct BabyGiantSteps {
     state: State,
     stride: i64,
     /// States recorded in this round.
@@ -83,22 +83,22 @@ pub(super) struct Sweep {
     pub ruled_out: (i64, i64),
 }
 
-impl Sweep {
+impl BabyGiantSteps {
     pub fn new(start: &State) -> Self {
         Self { state: start.clone(), stride: 4, recorded: 0, round_start: 0, ruled_out: (0, 0) }
     }
 
-    pub fn sample(&mut self, lab: &mut Lab<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
+    pub fn sample(&mut self, subject: &mut Subject<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
         let step = if self.recorded < self.stride { self.recorded.min(1) } else { self.stride };
-        let state = lab.advance(&self.state, step.unsigned_abs())?;
-        let found = sightings.record(lab, &state)?;
-        let covered = lab.time(&state) - self.round_start;
+        let state = subject.advance(&self.state, step.unsigned_abs())?;
+        let found = sightings.record(subject, &state)?;
+        let covered = subject.time(&state) - self.round_start;
         if found.is_none() && covered > self.ruled_out.1 {
             self.ruled_out = (self.round_start, covered);
         }
         (self.state, self.recorded) = (state, self.recorded + 1);
         if self.recorded == 2 * self.stride {
-            (self.stride, self.recorded, self.round_start) = (2 * self.stride, 1, lab.time(&self.state));
+            (self.stride, self.recorded, self.round_start) = (2 * self.stride, 1, subject.time(&self.state));
         }
         Ok(found)
     }
@@ -106,30 +106,30 @@ impl Sweep {
 
 /// Samples a few times in each doubling of the time. That rules nothing out, but soon finds a late
 /// recurrence, or a period with a large power of two in it, as engineered patterns tend to have.
-pub(super) struct Gallop {
+pub(super) struct SparseSamples {
     pub state: State,
     /// The population at each power of two.
     pub populations: Vec<BigUint>,
 }
 
-impl Gallop {
+impl SparseSamples {
     pub fn new(start: &State) -> Self {
         Self { state: start.clone(), populations: Vec::new() }
     }
 
-    pub fn is_over(&self, lab: &Lab<'_>) -> bool {
-        lab.time(&self.state) >= MAX_TIME
+    pub fn is_over(&self, subject: &Subject<'_>) -> bool {
+        subject.time(&self.state) >= MAX_TIME
     }
 
-    pub fn sample(&mut self, lab: &mut Lab<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
+    pub fn sample(&mut self, subject: &mut Subject<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
         const SAMPLES_PER_DOUBLING: u64 = 8;
         const SHORTEST_STEP: u64 = 32;
-        let time = lab.time(&self.state).unsigned_abs();
+        let time = subject.time(&self.state).unsigned_abs();
         let step = ((time + 1).next_power_of_two() / (2 * SAMPLES_PER_DOUBLING)).max(SHORTEST_STEP);
-        let state = lab.advance(&self.state, step)?;
-        let found = sightings.record(lab, &state)?;
+        let state = subject.advance(&self.state, step)?;
+        let found = sightings.record(subject, &state)?;
         if (time + step).is_power_of_two() {
-            self.populations.push(lab.population(&state));
+            self.populations.push(subject.population(&state));
         }
         self.state = state;
         Ok(found)
@@ -139,14 +139,14 @@ impl Gallop {
 impl Return {
     /// Reduces the period to the least. That one divides this, and its shift divides this shift
     /// likewise, so it is enough to try dividing by each prime of their common divisor.
-    pub fn least(mut self, lab: &mut Lab<'_>) -> Result<Self> {
+    pub fn least(mut self, subject: &mut Subject<'_>) -> Result<Self> {
         let divisor = |found: &Self| found.period.gcd(found.shift.x.magnitude()).gcd(found.shift.y.magnitude());
         let primes = primes::factors(&divisor(&self)).ok_or(Obstacle::CannotFactor)?;
         // The largest first, since each success makes the other trials shorter.
         for prime in primes.into_iter().rev() {
             while divisor(&self).is_multiple_of(&prime.into()) {
-                let later = lab.advance(&self.state, &self.period / prime)?;
-                let Some(shift) = lab.translation(&self.state, &later)? else { break };
+                let later = subject.advance(&self.state, &self.period / prime)?;
+                let Some(shift) = subject.translation(&self.state, &later)? else { break };
                 (self.period, self.shift) = (&self.period / prime, shift);
             }
         }
@@ -154,29 +154,29 @@ impl Return {
     }
 
     /// The first state that recurs. Once one does, all later ones do, so this doubles its step and then bisects.
-    pub fn onset(&self, lab: &mut Lab<'_>) -> Result<State> {
-        let known = lab.time(&self.state);
-        let start = lab.start.clone();
+    pub fn onset(&self, subject: &mut Subject<'_>) -> Result<State> {
+        let known = subject.time(&self.state);
+        let start = subject.start.clone();
         if known == 0 {
             return Ok(start);
         }
-        let mut pair = (lab.advance(&start, self.period.clone())?, start);
-        if lab.translation(&pair.1, &pair.0)?.is_some() {
+        let mut pair = (subject.advance(&start, self.period.clone())?, start);
+        if subject.translation(&pair.1, &pair.0)?.is_some() {
             return Ok(pair.1);
         }
         // `pair` is always a state that does not recur, with the one a period later.
         let (mut step, mut growing) = (1u64, true);
         while step > 0 {
-            let mut recurs = lab.time(&pair.1) + step as i64 >= known;
+            let mut recurs = subject.time(&pair.1) + step as i64 >= known;
             if !recurs {
-                let next = (lab.advance(&pair.0, step)?, lab.advance(&pair.1, step)?);
-                recurs = lab.translation(&next.1, &next.0)?.is_some();
+                let next = (subject.advance(&pair.0, step)?, subject.advance(&pair.1, step)?);
+                recurs = subject.translation(&next.1, &next.0)?.is_some();
                 pair = if recurs { pair } else { next };
             }
             growing &= !recurs;
             step = if growing { 2 * step } else { step / 2 };
         }
-        lab.advance(&pair.1, 1u8)
+        subject.advance(&pair.1, 1u8)
     }
 }
 

@@ -5,11 +5,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::ash::{Ash, Settler};
-use super::emitter::{Emitter, Seeker};
-use super::lab::Lab;
+use super::ash::{Ash, AshSearch};
+use super::emitter::{Emitter, EmitterSearch};
 use super::obstacle::Result;
-use super::recurrence::{Gallop, Return, Sightings, Sweep};
+use super::recurrence::{BabyGiantSteps, Return, Sightings, SparseSamples};
+use super::subject::Subject;
 use crate::control::Control;
 
 /// The least time that one turn is given.
@@ -25,10 +25,10 @@ pub(super) enum Finding {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Strategy {
-    Sweep,
-    Gallop,
-    Settle,
-    Emit,
+    Recurrence,
+    SparseRecurrence,
+    Ash,
+    Emitter,
 }
 
 struct Account {
@@ -39,69 +39,71 @@ struct Account {
 
 pub(super) struct Search {
     sightings: Sightings,
-    pub sweep: Sweep,
-    pub gallop: Gallop,
-    settler: Settler,
-    pub seeker: Seeker,
+    pub steps: BabyGiantSteps,
+    pub sparse: SparseSamples,
+    ash: AshSearch,
+    pub emitters: EmitterSearch,
     pub short_of_memory: bool,
     /// Whether the pattern became too large, or too far spread, to be divided into objects.
     pub outgrew_objects: bool,
 }
 
 impl Search {
-    pub fn new(lab: &Lab<'_>, sightings: Sightings) -> Self {
-        let start = &lab.start;
-        let (sweep, gallop, settler, seeker) =
-            (Sweep::new(start), Gallop::new(start), Settler::new(start), Seeker::new(start));
-        Self { sightings, sweep, gallop, settler, seeker, short_of_memory: false, outgrew_objects: false }
+    pub fn new(subject: &Subject<'_>, sightings: Sightings) -> Self {
+        let start = &subject.start;
+        let (steps, sparse, ash, emitters) =
+            (BabyGiantSteps::new(start), SparseSamples::new(start), AshSearch::new(start), EmitterSearch::new(start));
+        Self { sightings, steps, sparse, ash, emitters, short_of_memory: false, outgrew_objects: false }
     }
 
     /// `control` has a deadline.
-    pub fn run(&mut self, lab: &mut Lab<'_>, control: &Control) -> Option<Finding> {
+    pub fn run(&mut self, subject: &mut Subject<'_>, control: &Control) -> Option<Finding> {
         let (started, budget) = (Instant::now(), control.time_left()?);
-        let shares = if lab.population(&lab.start) < SMALL.into() { [2, 1, 4, 4] } else { [8, 8, 1, 1] };
-        let strategies = [Strategy::Sweep, Strategy::Gallop, Strategy::Settle, Strategy::Emit].into_iter().zip(shares);
+        let shares = if subject.population(&subject.start) < SMALL.into() { [2, 1, 4, 4] } else { [8, 8, 1, 1] };
+        let strategies = [Strategy::Recurrence, Strategy::SparseRecurrence, Strategy::Ash, Strategy::Emitter]
+            .into_iter()
+            .zip(shares);
         // Objects that never meet are a matter of the unbounded plane.
-        let strategies = strategies.take(if lab.rule.grid().is_some() { 2 } else { 4 });
+        let strategies = strategies.take(if subject.rule.grid().is_some() { 2 } else { 4 });
         let mut accounts: Vec<_> =
             strategies.map(|(strategy, share)| Account { strategy, share, spent: Duration::ZERO }).collect();
         while control.check().is_ok() {
             let (place, account) =
                 accounts.iter_mut().enumerate().min_by_key(|(_, account)| account.spent / account.share)?;
             // A turn that is cut short leaves its RESULTs behind, and the next is longer.
-            let promising = account.strategy == Strategy::Emit && self.seeker.is_promising();
+            let promising = account.strategy == Strategy::Emitter && self.emitters.is_promising();
             let length = if promising { budget / 2 } else { SHORTEST_TURN }.max(4 * account.spent);
             let (turn, clock) = (control.with_timeout(length), Instant::now());
-            let outcome = lab.under(&turn, |lab| self.take_turn(lab, account.strategy));
+            let outcome = subject.under(&turn, |subject| self.take_turn(subject, account.strategy));
             account.spent += clock.elapsed();
             let is_over = match account.strategy {
-                Strategy::Sweep => false,
-                Strategy::Gallop => self.gallop.is_over(lab),
-                Strategy::Settle => self.settler.is_over(),
-                Strategy::Emit => self.seeker.is_over(),
+                Strategy::Recurrence => false,
+                Strategy::SparseRecurrence => self.sparse.is_over(subject),
+                Strategy::Ash => self.ash.is_over(),
+                Strategy::Emitter => self.emitters.is_over(),
             };
             match outcome {
                 Ok(Some(finding)) => return Some(finding),
                 Err(obstacle) if obstacle.is_lasting() => match accounts.remove(place).strategy {
-                    Strategy::Sweep => self.short_of_memory = true,
-                    Strategy::Settle | Strategy::Emit => self.outgrew_objects = true,
-                    Strategy::Gallop => {}
+                    Strategy::Recurrence => self.short_of_memory = true,
+                    Strategy::Ash | Strategy::Emitter => self.outgrew_objects = true,
+                    Strategy::SparseRecurrence => {}
                 },
                 _ if is_over => drop(accounts.remove(place)),
                 _ => {}
             }
             control.report_fraction(started.elapsed().div_duration_f64(budget));
-            control.report_generation(&self.gallop.state.generation);
+            control.report_generation(&self.sparse.state.generation);
         }
         None
     }
 
-    fn take_turn(&mut self, lab: &mut Lab<'_>, strategy: Strategy) -> Result<Option<Finding>> {
+    fn take_turn(&mut self, subject: &mut Subject<'_>, strategy: Strategy) -> Result<Option<Finding>> {
         Ok(match strategy {
-            Strategy::Sweep => self.sweep.sample(lab, &mut self.sightings)?.map(Finding::Return),
-            Strategy::Gallop => self.gallop.sample(lab, &mut self.sightings)?.map(Finding::Return),
-            Strategy::Settle => self.settler.attempt(lab)?.map(Finding::Ash),
-            Strategy::Emit => self.seeker.attempt(lab)?.map(Finding::Emitter),
+            Strategy::Recurrence => self.steps.sample(subject, &mut self.sightings)?.map(Finding::Return),
+            Strategy::SparseRecurrence => self.sparse.sample(subject, &mut self.sightings)?.map(Finding::Return),
+            Strategy::Ash => self.ash.attempt(subject)?.map(Finding::Ash),
+            Strategy::Emitter => self.emitters.attempt(subject)?.map(Finding::Emitter),
         })
     }
 }

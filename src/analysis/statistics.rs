@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::cells::{Cell, Physics, differing, shifted, sorted, translation};
+use super::cells::{Cell, ListRule, differing, shifted, sorted, translation};
 use super::object::Orbit;
 use super::obstacle::{Obstacle, Result};
 use super::pose::Orientation;
@@ -22,12 +22,12 @@ pub(super) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> (Cell, C
 
 impl Orbit {
     /// The shortest code over all phases and orientations, and then the first in ASCII order.
-    pub fn apgcode(&self, physics: &Physics) -> Result<String> {
+    pub fn apgcode(&self, lists: &ListRule) -> Result<String> {
         let is_too_large = |(low, high): (Cell, Cell)| (high - low).axes().iter().any(|&side| side >= APGCODE_SIDE);
         if self.phases.iter().map(corners).any(is_too_large) {
             return Err(Obstacle::TooLarge);
         }
-        let ((_, code), _) = self.least_pose(physics, |cells| {
+        let ((_, code), _) = self.least_pose(lists, |cells| {
             let code = apgcode::encode(cells.iter().map(|cell| (cell.x, cell.y)));
             (code.len(), code)
         })?;
@@ -40,11 +40,11 @@ impl Orbit {
     }
 
     /// The least time after which the pattern recurs, allowing the rule's rotations and reflections.
-    pub fn modulus(&self, physics: &Physics) -> i64 {
+    pub fn modulus(&self, lists: &ListRule) -> i64 {
         let image = |orientation: &Orientation| sorted(self.phases[0].iter().map(|&cell| orientation.apply(cell)));
-        let images: Vec<_> = physics.orientations.iter().map(image).collect();
+        let images: Vec<_> = lists.orientations.iter().map(image).collect();
         let recurs = |&time: &i64| images.iter().any(|image| translation(image, &self.phases[time as usize]).is_some());
-        (1..self.period()).filter(|&time| physics.can_recur_after(time)).find(recurs).unwrap_or(self.period())
+        (1..self.period()).filter(|&time| lists.can_recur_after(time)).find(recurs).unwrap_or(self.period())
     }
 
     /// The mean of births plus deaths.

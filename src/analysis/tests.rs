@@ -7,11 +7,12 @@ use crate::pattern::Pattern;
 fn colliding_fingerprints_prove_nothing() {
     // Every phase of a glider has five cells in a 3×3 box, so here they all look alike.
     for (text, period, pre_period) in [("bo$2bo$3o!", 4, 0), ("3o!", 2, 0), ("3o$bo!", 2, 9)] {
-        let analysis = Lab::with(&text.parse().unwrap(), |lab| {
-            let (mut sweep, mut sightings) = (recurrence::Sweep::new(&lab.start), Sightings::colliding());
-            let found = std::iter::repeat_with(|| sweep.sample(lab, &mut sightings).unwrap()).flatten().next().unwrap();
+        let analysis = Subject::with(&text.parse().unwrap(), |subject| {
+            let (mut steps, mut sightings) = (recurrence::BabyGiantSteps::new(&subject.start), Sightings::colliding());
+            let found =
+                std::iter::repeat_with(|| steps.sample(subject, &mut sightings).unwrap()).flatten().next().unwrap();
             assert_eq!(&found.period % period as u32, 0u8.into(), "{text}");
-            identify(lab, Sightings::colliding(), &Control::new())
+            identify(subject, Sightings::colliding(), &Control::new())
         });
         assert_eq!((analysis.motion.unwrap().period, analysis.pre_period), (period.into(), Some(pre_period.into())));
     }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::cells::{Cell, Physics};
+use super::cells::{Cell, ListRule};
 use super::object::velocity;
 use super::obstacle::{Obstacle, Result};
 
@@ -148,7 +148,7 @@ pub(super) struct Meeting {
 }
 
 /// Every pair of tracks that is ever near, in the past or the future.
-pub(super) fn meetings(physics: &Physics, tracks: &[Track]) -> Result<Vec<Meeting>> {
+pub(super) fn meetings(lists: &ListRule, tracks: &[Track]) -> Result<Vec<Meeting>> {
     let mut by_velocity = FxHashMap::<_, Vec<(Interval, usize)>>::default();
     for (place, track) in tracks.iter().enumerate() {
         by_velocity.entry(track.velocity()).or_default().push((track.sweep(0, 0, 0), place));
@@ -158,12 +158,12 @@ pub(super) fn meetings(physics: &Physics, tracks: &[Track]) -> Result<Vec<Meetin
     let mut found = Vec::new();
     for (number, fleet) in fleets.iter().enumerate() {
         for (rank, (columns, a)) in fleet.iter().enumerate() {
-            physics.control.check()?;
+            lists.control.check()?;
             let abreast = fleet[rank + 1..].iter().take_while(|(others, _)| *others.start() <= columns.end() + NEAR);
             for (_, b) in abreast.chain(fleets[..number].iter().flatten()) {
                 found.extend(tracks[*a].meeting(&tracks[*b]).map(|times| Meeting { pair: [*a, *b], times }));
             }
-            if found.len() > physics.max_cells {
+            if found.len() > lists.max_cells {
                 return Err(Obstacle::TooLarge);
             }
         }

@@ -28,7 +28,7 @@ use crate::store::Store;
 use crate::tree::{Canvas, State};
 use header::Header;
 use lines::Lines;
-use sniff::Kind;
+use sniff::Syntax;
 pub use write::Format;
 
 /// How to load a pattern.
@@ -116,18 +116,18 @@ impl Pattern {
 
 fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
     let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options.rule.clone()));
-    let (kind, titles) = sniff::sniff(lines)?;
+    let (syntax, titles) = sniff::sniff(lines)?;
     if let Some(title) = titles.first() {
         header.note(format!("the text above the pattern, from {}, was read as a comment", quote(title)));
     }
     titles.iter().for_each(|title| header.comment(title.as_bytes()));
-    let read = match kind {
-        Kind::Rle => rle::read,
-        Kind::Macrocell => macrocell::read,
-        Kind::Picture => picture::read_picture,
-        Kind::Life105 => picture::read_life_105,
-        Kind::Life106 => life106::read,
-        Kind::MCell => mcell::read,
+    let read = match syntax {
+        Syntax::Rle => rle::read,
+        Syntax::Macrocell => macrocell::read,
+        Syntax::Picture => picture::read_picture,
+        Syntax::Life105 => picture::read_life_105,
+        Syntax::Life106 => life106::read,
+        Syntax::MCell => mcell::read,
     };
     store.obey(Some(options.control.clone()));
     let tree = read(lines, &mut header, &mut store)?;

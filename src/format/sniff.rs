@@ -12,7 +12,7 @@ const MAX_UNDECIDED: usize = 200;
 const MAX_HELD: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum Syntax {
     Rle,
     Macrocell,
     Picture,
@@ -27,35 +27,35 @@ pub(super) fn is_rle_header(line: &[u8]) -> bool {
 }
 
 /// The format that a line names outright.
-fn announced(line: &[u8]) -> Option<Kind> {
+fn announced(line: &[u8]) -> Option<Syntax> {
     match after(line, "#Life").map(<[u8]>::trim_ascii_start) {
-        Some(version) if version.starts_with(b"1.05") => Some(Kind::Life105),
-        Some(version) if version.starts_with(b"1.06") => Some(Kind::Life106),
-        _ if after(line, "[M2]").is_some() => Some(Kind::Macrocell),
-        _ if after(line, "#MCell").is_some() => Some(Kind::MCell),
-        _ => is_rle_header(line).then_some(Kind::Rle),
+        Some(version) if version.starts_with(b"1.05") => Some(Syntax::Life105),
+        Some(version) if version.starts_with(b"1.06") => Some(Syntax::Life106),
+        _ if after(line, "[M2]").is_some() => Some(Syntax::Macrocell),
+        _ if after(line, "#MCell").is_some() => Some(Syntax::MCell),
+        _ => is_rle_header(line).then_some(Syntax::Rle),
     }
 }
 
 /// The format of which a line looks like the body. One that is mostly right counts, so that a
 /// damaged first row is an error and never a title.
-fn resembled(line: &[u8]) -> Option<Kind> {
+fn resembled(line: &[u8]) -> Option<Syntax> {
     let visible = line.iter().filter(|byte| !byte.is_ascii_whitespace()).count();
     let among = |set: &[u8]| line.iter().filter(|byte| set.contains(byte)).count();
     let numbers = line.split(|&byte| byte == b',' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
     if among(b"0123456789+-,") == visible && numbers.count() == 2 {
-        Some(Kind::Life106)
+        Some(Syntax::Life106)
     } else if line.contains(&b'$') {
-        Some(Kind::Rle)
+        Some(Syntax::Rle)
     } else if among(b".") + among(CLASSIC.as_bytes()) == visible {
-        Some(Kind::Picture)
+        Some(Syntax::Picture)
     } else if among(b"0123456789") == visible {
         None
     } else if among(b"0123456789BO!") == visible || 4 * among(b"0123456789bo!") > 3 * visible {
-        Some(Kind::Rle)
+        Some(Syntax::Rle)
     } else {
         let letters = line.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
-        (2 * among(b".O*") >= visible || (letters > 0 && letters == among(b"O"))).then_some(Kind::Picture)
+        (2 * among(b".O*") >= visible || (letters > 0 && letters == among(b"O"))).then_some(Syntax::Picture)
     }
 }
 
@@ -70,7 +70,7 @@ fn is_comment(line: &[u8]) -> bool {
 }
 
 /// A format, and the place among the held lines at which it starts.
-type Start = (Kind, usize);
+type Start = (Syntax, usize);
 
 /// The lines that were read in search of a pattern.
 #[derive(Default)]
@@ -95,11 +95,11 @@ impl Opening {
                 let cause = "this is not a pattern: it holds binary data (or UTF-16 with no byte order mark)";
                 return Err(Error::invalid(cause).at_line(line.number));
             }
-            opening.announcement = announced(text).map(|kind| (kind, place));
+            opening.announcement = announced(text).map(|syntax| (syntax, place));
             let mut settled = opening.announcement.is_some();
             if !settled && !text.is_empty() && !is_comment(text) {
                 undecided += 1;
-                opening.body = opening.body.or_else(|| resembled(text).map(|kind| (kind, place)));
+                opening.body = opening.body.or_else(|| resembled(text).map(|syntax| (syntax, place)));
                 // Runs that end in `$` or `!` are no title, so a header further down is another pattern's.
                 settled = text.contains(&b'$') && text.iter().all(|byte| b"0123456789bo.A$! ".contains(byte));
             }
@@ -122,17 +122,17 @@ impl Opening {
         let start = match (self.body, first_picture) {
             (Some((_, body)), Some(picture)) if picture <= body && !is_rle_from(picture + 1) => picture,
             (None, Some(picture)) => picture,
-            (Some((Kind::Life106, body)), _) if is_under_size(&rows[body..]) => body,
-            (Some((Kind::Picture, body)), _) if texts[body].bytes().all(|byte| byte == b'o') && is_rle_from(body) => {
-                return Some((Kind::Rle, body));
+            (Some((Syntax::Life106, body)), _) if is_under_size(&rows[body..]) => body,
+            (Some((Syntax::Picture, body)), _) if texts[body].bytes().all(|byte| byte == b'o') && is_rle_from(body) => {
+                return Some((Syntax::Rle, body));
             }
-            (Some((Kind::Picture, body)), _) => body,
+            (Some((Syntax::Picture, body)), _) => body,
             (body, _) => return body,
         };
         let has_blocks = texts.iter().any(|text| position_after(text.as_bytes(), "#P").is_some());
         let size_line =
             rows[..start].iter().rposition(|row| !row.is_empty()).filter(|&at| rows[at].as_size().is_some());
-        Some((if has_blocks { Kind::Life105 } else { Kind::Picture }, size_line.unwrap_or(start)))
+        Some((if has_blocks { Syntax::Life105 } else { Syntax::Picture }, size_line.unwrap_or(start)))
     }
 }
 
@@ -168,7 +168,7 @@ fn drawing_start(rows: &[Row<'_>], body: Option<Start>) -> Option<usize> {
 
 /// Finds the format, and leaves `lines` at the pattern's first line or comment. Also returns the
 /// titles: the lines above that belong to no format.
-pub(super) fn sniff(lines: &mut Lines<'_>) -> Result<(Kind, Vec<String>)> {
+pub(super) fn sniff(lines: &mut Lines<'_>) -> Result<(Syntax, Vec<String>)> {
     let opening = Opening::read(lines)?;
     let start = opening.announcement.or_else(|| opening.guess());
     let Opening { held, bytes, announcement, .. } = opening;
@@ -181,22 +181,22 @@ pub(super) fn sniff(lines: &mut Lines<'_>) -> Result<(Kind, Vec<String>)> {
     if let Some(line) = above.iter().find(|line| after(&line.text, "@RULE ").is_some()) {
         return Err(Error::invalid("this is a rule file, not a pattern").at_line(line.number));
     }
-    let Some((kind, start)) = start else { return Err(no_pattern(&held, bytes)) };
+    let Some((syntax, start)) = start else { return Err(no_pattern(&held, bytes)) };
     let (mut titles, mut kept, mut in_picture) = (Vec::new(), Vec::new(), false);
     for (index, line) in held.into_iter().enumerate() {
         let text = line.text.trim_ascii();
         // In a picture, only what stands above the first comment can be a title.
-        in_picture |= kind == Kind::Picture && text.starts_with(b"!");
-        if index >= start || in_picture || text.starts_with(b"#") || (kind == Kind::Picture && text.is_empty()) {
+        in_picture |= syntax == Syntax::Picture && text.starts_with(b"!");
+        if index >= start || in_picture || text.starts_with(b"#") || (syntax == Syntax::Picture && text.is_empty()) {
             kept.push(line);
-        } else if kind == Kind::Rle && !is_comment(text) && is_damaged_header(text) && announcement.is_none() {
+        } else if syntax == Syntax::Rle && !is_comment(text) && is_damaged_header(text) && announcement.is_none() {
             return Err(super::rle::unreadable_header(text).at_line(line.number));
         } else if !Row::new(&decode(text)).is_empty() {
             titles.push(decode(text.strip_prefix(b"!").unwrap_or(text)));
         }
     }
     lines.put_back(kept);
-    Ok((kind, titles))
+    Ok((syntax, titles))
 }
 
 fn no_pattern(held: &[Line], bytes: usize) -> Error {

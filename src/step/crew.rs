@@ -1,8 +1,8 @@
 //! How threads share the recursion.
 //!
-//! A thread that has claimed a list of nodes worth the trouble offers it on its own desk, and works
+//! A thread that has claimed a list of nodes worth the trouble offers it on its own queue, and works
 //! through it from the front. A thread with nothing to do, or one that waits for a RESULT claimed by
-//! another, takes from the back of the oldest offer that it may. There is no lock but each desk's,
+//! another, takes from the back of the oldest offer that it may. There is no lock but each queue's,
 //! and small lists never touch that.
 //!
 //! A thread that waits at some [rank](Task::rank) takes work only at that rank or below, and such work
@@ -28,14 +28,14 @@ struct Offer {
 }
 
 #[repr(align(128))]
-struct Desk {
+struct Queue {
     /// From the oldest to the newest, so by falling rank.
     offers: Mutex<Vec<Offer>>,
     /// The lowest rank with nodes on offer. A hint that spares others the lock.
     lowest: AtomicU32,
 }
 
-impl Desk {
+impl Queue {
     fn edit<T>(&self, change: impl FnOnce(&mut Vec<Offer>) -> T) -> T {
         let mut offers: MutexGuard<'_, _> = self.offers.lock().unwrap_or_else(PoisonError::into_inner);
         let outcome = change(&mut offers);
@@ -48,7 +48,7 @@ impl Desk {
 }
 
 pub(super) struct Crew {
-    desks: Vec<Desk>,
+    queues: Vec<Queue>,
     /// The most nodes to compute at once.
     batch: usize,
     halt: OnceLock<Halt>,
@@ -60,8 +60,8 @@ struct Idle(AtomicUsize);
 
 impl Crew {
     pub fn new(threads: usize, batch: usize) -> Self {
-        let desks = (0..threads).map(|_| Desk { offers: Mutex::default(), lowest: AtomicU32::new(u32::MAX) });
-        Self { desks: desks.collect(), batch, halt: OnceLock::new(), idle: Idle(AtomicUsize::new(0)) }
+        let queues = (0..threads).map(|_| Queue { offers: Mutex::default(), lowest: AtomicU32::new(u32::MAX) });
+        Self { queues: queues.collect(), batch, halt: OnceLock::new(), idle: Idle(AtomicUsize::new(0)) }
     }
 
     /// Tells every thread to unwind. Returns the first reason given.
@@ -95,7 +95,7 @@ impl Worker<'_> {
     /// Sees to it that each claimed node is computed, here or by another thread.
     pub(super) fn schedule(&mut self, task: Task, nodes: &[NodeId]) -> Result<(), Halt> {
         let crew = self.crew;
-        let alone = crew.desks.len() == 1;
+        let alone = crew.queues.len() == 1;
         if !alone && nodes.len() > 1 && nodes.len() as f32 * *self.cost(task) >= WORTH_SHARING {
             self.share(task, nodes)
         } else if nodes.len() <= crew.batch {
@@ -108,11 +108,11 @@ impl Worker<'_> {
 
     #[inline(never)]
     fn share(&mut self, task: Task, nodes: &[NodeId]) -> Result<(), Halt> {
-        let (crew, desk) = (self.crew, &self.crew.desks[self.number]);
+        let (crew, queue) = (self.crew, &self.crew.queues[self.number]);
         let mut offer = Some(Offer { task, nodes: nodes.to_vec(), left: 0..nodes.len() });
         let next_batch = || {
             let idle = crew.idle.0.load(Relaxed);
-            desk.edit(|offers| {
+            queue.edit(|offers| {
                 offers.extend(offer.take());
                 let left = &mut offers.last_mut()?.left;
                 let batch = left.start..left.start + left.len().div_ceil(1 + idle).min(crew.batch);
@@ -192,10 +192,10 @@ impl Worker<'_> {
     }
 
     fn take_offer(&self, highest: u32) -> Option<Offer> {
-        let (before, after) = self.crew.desks.split_at(self.number);
-        let mut others = after[1..].iter().chain(before).filter(|desk| desk.lowest.load(Relaxed) <= highest);
-        others.find_map(|desk| {
-            desk.edit(|offers| {
+        let (before, after) = self.crew.queues.split_at(self.number);
+        let mut others = after[1..].iter().chain(before).filter(|queue| queue.lowest.load(Relaxed) <= highest);
+        others.find_map(|queue| {
+            queue.edit(|offers| {
                 let offer = offers.iter_mut().find(|offer| offer.task.rank() <= highest && !offer.left.is_empty())?;
                 let (left, end) = (offer.left.len(), offer.left.end);
                 offer.left.end -= if left > self.crew.batch { left / 2 } else { left };
@@ -226,8 +226,8 @@ impl Worker<'_> {
 
 #[cfg(test)]
 impl Crew {
-    /// Leaves a node on a desk, for another thread to compute.
-    pub fn post(&self, desk: usize, task: Task, node: NodeId) {
-        self.desks[desk].edit(|offers| offers.push(Offer { task, nodes: vec![node], left: 0..1 }));
+    /// Leaves a node in a queue, for another thread to compute.
+    pub fn post(&self, queue: usize, task: Task, node: NodeId) {
+        self.queues[queue].edit(|offers| offers.push(Offer { task, nodes: vec![node], left: 0..1 }));
     }
 }

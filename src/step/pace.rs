@@ -20,11 +20,24 @@ const MIN_LOG2: u64 = 4;
 const FIRST_LOG2: u64 = 8;
 /// Stages that must fit in memory before a longer one is tried again.
 const PROBATION: u32 = 16;
+/// An abandoned stage is followed by one at least 2^this times shorter.
+const RETREAT_LOG2: u64 = 2;
+/// Stages grow at most 2^this times at once.
+const LONGEST_LEAP_LOG2: u64 = 4;
+/// A stage that was sized by experience may take this many times as long as it should.
+const TOLERANCE: u32 = 4;
+
+#[derive(Clone, Copy)]
+enum Stride {
+    /// The run is still being tried as one jump.
+    Whole,
+    /// That has been given up, for stages of 2 to this power.
+    Stages { log2: u64 },
+}
 
 pub(super) struct Pace {
     started: Instant,
-    /// Stages last 2 to this power. `None` until the whole jump has been given up.
-    log2: Option<u64>,
+    stride: Stride,
     /// An abandoned stage got about 2 to this power generations on.
     explored: u64,
     last_stage: Duration,
@@ -56,7 +69,7 @@ impl Pace {
     pub fn new() -> Self {
         Self {
             started: Instant::now(),
-            log2: None,
+            stride: Stride::Whole,
             explored: 0,
             last_stage: Duration::ZERO,
             probation: 0,
@@ -67,15 +80,14 @@ impl Pace {
     pub fn next_stage(&self, done: &BigUint, remaining: &BigUint) -> BigUint {
         // An abandoned jump's RESULTs start at multiples of their length, and so must a stage that is to find them.
         let aligned = done.trailing_zeros().filter(|_| done.bits() <= self.explored.min(64));
-        match self.log2.map(|log2| aligned.map_or(log2, |aligned| aligned.min(log2))) {
-            Some(log2) if log2 < remaining.bits() => BigUint::from(1u8) << log2,
-            _ => remaining.clone(),
-        }
+        let Stride::Stages { log2 } = self.stride else { return remaining.clone() };
+        let log2 = aligned.map_or(log2, |aligned| aligned.min(log2));
+        if log2 < remaining.bits() { BigUint::from(1u8) << log2 } else { remaining.clone() }
     }
 
     /// Whether the run has shown that it will last some seconds.
     pub fn is_long(&self) -> bool {
-        self.log2.is_some()
+        matches!(self.stride, Stride::Stages { .. })
     }
 
     /// How long a stage should last: a stop then loses a modest share of the run.
@@ -85,14 +97,13 @@ impl Pace {
 
     pub fn begin(&self, stage: &BigUint, control: &Control) -> Patience {
         let started = Instant::now() - self.carried;
-        let allowed = match self.log2 {
+        let allowed = match self.stride {
             _ if stage.bits() <= MIN_LOG2 + 1 => Duration::MAX,
-            None => (3 * SHORTEST_TARGET).min(control.time_left().unwrap_or(Duration::MAX)),
-            // A stage that was sized by experience is judged only when it is far out.
-            Some(_) => {
+            Stride::Whole => (3 * SHORTEST_TARGET).min(control.time_left().unwrap_or(Duration::MAX)),
+            Stride::Stages { .. } => {
                 return Patience {
-                    started: started + 4 * self.target().max(self.last_stage),
-                    allowed: 4 * self.target(),
+                    started: started + TOLERANCE * self.target().max(self.last_stage),
+                    allowed: TOLERANCE * self.target(),
                 };
             }
         };
@@ -112,13 +123,15 @@ impl Pace {
         let (took, target) = (took + std::mem::take(&mut self.carried), self.target());
         let previous = std::mem::replace(&mut self.last_stage, took);
         self.probation = self.probation.saturating_sub(1);
-        let Some(log2) = self.log2.as_mut().filter(|_| self.probation == 0) else { return };
+        let (Stride::Stages { log2 }, 0) = (&mut self.stride, self.probation) else { return };
+        let (is_trivial, is_speeding_up) = (took < target / 1000, took < previous.mul_f64(0.75));
         if took < target {
-            // Leap while stages are trivial, and double once they cost something. Past what an
-            // abandoned jump left behind, a stage may cost far more than the last.
-            let longest_leap = if *log2 + 4 <= self.explored { 4 } else { 1 + u64::from(took < target / 1000) };
-            *log2 += ((target.as_secs_f64() / took.as_secs_f64()).log2() as u64 / 2).clamp(1, longest_leap);
-        } else if took < previous.mul_f64(0.75) || *log2 < MIN_LOG2 {
+            // Past what an abandoned jump left behind, a stage may cost far more than the last.
+            let is_on_known_ground = *log2 + LONGEST_LEAP_LOG2 <= self.explored;
+            let longest_leap = if is_on_known_ground { LONGEST_LEAP_LOG2 } else { 1 + u64::from(is_trivial) };
+            let doublings_to_spare = (target.as_secs_f64() / took.as_secs_f64()).log2() as u64;
+            *log2 += (doublings_to_spare / 2).clamp(1, longest_leap);
+        } else if is_speeding_up || *log2 < MIN_LOG2 {
             *log2 += 1;
         }
     }
@@ -127,14 +140,19 @@ impl Pace {
     pub fn abandoned(&mut self, stage: &BigUint, done: f64) {
         self.moved_on();
         self.explored = ((crate::num::log2(stage) + done.log2().min(-1.0)) as u64).max(MIN_LOG2);
-        self.log2 = Some(self.explored.min(self.log2.map_or(FIRST_LOG2, |log2| log2.saturating_sub(2).max(MIN_LOG2))));
+        let longest = match self.stride {
+            Stride::Whole => FIRST_LOG2,
+            Stride::Stages { log2 } => log2.saturating_sub(RETREAT_LOG2).max(MIN_LOG2),
+        };
+        self.stride = Stride::Stages { log2: longest.min(self.explored) };
     }
 
     /// Halves the stage or more, unless it is a single generation already.
     pub fn crowded(&mut self, stage: &BigUint) -> Option<()> {
         self.moved_on();
         let log2 = stage.bits().checked_sub(2)?;
-        self.log2 = Some(if self.probation == PROBATION { log2 / 2 } else { log2 });
+        let is_second_in_a_row = self.probation == PROBATION;
+        self.stride = Stride::Stages { log2: if is_second_in_a_row { log2 / 2 } else { log2 } };
         self.probation = PROBATION;
         Some(())
     }

@@ -17,6 +17,7 @@
 use super::plan::Span;
 use super::worker::{Buffers, Halt, Spare, Task, Worker};
 use crate::kernel::Leaf;
+use crate::store::quadrant::{NE, NW, SE, SW};
 use crate::store::{NodeId, Quad};
 use crate::tree::{self, Level};
 
@@ -28,11 +29,11 @@ pub(super) const NINE_CORNERS: [(u32, u32); 9] =
 #[inline(always)]
 pub(super) fn five_squares_between([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 5] {
     [
-        [nw[1], ne[0], nw[3], ne[2]],
-        [nw[2], nw[3], sw[0], sw[1]],
-        [nw[3], ne[2], sw[1], se[0]],
-        [ne[2], ne[3], se[0], se[1]],
-        [sw[1], se[0], sw[3], se[2]],
+        [nw[NE], ne[NW], nw[SE], ne[SW]],
+        [nw[SW], nw[SE], sw[NW], sw[NE]],
+        [nw[SE], ne[SW], sw[NE], se[NW]],
+        [ne[SW], ne[SE], se[NW], se[NE]],
+        [sw[NE], se[NW], sw[SE], se[SW]],
     ]
 }
 

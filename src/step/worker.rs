@@ -130,7 +130,7 @@ impl Stretch {
 
 /// The memory of one call of the recursion. It is on the heap since trees can be very deep.
 #[derive(Default)]
-struct Frame {
+struct CallFrame {
     quads: Vec<Quad>,
     /// It may hold ids left by earlier calls. Those are valid too, since a frame outlives no collection.
     ids: Vec<NodeId>,
@@ -177,7 +177,7 @@ pub(super) struct Worker<'a> {
     /// The squares of every call that unwound, for the collector to keep.
     pub in_flight: Vec<NodeId>,
     #[expect(clippy::vec_box, reason = "a frame changes hands on every call, and a box is one word")]
-    frames: Vec<Box<Frame>>,
+    frames: Vec<Box<CallFrame>>,
     next_poll: u64,
 }
 

@@ -26,8 +26,8 @@ pub(crate) use annex::{Flowing, Pair};
 use budget::{Budget, Counts};
 pub(crate) use collect::Room;
 use node::{Branch, Memo};
-pub(crate) use node::{NodeId, Quad};
-use table::Table;
+pub(crate) use node::{NodeId, Quad, quadrant};
+use table::NodeTable;
 use thrift::Thrift;
 pub(crate) use writer::{Full, Paver, Writer};
 
@@ -42,8 +42,8 @@ impl Root {
 }
 
 pub(crate) struct Store {
-    branches: Table<Branch>,
-    leaves: Table<Leaf>,
+    branches: NodeTable<Branch>,
+    leaves: NodeTable<Leaf>,
     annex: Option<Annex>,
     /// The bytes of the limit that a board of tiles may use.
     set_aside: u64,
@@ -62,8 +62,8 @@ impl Store {
     pub fn new(resources: Resources) -> Result<Self, Stop> {
         let capacity = Budget::new(resources).initial_capacity().ok_or(Stop::Memory)?;
         Ok(Self {
-            branches: Table::new(capacity.branches)?,
-            leaves: Table::new(capacity.leaves)?,
+            branches: NodeTable::new(capacity.branches)?,
+            leaves: NodeTable::new(capacity.leaves)?,
             annex: None,
             set_aside: 0,
             roots: Vec::new(),

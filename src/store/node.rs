@@ -23,6 +23,28 @@ pub(crate) struct NodeId(pub(super) u32);
 /// A branch's children: NW, NE, SW, SE.
 pub(crate) type Quad = [NodeId; 4];
 
+/// The places in a [`Quad`].
+pub(crate) mod quadrant {
+    pub const NW: usize = 0;
+    pub const NE: usize = 1;
+    pub const SW: usize = 2;
+    pub const SE: usize = 3;
+
+    /// 0 in the west, and 1 in the east.
+    pub const fn column(quadrant: usize) -> usize {
+        quadrant % 2
+    }
+
+    /// 0 in the north, and 1 in the south.
+    pub const fn row(quadrant: usize) -> usize {
+        quadrant / 2
+    }
+
+    pub const fn at(column: usize, row: usize) -> usize {
+        2 * row + column
+    }
+}
+
 const LEAF: u32 = 1 << 31;
 pub(super) const TAG: u32 = 1 << 30;
 /// The most items in one arena. It leaves room for the two special values of a RESULT slot.

@@ -39,7 +39,7 @@ pub(super) trait Record: Zeroable + Sized {
 #[repr(align(128))]
 struct Apart(AtomicUsize);
 
-pub(super) struct Table<R> {
+pub(super) struct NodeTable<R> {
     arena: Region<R>,
     index: Region<AtomicU32>,
     mask: u32,
@@ -52,7 +52,7 @@ pub(super) struct Table<R> {
 
 /// One thread's right to add to a table.
 pub(super) struct Inserter<'a, R: Record> {
-    table: &'a Table<R>,
+    table: &'a NodeTable<R>,
     access: Access,
     /// Positions that only this thread may write.
     allotment: Range<usize>,
@@ -60,7 +60,7 @@ pub(super) struct Inserter<'a, R: Record> {
     probes: [Probe; CHUNK],
 }
 
-impl<R: Record> Table<R> {
+impl<R: Record> NodeTable<R> {
     pub fn new(capacity: usize) -> Result<Self, Stop> {
         Ok(Self {
             arena: Region::new(capacity)?,
@@ -221,7 +221,7 @@ impl<'a, R: Record> Inserter<'a, R> {
         self.table.arena.view()
     }
 
-    pub fn table(&self) -> &'a Table<R> {
+    pub fn table(&self) -> &'a NodeTable<R> {
         self.table
     }
 

@@ -3,7 +3,7 @@
 use super::annex::AnnexView;
 use super::node::{Branch, Memo, NodeId, Quad};
 use super::region::View;
-use super::table::{Inserter, Table};
+use super::table::{Inserter, NodeTable};
 use crate::kernel::Leaf;
 
 /// The store has no room. Growing it and collecting it both need every writer to let go first.
@@ -165,8 +165,8 @@ impl<'a> Writer<'a> {
 /// Work for an idle thread: taking the page faults that busy ones would meet.
 #[derive(Clone, Copy)]
 pub(crate) struct Paver<'a> {
-    branches: &'a Table<Branch>,
-    leaves: &'a Table<Leaf>,
+    branches: &'a NodeTable<Branch>,
+    leaves: &'a NodeTable<Leaf>,
 }
 
 impl Paver<'_> {

@@ -4,10 +4,11 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 use rustc_hash::FxHashMap;
 
-use super::{EMPTY, Level, ROW_OFFSET, Tree, build};
+use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among};
 use crate::error::Stop;
 use crate::geometry::{Offset, Rect, Symmetry};
 use crate::kernel::Leaf;
+use crate::store::quadrant::{NW, at, column, row};
 use crate::store::{NodeId, Quad, Store};
 
 /// The part of a position that lies within a leaf.
@@ -27,7 +28,7 @@ struct Window {
 impl Window {
     fn of(&mut self, store: &mut Store, squares: Quad, level: Level) -> Result<NodeId, Stop> {
         if u64::from(level.0) <= self.aligned || squares == [EMPTY; 4] {
-            return Ok(squares[0]);
+            return Ok(squares[NW]);
         }
         if level == Level::LEAF {
             let leaf = Leaf::window(squares.map(|leaf| store.leaf(leaf)), within_leaf(&self.x), within_leaf(&self.y));
@@ -37,12 +38,10 @@ impl Window {
             return Ok(known);
         }
         let children = squares.map(|square| store.children(square));
-        let child = |x: usize, y: usize| children[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
         let top_bit = u64::from(level.0 - 1);
         let (left, top) = (usize::from(self.x.bit(top_bit)), usize::from(self.y.bit(top_bit)));
         let window = build(store, level, |store, quadrant| {
-            let (x, y) = (left + quadrant % 2, top + quadrant / 2);
-            self.of(store, [child(x, y), child(x + 1, y), child(x, y + 1), child(x + 1, y + 1)], level.below())
+            self.of(store, four_among(children, left + column(quadrant), top + row(quadrant)), level.below())
         })?;
         self.memo.insert(squares, window);
         Ok(window)
@@ -73,12 +72,13 @@ impl Cut {
             return Ok(known);
         }
         let (children, crossed) = (store.children(node), usize::from(self.position.bit(u64::from(level.0 - 1))));
-        let cut =
-            build(store, level, |store, quadrant| match if self.vertical { quadrant % 2 } else { quadrant / 2 } {
+        let cut = build(store, level, |store, quadrant| {
+            match if self.vertical { column(quadrant) } else { row(quadrant) } {
                 half if half == crossed => self.of(store, children[quadrant], level.below()),
                 half if (half < crossed) == self.keep_before => Ok(children[quadrant]),
                 _ => Ok(EMPTY),
-            })?;
+            }
+        })?;
         self.memo.insert(node, cut);
         Ok(cut)
     }
@@ -106,7 +106,8 @@ impl Merge {
             return Ok(known);
         }
         let (ours, theirs) = (store.children(a), store.children(b));
-        let merged = build(store, level, |store, at| self.of(store, ours[at], theirs[at], level.below()))?;
+        let merged =
+            build(store, level, |store, quadrant| self.of(store, ours[quadrant], theirs[quadrant], level.below()))?;
         self.memo.insert((a, b), merged);
         Ok(merged)
     }
@@ -131,8 +132,8 @@ impl Turn {
         } else {
             let mut moved = [EMPTY; 4];
             for (quadrant, child) in store.children(node).into_iter().enumerate() {
-                let (x, y) = self.symmetry.within(2, quadrant % 2, quadrant / 2);
-                moved[2 * y + x] = child;
+                let (x, y) = self.symmetry.within(2, column(quadrant), row(quadrant));
+                moved[at(x, y)] = child;
             }
             build(store, level, |store, quadrant| self.of(store, moved[quadrant], level.below()))?
         };

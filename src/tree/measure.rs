@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Level, Tree};
 use crate::geometry::Rect;
 use crate::kernel::Leaf;
+use crate::store::quadrant::{NE, NW, SE, SW};
 use crate::store::{NodeId, Store};
 
 /// How often each node of the next level down occurs, given how often each of this level does.
@@ -60,10 +61,10 @@ impl Tree {
     pub fn bounds(&self, store: &Store) -> Option<Rect> {
         let square = (!self.is_empty()).then(|| self.level.square())?;
         Some(Rect {
-            left: square.left + self.gap(store, [0, 2], |leaf| leaf.occupied_columns().trailing_zeros()),
-            top: square.top + self.gap(store, [0, 1], |leaf| leaf.occupied_rows().trailing_zeros()),
-            right: square.right - self.gap(store, [1, 3], |leaf| leaf.occupied_columns().leading_zeros()),
-            bottom: square.bottom - self.gap(store, [2, 3], |leaf| leaf.occupied_rows().leading_zeros()),
+            left: square.left + self.gap(store, [NW, SW], |leaf| leaf.occupied_columns().trailing_zeros()),
+            top: square.top + self.gap(store, [NW, NE], |leaf| leaf.occupied_rows().trailing_zeros()),
+            right: square.right - self.gap(store, [NE, SE], |leaf| leaf.occupied_columns().leading_zeros()),
+            bottom: square.bottom - self.gap(store, [SW, SE], |leaf| leaf.occupied_rows().leading_zeros()),
         })
     }
 
@@ -71,7 +72,7 @@ impl Tree {
     fn gap(&self, store: &Store, outer: [usize; 2], leaf_gap: impl Fn(&Leaf) -> u32) -> BigInt {
         let (mut nearest, mut below, mut gap) = (vec![self.node()], Vec::new(), BigUint::ZERO);
         for level in (Level::LEAF.0..self.level.0).rev() {
-            for quadrants in [outer, outer.map(|quadrant| 3 - quadrant)] {
+            for quadrants in [outer, outer.map(|quadrant| SE - quadrant)] {
                 let children =
                     nearest.iter().flat_map(|&node| quadrants.map(|quadrant| store.children(node)[quadrant]));
                 below.extend(children.filter(|child| !child.is_empty()));

@@ -17,6 +17,7 @@ use crate::error::Stop;
 use crate::geometry::Rect;
 use crate::num::MAX_LOG2;
 use crate::rule::grid::Grid;
+use crate::store::quadrant::{NE, NW, SE, SW, at, column, row};
 use crate::store::{NodeId, Quad, Root, Store};
 pub(crate) use canvas::Canvas;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
@@ -71,7 +72,15 @@ pub(crate) fn with_stack<T>(level: Level, recurse: impl FnOnce() -> T) -> T {
 /// The middle four of a node's sixteen grandchildren.
 #[inline(always)]
 pub(crate) fn centre([nw, ne, sw, se]: [Quad; 4]) -> Quad {
-    [nw[3], ne[2], sw[1], se[0]]
+    [nw[SE], ne[SW], sw[NE], se[NW]]
+}
+
+/// The four of sixteen grandchildren whose north-western one is in this column and row, each from 0 to 2.
+fn four_among(grandchildren: [Quad; 4], left: usize, top: usize) -> Quad {
+    [NW, NE, SW, SE].map(|quadrant| {
+        let (x, y) = (left + column(quadrant), top + row(quadrant));
+        grandchildren[at(x / 2, y / 2)][at(x % 2, y % 2)]
+    })
 }
 
 /// A set of cells. It means something only with the store that made it, where it outlives collections.
@@ -207,7 +216,7 @@ fn build(
     mut child: impl FnMut(&mut Store, usize) -> Result<NodeId, Stop>,
 ) -> Result<NodeId, Stop> {
     with_stack(level, || {
-        let children = [child(store, 0)?, child(store, 1)?, child(store, 2)?, child(store, 3)?];
+        let children = [child(store, NW)?, child(store, NE)?, child(store, SW)?, child(store, SE)?];
         store.join(children)
     })
 }

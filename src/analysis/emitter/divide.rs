@@ -6,9 +6,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::cells::{Cell, shifted, sorted};
-use crate::analysis::lab::Lab;
 use crate::analysis::object::{Object, velocity};
 use crate::analysis::obstacle::Result;
+use crate::analysis::subject::Subject;
 use crate::tree::State;
 
 /// A state in clusters.
@@ -35,39 +35,39 @@ pub(super) struct Parts {
 }
 
 impl Scene {
-    pub fn new(lab: &mut Lab<'_>, before: &State, window: i64) -> Result<Self> {
+    pub fn new(subject: &mut Subject<'_>, before: &State, window: i64) -> Result<Self> {
         let (mut objects, mut core) = (Vec::new(), Vec::new());
-        for cluster in lab.clusters(before, window)? {
-            match lab.catalogue.recognise(&lab.physics, &cluster, 2 * window)? {
+        for cluster in subject.clusters(before, window)? {
+            match subject.catalogue.recognise(&subject.lists, &cluster, 2 * window)? {
                 Some(object) => objects.push(object),
                 None => core.extend(cluster),
             }
         }
-        Ok(Self { before: before.clone(), window, time: lab.time(before) + window, objects, core: sorted(core) })
+        Ok(Self { before: before.clone(), window, time: subject.time(before) + window, objects, core: sorted(core) })
     }
 
     /// The scene an even number of generations later.
-    pub fn later(&self, lab: &mut Lab<'_>, generations: i64) -> Result<Self> {
-        let before = lab.advance(&self.before, generations.unsigned_abs())?;
-        Self::new(lab, &before, self.window)
+    pub fn later(&self, subject: &mut Subject<'_>, generations: i64) -> Result<Self> {
+        let before = subject.advance(&self.before, generations.unsigned_abs())?;
+        Self::new(subject, &before, self.window)
     }
 
-    pub fn state(&self, lab: &mut Lab<'_>) -> Result<State> {
-        lab.advance_to(&self.before, self.time)
+    pub fn state(&self, subject: &mut Subject<'_>) -> Result<State> {
+        subject.advance_to(&self.before, self.time)
     }
 
     /// All the cells, some generations later.
-    pub fn cells_after(&self, lab: &mut Lab<'_>, generations: i64) -> Result<Vec<Cell>> {
-        let state = lab.advance_to(&self.before, self.time + generations)?;
-        lab.cells(&state)
+    pub fn cells_after(&self, subject: &mut Subject<'_>, generations: i64) -> Result<Vec<Cell>> {
+        let state = subject.advance_to(&self.before, self.time + generations)?;
+        subject.cells(&state)
     }
 
-    pub fn divide(&self, lab: &mut Lab<'_>, period: i64) -> Result<Option<Parts>> {
-        let next = self.cells_after(lab, period)?;
+    pub fn divide(&self, subject: &mut Subject<'_>, period: i64) -> Result<Option<Parts>> {
+        let next = self.cells_after(subject, period)?;
         let next_set: FxHashSet<Cell> = next.iter().copied().collect();
         let mut later = None;
         for shift in self.shifts(period, &next, &next_set) {
-            lab.physics.control.check()?;
+            subject.lists.control.check()?;
             let (engine, debris) = self.engine_and_debris(period, shift, &next_set);
             let mut added = next_set.clone();
             let expected = shifted(&engine, shift).chain(debris.iter().flat_map(|object| object.at(period)));
@@ -75,7 +75,7 @@ impl Scene {
                 continue;
             }
             if later.is_none() {
-                later = Some(self.later(lab, period)?);
+                later = Some(self.later(subject, period)?);
             }
             let new = later
                 .iter()

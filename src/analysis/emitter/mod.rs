@@ -11,9 +11,9 @@ mod wake;
 use num_traits::ToPrimitive;
 
 use super::cells::Cell;
-use super::lab::{Lab, MAX_TIME, later_time};
 use super::object::Object;
 use super::obstacle::{Obstacle, Result};
+use super::subject::{MAX_TIME, Subject, later_time};
 use crate::num::primes;
 use crate::tree::{State, Tree};
 use divide::Scene;
@@ -56,7 +56,7 @@ enum Task {
 }
 
 /// Looks for an emitter at later and later times, and with longer and longer periods.
-pub(super) struct Seeker {
+pub(super) struct EmitterSearch {
     /// The state of the last time that was done with.
     state: State,
     next_time: i64,
@@ -70,7 +70,7 @@ pub(super) struct Seeker {
     pub rhythm: Option<i64>,
 }
 
-impl Seeker {
+impl EmitterSearch {
     const FIRST_TIME: i64 = 256;
     const FIRST_SAMPLES: i64 = 128;
     /// After this many failures, a lead no longer gets more than its share of the time.
@@ -109,15 +109,15 @@ impl Seeker {
         }
     }
 
-    pub fn attempt(&mut self, lab: &mut Lab<'_>) -> Result<Option<Emitter>> {
-        let state = lab.advance_to(&self.state, self.next_time)?;
-        let population = lab.population(&state);
-        if population > lab.physics.max_cells.into() {
+    pub fn attempt(&mut self, subject: &mut Subject<'_>) -> Result<Option<Emitter>> {
+        let state = subject.advance_to(&self.state, self.next_time)?;
+        let population = subject.population(&state);
+        if population > subject.lists.max_cells.into() {
             return Err(Obstacle::TooLarge);
         }
-        let has_grown = population > lab.population(&self.state);
+        let has_grown = population > subject.population(&self.state);
         let (wait, conjecture) = match self.task {
-            Task::Watch if has_grown => match self.watch(lab, &state)? {
+            Task::Watch if has_grown => match self.watch(subject, &state)? {
                 None => (0, None),
                 Some(lead) => {
                     self.task = Task::Prove(lead);
@@ -129,11 +129,11 @@ impl Seeker {
                 (0, None)
             }
             Task::Prove(Lead { lag, growth }) => {
-                let scene = Scene::new(lab, &state, self.window())?;
-                let outcome = match (prove_some_multiple(lab, &scene, lag)?, growth) {
+                let scene = Scene::new(subject, &state, self.window())?;
+                let outcome = match (prove_some_multiple(subject, &scene, lag)?, growth) {
                     (Verdict::Proved(emitter), _) => return Ok(Some(emitter)),
                     (Verdict::Wait(generations), _) => (generations, None),
-                    (Verdict::Unproved, Some(growth)) => (0, wake::conjecture(lab, &scene, lag, growth)?),
+                    (Verdict::Unproved, Some(growth)) => (0, wake::conjecture(subject, &scene, lag, growth)?),
                     (Verdict::Unproved, None) => (0, None),
                 };
                 self.failed_proofs += 1;
@@ -149,28 +149,29 @@ impl Seeker {
         Ok(None)
     }
 
-    fn watch(&mut self, lab: &mut Lab<'_>, state: &State) -> Result<Option<Lead>> {
-        let steady = steady_growth(lab, state, self.samples)?;
+    fn watch(&mut self, subject: &mut Subject<'_>, state: &State) -> Result<Option<Lead>> {
+        let steady = steady_growth(subject, state, self.samples)?;
         self.rhythm = steady.map(|(lag, _)| lag);
         Ok(match steady {
             Some((lag, growth)) => Some(Lead { lag, growth: Some(growth) }),
-            None => period_in_place(lab, state, self.samples)?.map(|lag| Lead { lag, growth: None }),
+            None => period_in_place(subject, state, self.samples)?.map(|lag| Lead { lag, growth: None }),
         })
     }
 }
 
-fn prove_some_multiple(lab: &mut Lab<'_>, scene: &Scene, lag: i64) -> Result<Verdict> {
-    let Some(mut parts) = multiples(lag).find_map(|period| scene.divide(lab, period).transpose()).transpose()? else {
+fn prove_some_multiple(subject: &mut Subject<'_>, scene: &Scene, lag: i64) -> Result<Verdict> {
+    let Some(mut parts) = multiples(lag).find_map(|period| scene.divide(subject, period).transpose()).transpose()?
+    else {
         return Ok(Verdict::Unproved);
     };
     // The output's own periods may have lengthened the lag, and a shorter period is cheaper to prove.
     for prime in primes::factors(&parts.period.unsigned_abs().into()).unwrap_or_default() {
         while parts.period % (2 * prime as i64) == 0 {
-            let Some(shorter) = scene.divide(lab, parts.period / prime as i64)? else { break };
+            let Some(shorter) = scene.divide(subject, parts.period / prime as i64)? else { break };
             parts = shorter;
         }
     }
-    proof::prove(lab, scene, &parts)
+    proof::prove(subject, scene, &parts)
 }
 
 /// The periods to try. They are even, as the times of all lists of cells are, and are reduced later.
@@ -180,29 +181,29 @@ fn multiples(lag: i64) -> impl Iterator<Item = i64> {
 
 /// The period of what lies in the pattern's first bounding box, which is where a gun stays. Baby
 /// steps and giant steps find it far sooner than the population shows it.
-fn period_in_place(lab: &mut Lab<'_>, state: &State, steps: i64) -> Result<Option<i64>> {
+fn period_in_place(subject: &mut Subject<'_>, state: &State, steps: i64) -> Result<Option<i64>> {
     /// The population shows shorter periods at once, and here they are likely to be debris.
     const SHORTEST: i64 = 32;
-    let Some(home) = lab.start.tree.bounds(lab.store) else { return Ok(None) };
+    let Some(home) = subject.start.tree.bounds(subject.store) else { return Ok(None) };
     let (mut state, mut seen) = (state.clone(), Vec::<(Tree, i64)>::new());
     for taken in 1..=2 * steps {
-        let (at_home, time) = (state.tree.cropped(lab.store, &home)?, lab.time(&state));
+        let (at_home, time) = (state.tree.cropped(subject.store, &home)?, subject.time(&state));
         if let Some((_, earlier)) = seen.iter().rfind(|(tree, _)| *tree == at_home) {
             return Ok(Some(time - earlier).filter(|&period| period >= SHORTEST));
         }
         seen.push((at_home, time));
-        state = lab.advance(&state, if taken < steps { 1 } else { steps.unsigned_abs() })?;
+        state = subject.advance(&state, if taken < steps { 1 } else { steps.unsigned_abs() })?;
     }
     Ok(None)
 }
 
 /// The least lag over which the population's gain repeats and is positive on average, with that
 /// average as cells and generations.
-fn steady_growth(lab: &mut Lab<'_>, state: &State, samples: i64) -> Result<Option<(i64, Growth)>> {
+fn steady_growth(subject: &mut Subject<'_>, state: &State, samples: i64) -> Result<Option<(i64, Growth)>> {
     let (mut state, mut populations) = (state.clone(), Vec::new());
     for _ in 0..samples {
-        populations.push(lab.population(&state).to_i128().unwrap_or(0));
-        state = lab.advance(&state, 1u8)?;
+        populations.push(subject.population(&state).to_i128().unwrap_or(0));
+        state = subject.advance(&state, 1u8)?;
     }
     let gain = |time: usize, lag: usize| populations[time + lag] - populations[time];
     let repeats = |&lag: &usize| (0..populations.len() - 2 * lag).all(|time| gain(time, lag) == gain(time + lag, lag));

@@ -15,9 +15,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Emitter;
 use super::divide::{Parts, Scene};
-use crate::analysis::cells::{Cell, Physics, differing, shifted, sorted};
-use crate::analysis::lab::{Lab, MAX_TIME};
+use crate::analysis::cells::{Cell, ListRule, differing, shifted, sorted};
 use crate::analysis::obstacle::Result;
+use crate::analysis::subject::{MAX_TIME, Subject};
 use crate::analysis::track::{Stream, Track, meetings};
 use crate::num::primes;
 
@@ -83,23 +83,23 @@ impl Parts {
     }
 }
 
-pub(super) fn prove(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts) -> Result<Verdict> {
+pub(super) fn prove(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts) -> Result<Verdict> {
     let mut phases = vec![parts.engine.clone()];
-    let coarse = prove_by_strides(lab, scene, parts, &phases)?;
-    let affordable = parts.engine.len().saturating_mul(parts.period as usize) <= lab.physics.max_cells;
+    let coarse = prove_by_strides(subject, scene, parts, &phases)?;
+    let affordable = parts.engine.len().saturating_mul(parts.period as usize) <= subject.lists.max_cells;
     if matches!(coarse, Verdict::Proved(_)) || !affordable {
         return Ok(coarse);
     }
     for time in 1..parts.period {
-        phases.push(lab.physics.step(&phases[time as usize - 1], time - 1)?);
+        phases.push(subject.lists.step(&phases[time as usize - 1], time - 1)?);
     }
-    prove_by_strides(lab, scene, parts, &phases)
+    prove_by_strides(subject, scene, parts, &phases)
 }
 
 /// `phases` are the engine's cells at equal strides through one period.
-fn prove_by_strides(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts, phases: &[Vec<Cell>]) -> Result<Verdict> {
+fn prove_by_strides(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, phases: &[Vec<Cell>]) -> Result<Verdict> {
     let (period, stride) = (i128::from(parts.period), parts.period / phases.len() as i64);
-    let contacts = contacts(&lab.physics, parts, phases, stride)?;
+    let contacts = contacts(&subject.lists, parts, phases, stride)?;
     let common_period = parts.batch.iter().chain(&parts.debris).try_fold(period, |common, object| {
         Some(common.lcm(&object.orbit.period().into()))
             .filter(|&common| common <= period.max(MAX_COMMON_STRIDES * i128::from(stride)))
@@ -111,19 +111,19 @@ fn prove_by_strides(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts, phases: &[V
         _ => return Ok(Verdict::Unproved),
     };
     let laps = (horizon / period) as i64 + 1;
-    let mut state = scene.state(lab)?;
+    let mut state = scene.state(subject)?;
     for time in (0..=laps * parts.period).step_by(stride as usize) {
-        state = lab.advance_to(&state, parts.time + time)?;
+        state = subject.advance_to(&state, parts.time + time)?;
         let (lap, phase) = time.div_rem(&parts.period);
         let engine = shifted(&phases[(phase / stride) as usize], parts.shift * lap);
-        if lab.cells(&state)? != sorted(engine.chain(parts.debris_at(time)).chain(parts.output_at(time, lap))) {
+        if subject.cells(&state)? != sorted(engine.chain(parts.debris_at(time)).chain(parts.output_at(time, lap))) {
             return Ok(Verdict::Wait(time));
         }
     }
-    reduced(lab, scene, parts, laps).map(Verdict::Proved)
+    reduced(subject, scene, parts, laps).map(Verdict::Proved)
 }
 
-fn contacts(physics: &Physics, parts: &Parts, phases: &[Vec<Cell>], stride: i64) -> Result<Contacts> {
+fn contacts(lists: &ListRule, parts: &Parts, phases: &[Vec<Cell>], stride: i64) -> Result<Contacts> {
     // Tracks allow for the window of one generation.
     let widened = |track: Track| track.widened(stride - 1);
     let (frame, square_bits) =
@@ -138,7 +138,7 @@ fn contacts(physics: &Physics, parts: &Parts, phases: &[Vec<Cell>], stride: i64)
     let debris: Vec<Track> = parts.debris.iter().map(|object| widened(object.track(0))).collect();
     let batch: Vec<Track> = parts.batch.iter().map(|object| widened(object.track(parts.period))).collect();
     let mut contacts = Contacts::default();
-    for meeting in meetings(physics, &debris)? {
+    for meeting in meetings(lists, &debris)? {
         if debris[meeting.pair[0]].velocity() != debris[meeting.pair[1]].velocity() {
             contacts.last_time = contacts.last_time.max(*meeting.times.end());
         }
@@ -146,7 +146,7 @@ fn contacts(physics: &Physics, parts: &Parts, phases: &[Vec<Cell>], stride: i64)
     // Batch 0 stands for the older of any two batches.
     let stream = Stream { shift: parts.shift, period: parts.period };
     for track in batch.iter().chain(&debris) {
-        physics.control.check()?;
+        lists.control.check()?;
         for other in &batch {
             match track.meeting_with_stream(other, &stream) {
                 Some((_, batches)) if track.velocity() == other.velocity() => {
@@ -159,7 +159,7 @@ fn contacts(physics: &Physics, parts: &Parts, phases: &[Vec<Cell>], stride: i64)
     }
     // Every batch meets the engine as batch 0 does. None of these shares the engine's velocity.
     for track in squares.into_values().map(widened) {
-        physics.control.check()?;
+        lists.control.check()?;
         let times = debris.iter().chain(&batch).filter_map(|other| track.meeting(other));
         contacts.last_time = times.fold(contacts.last_time, |last, times| last.max(*times.end()));
     }
@@ -168,19 +168,20 @@ fn contacts(physics: &Physics, parts: &Parts, phases: &[Vec<Cell>], stride: i64)
 
 /// The emitter with its least period. A shorter one holds if, `laps` periods on, it carries the
 /// pattern onto itself everywhere but in the debris and at the streams' far ends.
-fn reduced(lab: &mut Lab<'_>, scene: &Scene, parts: &Parts, laps: i64) -> Result<Emitter> {
+fn reduced(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, laps: i64) -> Result<Emitter> {
     let late = laps * parts.period;
-    let (start, ends) = (scene.state(lab)?, |time| parts.debris_at(time).chain(parts.output_at(time, laps / 2)));
-    let state = lab.advance_to(&start, parts.time + late)?;
-    let cells = lab.cells(&state)?;
+    let (start, ends) = (scene.state(subject)?, |time| parts.debris_at(time).chain(parts.output_at(time, laps / 2)));
+    let state = subject.advance_to(&start, parts.time + late)?;
+    let cells = subject.cells(&state)?;
     let (mut period, mut shift) = (parts.period, parts.shift);
     let divisor = |period: i64, shift: Cell| period.gcd(&shift.x).gcd(&shift.y).unsigned_abs();
     for prime in primes::factors(&divisor(period, shift).into()).unwrap_or_default() {
-        while divisor(period, shift) % prime == 0 && lab.physics.can_recur_after(period / prime as i64) {
+        while divisor(period, shift) % prime == 0 && subject.lists.can_recur_after(period / prime as i64) {
             let (time, by) = (period / prime as i64, Cell { y: shift.y / prime as i64, x: shift.x / prime as i64 });
             let excused: FxHashSet<Cell> = ends(late).map(|cell| cell + by).chain(ends(late + time)).collect();
-            let later = lab.advance(&state, time.unsigned_abs())?;
-            if !differing(&Vec::from_iter(shifted(&cells, by)), &lab.cells(&later)?).all(|cell| excused.contains(&cell))
+            let later = subject.advance(&state, time.unsigned_abs())?;
+            if !differing(&Vec::from_iter(shifted(&cells, by)), &subject.cells(&later)?)
+                .all(|cell| excused.contains(&cell))
             {
                 break;
             }

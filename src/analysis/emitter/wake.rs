@@ -8,8 +8,8 @@ use num_integer::Integer;
 use super::divide::Scene;
 use super::{Emitter, Growth, multiples};
 use crate::analysis::cells::{Cell, differing, shifted, sorted, translation};
-use crate::analysis::lab::Lab;
 use crate::analysis::obstacle::Result;
+use crate::analysis::subject::Subject;
 
 /// The periods over which the change must repeat.
 pub(in crate::analysis) const PERIODS_SEEN: i64 = 3;
@@ -23,12 +23,17 @@ fn spaceships(scene: &Scene) -> usize {
     scene.objects.iter().filter(|object| object.orbit.shift != Cell::default()).count()
 }
 
-pub(super) fn conjecture(lab: &mut Lab<'_>, scene: &Scene, lag: i64, growth: Growth) -> Result<Option<Emitter>> {
+pub(super) fn conjecture(
+    subject: &mut Subject<'_>,
+    scene: &Scene,
+    lag: i64,
+    growth: Growth,
+) -> Result<Option<Emitter>> {
     let first = without_spaceships(scene);
     for period in multiples(lag) {
         let (mut before, mut changes) = (first.clone(), Vec::<Vec<Cell>>::new());
         for lap in 1..=PERIODS_SEEN {
-            let later = scene.later(lab, lap * period)?;
+            let later = scene.later(subject, lap * period)?;
             // More spaceships could be this engine's or another's, and leaving them out would hide which.
             if spaceships(&later) != spaceships(scene) {
                 return Ok(None);
@@ -49,8 +54,8 @@ pub(super) fn conjecture(lab: &mut Lab<'_>, scene: &Scene, lag: i64, growth: Gro
             let (whole, divisor) = (period, period.gcd(&shift.x).gcd(&shift.y));
             for parts in (1..=divisor).rev().filter(|parts| divisor % parts == 0) {
                 let (period, shift) = (period / parts, Cell { y: shift.y / parts, x: shift.x / parts });
-                let then = scene.cells_after(lab, whole + period)?;
-                let repeats = lab.physics.can_recur_after(period)
+                let then = scene.cells_after(subject, whole + period)?;
+                let repeats = subject.lists.can_recur_after(period)
                     && shifted(&latest, shift).all(|cell| then.binary_search(&cell).is_ok());
                 if repeats || parts == 1 {
                     return Ok(Some(Emitter {

@@ -41,7 +41,7 @@ fn shared_parts(tree: &Tree, store: &Store) -> Repeats {
 }
 
 /// Numbers nodes as it writes them, children first, so the file depends on the cells alone.
-struct Writer<'a, W> {
+struct NodePrinter<'a, W> {
     out: W,
     store: &'a Store,
     written: u32,
@@ -52,7 +52,7 @@ struct Writer<'a, W> {
     nodes: FxHashMap<NodeId, u32>,
 }
 
-impl<W: Write> Writer<'_, W> {
+impl<W: Write> NodePrinter<'_, W> {
     fn node(&mut self, node: NodeId, level: Level) -> io::Result<u32> {
         if let Some(&number) = self.nodes.get(&node) {
             return Ok(number);
@@ -116,7 +116,7 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::R
     }
     write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
     let store = &pattern.store();
-    let mut writer = Writer {
+    let mut printer = NodePrinter {
         out,
         store,
         written: 0,
@@ -125,5 +125,5 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::R
         quartets: FxHashMap::from_iter([([0; 4], 0)]),
         nodes: FxHashMap::from_iter([(NodeId::EMPTY, 0)]),
     };
-    writer.node(pattern.state.tree.node(), pattern.state.tree.level()).map(drop)
+    printer.node(pattern.state.tree.node(), pattern.state.tree.level()).map(drop)
 }

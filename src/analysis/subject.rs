@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::cells::{Cell, Physics};
+use super::cells::{Cell, ListRule};
 use super::clusters::clusters;
 use super::object::Catalogue;
 use super::obstacle::{Obstacle, Result};
@@ -27,7 +27,7 @@ pub(super) fn later_time(time: i64, wait: i64) -> i64 {
     time + time.max(wait + wait % 2)
 }
 
-pub(super) struct Lab<'a> {
+pub(super) struct Subject<'a> {
     pub store: &'a mut Store,
     stepper: &'a mut Stepper,
     pub rule: &'a Rule,
@@ -35,36 +35,36 @@ pub(super) struct Lab<'a> {
     pub start: State,
     /// The point from which lists of cells are measured.
     pub origin: Offset,
-    pub physics: Physics,
+    pub lists: ListRule,
     pub catalogue: Catalogue,
 }
 
-impl Lab<'_> {
+impl Subject<'_> {
     /// Studies a pattern, and meanwhile keeps waiting all that share its memory.
-    pub fn with<T>(pattern: &Pattern, work: impl FnOnce(&mut Lab<'_>) -> T) -> T {
+    pub fn with<T>(pattern: &Pattern, work: impl FnOnce(&mut Subject<'_>) -> T) -> T {
         let (rule, start) = (pattern.rule(), pattern.state.clone());
         let origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
         let (law, max_cells) =
             (rule.law(), (pattern.space.resources.memory() / MEMORY_PER_CELL).min(MAX_CELLS) as usize);
         let (orientations, parity) = (Orientation::all(&law).into(), law.parity(&start.generation));
-        let physics = Physics { law, orientations, parity, control: Control::new(), max_cells };
+        let lists = ListRule { law, orientations, parity, control: Control::new(), max_cells };
         pattern.space.run(|store, stepper| {
-            work(&mut Lab { store, stepper, rule, start, origin, physics, catalogue: Catalogue::default() })
+            work(&mut Subject { store, stepper, rule, start, origin, lists, catalogue: Catalogue::default() })
         })
     }
 
     /// Does some work that stops when `control` says so.
     pub fn under<T>(&mut self, control: &Control, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.physics.control, control.muted());
+        let outer = std::mem::replace(&mut self.lists.control, control.muted());
         let obeyed = self.store.obey(Some(control.muted()));
         let outcome = work(self);
         self.store.obey(obeyed);
-        self.physics.control = outer;
+        self.lists.control = outer;
         outcome
     }
 
     pub fn advance(&mut self, state: &State, generations: impl Into<BigUint>) -> Result<State> {
-        Ok(self.stepper.advance(self.store, state, &generations.into(), &self.physics.control)?)
+        Ok(self.stepper.advance(self.store, state, &generations.into(), &self.lists.control)?)
     }
 
     /// The same, with its progress reported through `control`.
@@ -87,19 +87,19 @@ impl Lab<'_> {
 
     /// The cells as a list, unless there are too many or they lie too far apart.
     pub fn cells(&self, state: &State) -> Result<Vec<Cell>> {
-        let cells = state.tree.cells(self.store, &self.origin, self.physics.max_cells).ok_or(Obstacle::TooLarge)?;
+        let cells = state.tree.cells(self.store, &self.origin, self.lists.max_cells).ok_or(Obstacle::TooLarge)?;
         Ok(cells.into_iter().map(Cell::new).collect())
     }
 
     /// The clusters into which a state has divided `window` generations later.
     pub fn clusters(&self, state: &State, window: i64) -> Result<Vec<Vec<Cell>>> {
-        clusters(&self.physics, self.cells(state)?, window)
+        clusters(&self.lists, self.cells(state)?, window)
     }
 
     /// The shift that takes one state to the other, by exact comparison. On a grid, it lies along an
     /// unbounded axis.
     pub fn translation(&mut self, from: &State, to: &State) -> Result<Option<Offset>> {
-        let law = &self.physics.law;
+        let law = &self.lists.law;
         let (Some(before), Some(after)) = (from.tree.bounds(self.store), to.tree.bounds(self.store)) else {
             return Ok((from.tree == to.tree).then(Offset::default));
         };
