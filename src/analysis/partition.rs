@@ -1,28 +1,34 @@
 //! Disjoint sets of small numbers.
 
+use union_find::{QuickUnionUf, Union, UnionFind, UnionResult};
+
+/// Makes the least member of a set its root.
 #[derive(Clone)]
-pub(super) struct Partition(Vec<u32>);
+struct Least(u32);
+
+impl Union for Least {
+    fn union(left: Self, right: Self) -> UnionResult<Self> {
+        if left.0 < right.0 { UnionResult::Left(left) } else { UnionResult::Right(right) }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Partition(QuickUnionUf<Least>);
 
 impl Partition {
     pub fn new(len: usize) -> Self {
-        Self((0..len as u32).collect())
+        Self((0..len as u32).map(Least).collect())
     }
 
     /// The least member of an item's set.
-    pub fn find(&mut self, mut item: usize) -> usize {
-        while self.0[item] as usize != item {
-            self.0[item] = self.0[self.0[item] as usize];
-            item = self.0[item] as usize;
-        }
-        item
+    pub fn find(&mut self, item: usize) -> usize {
+        self.0.find(item)
     }
 
     pub fn join(&mut self, items: impl IntoIterator<Item = usize>) {
-        items.into_iter().reduce(|a, b| {
-            let (a, b) = (self.find(a), self.find(b));
-            self.0[a.max(b)] = a.min(b) as u32;
-            a.min(b)
-        });
+        let mut items = items.into_iter();
+        let Some(first) = items.next() else { return };
+        items.for_each(|item| _ = self.0.union(first, item));
     }
 
     /// Groups values by the sets of their items, and keeps their order within each group.

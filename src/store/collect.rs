@@ -2,6 +2,8 @@
 
 use std::sync::atomic::Ordering;
 
+use fixedbitset::{Block, FixedBitSet};
+
 use super::Store;
 use super::annex::{Annex, Flowing};
 use super::budget::Counts;
@@ -22,45 +24,24 @@ pub(crate) enum Room {
     Crowded,
 }
 
-/// A set of positions.
-#[derive(Clone)]
-struct Bits(Vec<u64>);
+/// A set of positions that holds 0, the empty square.
+fn only_the_empty_square(len: usize) -> FixedBitSet {
+    FixedBitSet::with_capacity_and_blocks(len, [1])
+}
 
-impl Bits {
-    /// Holds position 0, the empty square.
-    fn new(len: usize) -> Self {
-        let mut words = vec![0; len.div_ceil(64)];
-        words[0] = 1;
-        Self(words)
-    }
-
-    fn contains(&self, position: usize) -> bool {
-        self.0[position / 64] >> (position % 64) & 1 != 0
-    }
-
-    fn insert(&mut self, position: usize) -> bool {
-        let fresh = !self.contains(position);
-        self.0[position / 64] |= 1 << (position % 64);
-        fresh
-    }
-
-    fn positions(&self) -> impl Iterator<Item = usize> {
-        let halves = self.0.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
-        halves.enumerate().flat_map(|(half, bits)| crate::kernel::ones(bits).map(move |bit| 32 * half + bit))
-    }
-
-    /// The function from a member to the number of members before it.
-    fn numbering(&self) -> impl Fn(usize) -> u32 {
-        let before: Vec<u32> =
-            self.0.iter().scan(0, |sum, word| Some(std::mem::replace(sum, *sum + word.count_ones()))).collect();
-        move |position| before[position / 64] + (self.0[position / 64] & ((1 << (position % 64)) - 1)).count_ones()
-    }
+/// The function from a member of a set to the number of members before it.
+fn numbering(set: &FixedBitSet) -> impl Fn(usize) -> u32 {
+    const BITS: usize = Block::BITS as usize;
+    let blocks = set.as_slice();
+    let before: Vec<u32> =
+        blocks.iter().scan(0, |sum, block| Some(std::mem::replace(sum, *sum + block.count_ones()))).collect();
+    move |position| before[position / BITS] + (blocks[position / BITS] & ((1 << (position % BITS)) - 1)).count_ones()
 }
 
 #[derive(Clone)]
 struct Marks {
-    branches: Bits,
-    leaves: Bits,
+    branches: FixedBitSet,
+    leaves: FixedBitSet,
     counts: Counts,
     stack: Vec<NodeId>,
 }
@@ -68,7 +49,12 @@ struct Marks {
 impl Marks {
     fn new(lengths: Counts) -> Self {
         let counts = Counts { branches: 1, leaves: 1 };
-        Self { branches: Bits::new(lengths.branches), leaves: Bits::new(lengths.leaves), counts, stack: Vec::new() }
+        Self {
+            branches: only_the_empty_square(lengths.branches),
+            leaves: only_the_empty_square(lengths.leaves),
+            counts,
+            stack: Vec::new(),
+        }
     }
 
     fn contains(&self, node: NodeId) -> bool {
@@ -85,8 +71,8 @@ impl Marks {
 
     fn visit(&mut self, store: &Store, node: NodeId) {
         if node.is_leaf() {
-            self.counts.leaves += usize::from(self.leaves.insert(node.position()));
-        } else if !node.is_tag() && self.branches.insert(node.position()) {
+            self.counts.leaves += usize::from(!self.leaves.put(node.position()));
+        } else if !node.is_tag() && !self.branches.put(node.position()) {
             self.counts.branches += 1;
             store.prefetch(node);
             self.stack.push(node);
@@ -172,14 +158,14 @@ impl Store {
 
     /// Slides the marked nodes down, in order, and renumbers every reference to them.
     fn compact(&mut self, marks: &Marks) {
-        let (branch_number, leaf_number) = (marks.branches.numbering(), marks.leaves.numbering());
+        let (branch_number, leaf_number) = (numbering(&marks.branches), numbering(&marks.leaves));
         let renumber = |node: NodeId| match node {
             _ if node.is_tag() => node,
             _ if node.is_leaf() => Leaf::id(leaf_number(node.position())),
             _ => Branch::id(branch_number(node.position())),
         };
         let branches = self.branches.items_mut();
-        for (to, from) in marks.branches.positions().enumerate() {
+        for (to, from) in marks.branches.ones().enumerate() {
             let moved = Branch::new(&branches[from].children.map(renumber));
             if let Memo::Known(result) = branches[from].memo()
                 && marks.contains(result)
@@ -193,7 +179,7 @@ impl Store {
             annex.clear(marks.counts.branches..branches.len());
         }
         let leaves = self.leaves.items_mut();
-        for (to, from) in marks.leaves.positions().enumerate() {
+        for (to, from) in marks.leaves.ones().enumerate() {
             leaves[to] = leaves[from];
         }
         self.branches.truncate(marks.counts.branches);
@@ -207,7 +193,7 @@ impl Store {
 /// Moves each marked branch's entries with it, and forgets those that name a node which is gone.
 fn slide_annex(annex: &Annex, marks: &Marks, renumber: impl Fn(NodeId) -> NodeId) {
     let annex = annex.view();
-    for (to, from) in marks.branches.positions().enumerate() {
+    for (to, from) in marks.branches.ones().enumerate() {
         let (to, from) = (Branch::id(to as u32), Branch::id(from as u32));
         match annex.pair(from).filter(|pair| pair.iter().all(|&layer| marks.contains(layer))) {
             Some(pair) => annex.set_pair(to, pair.map(&renumber)),
