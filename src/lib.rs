@@ -45,6 +45,8 @@ pub use analysis::{Analysis, Fraction, Kind, Motion, Objects, Searched};
 pub use compare::{Comparison, Difference};
 pub use control::{Control, Progress};
 pub use error::{Error, Result};
+#[cfg(feature = "save")]
+pub use format::{Checkpoint, Draft};
 pub use format::{Format, LoadOptions};
 pub use geometry::Rect;
 pub use naive::Oracle;

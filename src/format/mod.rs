@@ -1,6 +1,10 @@
 //! Reading and writing patterns, with a file for each format.
 
 pub(crate) mod apgcode;
+#[cfg(feature = "save")]
+mod checkpoint;
+#[cfg(feature = "save")]
+mod draft;
 mod header;
 mod life106;
 mod lines;
@@ -30,6 +34,8 @@ use header::Header;
 use lines::Lines;
 use sniff::Syntax;
 pub use write::Format;
+#[cfg(feature = "save")]
+pub use {checkpoint::Checkpoint, draft::Draft};
 
 /// How to load a pattern.
 ///

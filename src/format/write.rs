@@ -1,13 +1,15 @@
 //! The formats that are written, and what each can hold.
 
 use std::fmt;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
+use std::time::{Duration, Instant};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::runs::MAX_RUN;
 use super::{life106, macrocell, picture, rle};
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::num::within_limit;
@@ -45,6 +47,29 @@ fn edges(bounds: &Rect) -> [BigInt; 4] {
     [bounds.left.clone(), bounds.top.clone(), &bounds.right - 1, &bounds.bottom - 1]
 }
 
+/// A writer that fails a moment after its control says to stop. A short write still finishes.
+struct Stoppable<'a, W> {
+    out: W,
+    control: &'a Control,
+    stopping_since: Option<Instant>,
+}
+
+impl<W: Write> Write for Stoppable<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const GRACE: Duration = Duration::from_millis(300);
+        match self.control.stop_reason() {
+            Some(stop) if self.stopping_since.get_or_insert_with(Instant::now).elapsed() > GRACE => {
+                Err(io::Error::other(stop))
+            }
+            _ => self.out.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
 impl Pattern {
     /// Writes the pattern, unless [`check_format`](Self::check_format) refuses it. Equal patterns
     /// with equal descriptions give equal bytes.
@@ -58,19 +83,25 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn write(&self, out: impl Write, format: Format) -> Result<()> {
+        self.write_with(out, format, &Control::new())
+    }
+
+    /// The same, but a long write ends soon after `control` says to stop.
+    pub fn write_with(&self, out: impl Write, format: Format, control: &Control) -> Result<()> {
         self.check_format(format)?;
         // `out` may be slow, and must not keep other patterns waiting.
         if self.is_shared() {
-            return self.try_clone()?.write(out, format);
+            return self.try_clone()?.write_with(out, format, control);
         }
-        let mut out = BufWriter::with_capacity(64 << 10, out);
+        let mut out = BufWriter::with_capacity(64 << 10, Stoppable { out, control, stopping_since: None });
         match format {
             Format::Rle => rle::write(self, &mut out),
             Format::Macrocell => macrocell::write(self, &mut out),
             Format::Plaintext => picture::write_plaintext(self, &mut out),
             Format::Life106 => life106::write(self, &mut out),
-        }?;
-        Ok(out.flush()?)
+        }
+        .and_then(|()| out.flush())
+        .map_err(|error| error.downcast().unwrap_or_else(Error::Io))
     }
 
     /// Refuses a format that is too small for the pattern, and otherwise returns a warning for each

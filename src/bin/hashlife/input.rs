@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use hashlife::{Control, LoadOptions, Pattern};
+use hashlife::{Checkpoint, Control, LoadOptions, Pattern};
 
-use crate::checkpoint;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::pipe::Pipe;
@@ -45,7 +44,7 @@ pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, cont
         }
     };
     let mut pattern = loaded.map_err(|error| Failure::about(&shown, error))?;
-    checkpoint::remove_label(&mut pattern);
+    Checkpoint::remove_label(&mut pattern);
     pattern.notes().iter().for_each(|note| context.note(format!("{shown}: {note}")));
     Ok(pattern)
 }

@@ -1,7 +1,6 @@
 //! The `hashlife` command.
 
 mod args;
-mod checkpoint;
 mod commands;
 mod console;
 mod context;

@@ -1,12 +1,10 @@
-//! Writes files whole or not at all.
+//! Where output goes: a file, which is replaced whole or not at all, or a stream.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use hashlife::Control;
-use tempfile::NamedTempFile;
+use hashlife::Draft;
 
 use crate::console::{self, Stream};
 use crate::failure::{Failure, Outcome};
@@ -17,6 +15,8 @@ use crate::pipe::Pipe;
 #[derive(Clone, Debug)]
 pub struct Destination {
     path: PathBuf,
+    /// The ordinary file that the path leads to.
+    target: Option<PathBuf>,
     /// Decided at the start, since a write may replace the file.
     report_stream: Stream,
 }
@@ -25,18 +25,17 @@ impl Destination {
     /// Checks the place now, so that no long run ends with nowhere to go.
     pub fn new(path: &Path) -> Outcome<Self> {
         let is_taken = leads_to(path, Stream::Out) && path != Path::new("/dev/null");
-        let destination =
-            Self { path: path.to_owned(), report_stream: if is_taken { Stream::Err } else { Stream::Out } };
+        let mut destination = Self {
+            path: path.to_owned(),
+            target: None,
+            report_stream: if is_taken { Stream::Err } else { Stream::Out },
+        };
         if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
             return Err(destination.failure(io::Error::from(io::ErrorKind::IsADirectory).into()));
         }
         if !destination.is_stream() {
-            let existing = OpenOptions::new().write(true).open(path).map(drop);
-            let existing =
-                existing.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) });
-            existing
-                .and_then(|()| draft_beside(&destination.target()))
-                .map_err(|error| destination.failure(error.into()))?;
+            destination.target =
+                Some(Draft::new(path).map_err(|error| destination.failure(error))?.target().to_owned());
         }
         Ok(destination)
     }
@@ -74,14 +73,9 @@ impl Destination {
             || fs::metadata(&self.path).is_ok_and(|metadata| !metadata.is_file())
     }
 
-    /// The file itself, where the path is a link to it.
-    pub fn target(&self) -> PathBuf {
-        let unmade = || {
-            std::path::absolute(
-                fs::read_link(&self.path).map_or(self.path.clone(), |link| self.path.with_file_name(link)),
-            )
-        };
-        fs::canonicalize(&self.path).or_else(|_| unmade()).unwrap_or(self.path.clone())
+    /// Whether both lead to one ordinary file.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.target.is_some() && self.target == other.target
     }
 
     /// Writes a draft beside the file, and renames it only once it is safely on the disk.
@@ -102,55 +96,19 @@ impl Destination {
             if self.is_stream() {
                 return fill(&mut self.open_stream()?).map(|_| self.path.clone());
             }
-            let mut draft = draft_beside(&self.target())?;
-            let name = match fill(draft.as_file_mut())? {
-                true => self.path.clone(),
-                false => unused_path(&self.path.with_extension(""), ".partial", &self.extension()),
-            };
-            let target = Self { path: name.clone(), ..*self }.target();
-            if let Ok(old) = fs::metadata(&target) {
-                draft.as_file().set_permissions(old.permissions())?;
+            let mut draft = Draft::new(&self.path)?;
+            if fill(&mut draft)? {
+                return draft.keep().map(|()| self.path.clone());
             }
-            draft.as_file().sync_all()?;
-            draft.persist(&target).map_err(|failure| failure.error)?;
-            sync_folder_of(&target)?;
-            Ok(name)
+            let partial = unused_path(&self.path.with_extension(""), ".partial", &self.extension());
+            draft.keep_as(&partial).map(|()| partial)
         };
         write().map_err(|error| self.failure(error))
     }
 
-    fn failure(&self, error: hashlife::Error) -> Failure {
+    pub fn failure(&self, error: hashlife::Error) -> Failure {
         let name = if is_standard_stream(&self.path) { "standard output".into() } else { self.path.to_string_lossy() };
         Failure::about(format!("{name}: not written"), error)
-    }
-}
-
-/// A writer that fails a moment after its control says to stop. A short write still finishes.
-pub struct Stoppable<'a> {
-    out: &'a mut dyn Write,
-    control: &'a Control,
-    stopping_since: Option<Instant>,
-}
-
-impl<'a> Stoppable<'a> {
-    pub fn new(out: &'a mut dyn Write, control: &'a Control) -> Self {
-        Self { out, control, stopping_since: None }
-    }
-}
-
-impl Write for Stoppable<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        const GRACE: Duration = Duration::from_millis(300);
-        match self.control.stop_reason() {
-            Some(stop) if self.stopping_since.get_or_insert_with(Instant::now).elapsed() > GRACE => {
-                Err(io::Error::other(stop))
-            }
-            _ => self.out.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
     }
 }
 
@@ -164,24 +122,6 @@ fn leads_to(path: &Path, stream: Stream) -> bool {
         return open.is_ok_and(|open| stat(path).map(identity) == Ok(identity(open)));
     }
     is_standard_stream(path) && stream == Stream::Out
-}
-
-/// Until its folder is on the disk, a power cut could undo a rename. Some folders cannot be opened or synced.
-fn sync_folder_of(file: &Path) -> io::Result<()> {
-    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match fs::File::open(file.parent().unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all()) {
-        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => Ok(()),
-        synced => synced,
-    }
-}
-
-fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
-    // Opened as any new file is, so that it gets the usual permissions and errors name no draft.
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-    tempfile::Builder::new()
-        .prefix(".hashlife-")
-        .suffix(".tmp")
-        .make_in(target.parent().unwrap_or(Path::new(".")), create)
 }
 
 /// The first of `STEM{label}.EXT`, `STEM{label}-2.EXT` and so on that does not exist.

@@ -1,6 +1,5 @@
 //! Saves patterns: which format, and what to do when the file asked for will not do.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -10,7 +9,7 @@ use hashlife::{Control, Format, Pattern};
 
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::output::{Destination, Stoppable, unused_path};
+use crate::output::{Destination, unused_path};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum FormatName {
@@ -44,19 +43,18 @@ impl PatternFile {
     pub fn new(path: &Path, args: &FormatArgs) -> Outcome<Self> {
         let destination = Destination::new(path)?;
         let named_gzip = destination.extension() == "gz";
-        let plain = if named_gzip { path.with_extension("") } else { path.to_owned() };
-        let named = plain.extension().and_then(|extension| FormatName::from_str(extension.to_str()?, true).ok());
         let unknown = || {
             let advice = "end the name in .rle, .mc, .cells or .lif, or give --format";
             Failure::bad_input(format!("{}: the extension names no format; {advice}", path.display()))
         };
+        let asked = args.format.map(|name| match name {
+            FormatName::Rle => Format::Rle,
+            FormatName::Macrocell => Format::Macrocell,
+            FormatName::Plaintext => Format::Plaintext,
+            FormatName::Life106 => Format::Life106,
+        });
         let format =
-            match args.format.or(named).or(destination.is_stream().then_some(FormatName::Rle)).ok_or_else(unknown)? {
-                FormatName::Rle => Format::Rle,
-                FormatName::Macrocell => Format::Macrocell,
-                FormatName::Plaintext => Format::Plaintext,
-                FormatName::Life106 => Format::Life106,
-            };
+            asked.or(Format::of_path(path)).or(destination.is_stream().then_some(Format::Rle)).ok_or_else(unknown)?;
         Ok(Self { destination, format, gzip: args.gzip || named_gzip })
     }
 
@@ -66,8 +64,14 @@ impl PatternFile {
     }
 
     pub fn write(&self, pattern: &Pattern, control: &Control) -> Outcome<()> {
-        self.destination
-            .write(|out| packed(self.gzip, out, |out| pattern.write(Stoppable::new(out, control), self.format)))
+        self.destination.write(|out| {
+            if !self.gzip {
+                return pattern.write_with(out, self.format, control);
+            }
+            let mut packed = GzEncoder::new(out, Compression::default());
+            pattern.write_with(&mut packed, self.format, control)?;
+            Ok(packed.try_finish()?)
+        })
     }
 
     pub fn is_macrocell(&self) -> bool {
@@ -98,18 +102,4 @@ pub fn rescue_as(stem: &Path, label: &str, pattern: &Pattern) -> Outcome<PathBuf
     let path = unused_path(stem, label, "mc");
     Destination::new(&path)?.write(|out| pattern.write(out, Format::Macrocell))?;
     Ok(path)
-}
-
-/// Passes what `fill` writes to `out`, through gzip if asked.
-pub fn packed(
-    gzip: bool,
-    out: &mut dyn Write,
-    fill: impl FnOnce(&mut dyn Write) -> hashlife::Result<()>,
-) -> hashlife::Result<()> {
-    if !gzip {
-        return fill(out);
-    }
-    let mut packed = GzEncoder::new(out, Compression::default());
-    fill(&mut packed)?;
-    Ok(packed.try_finish()?)
 }

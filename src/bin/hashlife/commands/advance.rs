@@ -1,16 +1,16 @@
 //! `hashlife advance`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
-use hashlife::{Control, Natural, Oracle, Pattern, Stats, Universe};
+use hashlife::{Checkpoint, Control, Natural, Oracle, Pattern, Stats, Universe};
 
-use crate::checkpoint::Checkpoint;
 use crate::console::Stream;
 use crate::context::Context;
 use crate::digits::grouped;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
+use crate::output::Destination;
 use crate::report::Report;
 use crate::save::{FormatArgs, PatternFile};
 use crate::{args, input, progress};
@@ -52,6 +52,41 @@ enum Engine {
     Naive,
 }
 
+struct CheckpointFile {
+    destination: Destination,
+    run: Checkpoint,
+}
+
+impl CheckpointFile {
+    fn new(
+        path: &Path,
+        output: Option<&PatternFile>,
+        open: impl FnOnce() -> hashlife::Result<Checkpoint>,
+    ) -> Outcome<Self> {
+        let destination = Destination::new(path)?;
+        if destination.is_stream() {
+            return Err(Failure::bad_input("--checkpoint needs an ordinary file"));
+        }
+        if output.is_some_and(|output| output.destination.is_same_file(&destination)) {
+            return Err(Failure::bad_input("--checkpoint and -o name the same file"));
+        }
+        Ok(Self { destination, run: open()? })
+    }
+
+    fn resume(&mut self, source: Pattern, context: &Context) -> Outcome<Pattern> {
+        let name = self.destination.path().display();
+        let pattern = self.run.resume(source, &context.control).map_err(|error| Failure::about(&name, error))?;
+        if let Some(generation) = self.run.generation() {
+            context.note(format!("resuming from generation {} in {name}", grouped(generation)));
+        }
+        Ok(pattern)
+    }
+
+    fn save(&mut self, pattern: &Pattern) -> Outcome<()> {
+        self.run.save(pattern).map_err(|error| self.destination.failure(error))
+    }
+}
+
 /// Where a run ended.
 struct Ending<'a> {
     pattern: &'a Pattern,
@@ -75,12 +110,11 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     }
     let mut checkpoint = None;
     if let Some(path) = &args.checkpoint {
-        let checkpoint =
-            checkpoint.insert(Checkpoint::new(path, args.checkpoint_every, &pattern, &target, &context.control)?);
-        if output.as_ref().is_some_and(|output| output.destination.target() == checkpoint.destination.target()) {
-            return Err(Failure::bad_input("--checkpoint and -o name the same file"));
-        }
-        pattern = checkpoint.resume(pattern, &target, context)?;
+        let open = || {
+            let run = Checkpoint::new(path, &pattern, &target, &context.control)?;
+            Ok(args.checkpoint_every.into_iter().fold(run, Checkpoint::with_interval))
+        };
+        pattern = checkpoint.insert(CheckpointFile::new(path, output.as_ref(), open)?).resume(pattern, context)?;
     }
     let generations = remaining(&pattern)?;
     context.catch_signals();
@@ -96,7 +130,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let save_if_due = |pattern: &Pattern| {
         // A checkpoint that fails is no reason to lose the run. The last one decides the exit code.
         if let Some(Err(failure)) =
-            checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due()).map(|due| due.save(pattern))
+            checkpoint.as_mut().filter(|checkpoint| checkpoint.run.is_due()).map(|due| due.save(pattern))
         {
             failure.report();
         }
@@ -119,7 +153,7 @@ fn conclude(
     args: &Args,
     ending: Ending<'_>,
     output: Option<PatternFile>,
-    checkpoint: Option<Checkpoint>,
+    checkpoint: Option<CheckpointFile>,
     context: &Context,
 ) -> Outcome<Exit> {
     let Ending { pattern, stats, stop } = ending;

@@ -1,0 +1,166 @@
+//! Checkpoints: ordinary macrocell files, whose last line is a comment that says which run they belong to.
+//!
+//! That line is `#C hashlife checkpoint 1 source=HASH target=HASH`. The hashes are SHA-256: of the
+//! first pattern's rule and generation, each with a newline, followed by its macrocell node lines; and
+//! of the target generation in decimal. Coming last, the line also shows that the file is whole.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use sha2::{Digest, Sha256};
+
+use super::draft::{Draft, replace};
+use super::{Format, LoadOptions};
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::num::Natural;
+use crate::pattern::Pattern;
+
+const MARK: &str = "hashlife checkpoint 1";
+/// By default, saves are this far apart at least, and this many times as far as one takes.
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
+const INTERVAL_PER_SAVE: u32 = 20;
+
+/// The file in which a long run is saved as it goes, and from which it resumes.
+///
+/// ```
+/// use hashlife::{Checkpoint, Control, Pattern, Universe};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("run.mc");
+///
+/// let (acorn, target, control) = (Pattern::builtin("acorn").unwrap(), 5000.into(), Control::new());
+/// let mut checkpoint = Checkpoint::new(path, &acorn, &target, &control)?;
+/// let mut universe = Universe::new(checkpoint.resume(acorn, &control)?);
+/// let remaining = target.checked_sub(&universe.pattern().generation()).unwrap();
+/// universe.advance_in_stages(&remaining, &control, |pattern| match checkpoint.is_due() {
+///     true => checkpoint.save(pattern),
+///     false => Ok(()),
+/// })?;
+/// checkpoint.save(universe.pattern())?;
+/// assert_eq!(checkpoint.generation(), Some(target));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Checkpoint {
+    path: PathBuf,
+    source_hash: String,
+    target: Natural,
+    interval: Option<Duration>,
+    due: Instant,
+    saved: Option<Natural>,
+}
+
+/// Hashes the lines of a macrocell file that are nodes.
+struct NodeHasher {
+    hash: Sha256,
+    in_comment: bool,
+}
+
+impl Write for NodeHasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.in_comment |= matches!(piece.first(), Some(b'#' | b'['));
+            if !self.in_comment {
+                self.hash.update(piece);
+            }
+            self.in_comment &= !piece.ends_with(b"\n");
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn hex(hash: Sha256) -> String {
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Checkpoint {
+    /// For the run from `source` to the generation `target`. It fails at once if `path` could not be written.
+    pub fn new(path: impl AsRef<Path>, source: &Pattern, target: &Natural, control: &Control) -> Result<Self> {
+        Draft::new(&path)?;
+        let hash = Sha256::new_with_prefix(format!("{}\n{}\n", source.rule(), source.generation()));
+        let mut nodes = NodeHasher { hash, in_comment: false };
+        source.write_with(&mut nodes, Format::Macrocell, control)?;
+        let (path, source_hash, target) = (path.as_ref().to_owned(), hex(nodes.hash), target.clone());
+        Ok(Self { path, source_hash, target, interval: None, due: later(SHORTEST_INTERVAL), saved: None })
+    }
+
+    /// Sets the least time between saves. By default they take under 5% of the run.
+    #[must_use]
+    pub fn with_interval(self, interval: Duration) -> Self {
+        Self { interval: Some(interval), due: later(interval), ..self }
+    }
+
+    fn label(&self) -> String {
+        let target = hex(Sha256::new_with_prefix(self.target.to_string()));
+        format!("{MARK} source={} target={target}", self.source_hash)
+    }
+
+    /// The state from which to go on: the file's if there is one, and otherwise `source`. A file from
+    /// another run is an error.
+    pub fn resume(&mut self, source: Pattern, control: &Control) -> Result<Pattern> {
+        let file = match File::open(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(source),
+            file => file?,
+        };
+        let options = LoadOptions::default().with_resources(source.space.resources).with_control(control.clone());
+        let (rule, description) = (source.rule().clone(), source.description.clone());
+        drop(source);
+        let saved = Pattern::read(file, &options)?;
+        let label = saved.comments().last().map_or("", String::as_str);
+        let mismatch = match () {
+            () if !label.starts_with(MARK) => "is not a whole checkpoint",
+            () if *saved.rule() != rule => "is a checkpoint under another rule",
+            () if !label.contains(&self.source_hash) => "is a checkpoint of another pattern",
+            () if label != self.label() || saved.generation() > self.target => {
+                "is a checkpoint on the way to another generation"
+            }
+            () => {
+                self.saved = Some(saved.generation());
+                return Ok(Pattern { description, ..saved });
+            }
+        };
+        Err(Error::invalid(format!("this {mismatch}; remove it, or name another file")))
+    }
+
+    /// The generation that was last saved, or resumed from.
+    pub fn generation(&self) -> Option<Natural> {
+        self.saved.clone()
+    }
+
+    /// Whether it is time to save again.
+    pub fn is_due(&self) -> bool {
+        Instant::now() >= self.due
+    }
+
+    /// Replaces the file, unless it holds this generation already.
+    pub fn save(&mut self, pattern: &Pattern) -> Result<()> {
+        if self.saved == Some(pattern.generation()) {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let outcome = replace(&self.path, |out| {
+            pattern.write(&mut *out, Format::Macrocell)?;
+            Ok(writeln!(out, "#C {}", self.label())?)
+        });
+        self.due = later(self.interval.unwrap_or(SHORTEST_INTERVAL.max(INTERVAL_PER_SAVE * started.elapsed())));
+        outcome.map(|()| self.saved = Some(pattern.generation()))
+    }
+
+    /// Removes the comment that marks a checkpoint, so that one opened as a pattern does not pass it on.
+    pub fn remove_label(pattern: &mut Pattern) {
+        Arc::make_mut(&mut pattern.description).comments.retain(|comment| !comment.starts_with(MARK));
+    }
+}
+
+fn later(interval: Duration) -> Instant {
+    /// Long enough to mean never, and short enough for any clock.
+    const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+    Instant::now() + interval.min(CENTURY)
+}
