@@ -186,6 +186,18 @@ pub struct Searched {
     pub short_of_memory: bool,
 }
 
+impl Searched {
+    /// The word for [`growth_exponent`](Self::growth_exponent): `none`, `linear`, `quadratic` or `irregular`.
+    pub fn growth_kind(&self) -> Option<&'static str> {
+        Some(match self.growth_exponent? {
+            ..0.1 => "none",
+            0.9..1.1 => "linear",
+            1.85..2.15 => "quadratic",
+            _ => "irregular",
+        })
+    }
+}
+
 /// All that [`Universe::identify`](crate::Universe::identify) found. A field is `None` where it does
 /// not apply to the kind, or is listed in `omitted`. Times count from the state examined.
 ///

@@ -165,6 +165,12 @@ impl Rule {
     }
 }
 
+impl fmt::Display for Background {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Live { "live" } else { "dead" })
+    }
+}
+
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
         (&self.name, self.grid) == (&other.name, other.grid)

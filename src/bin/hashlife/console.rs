@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use hashlife::Control;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::pipe::Pipe;
 
 static CONTROL: OnceLock<Control> = OnceLock::new();
@@ -56,4 +56,12 @@ impl Stream {
 /// If standard error fails, there is nowhere left to say so.
 pub fn error(message: impl Display) {
     let _ = Stream::Err.print(message);
+}
+
+/// Says what failed, and returns the exit code for it.
+pub fn complain(failure: &Failure) -> Exit {
+    if !failure.message.is_empty() {
+        error(&failure.message);
+    }
+    failure.exit
 }

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::time::Instant;
 
 use bytesize::ByteSize;
-use hashlife::{Control, LoadOptions, Resources};
+use hashlife::{Control, LoadOptions, Resources, Stats, Universe};
 
-use crate::args::Options;
+use crate::options::Options;
 use crate::{console, signals};
 
 pub struct Context {
@@ -50,6 +50,11 @@ impl Context {
     /// From now on, a signal asks the work to stop. Until now there was nothing to save.
     pub fn catch_signals(&self) {
         signals::catch(self.interrupt.clone());
+    }
+
+    /// The engine's figures, if they were asked for.
+    pub fn stats(&self, universe: &Universe) -> Option<Stats> {
+        self.options.stats.then(|| universe.stats())
     }
 
     pub fn note(&self, message: impl Display) {

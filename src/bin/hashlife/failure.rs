@@ -5,8 +5,6 @@ use std::io;
 
 use hashlife::Error;
 
-use crate::console;
-
 /// With several patterns, the highest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -48,13 +46,6 @@ impl Failure {
 
     pub fn is_out_of_memory(&self) -> bool {
         self.exit == Exit::Limit && self.message.ends_with(MORE_MEMORY)
-    }
-
-    pub fn report(&self) -> Exit {
-        if !self.message.is_empty() {
-            console::error(&self.message);
-        }
-        self.exit
     }
 }
 

@@ -1,94 +1,47 @@
-//! The report of `period`.
+//! What `period` says, as text.
 
 use std::path::Path;
 
-use hashlife::{Analysis, Kind, Motion, Natural, Objects, Rule, Searched};
-use serde_json::{Map, Value, json};
+use hashlife::report::{counted, grouped};
+use hashlife::{Analysis, Kind, Motion, Objects, Rule, Searched};
 
-use crate::digits::{counted, grouped};
-use crate::report::Report;
+use crate::text::{Text, point, rectangle};
 
-pub fn report(name: &Path, rule: &Rule, analysis: &Analysis) -> Report {
-    let mut report = Report::about(name);
-    report.headline(format!("{} {}.", name.display(), verdict(analysis)));
-    report.text("rule", "Rule", rule).key("kind", analysis.kind.to_string());
-    if let Some(motion) = &analysis.motion {
-        report.integer("period", "Period", &motion.period).key("displacement", displacement(motion));
-        if let (Some(speed), Some(unreduced)) = (motion.speed(), motion.unreduced_speed()) {
-            report.row(
-                "Displacement",
-                format!("({}, {}), {}", grouped(&motion.dx), grouped(&motion.dy), direction(motion)),
-            );
-            let also = unreduced
-                .split(' ')
-                .next()
-                .filter(|_| unreduced != speed)
-                .map(|over_period| format!(" ({over_period})"));
-            report.row("Speed", format!("{speed}{}", also.unwrap_or_default())).key("speed", speed);
-        }
-    }
-    let integers = |report: &mut Report, fields: &[(&str, &'static str, &Option<Natural>)]| {
-        for (key, label, value) in fields {
-            if let Some(value) = value {
-                report.integer(key, label, value);
-            }
-        }
-    };
-    integers(&mut report, &[("pre_period", "Pre-period", &analysis.pre_period)]);
-    report.key("proved", analysis.proved).row("Proved", if analysis.proved { "yes" } else { "no" });
-    for (key, label, text) in [
-        ("evidence", "Evidence", analysis.evidence.as_deref()),
-        ("apgcode", "apgcode", analysis.apgcode.as_deref()),
-        ("name", "Known as", analysis.name),
-    ] {
-        if let Some(text) = text {
-            report.text(key, label, text);
-        }
-    }
-    integers(&mut report, &[("mod", "Mod", &analysis.modulus)]);
-    for (key, label, ratio) in [
-        ("heat", "Heat", analysis.heat),
-        ("volatility", "Volatility", analysis.volatility),
-        ("strict_volatility", "Strict volatility", analysis.strict_volatility),
-    ] {
-        if let Some(ratio) = ratio {
-            report.key(key, ratio).row(label, format!("{ratio:.2}"));
-        }
-    }
-    integers(
-        &mut report,
-        &[
-            ("min_population", "Least population", &analysis.min_population),
-            ("max_population", "Greatest population", &analysis.max_population),
-        ],
-    );
-    if let Some(envelope) = &analysis.envelope {
-        report.rectangle("envelope", "Box of all phases", Some(envelope));
-    }
-    integers(
-        &mut report,
-        &[
-            ("lifespan", "Lifespan", &analysis.lifespan),
-            ("final_population", "Final population", &analysis.final_population),
-        ],
-    );
-    if let Some(census) = &analysis.census {
-        let counts = census.iter().map(|objects| (objects.apgcode.clone(), objects.count.to_string().into()));
-        report.key("census", Map::from_iter(counts)).row("Census", listing(census));
-    }
-    if let Some(growth) = &analysis.growth {
-        report.key("growth", growth.to_string()).row("Growth", format!("{growth} cells a generation"));
-    }
-    if let Some(emits) = &analysis.emits {
-        let entry = |objects: &Objects| json!({"apgcode": objects.apgcode, "count": objects.count.to_string(), "displacement": objects.motion.as_ref().map(displacement)});
-        report.key("emits", Value::from_iter(emits.iter().map(entry))).row("Each period", listing(emits));
-    }
-    analysis.searched.iter().for_each(|searched| add_search(&mut report, searched));
+pub fn describe(name: &Path, rule: &Rule, analysis: &Analysis) -> Text {
+    let mut text = Text::default();
+    text.headline(format!("{} {}.", name.display(), verdict(analysis))).row("Rule", rule);
+    analysis.motion.iter().for_each(|motion| add_motion(&mut text, motion));
+    let (integer, ratio) = (|value: &Option<_>| value.as_ref().map(grouped), |ratio: f64| format!("{ratio:.2}"));
+    text.optional("Pre-period", integer(&analysis.pre_period))
+        .row("Proved", if analysis.proved { "yes" } else { "no" })
+        .optional("Evidence", analysis.evidence.as_ref())
+        .optional("apgcode", analysis.apgcode.as_ref())
+        .optional("Known as", analysis.name)
+        .optional("Mod", integer(&analysis.modulus))
+        .optional("Heat", analysis.heat.map(ratio))
+        .optional("Volatility", analysis.volatility.map(ratio))
+        .optional("Strict volatility", analysis.strict_volatility.map(ratio))
+        .optional("Least population", integer(&analysis.min_population))
+        .optional("Greatest population", integer(&analysis.max_population))
+        .optional("Box of all phases", analysis.envelope.as_ref().map(rectangle))
+        .optional("Lifespan", integer(&analysis.lifespan))
+        .optional("Final population", integer(&analysis.final_population))
+        .optional("Census", analysis.census.as_deref().map(listing))
+        .optional("Growth", analysis.growth.as_ref().map(|growth| format!("{growth} cells a generation")))
+        .optional("Each period", analysis.emits.as_deref().map(listing));
+    analysis.searched.iter().for_each(|searched| add_search(&mut text, searched));
     if !analysis.omitted.is_empty() {
-        report.key("omitted", analysis.omitted.clone());
-        report.row("Left out", format!("{} (too costly, or undefined here)", analysis.omitted.join(", ")));
+        text.row("Left out", format!("{} (too costly, or undefined here)", analysis.omitted.join(", ")));
     }
-    report
+    text
+}
+
+fn add_motion(text: &mut Text, motion: &Motion) {
+    text.row("Period", grouped(&motion.period));
+    let Some((speed, unreduced)) = motion.speed().zip(motion.unreduced_speed()) else { return };
+    text.row("Displacement", format!("{}, {}", point(&motion.dx, &motion.dy), direction(motion)));
+    let over_period = unreduced.split(' ').next().filter(|_| unreduced != speed);
+    text.row("Speed", over_period.map_or(speed.clone(), |over_period| format!("{speed} ({over_period})")));
 }
 
 /// The answer, as the rest of a sentence about the pattern.
@@ -121,10 +74,6 @@ fn verdict(analysis: &Analysis) -> String {
     }
 }
 
-fn displacement(motion: &Motion) -> Value {
-    json!({"dx": motion.dx.to_string(), "dy": motion.dy.to_string()})
-}
-
 /// A point of the compass, with north up. Empty for what stays in place.
 fn direction(motion: &Motion) -> String {
     let word =
@@ -147,25 +96,16 @@ fn listing(all: &[Objects]) -> String {
     if all.is_empty() { "nothing".to_owned() } else { all.iter().map(line).collect::<Vec<_>>().join("\n") }
 }
 
-fn add_search(report: &mut Report, searched: &Searched) {
+fn add_search(text: &mut Text, searched: &Searched) {
     let Searched { generation, max_period, .. } = searched;
-    report.key("searched", json!({"generation": generation.to_string(), "max_period": max_period.to_string()}));
-    report.row(
+    text.row(
         "Ruled out",
         format!("every period up to {}, through generation {}", grouped(max_period), grouped(generation)),
     );
-    if let Some(exponent) = searched.growth_exponent {
-        let growth = match exponent {
-            ..0.1 => "none",
-            0.9..1.1 => "linear",
-            1.85..2.15 => "quadratic",
-            _ => "irregular",
-        };
-        report.key("growth_estimate", json!({"kind": growth, "exponent": exponent}));
-        report.row("Growth", format!("{growth}, by an estimate (the population goes as t^{exponent:.2})"));
+    if let Some((growth, exponent)) = searched.growth_kind().zip(searched.growth_exponent) {
+        text.row("Growth", format!("{growth}, by an estimate (the population goes as t^{exponent:.2})"));
     }
-    report.row(
-        "To go further",
-        if searched.short_of_memory { "raise --memory" } else { "raise --timeout, or start later with --after" },
-    );
+    let advice =
+        if searched.short_of_memory { "raise --memory" } else { "raise --timeout, or start later with --after" };
+    text.row("To go further", advice);
 }

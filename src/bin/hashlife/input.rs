@@ -8,11 +8,7 @@ use hashlife::{Checkpoint, Control, LoadOptions, Pattern};
 
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::pipe::Pipe;
-
-pub fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
+use crate::pipe::{Pipe, is_standard_stream};
 
 /// Whether the argument names something that can be read only once.
 pub fn is_stream(argument: &Path) -> bool {

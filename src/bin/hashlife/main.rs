@@ -1,30 +1,78 @@
-//! The `hashlife` command.
+//! The `hashlife` command. Each subcommand's own arguments are beside its code.
 
-mod args;
 mod commands;
 mod console;
 mod context;
-mod digits;
 mod failure;
 mod identity;
 mod input;
+mod options;
 mod output;
 mod picture;
 mod pipe;
 mod plot;
 mod progress;
-mod report;
 mod save;
 mod signals;
+mod text;
 mod viewer;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
 
-use args::{Cli, Command};
+use commands::{advance, compare, completions, convert, patterns, period, render, series, soup, watch};
 use context::Context;
 use failure::{Exit, Outcome};
+use options::Options;
+
+/// A fast, exact HashLife engine for Conway's Game of Life and every other two-state rule
+#[derive(Parser)]
+#[command(name = "hashlife", version, max_term_width = 100)]
+#[command(after_help = "\
+PATTERN is a file, - for standard input, a built-in name such as gun, or an apgcode such as xq4_153.
+N is exact at any size up to 2^16384: 1000, 1,000,000, 1e6, 2^40, 3*2^50, 2^128-1.
+
+Examples:
+  hashlife advance gun.rle --gens 2^40
+  hashlife period acorn
+  hashlife watch r-pentomino")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a pattern to a later generation, and report its population and bounding box
+    Advance(advance::Args),
+    /// Say what a pattern is: still life, oscillator, spaceship, methuselah, gun, rake or puffer
+    #[command(visible_alias = "identify")]
+    Period(period::Args),
+    /// Run HashLife and the naive engine, and check that they agree cell for cell
+    Compare(compare::Args),
+    /// Write a pattern in another format
+    Convert(convert::Args),
+    /// List or plot the population and bounding box over time
+    Series(series::Args),
+    /// Draw a pattern as a PNG, as an animated GIF or in the terminal
+    Render(render::Args),
+    /// Run, explore and edit a pattern in the terminal
+    Watch(watch::Args),
+    /// Make a random pattern from a seed
+    Soup(soup::Args),
+    /// List the built-in patterns
+    #[command(after_help = "Examples:\n  hashlife patterns\n  hashlife patterns --json")]
+    Patterns,
+    /// Print a completion script for a shell
+    #[command(after_help = "Examples:\n  source <(hashlife completions bash)\n  hashlife completions fish | source")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -33,21 +81,21 @@ fn main() -> ExitCode {
     // These may rightly outlast --timeout, which is for each pattern or for loading.
     let is_open_ended = matches!(cli.command, Command::Period(_) | Command::Watch(_));
     console::obey(if is_open_ended { &context.interrupt } else { &context.control });
-    let exit = run(cli.command, &context).unwrap_or_else(|failure| failure.report());
+    let exit = run(cli.command, &context).unwrap_or_else(|failure| console::complain(&failure));
     ExitCode::from(exit as u8)
 }
 
 fn run(command: Command, context: &Context) -> Outcome<Exit> {
     match command {
-        Command::Advance(args) => commands::advance::run(&args, context),
-        Command::Period(args) => commands::period::run(&args, context),
-        Command::Compare(args) => commands::compare::run(&args, context),
-        Command::Convert(args) => commands::convert::run(&args, context),
-        Command::Series(args) => commands::series::run(&args, context),
-        Command::Render(args) => commands::render::run(&args, context),
-        Command::Watch(args) => commands::watch::run(&args, context),
-        Command::Soup(args) => commands::soup::run(&args, context),
-        Command::Patterns => commands::patterns::run(context),
-        Command::Completions { shell } => commands::completions::run(shell),
+        Command::Advance(args) => advance::run(&args, context),
+        Command::Period(args) => period::run(&args, context),
+        Command::Compare(args) => compare::run(&args, context),
+        Command::Convert(args) => convert::run(&args, context),
+        Command::Series(args) => series::run(&args, context),
+        Command::Render(args) => render::run(&args, context),
+        Command::Watch(args) => watch::run(&args, context),
+        Command::Soup(args) => soup::run(&args, context),
+        Command::Patterns => patterns::run(context),
+        Command::Completions { shell } => completions::run(shell, &mut Cli::command()),
     }
 }

@@ -8,8 +8,7 @@ use hashlife::Draft;
 
 use crate::console::{self, Stream};
 use crate::failure::{Failure, Outcome};
-use crate::input::is_standard_stream;
-use crate::pipe::Pipe;
+use crate::pipe::{Pipe, is_standard_stream};
 
 /// A place that was found writable: a file, or `-` for standard output.
 #[derive(Clone, Debug)]

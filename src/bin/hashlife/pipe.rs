@@ -6,6 +6,10 @@ use std::path::Path;
 
 use hashlife::Control;
 
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 /// A file, a pipe or a terminal, with no buffer.
 pub struct Pipe<S> {
     stream: S,

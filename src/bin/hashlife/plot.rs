@@ -4,9 +4,8 @@
 
 use std::fmt::Write;
 
+use hashlife::report::grouped;
 use hashlife::{Natural, Pattern};
-
-use crate::digits::grouped;
 
 const WIDTH: f64 = 760.0;
 const HEIGHT: f64 = 640.0;

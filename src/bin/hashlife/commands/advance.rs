@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
+use hashlife::report::{StateReport, grouped};
 use hashlife::{Checkpoint, Control, Natural, Oracle, Pattern, Stats, Universe};
 
-use crate::console::Stream;
+use crate::console::{Stream, complain};
 use crate::context::Context;
-use crate::digits::grouped;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
 use crate::output::Destination;
-use crate::report::Report;
 use crate::save::{FormatArgs, PatternFile};
-use crate::{args, input, progress};
+use crate::text::print_state;
+use crate::{input, options, progress};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("distance").required(true))]
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The least time between checkpoints [default: so that saving takes under 5% of the run]
-    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = args::duration)]
+    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = options::duration)]
     checkpoint_every: Option<Duration>,
 }
 
@@ -132,7 +132,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         if let Some(Err(failure)) =
             checkpoint.as_mut().filter(|checkpoint| checkpoint.run.is_due()).map(|due| due.save(pattern))
         {
-            failure.report();
+            complain(&failure);
         }
         Ok(())
     };
@@ -157,8 +157,8 @@ fn conclude(
     context: &Context,
 ) -> Outcome<Exit> {
     let Ending { pattern, stats, stop } = ending;
-    let mut report = Report::of_state(&args.pattern, pattern, stop.is_none());
-    let complete = stop.is_none();
+    let mut report = StateReport::new(args.pattern.to_string_lossy(), pattern);
+    report.complete = stop.is_none();
     if stop.as_ref().is_some_and(|stop| stop.exit == Exit::Limit)
         && stats
             .as_ref()
@@ -169,23 +169,21 @@ fn conclude(
     let mut failures = Vec::from_iter(stop);
     failures.extend(checkpoint.and_then(|mut checkpoint| checkpoint.save(pattern).err()));
     if let Some(output) = &output {
-        let written = if complete {
+        let written = if report.complete {
             deliver(output, pattern, context, &mut failures)
         } else {
             rescue(output, pattern, true, &mut failures)
         };
         match written {
-            Ok(path) => _ = report.text("output", "Written to", path.display()),
+            Ok(path) => report.output = Some(path.display().to_string()),
             Err(failure) if failure.exit == Exit::Done => return Err(failure),
             Err(failure) => failures.push(failure),
         }
     }
-    if let Some(stats) = &stats {
-        report.stats(stats, context);
-    }
-    failures
-        .extend(report.print(output.map_or(Stream::Out, |output| output.destination.report_stream()), context).err());
-    Ok(failures.iter().map(Failure::report).max().unwrap_or(Exit::Done))
+    report.stats = stats.filter(|_| context.options.stats);
+    let stream = output.map_or(Stream::Out, |output| output.destination.report_stream());
+    failures.extend(print_state(&report, stream, context).err());
+    Ok(failures.iter().map(complain).max().unwrap_or(Exit::Done))
 }
 
 /// Writes a result, and returns the name written. If the format is too small, the write is stopped,

@@ -1,15 +1,15 @@
 //! `hashlife compare`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
+use hashlife::report::{CompareReport, StateReport, grouped};
 use hashlife::{Natural, Universe};
-use serde_json::json;
 
 use crate::console::Stream;
 use crate::context::Context;
-use crate::digits::grouped;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::report::Report;
+use crate::text::{Text, point};
 use crate::{input, progress};
 
 #[derive(clap::Args)]
@@ -28,33 +28,31 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let mut universe = Universe::new(input::load(&args.pattern, context)?);
     context.catch_signals();
     let control = &context.control;
-    let comparison =
-        match progress::watching(context, control, || universe.compare(&args.gens, control)).map_err(Failure::from) {
-            Ok(comparison) => comparison,
-            Err(stop) if stop.exit >= Exit::Limit => {
-                let mut report = Report::of_state(&args.pattern, universe.pattern(), false);
-                report
-                    .integer("naive_generation", "Naive reached", control.progress().generation())
-                    .print(Stream::Out, context)?;
-                return Err(stop);
-            }
-            Err(failure) => return Err(failure),
-        };
-    let (hashlife, naive) = (comparison.hashlife_time.as_secs_f64(), comparison.naive_time.as_secs_f64());
-    let mut report = Report::of_state(&args.pattern, universe.pattern(), true);
-    report.key("equal", comparison.difference.is_none()).key("seconds", json!({"hashlife": hashlife, "naive": naive}));
-    report.row("HashLife", format!("{hashlife:.4} s")).row("Naive", format!("{naive:.4} s"));
-    match &comparison.difference {
-        None => report.headline("The two engines agree, cell for cell.".to_owned()),
-        Some(difference) => {
-            let cells = difference.cells.iter();
-            let listed: Vec<_> = cells.clone().map(|(x, y)| json!({"x": x.to_string(), "y": y.to_string()})).collect();
-            report
-                .headline(format!("The two engines differ, first at generation {}.", grouped(&difference.generation)))
-                .key("difference", json!({"generation": difference.generation.to_string(), "cells": listed}))
-                .row("Differing cells", cells.map(|(x, y)| format!("({x}, {y})")).collect::<Vec<_>>().join(" "))
+    let outcome = progress::watching(context, control, || universe.compare(&args.gens, control));
+    let mut state = StateReport::new(args.pattern.to_string_lossy(), universe.pattern());
+    let comparison = match outcome.map_err(Failure::from) {
+        Ok(comparison) => comparison,
+        Err(stop) if stop.exit >= Exit::Limit => {
+            let reached = control.progress().generation();
+            let report = CompareReport::stopped(state, reached.clone());
+            Text::of_state(&report.state).row("Naive reached", grouped(reached)).print(
+                &report,
+                Stream::Out,
+                context,
+            )?;
+            return Err(stop);
         }
+        Err(failure) => return Err(failure),
     };
-    report.stats(&universe.stats(), context).print(Stream::Out, context)?;
+    state.stats = context.stats(&universe);
+    let (mut text, seconds) = (Text::of_state(&state), |time: Duration| format!("{:.4} s", time.as_secs_f64()));
+    text.row("HashLife", seconds(comparison.hashlife_time)).row("Naive", seconds(comparison.naive_time));
+    match &comparison.difference {
+        None => text.headline("The two engines agree, cell for cell."),
+        Some(difference) => text
+            .headline(format!("The two engines differ, first at generation {}.", grouped(&difference.generation)))
+            .row("Differing cells", Vec::from_iter(difference.cells.iter().map(|(x, y)| point(x, y))).join(" ")),
+    };
+    text.stats(state.stats.as_ref(), context).print(&CompareReport::new(state, &comparison), Stream::Out, context)?;
     Ok(if comparison.difference.is_none() { Exit::Done } else { Exit::CheckFailed })
 }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use hashlife::Pattern;
+use hashlife::report::StateReport;
 
 use crate::context::Context;
 use crate::failure::{Exit, Outcome};
 use crate::input;
-use crate::report::Report;
 use crate::save::{FormatArgs, PatternFile};
+use crate::text::print_json;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -34,10 +35,9 @@ pub fn deliver(name: &Path, pattern: &Pattern, file: &PatternFile, context: &Con
     context.catch_signals();
     file.save(pattern, &context.control, context)?;
     if context.options.json {
-        let mut report = Report::of_state(name, pattern, true);
-        report
-            .key("output", file.destination.path().to_string_lossy())
-            .print(file.destination.report_stream(), context)?;
+        let mut report = StateReport::new(name.to_string_lossy(), pattern);
+        report.output = Some(file.destination.path().display().to_string());
+        print_json(&report, file.destination.report_stream())?;
     }
     Ok(Exit::Done)
 }

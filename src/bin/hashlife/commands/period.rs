@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{RwLock, mpsc};
 
+use hashlife::report::{ErrorReport, PeriodReport, grouped};
 use hashlife::{Analysis, Control, Kind, Natural, Resources, Universe};
 
-use crate::console::Stream;
+use crate::console::{Stream, complain};
 use crate::context::Context;
-use crate::digits::grouped;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
-use crate::report::Report;
+use crate::text::{Text, print_json};
 use crate::{identity, input, progress};
 
 /// No more patterns run at once than can each have this much of the memory limit. From here up,
@@ -20,7 +20,8 @@ const LEAST_SHARE: u64 = 512 << 20;
 
 /// What became of one pattern.
 struct Finding {
-    report: Report,
+    report: PeriodReport,
+    text: Text,
     exit: Exit,
     /// Whether more memory might have given a fuller answer.
     was_cramped: bool,
@@ -118,12 +119,12 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
 /// Prints one pattern's report or error. It fails only if printing does.
 fn deliver(pattern: &Path, outcome: Outcome<Finding>, context: &Context) -> Outcome<Exit> {
     match outcome {
-        Ok(Finding { report, exit, .. }) => report.print(Stream::Out, context).map(|()| exit),
+        Ok(Finding { report, text, exit, .. }) => text.print(&report, Stream::Out, context).map(|()| exit),
         Err(failure) => {
             if context.options.json {
-                Report::about(pattern).key("error", failure.message.as_str()).print(Stream::Out, context)?;
+                print_json(&ErrorReport::new(pattern.to_string_lossy(), &failure.message), Stream::Out)?;
             }
-            Ok(failure.report())
+            Ok(complain(&failure))
         }
     }
 }
@@ -141,7 +142,9 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
     } else {
         analyse()
     }?;
-    let mut report = identity::report(name, universe.pattern().rule(), &analysis);
+    let rule = universe.pattern().rule();
+    let (mut report, mut text) =
+        (PeriodReport::new(name.to_string_lossy(), rule, &analysis), identity::describe(name, rule, &analysis));
     let mut exit = match analysis.kind {
         _ if !analysis.proved && control.is_cancelled() => Exit::Interrupted,
         Kind::Unknown => Exit::Limit,
@@ -150,19 +153,20 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
     };
     if let Some(expected) = args.expect.as_ref().filter(|_| exit == Exit::Done) {
         let right = analysis.motion.as_ref().is_some_and(|motion| motion.period == *expected);
-        report.key("expected", right).row(
+        report.expected = Some(right);
+        text.row(
             "Expected",
             format!("period {}, which is {}", grouped(expected), if right { "right" } else { "wrong" }),
         );
         exit = if right { Exit::Done } else { Exit::CheckFailed };
     }
     if let Some(expected) = args.expect.as_ref().filter(|_| exit == Exit::Limit) {
-        report.row("Expected", format!("period {}, which was not proved", grouped(expected)));
+        text.row("Expected", format!("period {}, which was not proved", grouped(expected)));
     }
-    let stats = universe.stats();
-    report.stats(&stats, context);
+    report.stats = context.stats(&universe);
+    text.stats(report.stats.as_ref(), context);
     let is_partial = !analysis.proved || !analysis.omitted.is_empty();
-    Ok(Finding { report, exit, was_cramped: is_partial && stats.peak_memory > resources.memory() / 2 })
+    Ok(Finding { report, text, exit, was_cramped: is_partial && universe.stats().peak_memory > resources.memory() / 2 })
 }
 
 fn analyse(universe: &mut Universe, args: &Args, control: &Control) -> Outcome<Analysis> {

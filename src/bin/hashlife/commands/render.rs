@@ -4,19 +4,19 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use hashlife::report::{StateReport, counted, grouped};
 use hashlife::{Natural, Pattern, Rect, Universe};
 
 use crate::console::Stream;
 use crate::context::Context;
-use crate::digits::{counted, grouped};
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
 use crate::output::Destination;
 use crate::picture::gif::Animation;
 use crate::picture::image::Canvas;
 use crate::picture::layout::{Layout, Space, with_margin};
 use crate::picture::{Camera, text};
-use crate::report::Report;
-use crate::{args, input, progress};
+use crate::text::print_state;
+use crate::{input, options, progress};
 
 const DEFAULT_SIDE: usize = 1000;
 const MAX_SIDE: u64 = 16_384;
@@ -39,13 +39,13 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
     step: Natural,
     /// How long a GIF shows each frame
-    #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = args::duration)]
+    #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = options::duration)]
     delay: Duration,
     /// The cells to show: left, top, width and height [default: fit the pattern]
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = viewport)]
     viewport: Option<Rect>,
     /// The image's size in pixels, or the drawing's in characters [default: the viewport's shape]
-    #[arg(long, value_name = "WxH", value_parser = args::size)]
+    #[arg(long, value_name = "WxH", value_parser = options::size)]
     size: Option<(u64, u64)>,
     /// Mark the cells that are about to be born and to die
     #[arg(long)]
@@ -85,6 +85,12 @@ impl Args {
             (_, frames) if destination.is_stream() => Ok(if frames == 1 { Medium::Png } else { Medium::Gif }),
             _ => refuse("end the name in .png or .gif"),
         }
+    }
+
+    fn report(&self, pattern: &Pattern, complete: bool) -> StateReport {
+        let mut report = StateReport::new(self.pattern.to_string_lossy(), pattern);
+        report.complete = complete;
+        report
     }
 
     fn size(&self) -> Outcome<Option<(usize, usize)>> {
@@ -154,7 +160,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         args.region(universe.pattern(), context).map(|found| region = found)
     };
     if let Some(stop) = stopped_early(progress::watching(context, &context.control, prepare))? {
-        Report::of_state(&args.pattern, universe.pattern(), false).print(report_stream, context)?;
+        print_state(&args.report(universe.pattern(), false), report_stream, context)?;
         return Err(stop);
     }
     let mut camera =
@@ -189,20 +195,17 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         })),
     });
     if medium != Medium::Text && written.as_ref().is_err_and(|failure| failure.exit >= Exit::Limit) {
-        Report::of_state(&args.pattern, universe.pattern(), false).print(report_stream, context)?;
+        print_state(&args.report(universe.pattern(), false), report_stream, context)?;
     }
     let written = written?;
     if medium == Medium::Text {
         report_stream = Stream::Err;
     }
     if medium != Medium::Text || context.options.json {
-        let mut report = Report::of_state(&args.pattern, universe.pattern(), stop.is_none());
-        report.rectangle("viewport", "Viewport", Some(&camera.layout.view)).text(
-            "output",
-            "Written to",
-            written.display(),
-        );
-        report.stats(&universe.stats(), context).print(report_stream, context)?;
+        let mut report = args.report(universe.pattern(), stop.is_none());
+        (report.viewport, report.output) = (Some(camera.layout.view), Some(written.display().to_string()));
+        report.stats = context.stats(&universe);
+        print_state(&report, report_stream, context)?;
     }
     stop.map_or(Ok(Exit::Done), Err)
 }

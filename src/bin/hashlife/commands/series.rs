@@ -3,14 +3,14 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use hashlife::{Natural, Pattern, Universe};
+use hashlife::report::{StateReport, grouped};
+use hashlife::{Natural, Pattern, Rect, Universe};
 
 use crate::context::Context;
-use crate::digits::grouped;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
 use crate::output::Destination;
 use crate::plot::Plot;
-use crate::report::{Report, rectangle_fields};
+use crate::text::print_state;
 use crate::{input, progress};
 
 /// Without `--every`, the steps are the shortest that make no more than this many.
@@ -62,10 +62,13 @@ impl Sink {
     fn add(&mut self, out: &mut dyn Write, args: &Args, pattern: &Pattern) -> io::Result<()> {
         match self {
             Self::Csv => {
-                let bounds = pattern.bounding_box().as_ref().map(rectangle_fields).unwrap_or_default();
-                writeln!(out, "{},{},{}", pattern.generation(), pattern.population(), bounds.join(","))?;
+                let fields = |rect: Rect| format!("{},{},{},{}", rect.x(), rect.y(), rect.width(), rect.height());
+                let bounds = pattern.bounding_box().map_or(",,,".to_owned(), fields);
+                writeln!(out, "{},{},{bounds}", pattern.generation(), pattern.population())?;
             }
-            Self::JsonLines => writeln!(out, "{}", Report::of_state(&args.pattern, pattern, true).to_json())?,
+            Self::JsonLines => {
+                writeln!(out, "{}", serde_json::to_string(&StateReport::new(args.pattern.to_string_lossy(), pattern))?)?
+            }
             Self::Svg(plot) => plot.add(pattern),
         }
         out.flush()
@@ -112,9 +115,10 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         false => progress::showing(context, status, |_| destination.write_in_part(&mut sample_all)),
     }?;
     if !destination.is_stream() || context.options.stats {
-        let mut report = Report::of_state(&args.pattern, universe.pattern(), stop.is_none());
-        report.text("output", "Written to", written.display()).stats(&universe.stats(), context);
-        report.print(destination.report_stream(), context)?;
+        let mut report = StateReport::new(args.pattern.to_string_lossy(), universe.pattern());
+        (report.complete, report.output, report.stats) =
+            (stop.is_none(), Some(written.display().to_string()), context.stats(&universe));
+        print_state(&report, destination.report_stream(), context)?;
     }
     let reached = grouped(universe.pattern().generation());
     stop.map_or(Ok(Exit::Done), |stop| Err(stop.naming(format!("stopped at generation {reached}"))))

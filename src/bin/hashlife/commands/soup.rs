@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use hashlife::Pattern;
 
-use crate::args;
 use crate::context::Context;
 use crate::failure::{Exit, Outcome};
+use crate::options;
 use crate::save::{FormatArgs, PatternFile};
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<String>,
     /// The width and height in cells
-    #[arg(long, value_name = "WxH", default_value = "16x16", value_parser = args::size)]
+    #[arg(long, value_name = "WxH", default_value = "16x16", value_parser = options::size)]
     size: (u64, u64),
     /// The chance that a cell is alive, such as 0.35 or 35%
     #[arg(long, value_name = "D", default_value = "0.5", value_parser = density)]

@@ -2,10 +2,10 @@
 
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 
+use hashlife::report::grouped;
 use hashlife::{Control, Natural, Pattern, Universe};
 
 use super::state::Job;
-use crate::digits::grouped;
 use crate::failure::{Exit, Failure, Outcome};
 
 /// The pattern after a job, as a copy that the screen may keep, and what went wrong if anything did.

@@ -7,10 +7,10 @@ use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{execute, queue};
+use hashlife::report::grouped;
 use hashlife::{Control, Natural, Pattern};
 
 use super::state::{Question, Viewer};
-use crate::digits::grouped;
 use crate::picture::layout::Layout;
 use crate::picture::{Camera, text};
 

@@ -1,61 +1,10 @@
-//! The commands and the options that they share. Each command's own arguments are beside its code.
+//! The options that all commands share, and the values that several take.
 
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
 use hashlife::Rule;
 
-use crate::commands::{advance, compare, convert, period, render, series, soup, watch};
-
-/// A fast, exact HashLife engine for Conway's Game of Life and every other two-state rule
-#[derive(Parser)]
-#[command(name = "hashlife", version, max_term_width = 100)]
-#[command(after_help = "\
-PATTERN is a file, - for standard input, a built-in name such as gun, or an apgcode such as xq4_153.
-N is exact at any size up to 2^16384: 1000, 1,000,000, 1e6, 2^40, 3*2^50, 2^128-1.
-
-Examples:
-  hashlife advance gun.rle --gens 2^40
-  hashlife period acorn
-  hashlife watch r-pentomino")]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub options: Options,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Run a pattern to a later generation, and report its population and bounding box
-    Advance(advance::Args),
-    /// Say what a pattern is: still life, oscillator, spaceship, methuselah, gun, rake or puffer
-    #[command(visible_alias = "identify")]
-    Period(period::Args),
-    /// Run HashLife and the naive engine, and check that they agree cell for cell
-    Compare(compare::Args),
-    /// Write a pattern in another format
-    Convert(convert::Args),
-    /// List or plot the population and bounding box over time
-    Series(series::Args),
-    /// Draw a pattern as a PNG, as an animated GIF or in the terminal
-    Render(render::Args),
-    /// Run, explore and edit a pattern in the terminal
-    Watch(watch::Args),
-    /// Make a random pattern from a seed
-    Soup(soup::Args),
-    /// List the built-in patterns
-    #[command(after_help = "Examples:\n  hashlife patterns\n  hashlife patterns --json")]
-    Patterns,
-    /// Print a completion script for a shell
-    #[command(after_help = "Examples:\n  source <(hashlife completions bash)\n  hashlife completions fish | source")]
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
-}
-
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Options {
     /// Use this rule, whatever the file says: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64

@@ -1,0 +1,40 @@
+//! The command's JSON reports, as [`serde`] types.
+//!
+//! Every integer about a pattern is a decimal string, since most outgrow a double. A key that does not
+//! apply is left out. `docs/commands.md` describes the keys.
+//!
+//! ```
+//! use hashlife::Pattern;
+//! use hashlife::report::StateReport;
+//!
+//! let report = StateReport::new("gun", &Pattern::builtin("gun").unwrap());
+//! assert_eq!(serde_json::to_value(&report).unwrap()["population"], "36");
+//! ```
+
+mod period;
+mod state;
+mod values;
+
+use serde::Serialize;
+
+pub use crate::num::digits::{counted, grouped};
+pub use period::PeriodReport;
+pub use state::{CompareReport, StateReport};
+
+/// It would change only if a key changed its meaning.
+const SCHEMA: u32 = 1;
+
+/// Stands for the report on a pattern that could not be read or run.
+#[derive(Clone, Debug, Serialize)]
+pub struct ErrorReport {
+    schema: u32,
+    pattern: String,
+    error: String,
+}
+
+impl ErrorReport {
+    /// `name` is what the user called the pattern.
+    pub fn new(name: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { schema: SCHEMA, pattern: name.into(), error: message.into() }
+    }
+}

@@ -1,0 +1,136 @@
+//! The report on what a pattern is.
+
+use serde::Serialize;
+
+use super::SCHEMA;
+use super::values::{Displacement, Entries};
+use crate::{Analysis, Fraction, Kind, Motion, Natural, Objects, Rect, Rule, Stats};
+
+/// The report of `period`. `docs/identify.md` describes its keys, and [`Analysis`] has their values.
+#[derive(Clone, Debug, Serialize)]
+pub struct PeriodReport {
+    schema: u32,
+    pattern: String,
+    rule: Rule,
+    kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<Natural>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    displacement: Option<Displacement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pre_period: Option<Natural>,
+    proved: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    apgcode: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "mod")]
+    modulus: Option<Natural>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heat: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    volatility: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strict_volatility: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_population: Option<Natural>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_population: Option<Natural>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    envelope: Option<Rect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lifespan: Option<Natural>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    final_population: Option<Natural>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<Entries<String, Natural>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    growth: Option<Fraction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    emits: Option<Vec<Emitted>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    searched: Option<RuledOut>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    growth_estimate: Option<GrowthEstimate>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    omitted: Vec<&'static str>,
+    /// Whether a period that was claimed is the true one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<bool>,
+    /// The engine's work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Emitted {
+    apgcode: String,
+    count: Natural,
+    displacement: Option<Displacement>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct RuledOut {
+    generation: Natural,
+    max_period: Natural,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct GrowthEstimate {
+    kind: &'static str,
+    exponent: f64,
+}
+
+fn displacement(Motion { dx, dy, .. }: Motion) -> Displacement {
+    Displacement { dx, dy }
+}
+
+impl PeriodReport {
+    /// `name` is what the user called the pattern.
+    pub fn new(name: impl Into<String>, rule: &Rule, analysis: &Analysis) -> Self {
+        let analysis = analysis.clone();
+        let counted = |objects: Objects| (objects.apgcode, objects.count);
+        let emitted =
+            |Objects { apgcode, count, motion, .. }| Emitted { apgcode, count, displacement: motion.map(displacement) };
+        let estimate =
+            analysis.searched.as_ref().and_then(|searched| searched.growth_kind().zip(searched.growth_exponent));
+        Self {
+            schema: SCHEMA,
+            pattern: name.into(),
+            rule: rule.clone(),
+            kind: analysis.kind,
+            period: analysis.motion.as_ref().map(|motion| motion.period.clone()),
+            speed: analysis.motion.as_ref().and_then(Motion::speed),
+            displacement: analysis.motion.map(displacement),
+            pre_period: analysis.pre_period,
+            proved: analysis.proved,
+            evidence: analysis.evidence,
+            apgcode: analysis.apgcode,
+            name: analysis.name,
+            modulus: analysis.modulus,
+            heat: analysis.heat,
+            volatility: analysis.volatility,
+            strict_volatility: analysis.strict_volatility,
+            min_population: analysis.min_population,
+            max_population: analysis.max_population,
+            envelope: analysis.envelope,
+            lifespan: analysis.lifespan,
+            final_population: analysis.final_population,
+            growth: analysis.growth,
+            omitted: analysis.omitted,
+            census: analysis.census.map(|census| Entries(census.into_iter().map(counted).collect())),
+            emits: analysis.emits.map(|emits| emits.into_iter().map(emitted).collect()),
+            searched: analysis
+                .searched
+                .map(|searched| RuledOut { generation: searched.generation, max_period: searched.max_period }),
+            growth_estimate: estimate.map(|(kind, exponent)| GrowthEstimate { kind, exponent }),
+            expected: None,
+            stats: None,
+        }
+    }
+}

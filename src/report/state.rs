@@ -1,0 +1,110 @@
+//! The reports on a pattern at one generation.
+
+use serde::Serialize;
+
+use super::SCHEMA;
+use super::values::Point;
+use crate::{Background, Comparison, Natural, Pattern, Rect, Rule, Stats};
+
+/// The report of `advance`, with which those of most other commands start.
+#[derive(Clone, Debug, Serialize)]
+pub struct StateReport {
+    schema: u32,
+    /// What the user called the pattern.
+    pub pattern: String,
+    /// The rule, with its grid.
+    pub rule: Rule,
+    /// False if the work was stopped short. It starts as true.
+    pub complete: bool,
+    /// The generation reached.
+    pub generation: Natural,
+    /// The number of cells.
+    pub population: Natural,
+    /// Null if there are none.
+    pub bounding_box: Option<Rect>,
+    /// Given under a rule with B0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub background: Option<Background>,
+    /// The cells that a picture shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub viewport: Option<Rect>,
+    /// The file written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// The engine's work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+}
+
+impl StateReport {
+    /// Measures a pattern.
+    pub fn new(name: impl Into<String>, pattern: &Pattern) -> Self {
+        Self {
+            schema: SCHEMA,
+            pattern: name.into(),
+            rule: pattern.rule().clone(),
+            complete: true,
+            generation: pattern.generation(),
+            population: pattern.population(),
+            bounding_box: pattern.bounding_box(),
+            background: pattern.rule().has_b0().then(|| pattern.background()),
+            viewport: None,
+            output: None,
+            stats: None,
+        }
+    }
+}
+
+/// The report of `compare`.
+#[derive(Clone, Debug, Serialize)]
+pub struct CompareReport {
+    /// Where HashLife got to.
+    #[serde(flatten)]
+    pub state: StateReport,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+enum Outcome {
+    Compared {
+        equal: bool,
+        seconds: Seconds,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        difference: Option<FirstDifference>,
+    },
+    Stopped {
+        naive_generation: Natural,
+    },
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Seconds {
+    hashlife: f64,
+    naive: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct FirstDifference {
+    generation: Natural,
+    cells: Vec<Point>,
+}
+
+impl CompareReport {
+    /// For a comparison that ran to its end.
+    pub fn new(state: StateReport, comparison: &Comparison) -> Self {
+        let seconds =
+            Seconds { hashlife: comparison.hashlife_time.as_secs_f64(), naive: comparison.naive_time.as_secs_f64() };
+        let difference = comparison.difference.as_ref().map(|difference| FirstDifference {
+            generation: difference.generation.clone(),
+            cells: Point::list(&difference.cells),
+        });
+        Self { state, outcome: Outcome::Compared { equal: difference.is_none(), seconds, difference } }
+    }
+
+    /// For one that was stopped, with the generation that the oracle had reached.
+    pub fn stopped(state: StateReport, naive_generation: Natural) -> Self {
+        Self { state: StateReport { complete: false, ..state }, outcome: Outcome::Stopped { naive_generation } }
+    }
+}

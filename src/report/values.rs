@@ -1,0 +1,72 @@
+//! How the library's own values appear in reports.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use crate::{Background, Fraction, Integer, Kind, Natural, Rect, Rule, Stats};
+
+macro_rules! serialize_as_text {
+    ($($value:ty),*) => {
+        $(impl Serialize for $value {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        })*
+    };
+}
+
+serialize_as_text!(Background, Fraction, Integer, Kind, Natural, Rule);
+
+/// An object whose keys keep their order.
+#[derive(Clone, Debug)]
+pub(super) struct Entries<K, V>(pub Vec<(K, V)>);
+
+impl<K: Serialize, V: Serialize> Serialize for Entries<K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Displacement {
+    pub dx: Integer,
+    pub dy: Integer,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Point {
+    x: Integer,
+    y: Integer,
+}
+
+impl Point {
+    pub fn list(cells: &[(Integer, Integer)]) -> Vec<Self> {
+        cells.iter().cloned().map(|(x, y)| Self { x, y }).collect()
+    }
+}
+
+impl Serialize for Rect {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([
+            ("x", self.x()),
+            ("y", self.y()),
+            ("width", self.width().into()),
+            ("height", self.height().into()),
+        ])
+    }
+}
+
+impl Serialize for Stats {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let seconds = self.methods.iter().map(|&(method, time)| (method, time.as_secs_f64()));
+        let mut stats = serializer.serialize_map(None)?;
+        stats.serialize_entry("nodes", &self.nodes)?;
+        stats.serialize_entry("memo_hit_rate", &self.memo_hit_rate)?;
+        stats.serialize_entry("collections", &self.collections)?;
+        stats.serialize_entry("peak_memory", &self.peak_memory)?;
+        stats.serialize_entry("threads", &self.threads)?;
+        stats.serialize_entry("backend", self.backend)?;
+        stats.serialize_entry("methods", &Entries(seconds.collect()))?;
+        stats.end()
+    }
+}
