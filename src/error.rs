@@ -89,6 +89,23 @@ impl From<Stop> for Error {
     }
 }
 
+/// An error that a collection might cure.
+pub(crate) trait MayLackMemory: From<Stop> {
+    fn is_lack_of_memory(&self) -> bool;
+}
+
+impl MayLackMemory for Stop {
+    fn is_lack_of_memory(&self) -> bool {
+        *self == Self::Memory
+    }
+}
+
+impl MayLackMemory for Error {
+    fn is_lack_of_memory(&self) -> bool {
+        matches!(self, Self::OutOfMemory)
+    }
+}
+
 /// Quotes untrusted text for a message: shortened, and with control characters escaped.
 pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
     const SHOWN: usize = 48;

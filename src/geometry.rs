@@ -1,7 +1,11 @@
 //! Rectangles and symmetries. x grows to the right and y downward.
 
+use std::fmt;
+use std::str::FromStr;
+
 use num_bigint::BigInt;
 
+use crate::error::{Error, quote};
 use crate::num::{Integer, Natural};
 
 /// A rectangle of cells, such as a pattern's bounding box. x grows to the right and y downward.
@@ -82,6 +86,31 @@ impl Rect {
         Self { left: left.into(), top: top.into(), right: right.into(), bottom: bottom.into() }
     }
 
+    pub(crate) fn of_cell(Offset { x, y }: &Offset) -> Self {
+        Self::from_edges(x.clone(), y.clone(), x + 1, y + 1)
+    }
+
+    /// With a margin all round.
+    pub(crate) fn grown(&self, margin: &BigInt) -> Self {
+        Self::from_edges(&self.left - margin, &self.top - margin, &self.right + margin, &self.bottom + margin)
+    }
+
+    /// The length in bits of the edge that is farthest from the origin.
+    pub(crate) fn reach_in_bits(&self) -> u64 {
+        [&self.left, &self.top, &self.right, &self.bottom].map(BigInt::bits).into_iter().fold(0, u64::max)
+    }
+
+    /// The images of its cells.
+    pub(crate) fn transformed(&self, transform: Transform) -> Self {
+        let Symmetry { transpose, flip_x, flip_y } = transform.symmetry();
+        let (columns, rows) = ([&self.left, &self.right], [&self.top, &self.bottom]);
+        let (columns, rows) = if transpose { (rows, columns) } else { (columns, rows) };
+        let ends =
+            |[start, end]: [&BigInt; 2], flip| if flip { (1 - end, 1 - start) } else { (start.clone(), end.clone()) };
+        let ((left, right), (top, bottom)) = (ends(columns, flip_x), ends(rows, flip_y));
+        Self { left, top, right, bottom }
+    }
+
     pub(crate) fn contains(&self, other: &Self) -> bool {
         self.union(other) == *self
     }
@@ -113,6 +142,68 @@ impl Offset {
 
     pub fn is_zero(&self) -> bool {
         *self == Self::default()
+    }
+}
+
+/// A rotation or reflection that keeps the cell (0, 0) in place. It parses from lifelib's name for it,
+/// and displays as that.
+///
+/// ```
+/// use hashlife::Transform;
+///
+/// assert_eq!("rcw".parse::<Transform>()?, Transform::Rcw);
+/// assert_eq!(Transform::SwapXy.to_string(), "swap_xy");
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Transform {
+    /// (x, y) stays.
+    #[default]
+    Identity,
+    /// A quarter turn clockwise, to (-y, x).
+    Rcw,
+    /// A half turn, to (-x, -y).
+    Flip,
+    /// A quarter turn anticlockwise, to (y, -x).
+    Rccw,
+    /// To (-x, y).
+    FlipX,
+    /// To (x, -y).
+    FlipY,
+    /// To (y, x).
+    SwapXy,
+    /// To (-y, -x).
+    SwapXyFlip,
+}
+
+impl Transform {
+    /// All eight, the identity first.
+    pub const ALL: [Self; 8] =
+        [Self::Identity, Self::Rcw, Self::Flip, Self::Rccw, Self::FlipX, Self::FlipY, Self::SwapXy, Self::SwapXyFlip];
+    const NAMES: [&str; 8] = ["identity", "rcw", "flip", "rccw", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"];
+
+    pub(crate) fn symmetry(self) -> Symmetry {
+        Symmetry {
+            transpose: matches!(self, Self::Rcw | Self::Rccw | Self::SwapXy | Self::SwapXyFlip),
+            flip_x: matches!(self, Self::Rcw | Self::Flip | Self::FlipX | Self::SwapXyFlip),
+            flip_y: matches!(self, Self::Rccw | Self::Flip | Self::FlipY | Self::SwapXyFlip),
+        }
+    }
+}
+
+impl fmt::Display for Transform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for Transform {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let name = text.trim().to_ascii_lowercase().replace('-', "_");
+        let unknown = || Error::invalid(format!("{} is not one of {}", quote(text), Self::NAMES.join(", ")));
+        Self::ALL.into_iter().find(|transform| transform.to_string() == name).ok_or_else(unknown)
     }
 }
 

@@ -30,8 +30,10 @@ use num_bigint::BigUint;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::num::Natural;
+use crate::pattern::Pattern;
 use crate::tree::State;
 use crate::universe::Universe;
+use ash::Ash;
 use object::Object;
 use obstacle::Obstacle;
 use recurrence::{Return, Sightings};
@@ -104,13 +106,9 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
             return subject.under(completing, |subject| describe::emitter(subject, &emitter));
         }
         Some(Finding::Return(found)) => subject.under(completing, |subject| Cycle::of_return(subject, found)),
-        Some(Finding::Ash(ash)) => match describe::common_return(&ash, &subject.start) {
+        Some(Finding::Ash(ash)) => match subject.under(completing, |subject| Cycle::of_ash(subject, &ash)) {
+            Some(cycle) => cycle,
             None => return subject.under(completing, |subject| describe::stabilized(subject, &ash)),
-            Some(found) => Cycle {
-                found,
-                onset: subject.under(completing, |subject| ash.onset(subject)),
-                parts: Some(ash.objects),
-            },
         },
     };
     let Cycle { found, onset: Ok(onset), parts } = cycle else {
@@ -123,6 +121,25 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
     subject.under(&for_statistics(control, started), |subject| {
         describe::recurrent(subject, &found, &onset, parts.as_deref())
     })
+}
+
+/// The least period of a pattern that recurs from its present state, if that is proved in the default time.
+pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Option<BigUint>> {
+    let cycle = Subject::with(pattern, |subject| {
+        let searching = control.muted().with_timeout(DEFAULT_BUDGET);
+        let finding = Search::new(subject, Sightings::default()).run(subject, &searching)?;
+        subject.under(control, |subject| match finding {
+            Finding::Return(found) => Some(Cycle::of_return(subject, found)),
+            Finding::Ash(ash) => Cycle::of_ash(subject, &ash),
+            Finding::Emitter(_) => None,
+        })
+    });
+    control.check()?;
+    match cycle.map(|cycle| (cycle.found.period, cycle.onset)) {
+        Some((period, Ok(onset))) => Ok((onset.generation == pattern.state.generation).then_some(period)),
+        Some((_, Err(Obstacle::Stopped(stop)))) => Err(stop.into()),
+        _ => Ok(None),
+    }
 }
 
 fn budgeted(control: &Control) -> Control {
@@ -140,6 +157,12 @@ struct Cycle {
 }
 
 impl Cycle {
+    /// Ash recurs as a whole if all its objects keep one velocity.
+    fn of_ash(subject: &mut Subject<'_>, ash: &Ash) -> Option<Self> {
+        let found = describe::common_return(ash, &subject.start)?;
+        Some(Self { found, onset: ash.onset(subject), parts: Some(ash.objects.clone()) })
+    }
+
     fn of_return(subject: &mut Subject<'_>, found: Return) -> Self {
         match found.clone().least(subject) {
             Ok(least) => Self { onset: least.onset(subject), found: least, parts: None },

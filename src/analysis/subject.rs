@@ -99,17 +99,14 @@ impl Subject<'_> {
     /// The shift that takes one state to the other, by exact comparison. On a grid, it lies along an
     /// unbounded axis.
     pub fn translation(&mut self, from: &State, to: &State) -> Result<Option<Offset>> {
-        let law = &self.lists.law;
-        let (Some(before), Some(after)) = (from.tree.bounds(self.store), to.tree.bounds(self.store)) else {
-            return Ok((from.tree == to.tree).then(Offset::default));
-        };
-        let shift = after.corner().minus(&before.corner());
-        let allowed = self
-            .rule
-            .grid()
-            .is_none_or(|grid| (grid.width == 0 || shift.x.bits() == 0) && (grid.height == 0 || shift.y.bits() == 0));
-        let plausible =
-            allowed && law.parity(&from.generation) == law.parity(&to.generation) && before.translated(&shift) == after;
-        Ok((plausible && from.tree.shifted(self.store, &shift)? == to.tree).then_some(shift))
+        if from.tree.is_empty() {
+            return Ok(to.tree.is_empty().then(Offset::default));
+        }
+        if self.lists.law.parity(&from.generation) != self.lists.law.parity(&to.generation) {
+            return Ok(None);
+        }
+        let (width, height) = self.rule.grid().map_or((0, 0), |grid| (grid.width, grid.height));
+        let is_allowed = |shift: &Offset| (width == 0 || shift.x.bits() == 0) && (height == 0 || shift.y.bits() == 0);
+        Ok(from.tree.shift_onto(self.store, &to.tree)?.filter(is_allowed))
     }
 }

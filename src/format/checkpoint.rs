@@ -2,7 +2,8 @@
 //!
 //! That line is `#C hashlife checkpoint 1 source=HASH target=HASH`. The hashes are SHA-256: of the
 //! first pattern's rule and generation, each with a newline, followed by its macrocell node lines; and
-//! of the target generation in decimal. Coming last, the line also shows that the file is whole.
+//! of the target generation in decimal, followed by ` until X,Y,W,H` for a run that watches a region.
+//! Coming last, the line also shows that the file is whole.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ use super::draft::{Draft, replace};
 use super::{Format, LoadOptions};
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::geometry::Rect;
 use crate::num::Natural;
 use crate::pattern::Pattern;
 
@@ -48,6 +50,7 @@ pub struct Checkpoint {
     path: PathBuf,
     source_hash: String,
     target: Natural,
+    region: Option<Rect>,
     interval: Option<Duration>,
     due: Instant,
     saved: Option<Natural>,
@@ -88,7 +91,7 @@ impl Checkpoint {
         let mut nodes = NodeHasher { hash, in_comment: false };
         source.write_with(&mut nodes, Format::Macrocell, control)?;
         let (path, source_hash, target) = (path.as_ref().to_owned(), hex(nodes.hash), target.clone());
-        Ok(Self { path, source_hash, target, interval: None, due: later(SHORTEST_INTERVAL), saved: None })
+        Ok(Self { path, source_hash, target, region: None, interval: None, due: later(SHORTEST_INTERVAL), saved: None })
     }
 
     /// Sets the least time between saves. By default they take under 5% of the run.
@@ -97,8 +100,18 @@ impl Checkpoint {
         Self { interval: Some(interval), due: later(interval), ..self }
     }
 
+    /// Marks the run as one that [watches a region](crate::Universe::advance_until_alive). It then resumes
+    /// from no other run's file, since that may have passed the moment.
+    #[must_use]
+    pub fn with_region(self, region: Rect) -> Self {
+        Self { region: Some(region), ..self }
+    }
+
     fn label(&self) -> String {
-        let target = hex(Sha256::new_with_prefix(self.target.to_string()));
+        let until =
+            |region: &Rect| format!(" until {},{},{},{}", region.x(), region.y(), region.width(), region.height());
+        let target = format!("{}{}", self.target, self.region.as_ref().map(until).unwrap_or_default());
+        let target = hex(Sha256::new_with_prefix(target));
         format!("{MARK} source={} target={target}", self.source_hash)
     }
 
@@ -119,7 +132,7 @@ impl Checkpoint {
             () if *saved.rule() != rule => "is a checkpoint under another rule",
             () if !label.contains(&self.source_hash) => "is a checkpoint of another pattern",
             () if label != self.label() || saved.generation() > self.target => {
-                "is a checkpoint on the way to another generation"
+                "is a checkpoint on the way to another generation, or watching another region"
             }
             () => {
                 self.saved = Some(saved.generation());

@@ -156,7 +156,6 @@ impl Pattern {
         let unknown = || Error::invalid("the extension names no format; end the name in .rle, .mc, .cells or .lif");
         let format = Format::of_path(&path).ok_or_else(unknown)?;
         let warnings = self.check_format(format)?;
-        replace(path.as_ref(), |out| self.write_with(out, format, &self.control.clone().unwrap_or_default()))
-            .map(|()| warnings)
+        replace(path.as_ref(), |out| self.write_with(out, format, &self.control())).map(|()| warnings)
     }
 }

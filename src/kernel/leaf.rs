@@ -76,11 +76,22 @@ impl Leaf {
     }
 
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
-        let mut image = Self::EMPTY;
-        for (x, y) in self.cells().map(|(x, y)| symmetry.within(Self::SIDE, x, y)) {
-            *image.row_mut(y) |= 1 << x;
+        let mut rows: [u32; Self::SIDE] = std::array::from_fn(|y| self.row(y));
+        if symmetry.transpose {
+            // The two blocks off the diagonal change places, in ever smaller squares.
+            for (side, west) in
+                [(16, 0x0000_ffff), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)]
+            {
+                for y in (0..Self::SIDE).filter(|y| y & side == 0) {
+                    let changes = (rows[y] >> side ^ rows[y + side]) & west;
+                    (rows[y], rows[y + side]) = (rows[y] ^ changes << side, rows[y + side] ^ changes);
+                }
+            }
         }
-        image
+        if symmetry.flip_y {
+            rows.reverse();
+        }
+        Self::from_rows(|y| if symmetry.flip_x { rows[y].reverse_bits() } else { rows[y] })
     }
 
     /// The inverse of [`words`](Self::words).

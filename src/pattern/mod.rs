@@ -1,5 +1,7 @@
 //! A pattern: cells, with their rule, generation and description.
 
+mod algebra;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, RwLockReadGuard};
@@ -12,7 +14,9 @@ use crate::resources::Resources;
 use crate::rule::{Background, Rule};
 use crate::space::Space;
 use crate::store::Store;
-use crate::tree::{Canvas, State, Tree};
+use crate::tree::{Canvas, SetOperation, State, Tree};
+pub use algebra::Components;
+pub(crate) use algebra::other_background;
 
 /// What a file says about a pattern, apart from its cells.
 #[derive(Clone, Debug, Default)]
@@ -82,6 +86,10 @@ impl Pattern {
         self.space.edit(self.control.as_ref(), work)
     }
 
+    pub(crate) fn control(&self) -> Control {
+        self.control.clone().unwrap_or_default()
+    }
+
     /// Whether another pattern may want its store.
     pub(crate) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.space) > 1
@@ -116,10 +124,15 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn try_clone(&self) -> Result<Self> {
+        self.copied_under(self.rule().clone())
+    }
+
+    /// The same, in a rule whose grid holds the cells.
+    pub(crate) fn copied_under(&self, rule: Rule) -> Result<Self> {
         let mut store = Store::new(self.space.resources)?;
         let tree = self.state.tree.copied(&self.store(), &mut store)?;
         let state = State { tree, generation: self.state.generation.clone() };
-        Ok(Self { space: Arc::new(Space::new(store, self.rule().clone())), state, ..self.clone() })
+        Ok(Self { space: Arc::new(Space::new(store, rule)), state, ..self.clone() })
     }
 
     /// The rule, with its grid.
@@ -218,9 +231,12 @@ impl Pattern {
     /// ```
     pub fn set_cell(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
         if self.is_alive(x, y) != alive {
-            let cell = self.edit(|store| Canvas::of_cells(store, &Offset::new(x.0.clone(), y.0.clone()), [(0, 0)]))?;
+            let cell = self.edit(|store| {
+                store.retrying(|store| Canvas::of_cells(store, &Offset::new(x.0.clone(), y.0.clone()), [(0, 0)]))
+            })?;
             self.check_on_grid(&cell)?;
-            self.state.tree = self.edit(|store| Ok(self.state.tree.symmetric_difference(store, &cell)?))?;
+            self.state.tree =
+                self.edit(|store| Ok(self.state.tree.combined(store, SetOperation::SymmetricDifference, &cell)?))?;
         }
         Ok(())
     }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::geometry::Symmetry;
+use num_bigint::BigInt;
+
+use crate::geometry::{Rect, Symmetry};
 
 const MAX_SIZE: i64 = 2_000_000_000;
 
@@ -104,6 +106,14 @@ impl Size {
 }
 
 impl Grid {
+    /// Whether a rectangle reaches past one of its edges.
+    pub fn is_left_by(&self, rect: &Rect) -> bool {
+        let is_left =
+            |span: Range<i64>, start: &BigInt, end: &BigInt| *start < span.start.into() || *end > span.end.into();
+        self.columns().is_some_and(|span| is_left(span, &rect.left, &rect.right))
+            || self.rows().is_some_and(|span| is_left(span, &rect.top, &rect.bottom))
+    }
+
     /// Parses what follows the colon. The error is the end of a sentence about the rule.
     pub(super) fn parse(text: &str) -> Result<Option<Self>, String> {
         let text: String = text.split_whitespace().collect();

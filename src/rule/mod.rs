@@ -14,7 +14,7 @@ use std::str::FromStr;
 use num_bigint::BigUint;
 
 use crate::error::{Error, Result, quote};
-use crate::geometry::Symmetry;
+use crate::geometry::{Symmetry, Transform};
 use grid::Grid;
 use table::{ALL_ALIVE, CENTRE, Table};
 
@@ -127,6 +127,19 @@ impl Rule {
         self.table.get(0)
     }
 
+    /// Whether a turned pattern evolves as the turned image of the original does, the grid aside.
+    ///
+    /// ```
+    /// use hashlife::{Rule, Transform};
+    ///
+    /// let hexagonal: Rule = "B2/S34H".parse()?;
+    /// assert!(hexagonal.has_symmetry(Transform::SwapXy) && !hexagonal.has_symmetry(Transform::Rcw));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn has_symmetry(&self, transform: Transform) -> bool {
+        self.table.is_preserved_by(transform.symmetry())
+    }
+
     /// The rule as it runs, and the states that its name gave it.
     pub(crate) fn without_states(self) -> (Self, States) {
         let states = self.states;
@@ -143,6 +156,14 @@ impl Rule {
 
     pub(crate) fn on_grid(&self, grid: Option<Grid>) -> Self {
         Self { grid, ..self.clone() }
+    }
+
+    /// Fails unless both run alike, however they are spelled.
+    pub(crate) fn check_same(&self, other: &Self) -> Result<()> {
+        match (self.table, self.grid) == (other.table, other.grid) {
+            true => Ok(()),
+            false => Err(Error::invalid(format!("the patterns are in different rules, {self} and {other}"))),
+        }
     }
 
     /// Whether this is B3/S23 on the unbounded plane, however spelled.

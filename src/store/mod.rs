@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::control::Control;
-use crate::error::Stop;
+use crate::error::{MayLackMemory, Stop};
 use crate::kernel::Leaf;
 use crate::resources::Resources;
 use annex::Annex;
@@ -113,6 +113,19 @@ impl Store {
         if self.bytes_of_nodes().saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
     }
 
+    /// Checks a table of memos that could grow far larger than the trees it is about. It may take as much
+    /// as the memory limit, on top of that.
+    #[inline]
+    pub fn fits_memos(&self, entries: usize) -> Result<(), Stop> {
+        const ENTRY_BYTES: u64 = 32;
+        if entries as u64 * ENTRY_BYTES <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
+    }
+
+    /// Fails if the control that it [obeys](Self::obey) says to stop.
+    pub fn check(&self) -> Result<(), Stop> {
+        self.control.as_ref().map_or(Ok(()), Control::check)
+    }
+
     /// Makes the adding of nodes fail once `control` says to stop. Returns the one before.
     pub fn obey(&mut self, control: Option<Control>) -> Option<Control> {
         std::mem::replace(&mut self.control, control)
@@ -163,7 +176,7 @@ impl Store {
     #[inline]
     fn count_operation(&mut self) -> Result<(), Stop> {
         self.operations = self.operations.wrapping_add(1);
-        self.control.as_ref().filter(|_| self.operations == 0).map_or(Ok(()), Control::check)
+        if self.operations == 0 { self.check() } else { Ok(()) }
     }
 
     /// Does some work through a writer, whose batches are quicker. If that fills the store, grows it
@@ -194,10 +207,13 @@ impl Store {
 
     /// Runs an operation that reads its inputs from roots. If memory runs out, collects and runs
     /// it again.
-    pub fn retrying<T>(&mut self, mut operation: impl FnMut(&mut Self) -> Result<T, Stop>) -> Result<T, Stop> {
+    pub fn retrying<T, E: MayLackMemory>(
+        &mut self,
+        mut operation: impl FnMut(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
         for quota in [budget::QUOTA, 0.0] {
             match operation(self) {
-                Err(Stop::Memory) => self.collect(&[], quota)?,
+                Err(error) if error.is_lack_of_memory() => self.collect(&[], quota)?,
                 outcome => return outcome,
             };
         }

@@ -29,6 +29,7 @@ pub(crate) mod quadrant {
     pub const NE: usize = 1;
     pub const SW: usize = 2;
     pub const SE: usize = 3;
+    pub const ALL: [usize; 4] = [NW, NE, SW, SE];
 
     /// 0 in the west, and 1 in the east.
     pub const fn column(quadrant: usize) -> usize {

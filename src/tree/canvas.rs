@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::edit::Merge;
+use super::combine::{Merge, SetOperation};
 use super::{EMPTY, Level, ROW_OFFSET, Tree};
 use crate::error::{Error, Result, Stop};
 use crate::geometry::Offset;
@@ -160,7 +160,7 @@ impl<'a> Canvas<'a> {
     pub fn finish(mut self) -> Result<Tree> {
         self.close_leaves()?;
         let highest = self.squares.iter().rposition(|squares| !squares.is_empty()).unwrap_or(0);
-        let (mut level, mut carried, mut union) = (Level::LEAF, Vec::new(), Merge::union());
+        let (mut level, mut carried, mut union) = (Level::LEAF, Vec::new(), Merge::new(SetOperation::Union));
         loop {
             let height = (level.0 - Level::LEAF.0) as usize;
             carried.append(&mut self.squares[height]);

@@ -1,12 +1,12 @@
-//! New trees from old. Each operation is memoized, so its cost follows the nodes and not the area.
+//! Shifting, cropping and turning trees. Each operation is memoized, so its cost follows the nodes and not the area.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 use rustc_hash::FxHashMap;
 
-use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among};
+use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among, full_squares};
 use crate::error::Stop;
-use crate::geometry::{Offset, Rect, Symmetry};
+use crate::geometry::{Offset, Rect, Symmetry, Transform};
 use crate::kernel::Leaf;
 use crate::store::quadrant::{NW, at, column, row};
 use crate::store::{NodeId, Quad, Store};
@@ -44,6 +44,7 @@ impl Window {
             self.of(store, four_among(children, left + column(quadrant), top + row(quadrant)), level.below())
         })?;
         self.memo.insert(squares, window);
+        store.fits_memos(self.memo.len())?;
         Ok(window)
     }
 }
@@ -81,35 +82,6 @@ impl Cut {
         })?;
         self.memo.insert(node, cut);
         Ok(cut)
-    }
-}
-
-/// A bitwise operation on two squares that leaves a square as it is when the other is empty.
-pub(super) struct Merge {
-    operation: fn(u32, u32) -> u32,
-    memo: FxHashMap<(NodeId, NodeId), NodeId>,
-}
-
-impl Merge {
-    pub fn union() -> Self {
-        Self { operation: |a, b| a | b, memo: FxHashMap::default() }
-    }
-
-    pub fn of(&mut self, store: &mut Store, a: NodeId, b: NodeId, level: Level) -> Result<NodeId, Stop> {
-        if a.is_empty() || b.is_empty() {
-            return Ok(a.max(b));
-        }
-        if a.is_leaf() {
-            return store.intern_leaf(&store.leaf(a).combine(store.leaf(b), self.operation));
-        }
-        if let Some(&known) = self.memo.get(&(a, b)) {
-            return Ok(known);
-        }
-        let (ours, theirs) = (store.children(a), store.children(b));
-        let merged =
-            build(store, level, |store, quadrant| self.of(store, ours[quadrant], theirs[quadrant], level.below()))?;
-        self.memo.insert((a, b), merged);
-        Ok(merged)
     }
 }
 
@@ -180,22 +152,23 @@ impl Tree {
         Self::trimming(store, node, self.level)
     }
 
-    pub fn union(&self, store: &mut Store, other: &Self) -> Result<Self, Stop> {
-        self.merged(store, other, Merge::union)
+    /// Every cell of a rectangle.
+    pub fn rectangle(store: &mut Store, rect: &Rect) -> Result<Self, Stop> {
+        let level = Level(rect.reach_in_bits() as u32 + 2).max(Level::BASE);
+        let full = store.retrying(|store| full_squares(store, level))?[level.height()];
+        Self { root: store.root(full), level }.cropped(store, rect)
     }
 
-    /// The cells that are in one tree and not in the other.
-    pub fn symmetric_difference(&self, store: &mut Store, other: &Self) -> Result<Self, Stop> {
-        self.merged(store, other, || Merge { operation: |a, b| a ^ b, memo: FxHashMap::default() })
+    /// The shift that takes it to another tree, if one does and they are not empty.
+    pub fn shift_onto(&self, store: &mut Store, other: &Self) -> Result<Option<Offset>, Stop> {
+        let Some((before, after)) = self.bounds(store).zip(other.bounds(store)) else { return Ok(None) };
+        let shift = after.corner().minus(&before.corner());
+        Ok((before.translated(&shift) == after && self.shifted(store, &shift)? == *other).then_some(shift))
     }
 
-    fn merged(&self, store: &mut Store, other: &Self, merge: impl Fn() -> Merge) -> Result<Self, Stop> {
-        let level = self.level.max(other.level);
-        let node = store.retrying(|store| {
-            let (ours, theirs) = (self.padded(store, level)?, other.padded(store, level)?);
-            merge().of(store, ours, theirs, level)
-        })?;
-        Self::trimming(store, node, level)
+    /// The image that keeps the cell (0, 0) in place.
+    pub fn turned(&self, store: &mut Store, transform: Transform) -> Result<Self, Stop> {
+        self.transformed(store, transform.symmetry(), &Rect::from_edges(0, 0, 1, 1), &Offset::default())
     }
 
     /// The image under a symmetry, placed so that the image of `frame` has its top-left cell at `corner`.

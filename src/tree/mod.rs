@@ -1,25 +1,33 @@
-//! Patterns as quadtrees in a store: building, editing and measuring them.
+//! Patterns as quadtrees in a store: building, combining, matching and measuring them.
 //!
 //! A root is centred on the origin, and is the smallest such square that holds the pattern, so equal
 //! patterns have equal roots.
 
 mod bands;
 mod canvas;
+mod combine;
+mod convolve;
 mod density;
 mod edit;
 mod fingerprint;
+mod first;
+mod flood;
+mod matching;
 mod measure;
+mod spread;
 
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
 use crate::error::Stop;
 use crate::geometry::Rect;
+use crate::kernel::Leaf;
 use crate::num::MAX_LOG2;
 use crate::rule::grid::Grid;
-use crate::store::quadrant::{NE, NW, SE, SW, at, column, row};
+use crate::store::quadrant::{ALL, NE, NW, SE, SW, at, column, row};
 use crate::store::{NodeId, Quad, Root, Store};
 pub(crate) use canvas::Canvas;
+pub(crate) use combine::SetOperation;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
 
 /// The row at which a root's southern half begins. It is not 0 because macrocell files split there,
@@ -45,6 +53,11 @@ impl Level {
 
     pub fn above(self) -> Self {
         Self(self.0 + 1)
+    }
+
+    /// The levels above the leaves.
+    pub fn height(self) -> usize {
+        (self.0 - Self::LEAF.0) as usize
     }
 
     pub fn side(self) -> BigInt {
@@ -77,7 +90,7 @@ pub(crate) fn centre([nw, ne, sw, se]: [Quad; 4]) -> Quad {
 
 /// The four of sixteen grandchildren whose north-western one is in this column and row, each from 0 to 2.
 fn four_among(grandchildren: [Quad; 4], left: usize, top: usize) -> Quad {
-    [NW, NE, SW, SE].map(|quadrant| {
+    ALL.map(|quadrant| {
         let (x, y) = (left + column(quadrant), top + row(quadrant));
         grandchildren[at(x / 2, y / 2)][at(x % 2, y % 2)]
     })
@@ -207,6 +220,15 @@ impl Tree {
         let node = copy(from, to, &mut FxHashMap::from_iter([(EMPTY, EMPTY)]), self.node(), self.level)?;
         Ok(Self { root: to.root(node), level: self.level })
     }
+}
+
+/// The squares in which every cell is alive, by their heights, up to a level.
+fn full_squares(store: &mut Store, level: Level) -> Result<Vec<NodeId>, Stop> {
+    let mut squares = vec![store.intern_leaf(&Leaf::from_rows(|_| u32::MAX))?];
+    for below in 0..level.height() {
+        squares.push(store.join([squares[below]; 4])?);
+    }
+    Ok(squares)
 }
 
 /// Joins the four children that `child` makes, in the order NW, NE, SW, SE.

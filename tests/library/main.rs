@@ -1,5 +1,6 @@
 //! The library through its public face.
 
+mod algebra;
 mod analysis;
 mod drawings;
 mod engine;
@@ -7,6 +8,9 @@ mod formats;
 mod mutation;
 mod pictures;
 mod rules;
+mod search;
+mod sets;
+mod strategies;
 
 use hashlife::{Control, LoadOptions, Natural, Oracle, Pattern, Resources, Universe};
 use proptest::test_runner::{Config, RngSeed};

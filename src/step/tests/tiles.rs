@@ -200,6 +200,6 @@ fn a_store_grows_only_while_its_old_results_are_reused() {
     };
     let chaos = stats_after(pattern(soup(1, 256, 256), &"B34/S34".parse().unwrap()), "3000");
     assert!(chaos.collections > 0 && chaos.peak_memory < 24 << 20, "{chaos:?}");
-    let order = stats_after(Pattern::builtin("gun").unwrap(), "2^1500");
+    let order = stats_after(Pattern::builtin("gun").unwrap(), "2^2000");
     assert!(order.collections == 0 && order.peak_memory > 12 << 20, "{order:?}");
 }

@@ -1,0 +1,162 @@
+//! Counts and locates the copies of an object.
+
+use num_bigint::{BigInt, BigUint};
+use rustc_hash::FxHashSet;
+
+use crate::error::{Error, Result, Stop};
+use crate::geometry::{Offset, Rect, Transform};
+use crate::num::{Integer, Natural};
+use crate::pattern::Pattern;
+use crate::rule::grid::{Grid, Topology};
+use crate::step::unfold;
+use crate::store::Store;
+use crate::tree::Tree;
+
+/// The most copies that are listed.
+const MAX_LISTED: usize = 1_000_000;
+
+/// What [`Pattern::find`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Found {
+    /// The number of copies.
+    pub count: Natural,
+    /// The first of them, in the reading order of their positions.
+    pub first: Vec<Sighting>,
+    /// The object's period. If none was found, it was sought only in the phase given.
+    pub period: Option<u64>,
+}
+
+/// One copy of an object. Where several phases or transforms give the same cells, these are the first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sighting {
+    /// The left edge of its bounding box.
+    pub x: Integer,
+    /// The top edge.
+    pub y: Integer,
+    /// How the object is turned.
+    pub transform: Transform,
+    /// The generations by which it is advanced before that.
+    pub phase: u64,
+}
+
+/// One way in which an object can look.
+pub(super) struct Shape {
+    /// Its bounding box starts at (0, 0).
+    pub cells: Tree,
+    size: Rect,
+    transform: Transform,
+    phase: u64,
+}
+
+impl Shape {
+    /// The different shapes of some phases, in every orientation.
+    pub fn all(store: &mut Store, phases: &[(u64, Tree)]) -> Result<Vec<Self>, Stop> {
+        let mut shapes = Vec::new();
+        for &(phase, ref tree) in phases {
+            store.check()?;
+            for transform in Transform::ALL {
+                let turned = tree.turned(store, transform)?;
+                let Some(bounds) = turned.bounds(store) else { continue };
+                let to_origin = Offset::default().minus(&bounds.corner());
+                shapes.push(Self {
+                    cells: turned.shifted(store, &to_origin)?,
+                    size: bounds.translated(&to_origin),
+                    transform,
+                    phase,
+                });
+            }
+        }
+        let mut seen = FxHashSet::default();
+        shapes.retain(|shape| seen.insert(shape.cells.node()));
+        Ok(shapes)
+    }
+
+    /// The top-left corners of its copies that have no other cell next to them.
+    pub fn places(&self, store: &mut Store, tree: &Tree) -> Result<Tree, Stop> {
+        store.check()?;
+        let halo = self.cells.halo(store)?;
+        tree.matches(store, &self.cells, &halo)
+    }
+
+    /// The same where a grid's edges are joined. The grid is surrounded with copies of itself, and each
+    /// object counts in the one that holds its centre, which no reflection moves.
+    fn places_on(&self, grid: &Grid, store: &mut Store, tree: &Tree) -> Result<Tree, Stop> {
+        let Rect { right: width, bottom: height, .. } = &self.size;
+        let overflows = |length: &BigInt, side: i64| side != 0 && *length > side.into();
+        if overflows(width, grid.width) || overflows(height, grid.height) {
+            return Ok(Tree::empty(store));
+        }
+        let margin = width.max(height) + 1u8;
+        let mut corners = tree.extent(grid, &margin).translated(&Offset::new(-(width / 2u8), -(height / 2u8)));
+        if grid.topology == Topology::Sphere {
+            // A centre on the left edge is on the top one too, and one on the right edge is on the bottom one.
+            corners.left += u8::from(!width.bit(0));
+            corners.bottom += u8::from(!height.bit(0));
+        }
+        let unfolded = unfold(store, tree, grid, margin.magnitude())?;
+        self.places(store, &unfolded)?.cropped(store, &corners)
+    }
+}
+
+impl Pattern {
+    /// Counts the copies of `object`, and lists the first `limit`, which is at most a million.
+    ///
+    /// A copy is the object in any of the eight orientations and, if it is periodic, in any phase, with every
+    /// cell next to it dead. Equal sets of cells count once. A copy may cross the joined edges of a grid. The
+    /// object must have the same rule, on any grid or none, and a period of at most 100,000.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Universe};
+    ///
+    /// let mut gun = Universe::new(Pattern::builtin("gun").unwrap());
+    /// gun.advance(&"2^40".parse()?)?;
+    /// let gliders = gun.pattern().find(&Pattern::builtin("glider").unwrap(), 10)?;
+    /// assert_eq!((gliders.count, gliders.first.len()), (36_650_387_593.into(), 10));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn find(&self, object: &Self, limit: usize) -> Result<Found> {
+        self.rule().on_grid(None).check_same(&object.rule().on_grid(None))?;
+        if limit > MAX_LISTED {
+            return Err(Error::too_large(format!("at most {MAX_LISTED} copies are listed")));
+        }
+        if object.state.tree.is_empty() {
+            return Err(Error::invalid("the object has no live cells"));
+        }
+        let object = Self { control: self.control.clone(), ..object.copied_under(self.rule().on_grid(None))? };
+        let period = object.period()?;
+        let adopted = |phase: Result<(u64, Self)>| {
+            let (phase, pattern) = phase?;
+            Ok((phase, self.space.adopt(&pattern.state.tree, &pattern.space)?))
+        };
+        let phases = object.phases(period.unwrap_or(1), self.background())?.map(adopted).collect::<Result<Vec<_>>>()?;
+        let joined = self.rule().grid().filter(|grid| grid.topology != Topology::Plane);
+        self.edit(|store| {
+            let (mut count, mut corners, mut found) = (BigUint::ZERO, Tree::empty(store), Vec::new());
+            for shape in Shape::all(store, &phases)? {
+                let places = match &joined {
+                    Some(grid) => shape.places_on(grid, store, &self.state.tree),
+                    None => shape.places(store, &self.state.tree),
+                }?;
+                count += places.population(store);
+                corners = corners.union(store, &places)?;
+                found.extend((!places.is_empty()).then_some((shape, places)));
+            }
+            let mut first = Vec::new();
+            for Offset { x, y } in corners.first_cells(store, limit)? {
+                store.check()?;
+                for (shape, _) in found.iter().filter(|(_, places)| places.contains(store, &x, &y)) {
+                    first.push(Sighting {
+                        x: Integer(x.clone()),
+                        y: Integer(y.clone()),
+                        transform: shape.transform,
+                        phase: shape.phase,
+                    });
+                }
+            }
+            first.truncate(limit);
+            Ok(Found { count: Natural(count), first, period })
+        })
+    }
+}
