@@ -12,6 +12,7 @@
 //! ```
 
 mod period;
+mod search;
 mod state;
 mod values;
 
@@ -19,6 +20,7 @@ use serde::Serialize;
 
 pub use crate::num::digits::{counted, grouped};
 pub use period::PeriodReport;
+pub use search::{DiffReport, FindReport};
 pub use state::{CompareReport, StateReport};
 
 /// It would change only if a key changed its meaning.

@@ -25,6 +25,12 @@ pub struct StateReport {
     /// Given under a rule with B0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub background: Option<Background>,
+    /// The rectangle that was measured, or watched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<Rect>,
+    /// Whether a cell reached the rectangle that was watched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub met: Option<bool>,
     /// The cells that a picture shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub viewport: Option<Rect>,
@@ -48,6 +54,8 @@ impl StateReport {
             population: pattern.population(),
             bounding_box: pattern.bounding_box(),
             background: pattern.rule().has_b0().then(|| pattern.background()),
+            region: None,
+            met: None,
             viewport: None,
             output: None,
             stats: None,

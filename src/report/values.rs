@@ -3,7 +3,7 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use crate::{Background, Fraction, Integer, Kind, Natural, Rect, Rule, Stats};
+use crate::{Background, Fraction, Integer, Kind, Natural, Rect, Rule, Stats, Transform};
 
 macro_rules! serialize_as_text {
     ($($value:ty),*) => {
@@ -15,7 +15,7 @@ macro_rules! serialize_as_text {
     };
 }
 
-serialize_as_text!(Background, Fraction, Integer, Kind, Natural, Rule);
+serialize_as_text!(Background, Fraction, Integer, Kind, Natural, Rule, Transform);
 
 /// An object whose keys keep their order.
 #[derive(Clone, Debug)]

@@ -188,7 +188,7 @@ fn every_command_has_examples_and_completions() {
     let folder = Folder::new();
     let completions = folder.expect(0, "hashlife completions bash").out;
     for command in
-        ["advance", "period", "compare", "convert", "series", "render", "watch", "soup", "patterns", "completions"]
+        "advance period compare convert combine diff find series render watch soup patterns completions".split(' ')
     {
         assert!(
             folder.expect(0, &format!("hashlife {command} --help")).out.contains("Examples:")

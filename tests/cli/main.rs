@@ -3,6 +3,7 @@
 
 mod commands;
 mod docs;
+mod editing;
 mod limits;
 mod safety;
 

@@ -42,7 +42,7 @@ impl Context {
         self.options.rule.iter().cloned().fold(options, LoadOptions::with_rule)
     }
 
-    /// The same with half of the memory, for a command that keeps a copy of the pattern.
+    /// The same with half of the memory, for a command that holds two patterns.
     pub fn load_options_for_two(&self) -> LoadOptions {
         self.load_options().with_resources(self.resources.with_memory(self.resources.memory() / 2))
     }

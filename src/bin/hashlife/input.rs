@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hashlife::{Checkpoint, Control, LoadOptions, Pattern};
 
@@ -19,12 +19,40 @@ pub fn load(argument: &Path, context: &Context) -> Outcome<Pattern> {
     load_with(argument, &context.load_options(), &context.control, context)
 }
 
-/// A file always wins. Failing that, the argument may be a built-in name or an apgcode.
+/// Loads a pattern in half of the memory, for edits and searches that `--timeout` and signals stop.
+pub fn load_one_of_two(argument: &Path, context: &Context) -> Outcome<Pattern> {
+    let pattern = load_with(argument, &context.load_options_for_two(), &context.control, context)?;
+    Ok(pattern.with_control(context.control.clone()))
+}
+
+/// Refuses a list of patterns that names standard input twice.
+pub fn check_read_once<'a>(arguments: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<()> {
+    match arguments.into_iter().filter(|argument| is_standard_stream(argument)).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Failure::bad_input("standard input can be only one of the patterns")),
+    }
+}
+
+/// What a message calls the argument.
+pub fn shown(argument: &Path) -> String {
+    const LONGEST_RLE: usize = 40;
+    let text = argument.to_string_lossy();
+    match text.char_indices().nth(LONGEST_RLE) {
+        _ if is_standard_stream(argument) => "<stdin>".to_owned(),
+        Some((end, _)) if is_rle(argument) => format!("{}...", text[..end].replace('\n', " ")),
+        _ if is_rle(argument) => text.trim().replace('\n', " "),
+        _ => text.into_owned(),
+    }
+}
+
+/// A file always wins. Failing that, the argument may be RLE, a built-in name or an apgcode.
 pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, context: &Context) -> Outcome<Pattern> {
     let options = &options.clone().with_control(control.clone());
-    let shown = if is_standard_stream(argument) { "<stdin>".into() } else { argument.to_string_lossy() };
+    let shown = shown(argument);
     let loaded = if is_standard_stream(argument) {
         Pattern::read(Pipe::new(io::stdin().lock(), control), options)
+    } else if is_rle(argument) {
+        Pattern::read(argument.as_os_str().as_encoded_bytes(), options)
     } else {
         match Pipe::open(argument, File::options().read(true), control) {
             Ok(file) if !argument.is_dir() => Pattern::read(file, options),
@@ -43,6 +71,10 @@ pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, cont
     Checkpoint::remove_label(&mut pattern);
     pattern.notes().iter().for_each(|note| context.note(format!("{shown}: {note}")));
     Ok(pattern)
+}
+
+fn is_rle(argument: &Path) -> bool {
+    argument.to_string_lossy().trim_end().ends_with('!') && !argument.exists()
 }
 
 fn is_apgcode(text: &str) -> bool {

@@ -21,7 +21,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{advance, compare, completions, convert, patterns, period, render, series, soup, watch};
+use commands::{
+    advance, combine, compare, completions, convert, diff, find, patterns, period, render, series, soup, watch,
+};
 use context::Context;
 use failure::{Exit, Outcome};
 use options::Options;
@@ -30,7 +32,8 @@ use options::Options;
 #[derive(Parser)]
 #[command(name = "hashlife", version, max_term_width = 100)]
 #[command(after_help = "\
-PATTERN is a file, - for standard input, a built-in name such as gun, or an apgcode such as xq4_153.
+PATTERN is a file, - for standard input, a built-in name such as gun, an apgcode such as xq4_153,
+or RLE in single quotes, such as 'bo$2bo$3o!'.
 N is exact at any size up to 2^16384: 1000, 1,000,000, 1e6, 2^40, 3*2^50, 2^128-1.
 
 Examples:
@@ -53,8 +56,14 @@ enum Command {
     Period(period::Args),
     /// Run HashLife and the naive engine, and check that they agree cell for cell
     Compare(compare::Args),
-    /// Write a pattern in another format
+    /// Crop, turn or shift a pattern, or write it in another format
     Convert(convert::Args),
+    /// Write the union, intersection, difference or xor of some patterns
+    Combine(combine::Args),
+    /// Check whether two patterns have the same cells, and say how they differ
+    Diff(diff::Args),
+    /// Count and locate the copies of an object in a pattern
+    Find(find::Args),
     /// List or plot the population and bounding box over time
     Series(series::Args),
     /// Draw a pattern as a PNG, as an animated GIF or in the terminal
@@ -91,6 +100,9 @@ fn run(command: Command, context: &Context) -> Outcome<Exit> {
         Command::Period(args) => period::run(&args, context),
         Command::Compare(args) => compare::run(&args, context),
         Command::Convert(args) => convert::run(&args, context),
+        Command::Combine(args) => combine::run(&args, context),
+        Command::Diff(args) => diff::run(&args, context),
+        Command::Find(args) => find::run(&args, context),
         Command::Series(args) => series::run(&args, context),
         Command::Render(args) => render::run(&args, context),
         Command::Watch(args) => watch::run(&args, context),

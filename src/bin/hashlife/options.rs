@@ -2,7 +2,12 @@
 
 use std::time::Duration;
 
-use hashlife::Rule;
+use hashlife::{Integer, Rect, Rule};
+
+/// The help for a PATTERN argument.
+pub const PATTERN: &str = "A file, - for standard input, a built-in name, an apgcode, or RLE in single quotes";
+
+type Refusal = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -52,4 +57,29 @@ pub fn size(text: &str) -> Result<(u64, u64), &'static str> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0).ok_or("write a size like 640x480");
     Ok((side(width)?, side(height)?))
+}
+
+/// So many numbers with commas between them, in brackets or not.
+fn list<'a, const N: usize>(text: &'a str, example: &str) -> Result<[&'a str; N], Refusal> {
+    let inner = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+    let parts: Vec<_> = inner.split(',').collect();
+    let is_digit_group = |part: &&str| part.len() == 3 && part.starts_with('0');
+    let numbers = Some(parts).filter(|parts| !parts.iter().any(is_digit_group)).and_then(|parts| parts.try_into().ok());
+    Ok(numbers.ok_or(format!("write {N} numbers like {example}, with no comma inside a number"))?)
+}
+
+/// `X,Y`.
+pub fn point(text: &str) -> Result<(Integer, Integer), Refusal> {
+    let [x, y] = list(text, "-7,2^100")?;
+    Ok((x.parse()?, y.parse()?))
+}
+
+/// `X,Y,W,H`.
+pub fn rectangle(text: &str) -> Result<Rect, Refusal> {
+    let [x, y, width, height] = list(text, "-10,-10,80,60")?;
+    let rect = Rect::new(x.parse()?, y.parse()?, width.parse()?, height.parse()?);
+    if rect.width().min(rect.height()) == 0.into() {
+        return Err("its width and height are at least 1".into());
+    }
+    Ok(rect)
 }

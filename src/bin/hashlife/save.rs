@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use hashlife::report::StateReport;
 use hashlife::{Control, Format, Pattern};
 
 use crate::context::Context;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::output::{Destination, unused_path};
+use crate::text::print_state;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum FormatName {
@@ -84,6 +86,18 @@ impl PatternFile {
         self.write(pattern, control)?;
         warnings.iter().for_each(|warning| context.note(format!("{}: {warning}", self.destination.path().display())));
         Ok(())
+    }
+
+    /// Saves a command's whole result, and reports on it: in text only if it `is_news`.
+    pub fn deliver(&self, name: &str, pattern: &Pattern, is_news: bool, context: &Context) -> Outcome<Exit> {
+        context.catch_signals();
+        self.save(pattern, &context.control, context)?;
+        if is_news || context.options.json {
+            let mut report = StateReport::new(name, pattern);
+            report.output = Some(self.destination.path().display().to_string());
+            print_state(&report, self.destination.report_stream(), context)?;
+        }
+        Ok(Exit::Done)
     }
 
     /// Saves a pattern beside this file: see [`rescue_as`].

@@ -27,6 +27,8 @@ impl Text {
         text.row("Population", grouped(&report.population));
         text.row("Bounding box", report.bounding_box.as_ref().map_or("none".to_owned(), rectangle));
         text.optional("Background", report.background).optional("Viewport", report.viewport.as_ref().map(rectangle));
+        let met = report.met.map_or("", |met| if met { ", reached" } else { ", not reached" });
+        text.optional("Region", report.region.as_ref().map(|region| rectangle(region) + met));
         text.optional("Written to", report.output.as_ref());
         text
     }

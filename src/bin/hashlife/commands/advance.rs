@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use hashlife::report::{StateReport, grouped};
-use hashlife::{Checkpoint, Control, Natural, Oracle, Pattern, Stats, Universe};
+use hashlife::{Checkpoint, Control, Natural, Oracle, Pattern, Rect, Stats, Universe};
 
 use crate::console::{Stream, complain};
 use crate::context::Context;
@@ -20,9 +20,10 @@ use crate::{input, options, progress};
 #[command(after_help = "Examples:
   hashlife advance gun.rle --gens 2^40
   hashlife advance acorn --to 5206 -o ash.rle
+  hashlife advance gun --gens 1e9 --until-alive 1000,980,10,10
   hashlife advance big.mc.gz --gens 1e12 --checkpoint run.mc -o done.mc.gz")]
 pub struct Args {
-    /// A file, - for standard input, a built-in name or an apgcode
+    #[arg(help = crate::options::PATTERN)]
     pattern: PathBuf,
     /// How many generations to run, such as 1000, 1e6, 2^40 or 2^128-1
     #[arg(long, value_name = "N", group = "distance", allow_negative_numbers = true)]
@@ -30,6 +31,9 @@ pub struct Args {
     /// The generation to stop at
     #[arg(long, value_name = "N", group = "distance", allow_negative_numbers = true)]
     to: Option<Natural>,
+    /// Stop as soon as this rectangle holds a live cell, and exit with 1 if it never does
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = options::rectangle)]
+    until_alive: Option<Rect>,
     /// Write the result to this file, or - for standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -93,6 +97,8 @@ struct Ending<'a> {
     stats: Option<Stats>,
     /// Why it stopped short.
     stop: Option<Failure>,
+    /// Whether a cell reached the rectangle of `--until-alive`.
+    met: bool,
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
@@ -105,13 +111,14 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         };
         target.checked_sub(&pattern.generation()).ok_or_else(|| Failure::bad_input(past()))
     };
-    if args.engine == Engine::Naive && args.checkpoint.is_some() {
-        return Err(Failure::bad_input("--checkpoint needs the hashlife engine"));
+    if args.engine == Engine::Naive && (args.checkpoint.is_some() || args.until_alive.is_some()) {
+        return Err(Failure::bad_input("--checkpoint and --until-alive need the hashlife engine"));
     }
     let mut checkpoint = None;
     if let Some(path) = &args.checkpoint {
         let open = || {
             let run = Checkpoint::new(path, &pattern, &target, &context.control)?;
+            let run = args.until_alive.iter().cloned().fold(run, Checkpoint::with_region);
             Ok(args.checkpoint_every.into_iter().fold(run, Checkpoint::with_interval))
         };
         pattern = checkpoint.insert(CheckpointFile::new(path, output.as_ref(), open)?).resume(pattern, context)?;
@@ -125,7 +132,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         let generations = unchecked.map_or_else(|| universe.check_naive(&generations, control), Ok)?;
         let mut oracle = Oracle::new(universe.pattern())?;
         let stop = stopped_early(progress::watching(context, control, || oracle.advance(generations, control)))?;
-        return conclude(args, Ending { pattern: &oracle.pattern()?, stats: None, stop }, output, checkpoint, context);
+        let ending = Ending { pattern: &oracle.pattern()?, stats: None, stop, met: false };
+        return conclude(args, ending, output, checkpoint, context);
     }
     let save_if_due = |pattern: &Pattern| {
         // A checkpoint that fails is no reason to lose the run. The last one decides the exit code.
@@ -136,16 +144,13 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         }
         Ok(())
     };
-    let stop = stopped_early(progress::watching(context, control, || {
-        universe.advance_in_stages(&generations, control, save_if_due)
-    }))?;
-    conclude(
-        args,
-        Ending { pattern: universe.pattern(), stats: Some(universe.stats()), stop },
-        output,
-        checkpoint,
-        context,
-    )
+    let outcome = progress::watching(context, control, || match &args.until_alive {
+        Some(region) => universe.advance_until_alive(region, &generations, control, save_if_due),
+        None => universe.advance_in_stages(&generations, control, save_if_due).map(|()| false),
+    });
+    let (met, stop) = (matches!(outcome, Ok(true)), stopped_early(outcome.map(drop))?);
+    let ending = Ending { pattern: universe.pattern(), stats: Some(universe.stats()), stop, met };
+    conclude(args, ending, output, checkpoint, context)
 }
 
 /// Saves all that can be saved, and reports, whatever else fails.
@@ -156,9 +161,10 @@ fn conclude(
     checkpoint: Option<CheckpointFile>,
     context: &Context,
 ) -> Outcome<Exit> {
-    let Ending { pattern, stats, stop } = ending;
+    let Ending { pattern, stats, stop, met } = ending;
     let mut report = StateReport::new(args.pattern.to_string_lossy(), pattern);
     report.complete = stop.is_none();
+    (report.region, report.met) = (args.until_alive.clone(), args.until_alive.is_some().then_some(met));
     if stop.as_ref().is_some_and(|stop| stop.exit == Exit::Limit)
         && stats
             .as_ref()
@@ -183,7 +189,8 @@ fn conclude(
     report.stats = stats.filter(|_| context.options.stats);
     let stream = output.map_or(Stream::Out, |output| output.destination.report_stream());
     failures.extend(print_state(&report, stream, context).err());
-    Ok(failures.iter().map(complain).max().unwrap_or(Exit::Done))
+    let verdict = if report.met == Some(false) { Exit::CheckFailed } else { Exit::Done };
+    Ok(failures.iter().map(complain).fold(verdict, Exit::max))
 }
 
 /// Writes a result, and returns the name written. If the format is too small, the write is stopped,

@@ -17,7 +17,7 @@ use crate::{input, progress};
   hashlife compare acorn --gens 1000
   hashlife soup --size 64x64 | hashlife compare - --gens 500 --rule B36/S23:T100,80")]
 pub struct Args {
-    /// A file, - for standard input, a built-in name or an apgcode
+    #[arg(help = crate::options::PATTERN)]
     pattern: PathBuf,
     /// How many generations to run
     #[arg(long, value_name = "N", allow_negative_numbers = true)]

@@ -1,9 +1,12 @@
 //! One module for each command, with its arguments and its `run`.
 
 pub mod advance;
+pub mod combine;
 pub mod compare;
 pub mod completions;
 pub mod convert;
+pub mod diff;
+pub mod find;
 pub mod patterns;
 pub mod period;
 pub mod render;

@@ -56,7 +56,7 @@ impl Sharing {
   hashlife period demonoid.mc.gz --expect 2^21
   hashlife period ship.rle --after 1e6 --timeout 5m")]
 pub struct Args {
-    /// Files, - for standard input, built-in names or apgcodes
+    /// Files, - for standard input, built-in names, apgcodes, or RLE in single quotes
     #[arg(required = true, value_name = "PATTERN")]
     patterns: Vec<PathBuf>,
     /// Examine the pattern as it is this many generations later

@@ -27,7 +27,7 @@ const MAX_SIDE: u64 = 16_384;
   hashlife render gun --gens 2^40 -o gun.png
   hashlife render gun --frames 30 --viewport -2,-2,60,40 -o gun.gif")]
 pub struct Args {
-    /// A file, - for standard input, a built-in name or an apgcode
+    #[arg(help = crate::options::PATTERN)]
     pattern: PathBuf,
     /// How many generations to run before the first frame
     #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = options::duration)]
     delay: Duration,
     /// The cells to show: left, top, width and height [default: fit the pattern]
-    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = viewport)]
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = options::rectangle)]
     viewport: Option<Rect>,
     /// The image's size in pixels, or the drawing's in characters [default: the viewport's shape]
     #[arg(long, value_name = "WxH", value_parser = options::size)]
@@ -53,18 +53,6 @@ pub struct Args {
     /// The .png or .gif file to write, or - for standard output [default: draw in the terminal]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-}
-
-fn viewport(text: &str) -> Result<Rect, Box<dyn std::error::Error + Send + Sync>> {
-    let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
-        return Err("write it like -10,-10,80,60".into());
-    };
-    let rect = Rect::new(x.parse()?, y.parse()?, width.parse()?, height.parse()?);
-    if rect.width().min(rect.height()) == 0.into() {
-        Err("its width and height are at least 1".into())
-    } else {
-        Ok(rect)
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

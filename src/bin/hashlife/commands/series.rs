@@ -10,8 +10,8 @@ use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
 use crate::output::Destination;
 use crate::plot::Plot;
-use crate::text::print_state;
-use crate::{input, progress};
+use crate::text::{print_state, rectangle};
+use crate::{input, options, progress};
 
 /// Without `--every`, the steps are the shortest that make no more than this many.
 const DEFAULT_STEPS: u64 = 1000;
@@ -21,9 +21,10 @@ const MAX_PLOTTED: u64 = 100_000;
 #[command(after_help = "Examples:
   hashlife series r-pentomino --gens 1200 --every 10
   hashlife series acorn --gens 6000 -o acorn.svg
+  hashlife series gun --gens 300 --every 1 --region 40,26,5,5
   hashlife series max --gens 2^100 --log -o max.svg")]
 pub struct Args {
-    /// A file, - for standard input, a built-in name or an apgcode
+    #[arg(help = crate::options::PATTERN)]
     pattern: PathBuf,
     /// How many generations to run; the first and the last are always sampled
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -34,9 +35,31 @@ pub struct Args {
     /// Sample at each power of two, and plot on logarithmic axes
     #[arg(long, conflicts_with = "every")]
     log: bool,
+    /// Measure only these cells: left, top, width and height
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = options::rectangle)]
+    region: Option<Rect>,
     /// The .csv, .jsonl or .svg file to write, or - for standard output
     #[arg(long, short, value_name = "FILE", default_value = "-")]
     output: PathBuf,
+}
+
+impl Args {
+    /// The cells that are measured.
+    fn sample(&self, pattern: &Pattern) -> hashlife::Result<Pattern> {
+        self.region.as_ref().map_or_else(|| Ok(pattern.clone()), |region| pattern.cropped(region))
+    }
+
+    fn report(&self, sample: &Pattern) -> StateReport {
+        let mut report = StateReport::new(self.pattern.to_string_lossy(), sample);
+        report.region.clone_from(&self.region);
+        report
+    }
+
+    fn title(&self, pattern: &Pattern) -> String {
+        let name = pattern.name().map_or_else(|| input::shown(&self.pattern), Into::into);
+        let region = self.region.as_ref().map(|region| format!(", within {}", rectangle(region)));
+        format!("{name} ({}){}", pattern.rule(), region.unwrap_or_default())
+    }
 }
 
 enum Sink {
@@ -47,10 +70,8 @@ enum Sink {
 
 impl Sink {
     fn new(args: &Args, destination: &Destination, pattern: &Pattern, context: &Context) -> Outcome<Self> {
-        let title =
-            || format!("{} ({})", pattern.name().map_or(args.pattern.to_string_lossy(), Into::into), pattern.rule());
         match destination.extension().as_str() {
-            "svg" => Ok(Self::Svg(Plot::new(title(), args.log))),
+            "svg" => Ok(Self::Svg(Plot::new(args.title(pattern), args.log))),
             "json" | "jsonl" | "ndjson" => Ok(Self::JsonLines),
             "csv" => Ok(Self::Csv),
             _ if context.options.json => Ok(Self::JsonLines),
@@ -66,9 +87,7 @@ impl Sink {
                 let bounds = pattern.bounding_box().map_or(",,,".to_owned(), fields);
                 writeln!(out, "{},{},{bounds}", pattern.generation(), pattern.population())?;
             }
-            Self::JsonLines => {
-                writeln!(out, "{}", serde_json::to_string(&StateReport::new(args.pattern.to_string_lossy(), pattern))?)?
-            }
+            Self::JsonLines => writeln!(out, "{}", serde_json::to_string(&args.report(pattern))?)?,
             Self::Svg(plot) => plot.add(pattern),
         }
         out.flush()
@@ -93,7 +112,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
             writeln!(out, "generation,population,x,y,width,height")?;
         }
         while stop.is_none() {
-            sink.add(out, args, universe.pattern())?;
+            sink.add(out, args, &args.sample(universe.pattern())?)?;
             let done = elapsed(universe.pattern().generation());
             let Some(left) = args.gens.checked_sub(&done).filter(|left| *left > 0.into()) else { break };
             let step = if args.log { done.max(1.into()) } else { every.clone() };
@@ -115,7 +134,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         false => progress::showing(context, status, |_| destination.write_in_part(&mut sample_all)),
     }?;
     if !destination.is_stream() || context.options.stats {
-        let mut report = StateReport::new(args.pattern.to_string_lossy(), universe.pattern());
+        let mut report = args.report(&args.sample(universe.pattern())?);
         (report.complete, report.output, report.stats) =
             (stop.is_none(), Some(written.display().to_string()), context.stats(&universe));
         print_state(&report, destination.report_stream(), context)?;

@@ -14,7 +14,7 @@ Examples:
   hashlife watch gun
   hashlife soup --size 60x30 | hashlife watch - --rule B3/S23:T80,40")]
 pub struct Args {
-    /// A file, - for standard input, a built-in name or an apgcode
+    #[arg(help = crate::options::PATTERN)]
     pattern: PathBuf,
 }
 

@@ -1,0 +1,82 @@
+//! `hashlife combine`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use hashlife::Pattern;
+use hashlife::report::grouped;
+
+use crate::context::Context;
+use crate::failure::{Exit, Failure, Outcome};
+use crate::save::{FormatArgs, PatternFile};
+use crate::{input, options};
+
+#[derive(clap::Args)]
+#[command(after_help = "The cells stay where they are; `hashlife convert` moves them. The result has the first
+pattern's generation.
+
+Examples:
+  hashlife combine left.rle right.rle -o both.rle
+  hashlife convert glider - --shift 20,20 | hashlife combine gun - -o scene.rle
+  hashlife combine before.mc after.mc --op xor -o changes.mc")]
+pub struct Args {
+    #[arg(help = options::PATTERN, value_name = "PATTERN", required = true)]
+    patterns: Vec<PathBuf>,
+    /// The file to write, or - for standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Which cells to keep
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Operation::Union)]
+    op: Operation,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Operation {
+    /// Those in any pattern
+    Union,
+    /// Those in every pattern
+    Intersection,
+    /// Those in the first and in no other
+    Difference,
+    /// Those in an odd number of the patterns
+    Xor,
+}
+
+impl Operation {
+    fn apply(self, a: &Pattern, b: &Pattern) -> hashlife::Result<Pattern> {
+        match self {
+            Self::Union => a.union(b),
+            Self::Intersection => a.intersection(b),
+            Self::Difference => a.difference(b),
+            Self::Xor => a.symmetric_difference(b),
+        }
+    }
+
+    fn sign(self) -> &'static str {
+        match self {
+            Self::Union => " + ",
+            Self::Intersection => " & ",
+            Self::Difference => " - ",
+            Self::Xor => " ^ ",
+        }
+    }
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    let file = PatternFile::new(&args.output, &args.format)?;
+    input::check_read_once(&args.patterns)?;
+    let (first, others) = args.patterns.split_first().ok_or_else(|| Failure::bad_input("name a pattern"))?;
+    let mut result = input::load_one_of_two(first, context)?;
+    for name in others {
+        let other = input::load_one_of_two(name, context)?;
+        result = args.op.apply(&result, &other).map_err(|error| Failure::about(input::shown(name), error))?;
+        if other.generation() != result.generation() {
+            let [theirs, kept] = [&other, &result].map(|pattern| grouped(pattern.generation()));
+            context.note(format!("{} is at generation {theirs}, and the result at {kept}", input::shown(name)));
+        }
+    }
+    let names: Vec<_> = args.patterns.iter().map(|name| name.to_string_lossy()).collect();
+    file.deliver(&names.join(args.op.sign()), &result, true, context)
+}

@@ -1,0 +1,81 @@
+//! `hashlife find`.
+
+use std::path::PathBuf;
+
+use hashlife::report::{FindReport, StateReport, grouped};
+use hashlife::{Found, Natural, Pattern, Sighting, Universe};
+
+use crate::console::Stream;
+use crate::context::Context;
+use crate::failure::{Exit, Failure, Outcome};
+use crate::text::{Text, point, print_state};
+use crate::{input, options, progress};
+
+#[derive(clap::Args)]
+#[command(after_help = "A copy is the object in any orientation and any phase, with every cell next to it dead.
+
+Examples:
+  hashlife find gun glider --gens 2^40
+  hashlife find acorn xs6_696 --gens 5206 --limit 100
+  hashlife find ash.mc '2o$obo$bo!'")]
+pub struct Args {
+    #[arg(help = options::PATTERN)]
+    pattern: PathBuf,
+    /// The pattern to look for; unless it is a file, it takes the rule of the first
+    object: PathBuf,
+    /// How many generations to run the pattern first
+    #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
+    gens: Natural,
+    /// The most positions to list, up to a million; all copies are counted
+    #[arg(long, value_name = "K", default_value_t = 10, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    limit: u32,
+}
+
+impl Args {
+    fn load_object(&self, pattern: &Pattern, context: &Context) -> Outcome<Pattern> {
+        let mut options = context.load_options_for_two();
+        if !input::is_stream(&self.object) && !self.object.is_file() {
+            options = options.with_rule(pattern.rule().clone());
+        }
+        input::load_with(&self.object, &options, &context.control, context)
+    }
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    input::check_read_once([&args.pattern, &args.object])?;
+    let mut universe = Universe::new(input::load_one_of_two(&args.pattern, context)?);
+    let (object, object_name) = (args.load_object(universe.pattern(), context)?, input::shown(&args.object));
+    context.catch_signals();
+    let search = || {
+        universe.advance_with(&args.gens, &context.control)?;
+        universe.pattern().find(&object, args.limit as usize).map_err(|error| Failure::about(&object_name, error))
+    };
+    let outcome = progress::watching(context, &context.control, search);
+    let mut state = StateReport::new(args.pattern.to_string_lossy(), universe.pattern());
+    (state.complete, state.stats) = (outcome.is_ok(), context.stats(&universe));
+    if outcome.as_ref().is_err_and(|failure| failure.exit >= Exit::Limit) {
+        print_state(&state, Stream::Out, context)?;
+    }
+    let found = outcome?;
+    if found.period.is_none() {
+        context.note(format!("{object_name} was not found to be periodic, so only this phase of it was sought"));
+    }
+    let mut text = Text::of_state(&state);
+    let copies = if found.count == 1.into() { "copy" } else { "copies" };
+    text.headline(format!("Found {} {copies} of {object_name}.", grouped(&found.count)));
+    text.optional("Positions", positions(&found)).stats(state.stats.as_ref(), context);
+    text.print(&FindReport::new(state, args.object.to_string_lossy(), &found), Stream::Out, context)?;
+    Ok(Exit::Done)
+}
+
+fn positions(found: &Found) -> Option<String> {
+    let places: Vec<_> = found.first.iter().map(|copy| point(&copy.x, &copy.y)).collect();
+    let width = places.iter().map(String::len).max()?;
+    let line = |(place, copy): (&String, &Sighting)| match found.period {
+        Some(2..) => format!("{place:width$}  {}, phase {}", copy.transform, copy.phase),
+        _ => format!("{place:width$}  {}", copy.transform),
+    };
+    let unlisted = found.count.checked_sub(&(places.len() as u64).into()).filter(|rest| *rest > 0.into());
+    let lines = places.iter().zip(&found.first).map(line);
+    Some(Vec::from_iter(lines.chain(unlisted.map(|rest| format!("and {} more", grouped(rest))))).join("\n"))
+}
