@@ -1,9 +1,10 @@
 //! Criterion benchmarks. Each starts from a cold universe, as a run of the command does.
 
+use std::fs::File;
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput};
-use hashlife::{Control, Format, LoadOptions, Natural, Pattern, Resources, Universe};
+use hashlife::{Control, Format, LoadOptions, Natural, Pattern, Rect, Resources, Transform, Universe};
 
 fn options(rule: &str) -> LoadOptions {
     let rule = rule.parse().expect("a valid rule");
@@ -78,10 +79,78 @@ fn identifying(criterion: &mut Criterion) {
         .bench_function("identify/20 soups", |bencher| bencher.iter(|| soups.iter().map(identify).collect::<Vec<_>>()));
 }
 
+fn at_generation(pattern: &Pattern, generation: &str) -> Pattern {
+    let mut universe = cold(pattern);
+    universe.advance(&generation.parse().expect("a number")).expect("room for the run");
+    universe.pattern().clone()
+}
+
+/// A thousand ways for two gliders to meet, head on and at right angles, each placed and identified.
+fn collide_gliders() -> hashlife::Result<()> {
+    let mut glider = Universe::new(builtin("glider"));
+    let target = glider.pattern().clone();
+    for _phase in 0..4 {
+        for (transform, lane, delay) in [Transform::Flip, Transform::FlipX]
+            .into_iter()
+            .flat_map(|transform| (0..125).map(move |way| (transform, way % 25 - 12, way / 25)))
+        {
+            let (x, y) = if transform == Transform::Flip {
+                (24 + lane + delay, 24 + delay)
+            } else {
+                (24 + delay, lane / 2 - delay)
+            };
+            let both = target.union(&glider.pattern().placed(transform, &x.into(), &y.into())?)?;
+            assert!(Universe::new(both).identify(&Control::new())?.proved);
+        }
+        glider.advance(&1.into())?;
+    }
+    Ok(())
+}
+
+/// `HASHLIFE_BENCH_PATTERN` may name a large file to crop, in place of a soup with about a million cells.
+fn editing(criterion: &mut Criterion) {
+    let (gun, glider) = (builtin("gun"), builtin("glider"));
+    criterion.bench_function("editing/run gun 2^40 and find gliders", |bencher| {
+        bencher.iter(|| at_generation(&gun, "2^40").find(&glider, 10).expect("room for the search"))
+    });
+    let large = std::env::var_os("HASHLIFE_BENCH_PATTERN").map_or_else(
+        || soup("editing", 1536, "Life"),
+        |path| Pattern::read(File::open(path).expect("a file"), &LoadOptions::default()).expect("a pattern"),
+    );
+    let bounds = large.bounding_box().expect("some cells");
+    let third = |side: Natural| side.checked_div(&3.into()).unwrap_or_default();
+    let (width, height) = (third(bounds.width()), third(bounds.height()));
+    let middle = Rect::new(&bounds.x() + &width.clone().into(), &bounds.y() + &height.clone().into(), width, height);
+    criterion.bench_function("editing/copy and crop", |bencher| {
+        bencher.iter(|| cold(&large).pattern().cropped(&middle).expect("room for the crop"))
+    });
+    criterion.bench_function("editing/1000 collisions", |bencher| bencher.iter(|| collide_gliders().expect("room")));
+}
+
+#[cfg(feature = "picture")]
+fn drawing(criterion: &mut Criterion) {
+    use hashlife::picture::{Drawing, Figure, Medium};
+
+    let mut figure = Figure::default();
+    figure.frames = 100;
+    let scenes = [
+        ("gun", builtin("gun")),
+        ("acorn", at_generation(&builtin("acorn"), "3000")),
+        ("soup", soup("gif", 1024, "Life")),
+    ];
+    for (name, pattern) in scenes {
+        let record = || Drawing::new(cold(&pattern).pattern(), &figure, Medium::Gif)?.write(std::io::sink());
+        criterion
+            .bench_function(&format!("gif of 100 frames/{name}"), |bencher| bencher.iter(|| record().expect("a GIF")));
+    }
+}
+
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
-    for benchmarks in [kernel, interning, parsing, runs, identifying] {
+    for benchmarks in [kernel, interning, parsing, runs, identifying, editing] {
         benchmarks(&mut criterion);
     }
+    #[cfg(feature = "picture")]
+    drawing(&mut criterion);
     criterion.final_summary();
 }

@@ -31,6 +31,8 @@ mod kernel;
 mod naive;
 mod num;
 mod pattern;
+#[cfg(feature = "picture")]
+pub mod picture;
 #[cfg(feature = "report")]
 pub mod report;
 mod resources;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 /// The most digits that are shown in full.
-const IN_FULL: usize = 36;
+pub(crate) const IN_FULL: usize = 36;
 
 /// An integer with its digits in groups of three, or if it is huge, its leading digits and its size.
 pub fn grouped(number: impl Display) -> String {

@@ -184,6 +184,28 @@ fn render_writes_images_of_the_size_asked() {
 }
 
 #[test]
+fn figures_take_their_options_and_text_refuses_them() {
+    let folder = Folder::new();
+    folder.expect(
+        0,
+        "hashlife render acorn --gens 6000 --ash --theme dark --color gold --title Ash --scale-bar --counter -o a.svg",
+    );
+    let svg = String::from_utf8(folder.read("a.svg")).unwrap();
+    assert!(["#0f121a", "#ffd700", ">Ash<", ">20 cells<", ">Generation 6,000<"].iter().all(|part| svg.contains(part)));
+    let followed = folder.expect(0, "hashlife render glider --frames 2 --step 400 --follow | grep -v Generation").out;
+    assert_eq!(followed[..followed.len() / 2], followed[followed.len() / 2..]);
+    folder.expect(
+        0,
+        "hashlife render gun --frames 2 --follow=-1,1/4 -o a.gif; hashlife series gun --gens 9 --theme dark -o b.svg",
+    );
+    for options in
+        ["--title T", "--colour white -o b.png", "--colour '#0008' -o b.png", "--follow", "--frames 2 -o b.svg"]
+    {
+        folder.expect(2, &format!("hashlife render gun {options}"));
+    }
+}
+
+#[test]
 fn every_command_has_examples_and_completions() {
     let folder = Folder::new();
     let completions = folder.expect(0, "hashlife completions bash").out;

@@ -4,6 +4,8 @@ mod algebra;
 mod analysis;
 mod drawings;
 mod engine;
+#[cfg(feature = "picture")]
+mod figures;
 mod formats;
 mod mutation;
 mod pictures;

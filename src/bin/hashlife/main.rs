@@ -8,9 +8,7 @@ mod identity;
 mod input;
 mod options;
 mod output;
-mod picture;
 mod pipe;
-mod plot;
 mod progress;
 mod save;
 mod signals;
@@ -66,7 +64,7 @@ enum Command {
     Find(find::Args),
     /// List or plot the population and bounding box over time
     Series(series::Args),
-    /// Draw a pattern as a PNG, as an animated GIF or in the terminal
+    /// Draw a pattern as a PNG, an SVG or an animated GIF, or in the terminal
     Render(render::Args),
     /// Run, explore and edit a pattern in the terminal
     Watch(watch::Args),

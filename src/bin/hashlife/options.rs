@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use hashlife::picture::{Colour, Theme};
 use hashlife::{Integer, Rect, Rule};
 
 /// The help for a PATTERN argument.
@@ -33,6 +34,40 @@ pub struct Options {
     /// Show no progress and no notes
     #[arg(long, short, global = true)]
     pub quiet: bool,
+}
+
+/// How a figure looks.
+#[derive(clap::Args)]
+pub struct Look {
+    /// A title for the figure
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// Dark on white, or pale on near black [default: light]
+    #[arg(long, ignore_case = true)]
+    theme: Option<ThemeName>,
+    /// The colour of cells and text, as in CSS: gold, '#0a8'
+    #[arg(long, value_name = "C", visible_alias = "color")]
+    colour: Option<Colour>,
+    /// The colour behind them
+    #[arg(long, value_name = "C")]
+    background: Option<Colour>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum ThemeName {
+    Light,
+    Dark,
+}
+
+impl Look {
+    pub fn is_given(&self) -> bool {
+        self.title.is_some() || self.theme.is_some() || self.colour.is_some() || self.background.is_some()
+    }
+
+    pub fn theme(&self) -> hashlife::Result<Theme> {
+        let named = if self.theme == Some(ThemeName::Dark) { Theme::DARK } else { Theme::LIGHT };
+        self.colour.into_iter().try_fold(self.background.map_or(named, Theme::on), Theme::with_live)
+    }
 }
 
 fn memory(text: &str) -> Result<u64, String> {

@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use hashlife::picture::Plot;
 use hashlife::report::{StateReport, grouped};
 use hashlife::{Natural, Pattern, Rect, Universe};
 
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
 use crate::output::Destination;
-use crate::plot::Plot;
 use crate::text::{print_state, rectangle};
 use crate::{input, options, progress};
 
@@ -41,6 +41,8 @@ pub struct Args {
     /// The .csv, .jsonl or .svg file to write, or - for standard output
     #[arg(long, short, value_name = "FILE", default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    look: options::Look,
 }
 
 impl Args {
@@ -58,7 +60,7 @@ impl Args {
     fn title(&self, pattern: &Pattern) -> String {
         let name = pattern.name().map_or_else(|| input::shown(&self.pattern), Into::into);
         let region = self.region.as_ref().map(|region| format!(", within {}", rectangle(region)));
-        format!("{name} ({}){}", pattern.rule(), region.unwrap_or_default())
+        self.look.title.clone().unwrap_or_else(|| format!("{name} ({}){}", pattern.rule(), region.unwrap_or_default()))
     }
 }
 
@@ -71,7 +73,8 @@ enum Sink {
 impl Sink {
     fn new(args: &Args, destination: &Destination, pattern: &Pattern, context: &Context) -> Outcome<Self> {
         match destination.extension().as_str() {
-            "svg" => Ok(Self::Svg(Plot::new(args.title(pattern), args.log))),
+            "svg" => Ok(Self::Svg(Plot::new(args.title(pattern), args.log).with_theme(args.look.theme()?))),
+            _ if args.look.is_given() => Err(Failure::bad_input("a title and colours need a plot; give -o NAME.svg")),
             "json" | "jsonl" | "ndjson" => Ok(Self::JsonLines),
             "csv" => Ok(Self::Csv),
             _ if context.options.json => Ok(Self::JsonLines),

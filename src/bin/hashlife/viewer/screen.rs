@@ -8,16 +8,29 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{execute, queue};
 use hashlife::report::grouped;
-use hashlife::{Control, Natural, Pattern};
+use hashlife::{Natural, Pattern};
 
 use super::state::{Question, Viewer};
-use crate::picture::layout::Layout;
-use crate::picture::{Camera, text};
 
 const KEYS: [&str; 2] = [
     "space play/pause  n step  + - speed  g go to  r reset  t toggle  s save  q quit",
     "arrows/hjkl pan  HJKL pan far  i o zoom in/out  f fit  esc stop",
 ];
+
+/// Two characters for each cell, so that it comes out square.
+fn whole_cells(densities: &[f32], columns: usize) -> Vec<String> {
+    let cell = |&density: &f32| if density > 0.5 { "██" } else { "· " };
+    densities.chunks(columns).map(|row| row.iter().map(cell).collect()).collect()
+}
+
+/// Two samples in each character, one above the other, each lit if it has any live cell.
+fn half_blocks(densities: &[f32], columns: usize) -> Vec<String> {
+    let line = |pair: &[f32]| {
+        let lit = |place: usize| usize::from(pair.get(place).is_some_and(|&density| density > 0.0));
+        (0..columns).map(|x| [' ', '▀', '▄', '█'][lit(x) + 2 * lit(columns + x)]).collect()
+    };
+    densities.chunks(2 * columns).map(line).collect()
+}
 
 /// The terminal is restored when this is dropped, and before a panic's message is printed.
 pub struct Screen(());
@@ -58,20 +71,10 @@ impl Screen {
         working: Option<f64>,
     ) -> hashlife::Result<()> {
         let (columns, rows) = viewer.samples();
-        let layout = Layout { view: viewer.view(), columns: columns as usize, rows: rows as usize, cell: Some(1) };
+        let densities = pattern.densities(&viewer.view(), columns as usize, rows as usize)?;
         let (picture, middle) = match viewer.zoom {
-            0 => {
-                let mut lines = Vec::new();
-                Camera::new(layout, false, u64::MAX, &Control::new()).take(pattern, &mut |row| {
-                    lines.push(text::line(row));
-                    Ok(())
-                })?;
-                (lines, (columns / 2 * 2, rows / 2))
-            }
-            _ => (
-                text::half_blocks(&pattern.densities(&layout.view, layout.columns, layout.rows)?, layout.columns),
-                (columns / 2, rows / 4),
-            ),
+            0 => (whole_cells(&densities, columns as usize), (columns / 2 * 2, rows / 2)),
+            _ => (half_blocks(&densities, columns as usize), (columns / 2, rows / 4)),
         };
         let activity = match working {
             Some(done) => format!("working {:.0}%", 100.0 * done),

@@ -1,10 +1,10 @@
 //! Fits a region of the plane to a picture.
 
-use hashlife::{Integer, Natural, Rect};
+use crate::{Integer, Natural, Rect};
 
 /// A view, and the grid of samples that is taken of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub(super) struct Layout {
     pub view: Rect,
     pub columns: usize,
     pub rows: usize,
@@ -12,9 +12,9 @@ pub struct Layout {
     pub cell: Option<usize>,
 }
 
-/// The space for a picture, in square pixels.
+/// The room for a picture, in square pixels.
 #[derive(Clone, Copy, Debug)]
-pub struct Space {
+pub(super) struct Room {
     pub width: usize,
     pub height: usize,
     /// Whether the picture must fill it, or may shrink to the region's shape.
@@ -32,7 +32,7 @@ fn scale(n: &Natural, times: &Natural, over: &Natural) -> Natural {
 }
 
 /// A rectangle at least as large, with the same centre.
-pub fn around(region: &Rect, width: Natural, height: Natural) -> Rect {
+fn around(region: &Rect, width: Natural, height: Natural) -> Rect {
     let back = |new: &Natural, old: Natural| {
         Integer::from(new.checked_sub(&old).and_then(|more| more.checked_div(&2.into())).unwrap_or_default())
     };
@@ -40,31 +40,30 @@ pub fn around(region: &Rect, width: Natural, height: Natural) -> Rect {
 }
 
 /// A bounding box with a little room around it.
-pub fn with_margin(bounds: Option<Rect>) -> Rect {
+pub(super) fn with_margin(bounds: Option<Rect>) -> Rect {
     let bounds = bounds.unwrap_or(Rect::new(0.into(), 0.into(), 1.into(), 1.into()));
     let margins = &scale(&bounds.width().max(bounds.height()), &1.into(), &50.into()) * &2.into();
     around(&bounds, &bounds.width() + &margins, &bounds.height() + &margins)
 }
 
 impl Layout {
-    pub fn fit(region: &Rect, space: Space) -> Self {
-        let small = |side: Natural, room: usize| side.to_u64().map(|side| side as usize).filter(|&side| side <= room);
-        if let (Some(columns), Some(rows)) = (small(region.width(), space.width), small(region.height(), space.height))
-        {
-            let cell = (space.width / columns).min(space.height / rows).min(space.largest_cell);
+    pub fn fit(region: &Rect, room: Room) -> Self {
+        let small = |side: Natural, most: usize| side.to_u64().map(|side| side as usize).filter(|&side| side <= most);
+        if let (Some(columns), Some(rows)) = (small(region.width(), room.width), small(region.height(), room.height)) {
+            let cell = (room.width / columns).min(room.height / rows).min(room.largest_cell);
             let (columns, rows) =
-                if space.exact { (space.width.div_ceil(cell), space.height.div_ceil(cell)) } else { (columns, rows) };
+                if room.exact { (room.width.div_ceil(cell), room.height.div_ceil(cell)) } else { (columns, rows) };
             return Self { view: around(region, natural(columns), natural(rows)), columns, rows, cell: Some(cell) };
         }
         // One side sets the scale, as so many cells to so many pixels.
-        let (width, height) = (natural(space.width), natural(space.height));
+        let (width, height) = (natural(room.width), natural(room.height));
         let is_wide = &region.width() * &height >= &region.height() * &width;
         let (cells, pixels) = if is_wide { (region.width(), width) } else { (region.height(), height) };
-        let samples = |side: Natural, room: usize| match space.exact {
-            true => room,
-            false => small(scale(&side, &pixels, &cells), room).unwrap_or(room).max(room.div_ceil(16)),
+        let samples = |side: Natural, most: usize| match room.exact {
+            true => most,
+            false => small(scale(&side, &pixels, &cells), most).unwrap_or(most).max(most.div_ceil(16)),
         };
-        let (columns, rows) = (samples(region.width(), space.width), samples(region.height(), space.height));
+        let (columns, rows) = (samples(region.width(), room.width), samples(region.height(), room.height));
         let view = around(region, scale(&natural(columns), &cells, &pixels), scale(&natural(rows), &cells, &pixels));
         Self { view, columns, rows, cell: None }
     }
@@ -79,7 +78,7 @@ mod tests {
         for (width, height) in [("3", "1"), ("800", "600"), ("801", "2"), ("5", "2^70"), ("2^4000", "3^2000")] {
             let region = Rect::new((-7).into(), 9.into(), width.parse().unwrap(), height.parse().unwrap());
             for exact in [false, true] {
-                let layout = Layout::fit(&region, Space { width: 800, height: 600, exact, largest_cell: 24 });
+                let layout = Layout::fit(&region, Room { width: 800, height: 600, exact, largest_cell: 24 });
                 assert_eq!(layout.view.union(&region), layout.view);
                 assert_eq!(layout.cell.is_some(), matches!(width, "3" | "800"));
                 assert!(layout.columns <= 800 && layout.rows <= 600);

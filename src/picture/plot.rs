@@ -4,17 +4,39 @@
 
 use std::fmt::Write;
 
-use hashlife::report::grouped;
-use hashlife::{Natural, Pattern};
+use super::Theme;
+use super::svg::escaped;
+use super::theme::Ink;
+use crate::num::digits::grouped;
+use crate::{Natural, Pattern};
 
 const WIDTH: f64 = 760.0;
 const HEIGHT: f64 = 640.0;
 const LEFT: f64 = 96.0;
 const RIGHT: f64 = WIDTH - 40.0;
-const COLOURS: [&str; 3] = ["#0072b2", "#d55e00", "#009e73"];
+const COLOURS: [&str; 3] = ["#1a86c8", "#d55e00", "#009e73"];
+const TITLE_SIZE: f64 = 16.0;
+/// A letter's width, as a share of the font's size.
+const ADVANCE: f64 = 0.6;
 
+/// A figure of a pattern's population and bounding box over time, at any size.
+///
+/// ```
+/// use hashlife::picture::Plot;
+/// use hashlife::{Pattern, Universe};
+///
+/// let (mut acorn, mut plot) = (Universe::new(Pattern::builtin("acorn").unwrap()), Plot::new("Acorn", false));
+/// for _ in 0..100 {
+///     plot.add(acorn.pattern());
+///     acorn.advance(&60.into())?;
+/// }
+/// assert!(plot.to_svg().contains("Population"));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Plot {
     title: String,
+    theme: Theme,
     log: bool,
     first_generation: Option<Natural>,
     /// The generations since the first, then the population, the width and the height.
@@ -80,10 +102,18 @@ impl Axis {
 }
 
 impl Plot {
-    pub fn new(title: String, log: bool) -> Self {
-        Self { title, log, first_generation: None, samples: Vec::new() }
+    /// With no samples yet, and logarithmic axes if `log` is true.
+    pub fn new(title: impl Into<String>, log: bool) -> Self {
+        Self { title: title.into(), theme: Theme::LIGHT, log, first_generation: None, samples: Vec::new() }
     }
 
+    /// Sets the colours of the text and the background.
+    #[must_use]
+    pub fn with_theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Measures the next sample.
     pub fn add(&mut self, pattern: &Pattern) {
         let generation = pattern.generation();
         let elapsed =
@@ -93,13 +123,15 @@ impl Plot {
         self.samples.push([elapsed, pattern.population(), width, height].map(|value| value.log10()));
     }
 
+    /// The figure.
     pub fn to_svg(&self) -> String {
-        let title = self.title.replace('&', "&amp;").replace('<', "&lt;").replace(char::is_control, " ");
+        let (title, Theme { live, background }) = (escaped(&self.title), self.theme);
+        let title_size = TITLE_SIZE.min((RIGHT - LEFT) / ADVANCE / self.title.chars().count() as f64);
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{HEIGHT}\" viewBox=\"0 0 {WIDTH} {HEIGHT}\" \
-             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\">\n<title>{title}</title>\n\
-             <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n\
-             <text x=\"{LEFT}\" y=\"28\" font-size=\"16\" font-weight=\"bold\">{title}</text>\n"
+             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\" fill=\"{live}\">\n<title>{title}</title>\n\
+             <rect width=\"100%\" height=\"100%\" fill=\"{background}\"/>\n\
+             <text x=\"{LEFT}\" y=\"28\" font-size=\"{title_size:.1}\" font-weight=\"bold\">{title}</text>\n"
         );
         let time = Axis::new(self.log, self.samples.iter().map(|sample| sample[0]));
         let time_title = match self.first_generation.as_ref().filter(|&first| *first > 0.into()) {
@@ -127,16 +159,17 @@ impl Plot {
     ) -> std::fmt::Result {
         let axis =
             Axis::new(self.log, self.samples.iter().flat_map(|sample| lines.iter().map(|&(column, _)| sample[column])));
+        let grid = self.theme.colour(Ink::GRID);
         let (x, y) = (|place: f64| LEFT + place * (RIGHT - LEFT), |place: f64| bottom + place * (top - bottom));
         for (x, label) in time.ticks().map(|(place, label)| (x(place), label)) {
-            writeln!(svg, "<path d=\"M{x:.1} {top}V{bottom}\" stroke=\"#e2e2e2\"/>")?;
+            writeln!(svg, "<path d=\"M{x:.1} {top}V{bottom}\" stroke=\"{grid}\"/>")?;
             writeln!(svg, "<text x=\"{x:.1}\" y=\"{}\" text-anchor=\"middle\">{label}</text>", bottom + 21.0)?;
         }
         for (y, label) in axis.ticks().map(|(place, label)| (y(place), label)) {
-            writeln!(svg, "<path d=\"M{LEFT} {y:.1}H{RIGHT}\" stroke=\"#e2e2e2\"/>")?;
+            writeln!(svg, "<path d=\"M{LEFT} {y:.1}H{RIGHT}\" stroke=\"{grid}\"/>")?;
             writeln!(svg, "<text x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{label}</text>", LEFT - 8.0, y + 4.5)?;
         }
-        writeln!(svg, "<path d=\"M{LEFT} {top}V{bottom}H{RIGHT}\" fill=\"none\" stroke=\"black\"/>")?;
+        writeln!(svg, "<path d=\"M{LEFT} {top}V{bottom}H{RIGHT}\" fill=\"none\" stroke=\"{}\"/>", self.theme.live)?;
         writeln!(
             svg,
             "<text transform=\"translate(22 {}) rotate(-90)\" text-anchor=\"middle\">{}</text>",

@@ -1,0 +1,208 @@
+//! Images, decoded by other people's decoders.
+
+use std::io::Cursor;
+
+use hashlife::picture::{Drawing, Figure, Framing, Medium, Pan, Plot, Theme};
+use hashlife::{Control, Error, Pattern, Resources};
+use proptest::prelude::*;
+
+use crate::sets::{Cells, cells, rect};
+use crate::{advanced, n, scene, seeded, soup};
+
+const WHITE: [u8; 3] = [255; 3];
+
+#[derive(Clone, Debug, PartialEq)]
+struct Image {
+    width: usize,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    fn places(&self, is_wanted: impl Fn([u8; 3]) -> bool) -> Cells {
+        let wanted = (0..self.pixels.len()).filter(|&pixel| is_wanted(self.pixels[pixel]));
+        wanted.map(|pixel| ((pixel % self.width) as i64, (pixel / self.width) as i64)).collect()
+    }
+}
+
+fn figure(change: impl FnOnce(&mut Figure)) -> Figure {
+    let mut figure = Figure::default();
+    change(&mut figure);
+    figure
+}
+
+fn draw(pattern: &Pattern, figure: &Figure, medium: Medium) -> Vec<u8> {
+    let mut file = Vec::new();
+    Drawing::new(pattern, figure, medium).unwrap().write(&mut file).unwrap();
+    file
+}
+
+fn png(pattern: &Pattern, figure: &Figure) -> Image {
+    let mut decoder = png::Decoder::new(Cursor::new(draw(pattern, figure, Medium::Png)));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+    Image { width, pixels: bytes.as_chunks().0.to_vec() }
+}
+
+/// Each frame as a viewer shows it, on top of those before.
+fn frames(file: &[u8]) -> Vec<Image> {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options.read_info(file).unwrap();
+    let (width, height) = (usize::from(decoder.width()), usize::from(decoder.height()));
+    let mut shown = Image { width, pixels: vec![[1, 2, 3]; width * height] };
+    let show = |frame: Result<gif::Frame<'_>, _>| {
+        for (pixel, &[red, green, blue, alpha]) in shown.pixels.iter_mut().zip(frame.unwrap().buffer.as_chunks().0) {
+            *pixel = if alpha == 0 { *pixel } else { [red, green, blue] };
+        }
+        shown.clone()
+    };
+    decoder.into_iter().map(show).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn each_frame_of_a_gif_is_the_png_of_its_generation(
+        seed: u64, side in 1..120u64, size in (1..330u64, 1..200u64), step in 0..9u64, changes: bool, counter: bool,
+        memory in prop_oneof![Just(300 << 10), Just(64 << 20)],
+    ) {
+        let (start, counter) = (soup(seed, side, "Life", Resources::default().with_memory(memory)), counter && size.0 > 200);
+        let view = (side / 2 + 1).min(size.0).min(size.1);
+        let still = figure(|figure| {
+            (figure.framing, figure.changes) = (Framing::Viewport(rect((-3, -3, view, view))), changes);
+            (figure.size, figure.counter) = (Some((size.0, size.1 + if counter { 44 } else { 0 })), counter);
+        });
+        let mut moving = still.clone();
+        (moving.frames, moving.step) = (3, step.into());
+        let expected = [0, 1, 2].map(|frame| png(&advanced(&start, &(frame * step).into()), &still));
+        prop_assert!(frames(&draw(&start, &moving, Medium::Gif)) == expected);
+    }
+
+    #[test]
+    fn shades_and_dots_do_not_depend_on_the_memory(seed: u64, side in 20..150u64) {
+        let [small, large] = [100 << 10, 64 << 20].map(|memory| {
+            let ash = advanced(&soup(seed, 24, "Life", Resources::default().with_memory(memory)), &900.into());
+            png(&ash, &figure(|figure| figure.size = Some((side, side))))
+        });
+        prop_assert!(small == large);
+    }
+}
+
+#[test]
+fn a_noisy_frame_that_fills_the_code_table_many_times_decodes() {
+    let (noise, figure) = (soup(1, 700, "Life", Resources::default()), figure(|figure| figure.size = Some((500, 500))));
+    assert!(frames(&draw(&noise, &figure, Medium::Gif)) == [png(&noise, &figure)]);
+}
+
+#[test]
+fn an_svg_has_the_cells_in_the_colours_asked() {
+    let pattern = soup(2, 300, "Life", Resources::default());
+    let gold = figure(|figure| {
+        figure.framing = Framing::Viewport(rect((0, 0, 300, 300)));
+        figure.theme = Theme::on("navy".parse().unwrap()).with_live("gold".parse().unwrap()).unwrap();
+    });
+    let text = String::from_utf8(draw(&pattern, &gold, Medium::Svg)).unwrap();
+    let (svg, mut drawn) = (roxmltree::Document::parse(&text).unwrap(), Cells::new());
+    for path in svg.descendants().filter(|node| node.has_tag_name("path") && node.attribute("fill") == Some("#ffd700"))
+    {
+        for run in path.attribute("d").unwrap().split('M').skip(1) {
+            let numbers: Vec<i64> = run.split([' ', 'h', 'v']).take(3).map(|number| number.parse().unwrap()).collect();
+            drawn.extend((0..numbers[2]).map(|along| (numbers[0] + along, numbers[1])));
+        }
+    }
+    assert!(drawn == cells(&pattern) && text.contains("#000080"));
+}
+
+#[test]
+fn a_title_stays_text() {
+    let (title, dot) = ("</title><script>a && b</script> ]]> 漢", scene(&[("o!", 0, 0)]));
+    let titled = figure(|figure| figure.title = Some(format!("{title}\u{1b}\u{ffff}")));
+    let plot = Plot::new(titled.title.clone().unwrap(), false).to_svg();
+    for text in [String::from_utf8(draw(&dot, &titled, Medium::Svg)).unwrap(), plot] {
+        let svg = roxmltree::Document::parse(&text).unwrap();
+        assert_eq!(svg.descendants().find(|node| node.has_tag_name("title")).unwrap().text().unwrap().trim(), title);
+        assert!(!svg.descendants().any(|node| node.has_tag_name("script")));
+    }
+    assert!(Drawing::new(&dot, &titled, Medium::Png).unwrap_err().to_string().contains("no `漢`"));
+}
+
+#[test]
+fn a_lone_cell_is_a_dot_in_full_ink_at_any_scale() {
+    let dense = soup(1, 256, "Life", Resources::default());
+    for distance in ["5000", "2^3000"] {
+        let lone = scene(&[("o!", 0, 0)]).shifted(&n(distance).into(), &n(distance).into()).unwrap();
+        let inked = png(&dense.union(&lone).unwrap(), &Figure::default()).places(|colour| colour == [16, 24, 48]);
+        assert!((9..=16).contains(&inked.iter().filter(|&&(x, y)| x > 900 && y > 900).count()), "{distance}");
+    }
+}
+
+#[test]
+fn the_scale_bar_is_as_long_as_it_says() {
+    for (cells, label, pixels) in [(100, "20 cells", 200), (3_000_000_000, "5×10^8 cells", 167)] {
+        let barred =
+            figure(|figure| (figure.framing, figure.scale_bar) = (Framing::Viewport(rect((9, 9, cells, cells))), true));
+        let dot = scene(&[("o!", 0, 0)]);
+        assert!(String::from_utf8(draw(&dot, &barred, Medium::Svg)).unwrap().contains(&format!(">{label}<")));
+        let image = png(&dot, &barred);
+        let middle = image.pixels.chunks(image.width).nth_back(21).unwrap();
+        assert_eq!(
+            middle.iter().rev().skip_while(|&&pixel| pixel == WHITE).take_while(|&&pixel| pixel != WHITE).count(),
+            pixels
+        );
+    }
+}
+
+#[test]
+fn a_followed_ship_stays_in_place() {
+    let ship = scene(&[("lwss", 0, 0)]);
+    let following =
+        figure(|figure| (figure.frames, figure.step, figure.pan) = (4, n("2^70+2"), Pan::following(&ship).ok()));
+    let shown = frames(&draw(&ship, &following, Medium::Gif));
+    assert!(shown[0] == shown[2] && shown[1] == shown[3] && shown[0] != shown[1] && shown[0].width < 300);
+    assert!(Pan::following(&scene(&[("gun", 0, 0)])).unwrap_err().to_string().contains("give a velocity"));
+}
+
+#[test]
+fn the_ash_fills_the_view_however_far_its_gliders_are() {
+    let late = advanced(&scene(&[("r-pentomino", 0, 0)]), &n("2^100"));
+    let drawing =
+        Drawing::new(&late, &figure(|figure| (figure.framing, figure.frames) = (Framing::Ash, 2)), Medium::Gif)
+            .unwrap();
+    assert_eq!(late.cropped(drawing.view()).unwrap().population(), (116 - 6 * 5).into());
+    assert!(drawing.view().width() < 120.into());
+}
+
+#[test]
+fn a_stopped_gif_keeps_its_whole_frames() {
+    struct Impatient(Vec<u8>, Control);
+    impl std::io::Write for Impatient {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.0.extend(bytes);
+            if self.0.len() > 2000 {
+                self.1.cancel();
+            }
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut out = Impatient(Vec::new(), Control::new());
+    let (gun, long) = (scene(&[("gun", 0, 0)]), figure(|figure| (figure.frames, figure.size) = (200, Some((90, 60)))));
+    let mut drawing = Drawing::new(&gun.with_control(out.1.clone()), &long, Medium::Gif).unwrap();
+    assert!(matches!(drawing.write(&mut out), Err(Error::Cancelled)));
+    assert_eq!(drawing.latest().unwrap().generation(), (frames(&out.0).len() as u64 - 1).into());
+}
+
+#[test]
+fn captions_that_do_not_fit_are_refused_with_a_size_that_would() {
+    let gun = scene(&[("gun", 0, 0)]);
+    let mut tight = figure(|figure| (figure.size, figure.counter, figure.scale_bar) = (Some((40, 40)), true, true));
+    let refusal = Drawing::new(&gun, &tight, Medium::Png).unwrap_err().to_string();
+    let (width, height) = refusal.rsplit(' ').next().unwrap().split_once('x').unwrap();
+    tight.size = Some((width.parse().unwrap(), height.parse().unwrap()));
+    assert_eq!(png(&gun, &tight).width.to_string(), width);
+}
