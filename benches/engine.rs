@@ -90,17 +90,12 @@ fn collide_gliders() -> hashlife::Result<()> {
     let mut glider = Universe::new(builtin("glider"));
     let target = glider.pattern().clone();
     for _phase in 0..4 {
-        for (transform, lane, delay) in [Transform::Flip, Transform::FlipX]
-            .into_iter()
-            .flat_map(|transform| (0..125).map(move |way| (transform, way % 25 - 12, way / 25)))
-        {
-            let (x, y) = if transform == Transform::Flip {
-                (24 + lane + delay, 24 + delay)
-            } else {
-                (24 + delay, lane / 2 - delay)
-            };
-            let both = target.union(&glider.pattern().placed(transform, &x.into(), &y.into())?)?;
-            assert!(Universe::new(both).identify(&Control::new())?.proved);
+        for (lane, distance) in (0..125).map(|way| (way % 9 - 4, 16 + way / 9)) {
+            for (transform, x, y) in [(Transform::Flip, distance + lane, distance), (Transform::FlipX, distance, lane)] {
+                let both = target.union(&glider.pattern().placed(transform, &x.into(), &y.into())?)?;
+                let analysis = Universe::new(both).identify(&Control::new())?;
+                assert!(analysis.proved && analysis.pre_period > Some(0.into()), "a collision");
+            }
         }
         glider.advance(&1.into())?;
     }

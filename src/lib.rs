@@ -20,6 +20,10 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/editing.md")]
+struct Editing;
+
 mod analysis;
 mod builtin;
 mod compare;

@@ -88,6 +88,9 @@ fn find_counts_all_and_lists_the_first() {
 #[test]
 fn until_alive_says_whether_it_was_met_and_resumes_only_its_own_run() {
     let folder = Folder::new();
+    std::fs::write(folder.0.path().join("old.mc"), include_str!("../fixtures/checkpoint-until-alive.mc")).unwrap();
+    let resumed = folder.expect(0, "hashlife advance acorn --gens 2^20 --until-alive 40,0,2,2 --checkpoint old.mc");
+    assert!(resumed.err.contains("resuming from"));
     let spark = "hashlife advance r-pentomino --gens 5000 --until-alive -15,37,1,1 --checkpoint c.mc --json";
     for _ in 0..2 {
         let report = folder.expect(0, spark).json();
