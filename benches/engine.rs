@@ -90,8 +90,9 @@ fn collide_gliders() -> hashlife::Result<()> {
     let mut glider = Universe::new(builtin("glider"));
     let target = glider.pattern().clone();
     for _phase in 0..4 {
-        for (lane, distance) in (0..125).map(|way| (way % 9 - 4, 16 + way / 9)) {
-            for (transform, x, y) in [(Transform::Flip, distance + lane, distance), (Transform::FlipX, distance, lane)] {
+        for (lane, distance) in (0..125).map(|way| (way % 7 - 3, 16 + way / 7)) {
+            for (transform, x, y) in [(Transform::Flip, distance + lane, distance), (Transform::FlipX, distance, lane)]
+            {
                 let both = target.union(&glider.pattern().placed(transform, &x.into(), &y.into())?)?;
                 let analysis = Universe::new(both).identify(&Control::new())?;
                 assert!(analysis.proved && analysis.pre_period > Some(0.into()), "a collision");

@@ -84,11 +84,14 @@ impl Space {
     }
 
     /// A tree of any space, as one of this.
-    pub fn adopt(&self, tree: &Tree, home: &Self) -> Result<Tree, Stop> {
+    pub fn adopt(&self, tree: &Tree, home: &Self, control: Option<&Control>) -> Result<Tree, Stop> {
         if std::ptr::eq(self, home) {
             return Ok(tree.clone());
         }
         let (mut store, from) = self.in_order(Self::store_mut, home);
-        store.retrying(|store| tree.copied(&from, store))
+        store.obey(control.cloned());
+        let copy = store.retrying(|store| tree.copied(&from, store));
+        store.obey(None);
+        copy
     }
 }

@@ -123,23 +123,27 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
     })
 }
 
-/// The least period of a pattern that recurs from its present state, if that is proved in the default time.
+/// The least period of a pattern that recurs from its present state, or none for one that is proved never to.
+/// It fails if neither is proved by the deadline, or in the default time if there is none.
 pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Option<BigUint>> {
-    let cycle = Subject::with(pattern, |subject| {
-        let searching = control.muted().with_timeout(DEFAULT_BUDGET);
-        let finding = Search::new(subject, Sightings::default()).run(subject, &searching)?;
-        subject.under(control, |subject| match finding {
+    Subject::with(pattern, |subject| {
+        let mut search = Search::new(subject, Sightings::default());
+        let Some(finding) = search.run(subject, &budgeted(&control.muted())) else {
+            control.check()?;
+            return Err(if search.short_of_memory { Error::OutOfMemory } else { Error::TimedOut });
+        };
+        let cycle = subject.under(control, |subject| match finding {
             Finding::Return(found) => Some(Cycle::of_return(subject, found)),
             Finding::Ash(ash) => Cycle::of_ash(subject, &ash),
             Finding::Emitter(_) => None,
-        })
-    });
-    control.check()?;
-    match cycle.map(|cycle| (cycle.found.period, cycle.onset)) {
-        Some((period, Ok(onset))) => Ok((onset.generation == pattern.state.generation).then_some(period)),
-        Some((_, Err(Obstacle::Stopped(stop)))) => Err(stop.into()),
-        _ => Ok(None),
-    }
+        });
+        let Some(Cycle { found, onset, .. }) = cycle else { return Ok(None) };
+        match onset {
+            Ok(onset) => Ok((onset.generation == pattern.state.generation).then_some(found.period)),
+            Err(Obstacle::Stopped(stop)) => Err(stop.into()),
+            Err(_) => Err(Error::too_large("the pattern comes to recur, but its least period is out of reach")),
+        }
+    })
 }
 
 fn budgeted(control: &Control) -> Control {

@@ -15,6 +15,7 @@ use crate::tree::{Level, SetOperation, State, Tree};
 /// These leave the pattern as it is, and return one that shares its memory, rule and generation. Coordinates
 /// are exact at any size, and the cost follows the distinct parts of a pattern and not its cells. Another
 /// pattern must have the same rule. Nothing wraps round a bounded grid, and a result that leaves one is an error.
+/// The name and comments stay with a pattern that is moved or turned, and not with one that is cut or combined.
 ///
 /// ```
 /// use hashlife::{Control, Kind, Pattern, Transform, Universe};
@@ -48,7 +49,9 @@ impl Pattern {
             return Err(Error::too_large(format!("the shift is past the limit of 2^{MAX_LOG2}")));
         }
         let (origin, landing) = (Rect::of_cell(&Offset::default()), Offset::new(dx.0.clone(), dy.0.clone()));
-        self.edited(|store, tree| Ok(tree.transformed(store, transform.symmetry(), &origin, &landing)?))
+        let placed =
+            self.built(|store, tree| Ok(tree.transformed(store, transform.symmetry(), &origin, &landing)?))?;
+        Ok(Self { description: self.description.clone(), ..placed })
     }
 
     /// The cells inside a rectangle.
@@ -141,7 +144,7 @@ impl Pattern {
         if region.reach_in_bits() + u64::from(size.ilog2()) > MAX_LOG2 + 1 {
             return Err(too_far());
         }
-        let (off, cells) = (on.operand(off)?, on.space.adopt(&self.state.tree, &self.space)?);
+        let (off, cells) = (on.operand(off)?, on.adopt(self)?);
         Self { control: self.control.clone().or(on.control.clone()), ..on.clone() }.built(|store, on| {
             let live = cells.cropped(store, region)?;
             let dead = Tree::rectangle(store, region)?.difference(store, &live)?;
@@ -199,12 +202,18 @@ impl Pattern {
     /// Another pattern's cells in this one's store, if it has the same rule.
     pub(crate) fn operand(&self, other: &Self) -> Result<Tree> {
         self.rule().check_same(other.rule())?;
-        Ok(self.space.adopt(&other.state.tree, &other.space)?)
+        self.adopt(other)
     }
 
-    /// The same pattern with other cells.
+    /// The same, whatever its rule.
+    pub(crate) fn adopt(&self, other: &Self) -> Result<Tree> {
+        Ok(self.space.adopt(&other.state.tree, &other.space, self.control.as_ref())?)
+    }
+
+    /// A pattern that keeps its name and comments only if it keeps its cells.
     fn edited(&self, edit: impl FnOnce(&mut Store, &Tree) -> Result<Tree>) -> Result<Self> {
-        Ok(Self { description: self.description.clone(), ..self.built(edit)? })
+        let edited = self.built(edit)?;
+        Ok(if edited == *self { self.clone() } else { edited })
     }
 
     /// A new pattern, which the name and comments of this one would not describe.

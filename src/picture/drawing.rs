@@ -39,6 +39,7 @@ impl Reel {
     fn play(&self, mut visit: impl FnMut(u32, &Pattern, Offset) -> Result<()>) -> Result<()> {
         let (mut universe, control) = (Universe::new(self.first.clone()), self.first.control());
         for number in 0..self.figure.frames {
+            control.check()?;
             if number > 0 {
                 universe.advance_with(&self.figure.step, &control.muted())?;
             }
@@ -87,7 +88,8 @@ impl Drawing {
         figure.check(medium)?;
         let length = &figure.step * &Natural::from(u64::from(figure.frames - 1));
         Universe::new(pattern.clone()).check_reach(&length)?;
-        let (first, reel) = (pattern.generation(), Reel { figure: figure.clone(), first: pattern.clone() });
+        let reel = Reel { figure: figure.clone(), first: pattern.clone() };
+        let first = pattern.generation();
         let (page, layout) = match medium {
             Medium::Text => (None, text::layout(&reel.region()?, figure)),
             _ => Page::fit(&reel.region()?, figure, [&first, &(&first + &length)])
@@ -114,9 +116,12 @@ impl Drawing {
     /// Writes the picture. If it is stopped after a whole frame, a GIF is still valid, with the frames so far.
     pub fn write(&mut self, mut out: impl Write) -> Result<()> {
         let Self { reel, medium, layout, page, latest } = self;
-        let (figure, memory, out) = (&reel.figure, reel.first.space.resources.memory(), &mut out);
+        let (figure, out) = (&reel.figure, &mut out);
+        let memory = reel.first.space.resources.memory();
         let mut camera = Camera::new(layout, memory);
-        (camera.marks_changes, camera.dots_lone_pixels, *latest) = (figure.changes, page.is_some(), None);
+        camera.marks_changes = figure.changes;
+        camera.dots_lone_pixels = page.is_some();
+        *latest = None;
         let mut for_each_frame = |draw: &mut dyn FnMut(&mut Frame<'_>) -> Result<()>| {
             reel.play(|_, pattern, gone| {
                 draw(&mut Frame { pattern, view: layout.view.translated(&gone), camera: &mut camera })?;

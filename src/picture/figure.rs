@@ -9,7 +9,7 @@ use num_integer::Integer as _;
 use super::Theme;
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
-use crate::{Integer, Natural, Pattern, Rect, Universe};
+use crate::{Integer, Kind, Natural, Pattern, Rect, Universe};
 
 const MAX_SIDE: u64 = 16_384;
 /// In characters.
@@ -25,7 +25,7 @@ pub enum Medium {
     Gif,
     /// One frame, as shapes and text.
     Svg,
-    /// Each frame as lines of block characters, under its generation. It has no title, scale bar or colours.
+    /// Each frame as lines of block characters, under its generation. It ignores the title, scale bar and theme.
     Text,
 }
 
@@ -139,16 +139,24 @@ pub struct Pan {
 }
 
 impl Pan {
-    /// That of the ship, rake or puffer which the pattern is or becomes, as [`Universe::identify`] finds it.
+    /// So many cells right and down in so many generations, which are at least 1.
+    pub fn new(dx: Integer, dy: Integer, generations: Natural) -> Result<Self> {
+        match generations == 0.into() {
+            true => Err(Error::invalid("a velocity takes at least one generation")),
+            false => Ok(Self { shift: Offset::new(dx.0, dy.0), generations: generations.0 }),
+        }
+    }
+
+    /// That of the ship, rake or puffer which the pattern is or becomes. It times out if
+    /// [`Universe::identify`] cannot tell.
     pub fn following(pattern: &Pattern) -> Result<Self> {
         let control = pattern.control().muted();
-        let motion = Universe::new(pattern.clone()).identify(&control)?.motion;
-        control.check()?;
-        let pan =
-            motion.map(|motion| Self { shift: Offset::new(motion.dx.0, motion.dy.0), generations: motion.period.0 });
-        pan.filter(|pan| !pan.shift.is_zero()).ok_or_else(|| {
-            Error::invalid("the pattern was not found to move as a whole; give a velocity to follow, such as 1,1/4")
-        })
+        let analysis = Universe::new(pattern.clone()).identify(&control)?;
+        match analysis.motion.filter(|motion| motion.speed().is_some()) {
+            Some(motion) => Self::new(motion.dx, motion.dy, motion.period),
+            None if analysis.kind == Kind::Unknown => Err(control.stop_reason().unwrap_or(Error::TimedOut)),
+            None => Err(Error::invalid("the pattern does not move as a whole")),
+        }
     }
 
     /// How far the camera has gone, to the nearest cell.
@@ -168,10 +176,6 @@ impl FromStr for Pan {
         let [dx, dy] = shift.trim().trim_matches(['(', ')']).split(',').collect::<Vec<_>>()[..] else {
             return Err(malformed());
         };
-        let (dx, dy, generations): (Integer, Integer, Natural) = (dx.parse()?, dy.parse()?, generations.parse()?);
-        match generations == 0.into() {
-            true => Err(malformed()),
-            false => Ok(Self { shift: Offset::new(dx.0, dy.0), generations: generations.0 }),
-        }
+        Self::new(dx.parse()?, dy.parse()?, generations.parse()?)
     }
 }

@@ -18,7 +18,9 @@ pub(super) const GRID_FROM: usize = 5;
 const SIDE_PER_ZOOM: usize = 1500;
 const PADDING: usize = 12;
 const BAR_THICKNESS: usize = 4;
-const NARROWEST_TITLE: usize = 480;
+/// The least width of a page with a title: if its size is given, and if not.
+const NARROWEST_TITLE: usize = 120;
+const USUAL_TITLE: usize = 480;
 /// The most characters in the scale bar's label, `5×10^4932 cells`.
 const LONGEST_SCALE: usize = 15;
 /// The scale bar takes at most this part of the width.
@@ -117,11 +119,15 @@ impl Page {
         let narrowest = narrowest_footer(figure, generations) * zoom;
 
         let (layout, width, cells) = if figure.size.is_some() {
-            let height = most_height.saturating_sub(header(most_width) + footer);
-            if most_width < narrowest || height == 0 {
-                let (width, height) = (narrowest.max(most_width), header(narrowest.max(most_width)) + footer + 1);
-                return Err(Error::invalid(format!("the captions need a size of at least {width}x{height}")));
+            let least_width = narrowest.max(if title.is_empty() { 0 } else { NARROWEST_TITLE * zoom });
+            if most_width < least_width {
+                return Err(Error::invalid(format!("the captions need a width of at least {least_width} pixels")));
             }
+            let captions = header(most_width) + footer;
+            if captions > most_height / 2 {
+                return Err(Error::invalid(format!("the captions need a height of at least {} pixels", 2 * captions)));
+            }
+            let height = most_height - captions;
             let room = Room { width: most_width, height, exact: true, largest_cell: usize::MAX };
             (Layout::fit(region, room), most_width, (most_width, height))
         } else {
@@ -131,7 +137,7 @@ impl Page {
             // With a closing grid line.
             let side = |samples: usize| samples * cell + usize::from(cell >= GRID_FROM);
             let cells = (side(layout.columns), side(layout.rows));
-            (layout, cells.0.max(narrowest).max(if title.is_empty() { 0 } else { NARROWEST_TITLE * zoom }), cells)
+            (layout, cells.0.max(narrowest).max(if title.is_empty() { 0 } else { USUAL_TITLE * zoom }), cells)
         };
         let cells = Area { left: (width - cells.0) / 2, top: header(width), width: cells.0, height: cells.1 };
         let title_line = |(text, number)| Label {

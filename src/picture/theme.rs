@@ -15,10 +15,23 @@ impl Colour {
         Self([0, 1, 2].map(|i| (f32::from(self.0[i]) * (1.0 - share) + f32::from(other.0[i]) * share).round() as u8))
     }
 
-    fn is_dark(self) -> bool {
-        /// The weights of red, green and blue in brightness, from ITU-R BT.601.
+    /// From 0 to 255.
+    fn brightness(self) -> f32 {
+        /// The weights of red, green and blue, from ITU-R BT.601.
         const LUMA: [f32; 3] = [0.299, 0.587, 0.114];
-        self.0.iter().zip(LUMA).map(|(&channel, weight)| f32::from(channel) * weight).sum::<f32>() < 128.0
+        self.0.iter().zip(LUMA).map(|(&channel, weight)| f32::from(channel) * weight).sum()
+    }
+
+    fn is_dark(self) -> bool {
+        self.brightness() < 128.0
+    }
+
+    /// It takes less of a difference in brightness than in one channel.
+    fn shows_on(self, other: Self) -> bool {
+        const BRIGHTNESS_APART: f32 = 24.0;
+        const CHANNEL_APART: u8 = 96;
+        (self.brightness() - other.brightness()).abs() >= BRIGHTNESS_APART
+            || self.0.iter().zip(other.0).any(|(ours, theirs)| ours.abs_diff(theirs) >= CHANNEL_APART)
     }
 }
 
@@ -74,9 +87,8 @@ impl Theme {
 
     /// With cells of this colour, unless they could not be told from the background.
     pub fn with_live(self, live: Colour) -> Result<Self> {
-        const LEAST_CONTRAST: u8 = 32;
         let background = self.background;
-        match live.0.iter().zip(background.0).any(|(ours, theirs)| ours.abs_diff(theirs) >= LEAST_CONTRAST) {
+        match live.shows_on(background) {
             true => Ok(Self { live, ..self }),
             false => Err(Error::invalid(format!("cells in {live} would not show on {background}"))),
         }
@@ -84,11 +96,13 @@ impl Theme {
 
     pub(super) fn colour(&self, ink: Ink) -> Colour {
         const GRID_SHADE: f32 = 0.15;
+        let contrasting = Self::on(self.background).live;
+        let mark = |usual: Colour| if usual.shows_on(self.background) { usual } else { usual.toward(contrasting, 0.5) };
         match ink {
-            Ink::GRID => self.background.toward(Self::on(self.background).live, GRID_SHADE),
+            Ink::GRID => self.background.toward(contrasting, GRID_SHADE),
             // The two marks differ in shape as well, so they survive printing in grey.
-            Ink::BIRTH => Colour([0, 158, 115]),
-            Ink::DEATH => Colour([213, 94, 0]),
+            Ink::BIRTH => mark(Colour([0, 158, 115])),
+            Ink::DEATH => mark(Colour([213, 94, 0])),
             _ => self.background.toward(self.live, ink.shade().min(1.0)),
         }
     }

@@ -154,6 +154,12 @@ impl Rule {
         self.grid
     }
 
+    /// The same rule on the unbounded plane.
+    #[must_use]
+    pub fn unbounded(&self) -> Self {
+        self.on_grid(None)
+    }
+
     pub(crate) fn on_grid(&self, grid: Option<Grid>) -> Self {
         Self { grid, ..self.clone() }
     }

@@ -15,7 +15,8 @@ pub enum Leeway {
     Shift,
     /// Any [`Transform`].
     Symmetry,
-    /// The phase of a periodic pattern, whose period is at most 100,000.
+    /// The phase of a periodic pattern, whose period is at most 100,000. Unless the phase in hand fits, the
+    /// comparison times out if the first pattern cannot be [identified](crate::Universe::identify).
     Phase,
 }
 
@@ -46,7 +47,7 @@ pub struct Diff {
     pub only_in_first: Pattern,
     /// The cells of the second that the first lacks.
     pub only_in_second: Pattern,
-    /// Whether phases were to be tried, and the first pattern was not found to have a period.
+    /// Whether phases were to be tried, and the first pattern was proved to have no period.
     pub lacks_period: bool,
 }
 

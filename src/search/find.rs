@@ -23,7 +23,7 @@ pub struct Found {
     pub count: Natural,
     /// The first of them, in the reading order of their positions.
     pub first: Vec<Sighting>,
-    /// The object's period. If none was found, it was sought only in the phase given.
+    /// The object's period, if it has one and all its phases were sought.
     pub period: Option<u64>,
 }
 
@@ -105,7 +105,8 @@ impl Pattern {
     ///
     /// A copy is the object in any of the eight orientations and, if it is periodic, in any phase, with every
     /// cell next to it dead. Equal sets of cells count once. A copy may cross the joined edges of a grid. The
-    /// object must have the same rule, on any grid or none, and a period of at most 100,000.
+    /// object must have the same rule, on any grid or none, and a period of at most 100,000. The search times out
+    /// if the object cannot be [identified](crate::Universe::identify).
     ///
     /// ```
     /// use hashlife::{Pattern, Universe};
@@ -117,24 +118,39 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn find(&self, object: &Self, limit: usize) -> Result<Found> {
-        self.rule().on_grid(None).check_same(&object.rule().on_grid(None))?;
+        self.check_search(object, limit)?;
+        let object = Self { control: self.control.clone(), ..object.copied_under(self.rule().unbounded())? };
+        let period = object.period()?;
+        let adopted = |phase: Result<(u64, Self)>| {
+            let (phase, pattern) = phase?;
+            Ok((phase, self.adopt(&pattern)?))
+        };
+        let phases = object.phases(period.unwrap_or(1), self.background())?.map(adopted).collect::<Result<Vec<_>>>()?;
+        Ok(Found { period, ..self.find_phases(&phases, limit)? })
+    }
+
+    /// The same for the object's cells as they are, in any orientation. It need not be identified.
+    pub fn find_one_phase(&self, object: &Self, limit: usize) -> Result<Found> {
+        self.check_search(object, limit)?;
+        self.find_phases(&[(0, self.adopt(object)?)], limit)
+    }
+
+    fn check_search(&self, object: &Self, limit: usize) -> Result<()> {
+        self.rule().unbounded().check_same(&object.rule().unbounded())?;
         if limit > MAX_LISTED {
             return Err(Error::too_large(format!("at most {MAX_LISTED} copies are listed")));
         }
         if object.state.tree.is_empty() {
             return Err(Error::invalid("the object has no live cells"));
         }
-        let object = Self { control: self.control.clone(), ..object.copied_under(self.rule().on_grid(None))? };
-        let period = object.period()?;
-        let adopted = |phase: Result<(u64, Self)>| {
-            let (phase, pattern) = phase?;
-            Ok((phase, self.space.adopt(&pattern.state.tree, &pattern.space)?))
-        };
-        let phases = object.phases(period.unwrap_or(1), self.background())?.map(adopted).collect::<Result<Vec<_>>>()?;
+        Ok(())
+    }
+
+    fn find_phases(&self, phases: &[(u64, Tree)], limit: usize) -> Result<Found> {
         let joined = self.rule().grid().filter(|grid| grid.topology != Topology::Plane);
         self.edit(|store| {
             let (mut count, mut corners, mut found) = (BigUint::ZERO, Tree::empty(store), Vec::new());
-            for shape in Shape::all(store, &phases)? {
+            for shape in Shape::all(store, phases)? {
                 let places = match &joined {
                     Some(grid) => shape.places_on(grid, store, &self.state.tree),
                     None => shape.places(store, &self.state.tree),
@@ -156,7 +172,7 @@ impl Pattern {
                 }
             }
             first.truncate(limit);
-            Ok(Found { count: Natural(count), first, period })
+            Ok(Found { count: Natural(count), first, period: None })
         })
     }
 }

@@ -10,11 +10,10 @@ use crate::universe::Universe;
 const MAX_PERIOD: u64 = 100_000;
 
 impl Pattern {
-    /// Its least period, if it recurs from its present state and that is proved within the time that
-    /// [`identify`](Universe::identify) takes by default.
+    /// Its least period, or none if it is proved not to recur from its present state.
     pub(super) fn period(&self) -> Result<Option<u64>> {
         let Some(period) = analysis::least_period(self, &self.control())? else { return Ok(None) };
-        let too_long = || Error::too_large(format!("its period, {period}, is past the limit of {MAX_PERIOD} phases"));
+        let too_long = || Error::too_large(format!("a period of {period} is past the limit of {MAX_PERIOD} phases"));
         u64::try_from(&period).ok().filter(|&period| period <= MAX_PERIOD).map(Some).ok_or_else(too_long)
     }
 

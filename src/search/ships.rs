@@ -16,7 +16,7 @@ const LARGEST_SHIP: u32 = 96;
 /// The gaps that may part the pieces of one ship, the likeliest first.
 const GAPS: [u32; 3] = [1, 3, 7];
 /// The most kinds of ship, or of flotilla, that are removed.
-const MAX_KINDS: usize = 256;
+const MAX_KINDS: usize = 32;
 
 /// The cells around the first one in `edge`, across gaps of up to `gap` dead cells.
 fn group_at(store: &mut Store, tree: &Tree, edge: &Rect, gap: u32) -> Result<Tree> {
@@ -30,7 +30,8 @@ fn group_at(store: &mut Store, tree: &Tree, edge: &Rect, gap: u32) -> Result<Tre
 
 impl Pattern {
     /// The bounding box of all but the spaceships that lie outside the rest, such as the gliders that a
-    /// methuselah or a gun has sent out. If there is nothing else, it is the box of those.
+    /// methuselah or a gun has sent out. If there is nothing else, it is the box of those. It knows ships of
+    /// period up to 128 and under about 100 cells across, and leaves out at most 32 kinds.
     ///
     /// ```
     /// use hashlife::{Pattern, Universe};
@@ -41,9 +42,12 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn ash_box(&self) -> Result<Option<Rect>> {
-        let mut rest = self.clone();
         // Nothing escapes from a grid.
-        for _ in 0..if self.rule().grid().is_none() { MAX_KINDS } else { 0 } {
+        if self.rule().grid().is_some() {
+            return Ok(self.bounding_box());
+        }
+        let mut rest = self.clone();
+        for _ in 0..MAX_KINDS {
             let Some(phases) = rest.outermost_ship()? else { break };
             rest = rest.built(|store, tree| {
                 let mut rest = tree.difference(store, &phases[0].1)?;

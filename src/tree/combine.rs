@@ -27,10 +27,12 @@ impl SetOperation {
     /// The answer for two squares that are equal, or of which one is empty.
     fn shortcut(self, a: NodeId, b: NodeId) -> Option<NodeId> {
         let kept_if = |in_a, in_b, square| if self.of_rows(in_a, in_b) == 1 { square } else { EMPTY };
-        match () {
-            () if b.is_empty() => Some(kept_if(1, 0, a)),
-            () if a.is_empty() => Some(kept_if(0, 1, b)),
-            () => (a == b).then(|| kept_if(1, 1, a)),
+        if b.is_empty() {
+            Some(kept_if(1, 0, a))
+        } else if a.is_empty() {
+            Some(kept_if(0, 1, b))
+        } else {
+            (a == b).then(|| kept_if(1, 1, a))
         }
     }
 }

@@ -196,7 +196,7 @@ fn figures_take_their_options_and_text_refuses_them() {
     assert_eq!(followed[..followed.len() / 2], followed[followed.len() / 2..]);
     folder.expect(
         0,
-        "hashlife render gun --frames 2 --follow=-1,1/4 -o a.gif; hashlife series gun --gens 9 --theme dark -o b.svg",
+        "hashlife render gun --frames 2 --pan -1,1/4 -o a.gif; hashlife series gun --gens 9 --theme dark -o b.svg",
     );
     for options in
         ["--title T", "--colour white -o b.png", "--colour '#0008' -o b.png", "--follow", "--frames 2 -o b.svg"]

@@ -26,6 +26,8 @@ fn convert_crops_then_transforms_then_shifts() {
     let expected = bounds("-1180591620717411303429", "13", "4", "12");
     assert_eq!(folder.expect(0, &format!("{command} --json")).json()["bounding_box"], expected);
     assert_eq!(folder.expect(0, "hashlife advance a.mc --gens 0 --json").json()["bounding_box"], expected);
+    assert!(!folder.expect(0, "hashlife convert gun - --crop 0,4,2,2").out.contains("Gosper"));
+    assert!(folder.expect(0, "hashlife convert gun - --crop 0,0,99,99 --shift 1,1").out.contains("Gosper"));
     assert!(folder.expect(0, command).out.contains("Population    16"));
     assert_eq!(folder.expect(0, "hashlife convert gun a.mc").out, "");
     assert!(folder.expect(0, "hashlife convert glider a.rle --rule B2/S34H --transform rcw").err.contains("lacks"));
@@ -41,7 +43,8 @@ fn a_bad_edit_names_its_cause_and_writes_nothing() {
         ("convert gun a.rle --crop 0,0,0,5", "at least 1"),
         ("convert gun a.rle --crop 0,0,5", "4 numbers"),
         ("combine gun 'x = 1, y = 1, rule = B36/S23\no!' -o a.rle", "B3/S23 and B36/S23"),
-        ("diff gun 'x = 1, y = 1, rule = B36/S23\no!'", "different rules"),
+        ("diff gun 'x = 1, y = 1, rule = B36/S23\no!'", "--rule sets one"),
+        ("diff 'bo$2bo$3o' glider", "end it with `!`"),
         ("diff - -", "only one"),
         ("find gun 'b!'", "no live cells"),
         ("advance gun --gens 1 --until-alive 0,0,1,1 --engine naive", "hashlife engine"),
@@ -83,6 +86,16 @@ fn find_counts_all_and_lists_the_first() {
         folder.expect(3, "hashlife find max block --gens 2^9000 --memory 1MiB --timeout 1s --json").json()["complete"],
         false
     );
+}
+
+#[test]
+fn a_period_that_is_not_found_gives_no_verdict() {
+    let folder = Folder::new();
+    for command in ["diff max glider --up-to phase", "find max max", "render max --follow"] {
+        assert!(folder.expect(3, &format!("hashlife {command} --timeout 300ms")).err.contains("time limit"));
+    }
+    assert_eq!(folder.expect(0, "hashlife find max max --one-phase --json").json()["count"], "1");
+    assert_eq!(folder.expect(0, "hashlife find glider pulsar --rule Life:T8,8 --json").json()["count"], "0");
 }
 
 #[test]

@@ -73,7 +73,7 @@ proptest! {
         let view = (side / 2 + 1).min(size.0).min(size.1);
         let still = figure(|figure| {
             (figure.framing, figure.changes) = (Framing::Viewport(rect((-3, -3, view, view))), changes);
-            (figure.size, figure.counter) = (Some((size.0, size.1 + if counter { 44 } else { 0 })), counter);
+            (figure.size, figure.counter) = (Some((size.0, size.1 + if counter { 88 } else { 0 })), counter);
         });
         let mut moving = still.clone();
         (moving.frames, moving.step) = (3, step.into());
@@ -162,7 +162,7 @@ fn a_followed_ship_stays_in_place() {
         figure(|figure| (figure.frames, figure.step, figure.pan) = (4, n("2^70+2"), Pan::following(&ship).ok()));
     let shown = frames(&draw(&ship, &following, Medium::Gif));
     assert!(shown[0] == shown[2] && shown[1] == shown[3] && shown[0] != shown[1] && shown[0].width < 300);
-    assert!(Pan::following(&scene(&[("gun", 0, 0)])).unwrap_err().to_string().contains("give a velocity"));
+    assert!(Pan::following(&scene(&[("gun", 0, 0)])).unwrap_err().to_string().contains("does not move"));
 }
 
 #[test]
@@ -198,11 +198,27 @@ fn a_stopped_gif_keeps_its_whole_frames() {
 }
 
 #[test]
-fn captions_that_do_not_fit_are_refused_with_a_size_that_would() {
-    let gun = scene(&[("gun", 0, 0)]);
-    let mut tight = figure(|figure| (figure.size, figure.counter, figure.scale_bar) = (Some((40, 40)), true, true));
-    let refusal = Drawing::new(&gun, &tight, Medium::Png).unwrap_err().to_string();
-    let (width, height) = refusal.rsplit(' ').next().unwrap().split_once('x').unwrap();
-    tight.size = Some((width.parse().unwrap(), height.parse().unwrap()));
-    assert_eq!(png(&gun, &tight).width.to_string(), width);
+fn captions_that_do_not_fit_are_refused_with_a_side_that_would() {
+    let mut tight = figure(|figure| (figure.title, figure.scale_bar) = (Some("Gosper's glider gun".into()), true));
+    let mut attempt = |size| {
+        tight.size = Some(size);
+        Drawing::new(&scene(&[("gun", 0, 0)]), &tight, Medium::Png).map(drop).map_err(|error| error.to_string())
+    };
+    assert!(attempt((40, 40)).unwrap_err().ends_with("a width of at least 222 pixels"));
+    assert!(attempt((222, 40)).unwrap_err().ends_with("a height of at least 232 pixels"));
+    assert_eq!(attempt((222, 232)), Ok(()));
+}
+
+#[test]
+fn marks_show_on_a_background_of_their_own_colour() {
+    let marked = figure(|figure| (figure.changes, figure.theme) = (true, Theme::on("#009e73".parse().unwrap())));
+    let colours = std::collections::BTreeSet::from_iter(png(&scene(&[("glider", 0, 0)]), &marked).pixels);
+    assert_eq!(colours.len(), ["background", "grid", "live", "born", "dying"].len());
+}
+
+#[test]
+fn frames_with_no_step_between_them_can_be_stopped() {
+    let endless = figure(|figure| (figure.frames, figure.step) = (u32::MAX, 0.into()));
+    let glider = scene(&[("glider", 0, 0)]).with_control(Control::new().with_timeout(std::time::Duration::ZERO));
+    assert!(matches!(Drawing::new(&glider, &endless, Medium::Gif), Err(Error::TimedOut)));
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use hashlife::{Checkpoint, Control, LoadOptions, Pattern};
 
 use crate::context::Context;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::pipe::{Pipe, is_standard_stream};
 
 /// Whether the argument names something that can be read only once.
@@ -23,6 +23,14 @@ pub fn load(argument: &Path, context: &Context) -> Outcome<Pattern> {
 pub fn load_one_of_two(argument: &Path, context: &Context) -> Outcome<Pattern> {
     let pattern = load_with(argument, &context.load_options_for_two(), &context.control, context)?;
     Ok(pattern.with_control(context.control.clone()))
+}
+
+/// Adds the cure to a failure that may be due to the rules of two patterns.
+pub fn advising_on_rules(failure: Failure, first: &Pattern, second: &Pattern) -> Failure {
+    match failure.exit == Exit::BadInput && first.rule() != second.rule() {
+        true => Failure::bad_input(format!("{}; --rule sets one for all", failure.message)),
+        false => failure,
+    }
 }
 
 /// Refuses a list of patterns that names standard input twice.
@@ -109,6 +117,7 @@ fn not_found(path: &Path) -> Failure {
     near.sort_by(|a, b| b.0.total_cmp(&a.0));
     let names: Vec<_> = near.iter().take(3).map(|(_, name)| name.display().to_string()).collect();
     let advice = match names.as_slice() {
+        [] if path.to_string_lossy().contains('$') => "if it is RLE, end it with `!`".to_owned(),
         [] => "`hashlife patterns` lists the built-in ones".to_owned(),
         names => format!("did you mean {}?", names.join(" or ")),
     };

@@ -71,7 +71,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let mut result = input::load_one_of_two(first, context)?;
     for name in others {
         let other = input::load_one_of_two(name, context)?;
-        result = args.op.apply(&result, &other).map_err(|error| Failure::about(input::shown(name), error))?;
+        let failure = |error| input::advising_on_rules(Failure::about(input::shown(name), error), &result, &other);
+        result = args.op.apply(&result, &other).map_err(failure)?;
         if other.generation() != result.generation() {
             let [theirs, kept] = [&other, &result].map(|pattern| grouped(pattern.generation()));
             context.note(format!("{} is at generation {theirs}, and the result at {kept}", input::shown(name)));

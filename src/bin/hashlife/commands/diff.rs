@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use hashlife::report::{DiffReport, counted};
-use hashlife::{Diff, Leeway, Mapping, Natural, Pattern, Transform};
+use hashlife::{Diff, Error, Leeway, Mapping, Natural, Pattern, Transform};
 
 use crate::console::Stream;
 use crate::context::Context;
@@ -38,7 +38,7 @@ enum Allowance {
     Shift,
     /// Any turn or reflection about the cell (0, 0)
     Symmetry,
-    /// Any phase of the first pattern, if it is periodic
+    /// Any phase of the first pattern, if it is periodic; a spaceship needs shift as well
     Phase,
 }
 
@@ -59,9 +59,18 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     context.catch_signals();
     let shown = names.map(|name| input::shown(name));
     let leeway: Vec<_> = args.up_to.iter().map(Leeway::from).collect();
-    let diff = first.diff(&second, &leeway).map_err(|error| Failure::about(shown.join(" and "), error))?;
+    let diff = first.diff(&second, &leeway).map_err(|error| {
+        if matches!(error, Error::TimedOut) && leeway.contains(&Leeway::Phase) {
+            context.note(format!("to try other phases, the period of {} must first be found", shown[0]));
+        }
+        input::advising_on_rules(Failure::about(shown.join(" and "), error), &first, &second)
+    })?;
     if diff.lacks_period && !diff.equal {
-        context.note(format!("{} was not found to be periodic, so no other phase was tried", shown[0]));
+        context.note(format!("{} is not periodic, so no other phase was tried", shown[0]));
+    }
+    if !first.rule().has_symmetry(diff.mapping.transform) {
+        context
+            .note(format!("the rule lacks the symmetry {}, so the two may evolve differently", diff.mapping.transform));
     }
     let report = DiffReport::new(names.map(|name| name.to_string_lossy().into_owned()), &diff, LISTED)?;
     describe(&shown, &diff)?.print(&report, Stream::Out, context)?;

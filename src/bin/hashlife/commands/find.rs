@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hashlife::report::{FindReport, StateReport, grouped};
-use hashlife::{Found, Natural, Pattern, Sighting, Universe};
+use hashlife::{Error, Found, Natural, Pattern, Sighting, Transform, Universe};
 
 use crate::console::Stream;
 use crate::context::Context;
@@ -26,6 +26,9 @@ pub struct Args {
     /// How many generations to run the pattern first
     #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
     gens: Natural,
+    /// Look only for the object's present phase, so that its period need not be found
+    #[arg(long)]
+    one_phase: bool,
     /// The most positions to list, up to a million; all copies are counted
     #[arg(long, value_name = "K", default_value_t = 10, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     limit: u32,
@@ -34,10 +37,21 @@ pub struct Args {
 impl Args {
     fn load_object(&self, pattern: &Pattern, context: &Context) -> Outcome<Pattern> {
         let mut options = context.load_options_for_two();
-        if !input::is_stream(&self.object) && !self.object.is_file() {
-            options = options.with_rule(pattern.rule().clone());
+        let is_file = input::is_stream(&self.object) || self.object.is_file();
+        if !is_file || context.options.rule.is_some() {
+            options = options.with_rule(pattern.rule().unbounded());
         }
         input::load_with(&self.object, &options, &context.control, context)
+    }
+
+    fn search(&self, pattern: &Pattern, object: &Pattern, context: &Context) -> Outcome<Found> {
+        let find = if self.one_phase { Pattern::find_one_phase } else { Pattern::find };
+        find(pattern, object, self.limit as usize).map_err(|error| {
+            if matches!(error, Error::TimedOut | Error::TooLarge { .. }) && !self.one_phase {
+                context.note("the object's period must be found first; --one-phase does without");
+            }
+            Failure::about(format!("looking for {}", input::shown(&self.object)), error)
+        })
     }
 }
 
@@ -48,7 +62,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     context.catch_signals();
     let search = || {
         universe.advance_with(&args.gens, &context.control)?;
-        universe.pattern().find(&object, args.limit as usize).map_err(|error| Failure::about(&object_name, error))
+        args.search(universe.pattern(), &object, context)
     };
     let outcome = progress::watching(context, &context.control, search);
     let mut state = StateReport::new(args.pattern.to_string_lossy(), universe.pattern());
@@ -57,8 +71,11 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         print_state(&state, Stream::Out, context)?;
     }
     let found = outcome?;
-    if found.period.is_none() {
-        context.note(format!("{object_name} was not found to be periodic, so only this phase of it was sought"));
+    if found.period.is_none() && !args.one_phase {
+        context.note(format!("{object_name} is not periodic, so only this phase of it was sought"));
+    }
+    if !Transform::ALL.into_iter().all(|transform| object.rule().has_symmetry(transform)) {
+        context.note("the rule lacks some symmetries, so a turned copy may evolve differently");
     }
     let mut text = Text::of_state(&state);
     let copies = if found.count == 1.into() { "copy" } else { "copies" };

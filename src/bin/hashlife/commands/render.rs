@@ -43,9 +43,12 @@ pub struct Args {
     /// Fit all but the spaceships that have left
     #[arg(long, conflicts_with = "viewport")]
     ash: bool,
-    /// Move the view with the pattern, or with --follow=1,1/4 by so many cells in so many generations
-    #[arg(long, value_name = "DX,DY/P", require_equals = true)]
-    follow: Option<Option<Pan>>,
+    /// Move the view with the ship, rake or puffer that the pattern is
+    #[arg(long)]
+    follow: bool,
+    /// Move the view by so many cells in so many generations, such as 1,1/4
+    #[arg(long, value_name = "DX,DY/P", allow_hyphen_values = true, conflicts_with = "follow")]
+    pan: Option<Pan>,
     /// The image's size in pixels, or the drawing's in characters [default: the viewport's shape]
     #[arg(long, value_name = "WxH", value_parser = options::size)]
     size: Option<(u64, u64)>,
@@ -85,10 +88,17 @@ impl Args {
     fn figure(&self, medium: Medium) -> hashlife::Result<Figure> {
         let mut figure = Figure::default();
         let fitted = if self.ash { Framing::Ash } else { Framing::Whole };
-        (figure.framing, figure.size) = (self.viewport.clone().map_or(fitted, Framing::Viewport), self.size);
-        (figure.frames, figure.step, figure.delay) = (self.frames, self.step.clone(), self.delay);
-        (figure.theme, figure.title) = (self.look.theme()?, self.look.title.clone());
-        (figure.scale_bar, figure.counter, figure.changes) = (self.scale_bar, self.counter, self.changes);
+        figure.framing = self.viewport.clone().map_or(fitted, Framing::Viewport);
+        figure.pan = self.pan.clone();
+        figure.size = self.size;
+        figure.frames = self.frames;
+        figure.step = self.step.clone();
+        figure.delay = self.delay;
+        figure.theme = self.look.theme()?;
+        figure.title = self.look.title.clone();
+        figure.scale_bar = self.scale_bar;
+        figure.counter = self.counter;
+        figure.changes = self.changes;
         if medium == Medium::Text && io::stdout().is_terminal() {
             // Text may scroll, so the terminal's height is no limit.
             figure.room = crossterm::terminal::size().ok().map(|(columns, _)| columns.into()).filter(|&room| room > 0);
@@ -103,11 +113,13 @@ impl Args {
         mut figure: Figure,
         medium: Medium,
         context: &Context,
-    ) -> hashlife::Result<Drawing> {
-        let pan = |given: Option<Pan>| given.map_or_else(|| Pan::following(universe.pattern()), Ok);
-        figure.pan = self.follow.clone().map(pan).transpose()?;
+    ) -> Outcome<Drawing> {
+        if self.follow {
+            let lost = |error| Failure::about("--follow found no velocity, which --pan could give", error);
+            figure.pan = Some(Pan::following(universe.pattern()).map_err(lost)?);
+        }
         universe.advance_with(&self.gens, &context.control)?;
-        Drawing::new(universe.pattern(), &figure, medium)
+        Ok(Drawing::new(universe.pattern(), &figure, medium)?)
     }
 
     fn report(&self, pattern: &Pattern, complete: bool) -> StateReport {
@@ -130,7 +142,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         reported.and_then(Result::err).unwrap_or(failure)
     };
     let drawing = progress::watching(context, control, || args.prepare(&mut universe, figure, medium, context));
-    let (mut drawing, mut stop) = (drawing.map_err(|error| report_stop(&universe, error.into()))?, None);
+    let mut drawing = drawing.map_err(|failure| report_stop(&universe, failure))?;
+    let mut stop = None;
     let written = destination.write_in_part(|out| {
         let outcome = match medium {
             Medium::Gif => progress::watching(context, control, || drawing.write(out)),
