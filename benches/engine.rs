@@ -95,7 +95,7 @@ fn collide_gliders() -> hashlife::Result<()> {
             {
                 let both = target.union(&glider.pattern().placed(transform, &x.into(), &y.into())?)?;
                 let analysis = Universe::new(both).identify(&Control::new())?;
-                assert!(analysis.proved && analysis.pre_period > Some(0.into()), "a collision");
+                assert!(analysis.proved && analysis.lifespan.or(analysis.pre_period) > Some(0.into()), "a collision");
             }
         }
         glider.advance(&1.into())?;
