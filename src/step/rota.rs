@@ -21,7 +21,7 @@ const BACKOFF: u32 = 8;
 const CHAOTIC_SHARE: f64 = 0.65;
 /// Where tiles have just proved faster, chaos has not ended until the share is below this. In a settling
 /// soup HashLife is as fast from about 0.5, but then takes twice the memory.
-const CALM_SHARE: f64 = 0.41;
+const CALM_SHARE: f64 = 0.32;
 /// Stages up to this long spend more on finding their way down a tree than on anything else.
 const SHORT_STAGE: f64 = 64.0;
 /// Tiles are laid only when HashLife has computed this many nodes for each, so that laying them costs
