@@ -32,7 +32,7 @@ pub(super) struct Thrift {
     hidden: Vec<(NodeId, NodeId)>,
     /// Thrifty collections since the stage began, or the store grew.
     collections: u32,
-    /// The stages since the store was last full.
+    /// The stages since the store was last full, and those carried over.
     stages: u64,
     /// The lengths when the stage began.
     lengths: Counts,
@@ -73,13 +73,15 @@ impl Store {
             Some(wanted) => wanted < USEFUL_SHARE && self.is_mostly_leaves(),
             None => in_flight.is_empty() && self.sample().count() < SMALLEST_SAMPLE,
         };
-        let is_ample = std::mem::take(&mut self.thrift.stages) >= MANY_STAGES;
+        let is_ample = self.thrift.stages >= MANY_STAGES;
+        // Half of a long life carries over, so that one burst of larger stages does not grow the store.
+        self.thrift.stages = if is_ample { self.thrift.stages / 2 } else { 0 };
         if (is_idle || is_ample) && self.bytes_of_nodes() >= SMALL && self.thrift.collections < PATIENCE {
             self.thrift.collections += 1;
             return self.shed(in_flight);
         }
         self.grow()?;
-        self.thrift.collections = 0;
+        (self.thrift.collections, self.thrift.stages) = (0, 0);
         self.hide_sample(in_flight.to_vec());
         Ok(Room::Ample)
     }
