@@ -140,6 +140,17 @@ fn a_signal_ends_a_wait_for_input() {
 }
 
 #[test]
+fn a_stream_does_not_hold_up_the_reports_before_it() {
+    let folder = Folder::new();
+    // The second pattern is written only once the first report has been read.
+    let relay = "hashlife period glider later --json --timeout 60s | { read -r first; echo '3o!' > later; cat; }";
+    folder.expect(0, "mkfifo later");
+    for _ in 0..20 {
+        assert_eq!(folder.expect(0, relay).json()["kind"], "oscillator");
+    }
+}
+
+#[test]
 fn a_huge_picture_can_be_stopped_and_leaves_no_file() {
     for name in ["out.png", "out.gif"] {
         let folder = Folder::new();

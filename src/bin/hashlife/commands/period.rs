@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{RwLock, mpsc};
+use std::time::Duration;
 
 use hashlife::report::{ErrorReport, PeriodReport, grouped};
 use hashlife::{Analysis, Control, Kind, Natural, Resources, Universe};
@@ -35,8 +36,14 @@ struct Sharing {
 }
 
 impl Sharing {
-    fn examine(&self, name: &Path, args: &Args, context: &Context) -> Outcome<Finding> {
-        if !input::is_stream(name) {
+    /// `is_next` tells whether all the patterns before this one are done.
+    fn examine(&self, name: &Path, is_next: impl Fn() -> bool, args: &Args, context: &Context) -> Outcome<Finding> {
+        if input::is_stream(name) {
+            // It holds all the memory while it waits for its writer, who may be waiting for the earlier reports.
+            while !is_next() && !context.interrupt.is_cancelled() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        } else {
             let _shared = self.memory.read();
             let outcome = examine(name, args, self.share, context);
             let was_cramped = outcome.as_ref().map_or_else(Failure::is_out_of_memory, |finding| finding.was_cramped);
@@ -92,12 +99,13 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         std::thread::scope(|scope| {
             let (sender, outcomes) = mpsc::channel();
             for sender in std::iter::repeat_n(sender, jobs) {
-                let next = &next;
+                let (next, done) = (&next, &done);
                 scope.spawn(move || {
                     let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
                     let mut places = places.take_while(|&place| place < total && !context.interrupt.is_cancelled());
                     places.try_for_each(|place| {
-                        sender.send((place, sharing.examine(&args.patterns[place], args, context))).ok()
+                        let is_next = || done.load(Relaxed) == place;
+                        sender.send((place, sharing.examine(&args.patterns[place], is_next, args, context))).ok()
                     });
                 });
             }
