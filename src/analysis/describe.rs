@@ -72,7 +72,7 @@ pub(super) fn recurrent(
         .and_then(|whole| needs_no_edges(subject, &whole.orbit).map(|()| whole));
     add_statistics(subject, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
     analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
-    analysis.name = analysis.apgcode.as_deref().filter(|_| subject.rule.on_grid(None).is_life()).and_then(names::name);
+    analysis.name = analysis.apgcode.as_deref().filter(|_| subject.rule.unbounded().is_life()).and_then(names::name);
     analysis.modulus =
         analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&subject.lists).unsigned_abs().into()));
     let census =
@@ -142,7 +142,7 @@ fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Resu
             *counts.entry((orbit.apgcode(&subject.lists)?, motion)).or_insert(0) += copies;
         }
     }
-    let is_life = subject.rule.on_grid(None).is_life();
+    let is_life = subject.rule.unbounded().is_life();
     let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
         name: names::name(&apgcode).filter(|_| is_life),
         apgcode,

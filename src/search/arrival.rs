@@ -13,8 +13,8 @@ use crate::error::{Error, Result, Stop};
 use crate::geometry::Rect;
 use crate::num::{Natural, ratio};
 use crate::pattern::Pattern;
-use crate::rule::grid::Topology;
-use crate::rule::{Parity, Rule};
+use crate::rule::grid::{Grid, Topology};
+use crate::rule::{Law, Parity};
 use crate::step::Stepper;
 use crate::store::{NodeId, Store};
 use crate::tree::{State, Tree};
@@ -75,8 +75,8 @@ impl Harmless {
 
 struct Lookout<'a> {
     region: &'a Rect,
-    rule: Rule,
-    strobes: bool,
+    law: Law,
+    grid: Option<Grid>,
     control: Control,
     harmless: Harmless,
     /// The cones of the stretches that are under way, the longest first, and the generations at which they end.
@@ -96,11 +96,11 @@ impl Lookout<'_> {
         let margin = BigInt::from(1) << log2;
         let mut reach = self.region.grown(&margin);
         // Past a joined edge the cone goes on elsewhere.
-        let joined = self.rule.grid().filter(|grid| grid.topology != Topology::Plane);
+        let joined = self.grid.filter(|grid| grid.topology != Topology::Plane);
         if let Some(grid) = joined.filter(|grid| grid.is_left_by(&reach)) {
             reach = state.tree.extent(&grid, &margin);
         }
-        let parity = if self.strobes && state.generation.bit(0) { Parity::Odd } else { Parity::Even };
+        let parity = self.law.parity(&state.generation);
         Ok(Cone { cells: state.tree.cropped(store, &reach)?, log2, parity })
     }
 
@@ -188,12 +188,11 @@ impl Universe {
         mut visit: impl FnMut(&Pattern) -> Result<()>,
     ) -> Result<bool> {
         self.check_reach(generations)?;
-        let (rule, start) = (self.pattern.rule().clone(), self.pattern.state.generation.clone());
-        let strobes = rule.law().strobes;
+        let (rule, start) = (self.pattern.rule(), self.pattern.state.generation.clone());
         let mut lookout = Lookout {
             region,
-            rule,
-            strobes,
+            law: rule.law(),
+            grid: rule.grid(),
             control: control.muted(),
             harmless: Harmless::default(),
             open: Vec::new(),

@@ -56,16 +56,12 @@ impl Shape {
         let mut shapes = Vec::new();
         for &(phase, ref tree) in phases {
             store.check()?;
+            let Some(bounds) = tree.bounds(store) else { continue };
             for transform in Transform::ALL {
-                let turned = tree.turned(store, transform)?;
-                let Some(bounds) = turned.bounds(store) else { continue };
-                let to_origin = Offset::default().minus(&bounds.corner());
-                shapes.push(Self {
-                    cells: turned.shifted(store, &to_origin)?,
-                    size: bounds.translated(&to_origin),
-                    transform,
-                    phase,
-                });
+                let cells = tree.transformed(store, transform.symmetry(), &bounds, &Offset::default())?;
+                let turned = bounds.transformed(transform);
+                let size = Rect::new(0.into(), 0.into(), turned.width(), turned.height());
+                shapes.push(Self { cells, size, transform, phase });
             }
         }
         let mut seen = FxHashSet::default();

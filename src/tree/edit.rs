@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among, full_squares};
 use crate::error::Stop;
-use crate::geometry::{Offset, Rect, Symmetry, Transform};
+use crate::geometry::{Offset, Rect, Symmetry};
 use crate::kernel::Leaf;
 use crate::store::quadrant::{NW, at, column, row};
 use crate::store::{NodeId, Quad, Store};
@@ -164,11 +164,6 @@ impl Tree {
         let Some((before, after)) = self.bounds(store).zip(other.bounds(store)) else { return Ok(None) };
         let shift = after.corner().minus(&before.corner());
         Ok((before.translated(&shift) == after && self.shifted(store, &shift)? == *other).then_some(shift))
-    }
-
-    /// The image that keeps the cell (0, 0) in place.
-    pub fn turned(&self, store: &mut Store, transform: Transform) -> Result<Self, Stop> {
-        self.transformed(store, transform.symmetry(), &Rect::from_edges(0, 0, 1, 1), &Offset::default())
     }
 
     /// The image under a symmetry, placed so that the image of `frame` has its top-left cell at `corner`.

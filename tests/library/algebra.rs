@@ -6,6 +6,7 @@ use hashlife::{Control, Error, Integer, Pattern, Rect, Resources, Rule, Transfor
 use proptest::prelude::*;
 
 use crate::sets::{self, Area, Cell, Cells, cells, rect};
+use crate::strategies::transform;
 use crate::{advanced, n, seeded, soup};
 
 /// Where the patterns of a test live.
@@ -87,10 +88,6 @@ fn stamp() -> impl Strategy<Value = Cells> {
 
 fn area(largest: u64) -> impl Strategy<Value = Area> {
     (-70..70i64, -70..70i64, 0..largest, 0..largest)
-}
-
-fn transform() -> impl Strategy<Value = Transform> {
-    prop::sample::select(&Transform::ALL[..])
 }
 
 /// Equal patterns have equal trees, so this also checks that a result is in its one right form.

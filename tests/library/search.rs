@@ -6,16 +6,12 @@ use hashlife::{Control, Leeway, Oracle, Pattern, Rect, Resources, Transform, Uni
 use proptest::prelude::*;
 
 use crate::sets::{self, Area, Cells, cells, rect};
-use crate::strategies::{any_rule, grid, random_pattern};
+use crate::strategies::{any_rule, grid, random_pattern, transform};
 use crate::{advanced, by_oracle, n, scene, seeded, soup};
 
 fn object() -> impl Strategy<Value = (Pattern, u64)> {
     let objects = [("block", 1), ("blinker", 2), ("glider", 4), ("lwss", 4), ("2o$obo$bo!", 1), ("pulsar", 3)];
     prop::sample::select(objects.to_vec()).prop_map(|(name, period)| (scene(&[(name, 0, 0)]), period))
-}
-
-fn transform() -> impl Strategy<Value = Transform> {
-    prop::sample::select(&Transform::ALL[..])
 }
 
 fn look(object: &Pattern, phase: u64, transform: Transform) -> Cells {

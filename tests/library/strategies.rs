@@ -1,6 +1,6 @@
 //! Random rules, grids and patterns.
 
-use hashlife::{Format, LoadOptions, Pattern};
+use hashlife::{Format, LoadOptions, Pattern, Transform};
 use proptest::prelude::*;
 
 pub fn life_like() -> impl Strategy<Value = String> {
@@ -57,4 +57,8 @@ pub fn random_pattern(
     cells.write(&mut rle, Format::Rle).unwrap();
     let body = String::from_utf8(rle).unwrap().lines().skip(3).collect::<String>();
     format!("#CXRLE Pos={x},{y} Gen={generation}\nx = 0, y = 0, rule = {rule}\n{body}").parse().unwrap()
+}
+
+pub fn transform() -> impl Strategy<Value = Transform> {
+    prop::sample::select(&Transform::ALL[..])
 }
