@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use num_traits::ToPrimitive;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -119,12 +119,16 @@ impl Universe {
 fn disagreement(pattern: &Pattern, oracle: &Oracle) -> Option<Difference> {
     let generation = pattern.generation();
     // With twice the cells or more, the patterns differ, and no list is needed to say so.
-    let Some(cells) = pattern.state.tree.cells(&pattern.store(), &oracle.origin, 2 * oracle.cells.len() + (1 << 16))
+    let limit = 2 * oracle.cells.len() + (1 << 16);
+    let Some(cells) = pattern.state.tree.list(&pattern.store(), &oracle.origin, limit, |cell, state| (cell, state))
     else {
         return Some(Difference { generation, cells: Vec::new() });
     };
-    let mut differing: Vec<_> = FxHashSet::from_iter(cells).symmetric_difference(&oracle.cells).copied().collect();
+    let cells = FxHashMap::from_iter(cells);
+    let either = cells.keys().chain(oracle.cells.keys()).copied();
+    let mut differing: Vec<_> = either.filter(|cell| cells.get(cell) != oracle.cells.get(cell)).collect();
     differing.sort_unstable_by_key(|&(x, y)| (y, x));
+    differing.dedup();
     let placed =
         differing.iter().take(LISTED).map(|(x, y)| (Integer(&oracle.origin.x + x), Integer(&oracle.origin.y + y)));
     (!differing.is_empty()).then(|| Difference { generation, cells: placed.collect() })
@@ -156,6 +160,7 @@ mod tests {
         let difference = universe.compare_to(oracle, 300, &control).unwrap().difference.unwrap();
         assert!(first > 0);
         assert_eq!(difference.generation, first.into());
-        assert_eq!(difference.cells.len(), right.cells.symmetric_difference(&wrong.cells).count());
+        let lacking = |a: &Oracle, b: &Oracle| a.cells.keys().filter(|cell| !b.cells.contains_key(cell)).count();
+        assert_eq!(difference.cells.len(), lacking(&right, &wrong) + lacking(&wrong, &right));
     }
 }

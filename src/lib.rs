@@ -1,4 +1,4 @@
-//! A fast, exact HashLife engine for Conway's Game of Life and every other two-state rule.
+//! A fast, exact HashLife engine for Conway's Game of Life and other cellular automata.
 //!
 //! Load a [`Pattern`], put it in a [`Universe`], and advance it or ask what it is.
 //!

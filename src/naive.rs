@@ -1,11 +1,11 @@
 //! The oracle: a plain grid, one cell and one generation at a time.
 //!
-//! It shares the rule's table with the engine, and nothing that steps. It is meant to be plainly
+//! It shares the rule's definition with the engine, and nothing that steps. It is meant to be plainly
 //! right, so it is not tuned.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -36,9 +36,10 @@ const CELL_BYTES: u64 = 256;
 #[derive(Clone, Debug)]
 pub struct Oracle {
     rule: Rule,
-    /// The cells that differ from the background, measured from `origin`.
-    pub(crate) cells: FxHashSet<Cell>,
-    background: bool,
+    /// The cells that differ from the background, measured from `origin`, and their states. A live
+    /// background inverts those.
+    pub(crate) cells: FxHashMap<Cell, u8>,
+    background: u8,
     pub(crate) origin: Offset,
     generation: Natural,
     description: Arc<Description>,
@@ -46,8 +47,8 @@ pub struct Oracle {
 }
 
 /// A cell and its neighbours, in reading order.
-fn neighbourhood((x, y): Cell) -> impl Iterator<Item = Cell> {
-    (y - 1..=y + 1).flat_map(move |y| (x - 1..=x + 1).map(move |x| (x, y)))
+fn neighbourhood((x, y): Cell) -> [Cell; 9] {
+    std::array::from_fn(|place| (x + place as i64 % 3 - 1, y + place as i64 / 3 - 1))
 }
 
 impl Oracle {
@@ -60,10 +61,11 @@ impl Oracle {
             origin.y = grid.rows().map_or(origin.y, |rows| rows.start.into());
         }
         let limit = resources.memory() / CELL_BYTES;
-        let cells = pattern.state.tree.cells(&pattern.store(), &origin, limit as usize).ok_or_else(|| {
+        let cells = pattern.state.tree.list(&pattern.store(), &origin, limit as usize, |cell, state| (cell, state));
+        let cells = cells.ok_or_else(|| {
             Error::too_large(format!("the naive engine holds {limit} cells in this much memory, at most 2^60 apart"))
         })?;
-        let (background, generation) = (pattern.background() == Background::Live, pattern.generation());
+        let (background, generation) = (u8::from(pattern.background() == Background::Live), pattern.generation());
         let description = pattern.description.clone();
         Ok(Self { rule, cells: cells.into_iter().collect(), background, origin, generation, description, resources })
     }
@@ -84,21 +86,21 @@ impl Oracle {
     /// The pattern as it is now.
     pub fn pattern(&self) -> Result<Pattern> {
         let mut store = Store::new(self.resources)?;
-        let tree = Canvas::of_cells(&mut store, &self.origin, self.cells.iter().copied())?;
+        let tree = Canvas::of_states(&mut store, &self.origin, self.rule.planes(), self.cells.clone())?;
         let pattern = Pattern::new(store, State { tree, generation: self.generation.0.clone() }, self.rule.clone())?;
         Ok(Pattern { description: self.description.clone(), ..pattern })
     }
 
     fn step(&mut self, control: &Control) -> Result<()> {
         control.check()?;
-        let background = self.rule.table().get(if self.background { 511 } else { 0 });
-        let near = self.cells.iter().flat_map(|&cell| neighbourhood(cell));
+        let background = self.rule.next_state(&[self.background; 9]);
+        let near = self.cells.keys().flat_map(|&cell| neighbourhood(cell));
         let candidates: FxHashSet<Cell> = near.filter_map(|cell| self.on_grid(cell)).collect();
-        let mut cells = FxHashSet::default();
+        let mut cells = FxHashMap::default();
         for (count, &cell) in candidates.iter().enumerate() {
-            let around = neighbourhood(cell).fold(0, |bits, cell| bits << 1 | usize::from(self.is_alive(cell)));
-            if self.rule.table().get(around) != background {
-                cells.insert(cell);
+            let state = self.rule.next_state(&neighbourhood(cell).map(|cell| self.state(cell)));
+            if state != background {
+                cells.insert(cell, state ^ background);
             }
             if count % 65_536 == 65_535 {
                 control.check()?;
@@ -109,8 +111,8 @@ impl Oracle {
         Ok(())
     }
 
-    fn is_alive(&self, cell: Cell) -> bool {
-        self.on_grid(cell).is_some_and(|cell| self.cells.contains(&cell)) != self.background
+    fn state(&self, cell: Cell) -> u8 {
+        self.on_grid(cell).and_then(|cell| self.cells.get(&cell).copied()).unwrap_or(0) ^ self.background
     }
 
     /// The cell of the grid that a position on it, or one step off it, stands for. The grid's

@@ -141,6 +141,11 @@ impl Universe {
         self.pattern.set_cell(x, y, alive)
     }
 
+    /// The same for a cell in any state. See [`Pattern::set_state`].
+    pub fn set_state(&mut self, x: &Integer, y: &Integer, state: u8) -> Result<()> {
+        self.pattern.set_state(x, y, state)
+    }
+
     /// Counts of the engine's work. See [`Stats`].
     pub fn stats(&self) -> Stats {
         let (store, stepper) = (self.pattern.store(), self.pattern.space.stepper());

@@ -69,7 +69,7 @@ pub(super) fn recurrent(
     let on_plane = whole
         .as_ref()
         .map_err(|&obstacle| obstacle)
-        .and_then(|whole| needs_no_edges(subject, &whole.orbit).map(|()| whole));
+        .and_then(|whole| check_is_object(subject, &whole.orbit).map(|()| whole));
     add_statistics(subject, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
     analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
     analysis.name = analysis.apgcode.as_deref().filter(|_| subject.rule.unbounded().is_life()).and_then(names::name);
@@ -82,8 +82,11 @@ pub(super) fn recurrent(
     analysis
 }
 
-/// Objects are things of the plane, so a pattern on a grid has them only if it runs the same there.
-fn needs_no_edges(subject: &Subject<'_>, orbit: &Orbit) -> Result<()> {
+/// Objects are things of two states and of the plane. A pattern on a grid has them only if it runs the same there.
+fn check_is_object(subject: &Subject<'_>, orbit: &Orbit) -> Result<()> {
+    if subject.rule.has_many_states() {
+        return Err(Obstacle::NotApplicable);
+    }
     if subject.rule.grid().is_none() {
         return Ok(());
     }
@@ -116,18 +119,21 @@ fn orbit(subject: &mut Subject<'_>, found: &Return, onset: &State) -> Result<Orb
 }
 
 fn add_statistics(subject: &Subject<'_>, analysis: &mut Analysis, orbit: Result<&Orbit>) {
+    // An orbit's cells have no states, so it cannot tell which of them change.
+    let whole =
+        orbit.and_then(|orbit| if subject.rule.has_many_states() { Err(Obstacle::NotApplicable) } else { Ok(orbit) });
     if analysis.kind == Kind::Oscillator {
-        let volatilities = analysis.or_omit(&["volatility", "strict_volatility"], orbit.map(Orbit::volatilities));
+        let volatilities = analysis.or_omit(&["volatility", "strict_volatility"], whole.map(Orbit::volatilities));
         (analysis.volatility, analysis.strict_volatility) = volatilities.unzip();
     }
-    let Some(orbit) = analysis.or_omit(&["heat", "min_population", "max_population", "envelope"], orbit) else {
+    analysis.heat = analysis.or_omit(&["heat"], whole.map(Orbit::heat));
+    let Some(orbit) = analysis.or_omit(&["min_population", "max_population", "envelope"], orbit) else {
         return;
     };
     let populations = orbit.phases.iter().map(|phase| Natural(phase.len().into()));
     (analysis.min_population, analysis.max_population) = (populations.clone().min(), populations.max());
     let (low, high) = corners(orbit.phases.iter().flatten());
     analysis.envelope = Some(Rect::from_edges(low.x, low.y, high.x + 1, high.y + 1).translated(&subject.origin));
-    analysis.heat = Some(orbit.heat());
 }
 
 /// Splits objects as a census does, and counts them by apgcode, and by motion if that is wanted.
@@ -217,6 +223,9 @@ pub(super) fn unknown(subject: &Subject<'_>, search: &Search) -> Analysis {
     let evidence = match search.emitters.rhythm {
         Some(lag) => {
             Some(format!("the population was gaining the same every {lag} generations, but no engine was proved"))
+        }
+        None if subject.rule.has_many_states() => {
+            Some("with more than two states, only a recurrence of the whole pattern is sought".to_owned())
         }
         None if subject.rule.grid().is_some() => {
             Some("on a bounded grid, only a recurrence of the whole pattern is sought".to_owned())

@@ -253,6 +253,6 @@ pub struct Analysis {
     /// How far a search that found nothing went.
     pub searched: Option<Searched>,
     /// The JSON keys of what was left out, because it would have cost far more than the search or
-    /// has no meaning on a bounded grid.
+    /// has no meaning on a bounded grid or with many states.
     pub omitted: Vec<&'static str>,
 }

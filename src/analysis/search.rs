@@ -63,8 +63,9 @@ impl Search {
         let strategies = [Strategy::Recurrence, Strategy::SparseRecurrence, Strategy::Ash, Strategy::Emitter]
             .into_iter()
             .zip(shares);
-        // Objects that never meet are a matter of the unbounded plane.
-        let strategies = strategies.take(if subject.rule.grid().is_some() { 2 } else { 4 });
+        // Objects that never meet are a matter of the unbounded plane, and of lists of cells, which have no states.
+        let strategies =
+            strategies.take(if subject.rule.grid().is_some() || subject.rule.has_many_states() { 2 } else { 4 });
         let mut accounts: Vec<_> =
             strategies.map(|(strategy, share)| Account { strategy, share, spent: Duration::ZERO }).collect();
         while control.check().is_ok() {

@@ -3,6 +3,7 @@
 //! That line is `#C hashlife checkpoint 1 source=HASH target=HASH`. The hashes are SHA-256: of the
 //! first pattern's rule and generation, each with a newline, followed by its macrocell node lines; and
 //! of the target generation in decimal, followed by ` until X,Y,W,H` for a run that watches a region.
+//! Under a rule from a file it is version 2, and ends in ` rule=HASH`: a hash of what the rule does.
 //! Coming last, the line also shows that the file is whole.
 
 use std::fs::File;
@@ -21,7 +22,7 @@ use crate::geometry::Rect;
 use crate::num::Natural;
 use crate::pattern::Pattern;
 
-const MARK: &str = "hashlife checkpoint 1";
+const MARKS: [&str; 2] = ["hashlife checkpoint 1", "hashlife checkpoint 2"];
 /// By default, saves are this far apart at least, and this many times as far as one takes.
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
 const INTERVAL_PER_SAVE: u32 = 20;
@@ -49,6 +50,7 @@ const INTERVAL_PER_SAVE: u32 = 20;
 pub struct Checkpoint {
     path: PathBuf,
     source_hash: String,
+    rule_hash: Option<String>,
     target: Natural,
     region: Option<Rect>,
     interval: Option<Duration>,
@@ -79,8 +81,12 @@ impl Write for NodeHasher {
     }
 }
 
-fn hex(hash: Sha256) -> String {
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+fn is_label(comment: &str) -> bool {
+    MARKS.iter().any(|mark| comment.starts_with(mark))
+}
+
+fn hex(hash: impl Into<[u8; 32]>) -> String {
+    hash.into().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Checkpoint {
@@ -90,8 +96,9 @@ impl Checkpoint {
         let hash = Sha256::new_with_prefix(format!("{}\n{}\n", source.rule(), source.generation()));
         let mut nodes = NodeHasher { hash, in_comment: false };
         source.write_with(&mut nodes, Format::Macrocell, control)?;
-        let (path, source_hash, target) = (path.as_ref().to_owned(), hex(nodes.hash), target.clone());
-        Ok(Self { path, source_hash, target, region: None, interval: None, due: later(SHORTEST_INTERVAL), saved: None })
+        let (path, source_hash, target) = (path.as_ref().to_owned(), hex(nodes.hash.finalize()), target.clone());
+        let (rule_hash, due) = (source.rule().digest().map(hex), later(SHORTEST_INTERVAL));
+        Ok(Self { path, source_hash, rule_hash, target, region: None, interval: None, due, saved: None })
     }
 
     /// Sets the least time between saves. By default they take under 5% of the run.
@@ -111,8 +118,11 @@ impl Checkpoint {
         let until =
             |region: &Rect| format!(" until {},{},{},{}", region.x(), region.y(), region.width(), region.height());
         let target = format!("{}{}", self.target, self.region.as_ref().map(until).unwrap_or_default());
-        let target = hex(Sha256::new_with_prefix(target));
-        format!("{MARK} source={} target={target}", self.source_hash)
+        let target = hex(Sha256::digest(target));
+        match &self.rule_hash {
+            None => format!("{} source={} target={target}", MARKS[0], self.source_hash),
+            Some(rule) => format!("{} source={} target={target} rule={rule}", MARKS[1], self.source_hash),
+        }
     }
 
     /// The state from which to go on: the file's if there is one, and otherwise `source`. A file from
@@ -125,11 +135,14 @@ impl Checkpoint {
         let options = LoadOptions::default().with_resources(source.space.resources).with_control(control.clone());
         let (rule, description) = (source.rule().clone(), source.description.clone());
         drop(source);
-        let saved = Pattern::read(file, &options)?;
+        let saved = Pattern::read(file, &LoadOptions { expected_rule: Some(rule.clone()), ..options })?;
         let label = saved.comments().last().map_or("", String::as_str);
         let mismatch = match () {
-            () if !label.starts_with(MARK) => "is not a whole checkpoint",
+            () if !is_label(label) => "is not a whole checkpoint",
             () if *saved.rule() != rule => "is a checkpoint under another rule",
+            () if label.split_once(" rule=").map(|(_, hash)| hash) != self.rule_hash.as_deref() => {
+                "is a checkpoint under another version of the rule file, which has changed since"
+            }
             () if !label.contains(&self.source_hash) => "is a checkpoint of another pattern",
             () if label != self.label() || saved.generation() > self.target => {
                 "is a checkpoint on the way to another generation, or watching another region"
@@ -168,7 +181,7 @@ impl Checkpoint {
 
     /// Removes the comment that marks a checkpoint, so that one opened as a pattern does not pass it on.
     pub fn remove_label(pattern: &mut Pattern) {
-        Arc::make_mut(&mut pattern.description).comments.retain(|comment| !comment.starts_with(MARK));
+        Arc::make_mut(&mut pattern.description).comments.retain(|comment| !is_label(comment));
     }
 }
 

@@ -5,26 +5,36 @@ use std::io::{self, Write};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::LoadOptions;
 use super::lines::{after, decode, tagged};
 use super::script::ViewerScript;
+use super::states::States;
 use super::tags::{is_rule, numbers_after, rule_after, rule_mentioned};
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
 use crate::num::{Integer, MAX_LOG2, Natural};
 use crate::pattern::Description;
-use crate::rule::{Rule, States};
+use crate::rule::Rule;
+use crate::store::Store;
+use crate::tree::Tree;
 
 /// The most bytes of comments that are kept.
 const MAX_COMMENTS: usize = 4 << 20;
 /// Longer comments are written over several lines, since Golly fails on very long ones.
 const COMMENT_WIDTH: usize = 2000;
 
+/// What the notes say that tell of dropped states.
+const LIVE_ONLY: &str = "only the live cells";
+
 #[derive(Default)]
 pub(super) struct Header {
+    options: LoadOptions,
     /// The caller's rule, which overrides the file's.
     pub forced_rule: Option<Rule>,
     pub rule: Option<Rule>,
     pub states: States,
+    /// Whether a cell has been stored in a state above 1, after which the states must keep their meaning.
+    has_high_state: bool,
     pub position: Option<Offset>,
     pub generation: BigUint,
     pub description: Description,
@@ -34,15 +44,19 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn new(forced_rule: Option<Rule>) -> Self {
-        let mut header = Self::default();
-        if let Some((rule, states)) = forced_rule.map(Rule::without_states) {
-            if states != States::Two {
-                header.note(format!("the rule's extra states are not kept; only the live cells run, under {rule}"));
+    pub fn new(options: &LoadOptions) -> Result<Self> {
+        let mut header = Self { options: options.clone(), ..Self::default() };
+        if let Some(rule) = options.rule.clone().map(|rule| header.as_asked(rule)).transpose()? {
+            if rule.annotation().is_some() {
+                header.note(format!("the rule's extra states are not kept; {LIVE_ONLY} run, under {rule}"));
             }
-            (header.forced_rule, header.states) = (Some(rule), states);
+            (header.states, header.forced_rule) = (States::of(&rule, &rule), Some(rule));
         }
-        header
+        Ok(header)
+    }
+
+    fn as_asked(&self, rule: Rule) -> Result<Rule> {
+        if self.options.keeps_states { rule.with_all_states() } else { Ok(rule) }
     }
 
     pub fn effective_rule(&self) -> Rule {
@@ -57,37 +71,50 @@ impl Header {
         }
     }
 
+    /// The rule that the file names, unless that bears on nothing.
+    fn find_rule(&self, text: &str) -> Result<Option<Rule>> {
+        let expected = self.options.expected_rule.as_ref().filter(|rule| rule.to_string() == text);
+        Ok(match (&self.forced_rule, expected) {
+            (Some(forced), _) => {
+                text.parse().ok().filter(|named: &Rule| !named.has_many_states() && !forced.has_many_states())
+            }
+            (_, Some(expected)) => Some(expected.clone()),
+            _ => Some(self.as_asked(Rule::find_named(text, &self.options.rule_folders)?)?),
+        })
+    }
+
     pub fn set_rule(&mut self, text: &[u8]) -> Result<()> {
-        let (rule, states) = match decode(text).parse::<Rule>() {
-            Err(_) if self.forced_rule.is_some() => return Ok(()),
-            parsed => parsed?.without_states(),
-        };
-        if states != States::Two {
-            self.note(format!("the rule {} marks cells with extra states; only the live cells were read", quote(text)));
+        let Some(rule) = self.find_rule(&decode(text))? else { return Ok(()) };
+        if self.has_high_state {
+            return Err(Error::invalid("the rule must stand before the cells, since it says what their states mean"));
+        }
+        if rule.annotation().is_some() {
+            self.note(format!("the rule {} marks cells with extra states; {LIVE_ONLY} were read", quote(text)));
         }
         if let Some(earlier) = self.rule.take().filter(|earlier| *earlier != rule) {
             self.note(format!("the file gives the rule as {earlier} and then as {rule}; the later one counts"));
         }
-        (self.rule, self.states) = (Some(rule), states);
+        self.states = States::of(&rule, self.forced_rule.as_ref().unwrap_or(&rule));
+        self.rule = Some(rule);
         Ok(())
     }
 
-    /// Whether a cell in this state is alive.
-    pub fn is_alive(&self, state: u32) -> Result<bool> {
-        match (self.states, state) {
-            (_, 0 | 1) => Ok(state == 1),
-            (States::Coloured, _) => Ok(true),
-            (States::Annotated(_), 6) => Err(Error::invalid(
-                "state 6 kills the cells beside it, so the live cells alone would run differently; remove it first",
-            )),
-            (States::Annotated(count), _) if state < count => Ok(state % 2 == 1),
-            (States::Annotated(count), _) => {
-                Err(Error::invalid(format!("a cell has state {state}, and the rule has {count} states")))
-            }
-            (States::Two, _) => Err(Error::invalid(format!(
-                "a cell has state {state}, and the rule has two states; if this is LifeHistory, say so in the file's rule"
-            ))),
+    /// The state to store for one in the file.
+    #[inline]
+    pub fn stored(&mut self, state: u32) -> Result<u8> {
+        self.states.stored(state).inspect(|&state| self.has_high_state |= state > 1)
+    }
+
+    /// Decides, once all the cells are read, whether a History file keeps its states. Returns the cells that run.
+    pub fn settle_states(&mut self, store: &mut Store, tree: Tree) -> Result<Tree> {
+        let States::Undecided { met_boundary } = self.states else { return Ok(tree) };
+        if !met_boundary {
+            return Ok(tree.odd_cells(store)?);
         }
+        self.notes.retain(|note| !note.contains(LIVE_ONLY));
+        self.note("state 6 kills the cells beside it, so all seven History states were kept");
+        self.forced_rule = Some(self.effective_rule().with_all_states()?);
+        Ok(tree)
     }
 
     /// Where the file states no rule, tells of a comment that may have been meant to.

@@ -41,5 +41,5 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
-    pattern.state.tree.try_for_each_cell(&pattern.store(), &Offset::default(), |x, y| writeln!(out, "{x} {y}"))
+    pattern.state.tree.try_for_each_cell(&pattern.store(), &Offset::default(), |x, y, _| writeln!(out, "{x} {y}"))
 }

@@ -1,11 +1,12 @@
-//! MCell files, for two-state rules. They are read, and never written.
+//! MCell files. They are read, and never written.
 
 use super::header::Header;
 use super::lines::{Lines, after, decode, tagged};
 use super::runs::{Dialect, Runs};
+use super::states::States;
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
-use crate::rule::{Rule, States};
+use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 
@@ -24,8 +25,11 @@ struct RuleLines {
 
 impl RuleLines {
     fn apply(self, header: &mut Header) -> Result<()> {
-        if let (None, None, Some((line, game))) = (&header.forced_rule, &self.replacement, &self.game) {
-            let cause = format!("the family of rules {} is not supported; only `Life` is", quote(game));
+        if let (None, None, Some((line, game))) = (&header.forced_rule, &self.replacement, &self.game)
+            && !(game.eq_ignore_ascii_case(b"generations") && self.rule.is_some())
+        {
+            let cause =
+                format!("the family of rules {} is not supported; only `Life` and `Generations` are", quote(game));
             return Err(Error::invalid(cause).at_line(*line));
         }
         let has_colours = self.has_colours && self.game.is_none() && self.replacement.is_none();
@@ -59,40 +63,53 @@ fn cells_after(line: &[u8]) -> Option<&[u8]> {
     tagged(line, "#L").or(line.strip_prefix(b"#L").filter(is_runs))
 }
 
+/// Reads a line that holds no cells. `rule_lines` are gone once any has.
+fn read_tag(line: &[u8], number: u64, rule_lines: Option<&mut RuleLines>, header: &mut Header) -> Result<()> {
+    let value = |tag| value_after(line, tag).map(|value| (number, value.to_vec()));
+    if ["#RULE", "#GOLLY", "#GAME", "#BOARD", "#WRAP"].iter().any(|tag| value_after(line, tag).is_some()) {
+        let late = || Error::invalid(format!("{} must stand before the cells", quote(line)));
+        let found = rule_lines.ok_or_else(late)?;
+        if let Some((_, more)) = value("#RULE") {
+            found.rule.get_or_insert((number, Vec::new())).1.extend(more.iter().take(1024));
+        }
+        found.replacement = value("#GOLLY").or(found.replacement.take());
+        found.game = value("#GAME").filter(|(_, game)| !game.eq_ignore_ascii_case(b"life")).or(found.game.take());
+        found.board = value("#BOARD").map(|(_, size)| (number, decode(&size))).or(found.board.take());
+        found.wraps |= value_after(line, "#WRAP") == Some(b"1");
+        found.has_colours |= value("#GAME").is_some();
+    } else if after(line, "#CCOLORS").is_some() {
+        rule_lines.into_iter().for_each(|found| found.has_colours = true);
+    } else if after(line, "#DIV").is_some() {
+        header.note("MCell's diversities (#DIV) were ignored");
+    } else if tagged(line, "#D").or(tagged(line, "#N")).is_some() {
+        header.describe(line);
+    } else if !line.is_empty() && !line.starts_with(b"#") {
+        return Err(Error::invalid(format!("{} does not start with `#`, as every MCell line does", quote(line))));
+    }
+    Ok(())
+}
+
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
-    let mut rule_lines = Some(RuleLines::default());
-    let mut runs = Runs::new(Canvas::new(store, &Offset::default()), Dialect::MCell);
+    let mut rule_lines = RuleLines::default();
+    loop {
+        let no_cells = || Error::invalid("the file has no #L line of cells; was it cut short?");
+        let line = lines.take()?.ok_or_else(no_cells)?;
+        if cells_after(line.text.trim_ascii()).is_some() {
+            lines.put_back(vec![line]);
+            break;
+        }
+        read_tag(line.text.trim_ascii(), line.number, Some(&mut rule_lines), header)?;
+    }
+    rule_lines.apply(header)?;
+    let mut runs = Runs::new(Canvas::new(store, &Offset::default()), Dialect::MCell, header.states);
     while let Some(line) = lines.take()? {
-        let (number, line) = (line.number, line.text.trim_ascii());
-        let value = |tag| value_after(line, tag).map(|value| (number, value.to_vec()));
-        if let Some(body) = cells_after(line) {
-            rule_lines.take().map_or(Ok(()), |rule_lines| rule_lines.apply(header))?;
-            runs.read(body, header)?;
-        } else if ["#RULE", "#GOLLY", "#GAME", "#BOARD", "#WRAP"].iter().any(|tag| value_after(line, tag).is_some()) {
-            let late = || Error::invalid(format!("{} must stand before the cells", quote(line)));
-            let found = rule_lines.as_mut().ok_or_else(late)?;
-            if let Some((_, more)) = value("#RULE") {
-                found.rule.get_or_insert((number, Vec::new())).1.extend(more.iter().take(1024));
-            }
-            found.replacement = value("#GOLLY").or(found.replacement.take());
-            found.game = value("#GAME").filter(|(_, game)| !game.eq_ignore_ascii_case(b"life")).or(found.game.take());
-            found.board = value("#BOARD").map(|(_, size)| (number, decode(&size))).or(found.board.take());
-            found.wraps |= value_after(line, "#WRAP") == Some(b"1");
-            found.has_colours |= value("#GAME").is_some();
-        } else if after(line, "#CCOLORS").is_some() {
-            rule_lines.iter_mut().for_each(|found| found.has_colours = true);
-        } else if after(line, "#DIV").is_some() {
-            header.note("MCell's diversities (#DIV) were ignored");
-        } else if tagged(line, "#D").or(tagged(line, "#N")).is_some() {
-            header.describe(line);
-        } else if !line.is_empty() && !line.starts_with(b"#") {
-            return Err(Error::invalid(format!("{} does not start with `#`, as every MCell line does", quote(line))));
+        match cells_after(line.text.trim_ascii()) {
+            Some(body) => _ = runs.read(body, header)?,
+            None => read_tag(line.text.trim_ascii(), line.number, None, header)?,
         }
     }
-    if rule_lines.is_some() {
-        return Err(Error::invalid("the file has no #L line of cells; was it cut short?"));
-    }
     let tree = runs.finish()?;
+    let tree = header.settle_states(store, tree)?;
     let (Some(grid), Some(bounds)) = (header.effective_rule().grid(), tree.bounds(store)) else { return Ok(tree) };
     // Golly's way of centring.
     let centring = |size: i64, extent| if size == 0 { 0.into() } else { (size + 1 - extent) / 2 - size / 2 };

@@ -11,14 +11,17 @@ mod lines;
 mod macrocell;
 mod mcell;
 mod picture;
-mod rle;
+pub(crate) mod rle;
+mod rule_file;
 mod runs;
 mod script;
 mod sniff;
+mod states;
 mod tags;
 mod write;
 
 use std::io::Read;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -53,6 +56,10 @@ pub use {checkpoint::Checkpoint, draft::Draft};
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
     pub(crate) rule: Option<Rule>,
+    rule_folders: Vec<PathBuf>,
+    keeps_states: bool,
+    /// The rule that is meant if the file has its name.
+    expected_rule: Option<Rule>,
     pub(crate) resources: Resources,
     pub(crate) control: Control,
 }
@@ -62,6 +69,20 @@ impl LoadOptions {
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule: Some(rule), ..self }
+    }
+
+    /// Adds a folder in which to seek the file's rule, after those added before. See [`Rule::find`].
+    #[must_use]
+    pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.rule_folders.push(folder.into());
+        self
+    }
+
+    /// Runs a History rule [with all its states](Rule::with_all_states). Otherwise only its live cells
+    /// run, unless the file has state 6.
+    #[must_use]
+    pub fn with_all_states(self) -> Self {
+        Self { keeps_states: true, ..self }
     }
 
     /// Sets the limits for loading the pattern, and for running it.
@@ -110,7 +131,7 @@ impl Pattern {
         options: &LoadOptions,
         paint: impl FnOnce(&mut Canvas<'_>) -> Result<()>,
     ) -> Result<Self> {
-        let (mut store, header) = (Store::new(options.resources)?, Header::new(options.rule.clone()));
+        let (mut store, header) = (Store::new(options.resources)?, Header::new(options)?);
         let rule = header.effective_rule();
         let origin = rule.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
         let mut canvas = Canvas::new(&mut store, &origin.unwrap_or_default());
@@ -121,7 +142,7 @@ impl Pattern {
 }
 
 fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
-    let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options.rule.clone()));
+    let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options)?);
     let (syntax, titles) = sniff::sniff(lines)?;
     if let Some(title) = titles.first() {
         header.note(format!("the text above the pattern, from {}, was read as a comment", quote(title)));

@@ -11,7 +11,6 @@ use super::sniff::is_rle_header;
 use super::tags::is_rule;
 use crate::error::{Error, Result, quote};
 use crate::geometry::{Offset, Rect};
-use crate::kernel::ones;
 use crate::pattern::Pattern;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
@@ -81,7 +80,7 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
             break line.to_vec();
         }
     };
-    let mut runs = Runs::new(Canvas::new(store, &origin(header, size)), Dialect::Rle);
+    let mut runs = Runs::new(Canvas::new(store, &origin(header, size)), Dialect::Rle, header.states);
     let (mut ended, mut last_line) = (read_body(&mut runs, &first, header)?, lines.number());
     let (mut shape, first_line) = (Some(Shape::of(&first)), lines.number());
     while let Some(line) = lines.next()? {
@@ -116,6 +115,7 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
         return Err(Error::invalid(cause).at_line(last_line));
     }
     let tree = runs.finish().map_err(|error| error.at_line(last_line))?;
+    let tree = header.settle_states(store, tree)?;
     if tree.is_empty() && size.width > 0 && size.height > 0 {
         header.note("the header gives a size, but no cell before the first `!` is alive");
     }
@@ -203,7 +203,8 @@ struct RunWriter<W> {
 }
 
 impl<W: Write> RunWriter<W> {
-    fn run(&mut self, count: i128, tag: u8) -> io::Result<()> {
+    #[inline]
+    fn run(&mut self, count: i128, tag: &str) -> io::Result<()> {
         let start = self.line.len();
         match count {
             0 => return Ok(()),
@@ -211,7 +212,7 @@ impl<W: Write> RunWriter<W> {
             2..=9 => self.line.push(b'0' + count as u8),
             _ => write!(self.line, "{count}")?,
         }
-        self.line.push(tag);
+        tag.bytes().for_each(|byte| self.line.push(byte));
         if self.line.len() > LINE_WIDTH {
             self.out.write_all(&self.line[..start])?;
             self.out.write_all(b"\n")?;
@@ -219,6 +220,19 @@ impl<W: Write> RunWriter<W> {
         }
         Ok(())
     }
+}
+
+/// The tag of each state of a rule.
+pub(crate) fn state_tags(states: usize) -> Vec<String> {
+    const LETTERS: u8 = 24;
+    let tag =
+        |state: u8| match state.checked_sub(1).map(|number| (number / LETTERS, char::from(b'A' + number % LETTERS))) {
+            _ if states == 2 => (if state == 0 { "b" } else { "o" }).to_owned(),
+            None => ".".to_owned(),
+            Some((0, letter)) => letter.to_string(),
+            Some((laps, letter)) => format!("{}{letter}", char::from(b'p' + laps - 1)),
+        };
+    (0..=u8::MAX).take(states).map(tag).collect()
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
@@ -231,24 +245,20 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     writeln!(out)?;
     write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
     writeln!(out, "x = {}, y = {}, rule = {}", bounds.width(), bounds.height(), pattern.rule())?;
-    let mut writer = RunWriter { out, line: Vec::new() };
-    // The run of live cells in hand ends before (`end`, `row`).
-    let (mut row, mut end, mut length) = (0, 0, 0);
-    pattern.state.tree.try_for_each_word(&pattern.store(), &bounds.corner(), |left, y, cells| {
-        let (firsts, lasts) = (ones(cells & !(cells << 1)), ones(cells & !(cells >> 1)));
-        for (first, last) in firsts.zip(lasts) {
-            let (x, count) = (left + first as i128, (last + 1 - first) as i128);
-            if (x, y) != (end, row) {
-                writer.run(std::mem::take(&mut length), b'o')?;
-                writer.run(y - row, b'$')?;
-                writer.run(if y == row { x - end } else { x }, b'b')?;
-            }
-            (row, end, length) = (y, x + count, length + count);
+    let (mut writer, tags) = (RunWriter { out, line: Vec::new() }, state_tags(pattern.rule().states()));
+    // The run in hand ends before (`end`, `row`).
+    let (mut row, mut end, mut length, mut held) = (0, 0, 0, 0);
+    pattern.state.tree.try_for_each_run(&pattern.store(), &bounds.corner(), |x, y, count, state| {
+        if (x, y, state) != (end, row, held) {
+            writer.run(std::mem::take(&mut length), &tags[usize::from(held)])?;
+            writer.run(y - row, "$")?;
+            writer.run(if y == row { x - end } else { x }, &tags[0])?;
         }
+        (row, end, length, held) = (y, x + count as i128, length + count as i128, state);
         io::Result::Ok(())
     })?;
-    writer.run(length, b'o')?;
-    writer.run(1, b'!')?;
+    writer.run(length, &tags[usize::from(held)])?;
+    writer.run(1, "!")?;
     writer.line.push(b'\n');
     writer.out.write_all(&writer.line)
 }

@@ -1,8 +1,8 @@
 //! The run-length bodies of RLE and MCell files.
 
 use super::header::Header;
+use super::states::States;
 use crate::error::{Error, Result, quote};
-use crate::rule::States;
 use crate::tree::{Canvas, Tree};
 
 /// The longest run.
@@ -61,7 +61,7 @@ pub(super) struct Runs<'a> {
     /// Where `cells` starts.
     x: i128,
     y: i128,
-    /// Up to 64 cells that are not yet painted, and how many.
+    /// Up to 64 cells in states 0 and 1 that are not yet painted, and how many.
     cells: u64,
     filled: u64,
     /// The count so far, which may go on over a line break.
@@ -73,9 +73,9 @@ pub(super) struct Runs<'a> {
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(canvas: Canvas<'a>, dialect: Dialect) -> Self {
+    pub fn new(canvas: Canvas<'a>, dialect: Dialect, states: States) -> Self {
         Self {
-            canvas,
+            canvas: canvas.with_planes(states.planes()),
             dialect,
             x: 0,
             y: 0,
@@ -99,7 +99,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Reads one line. If the body ends in it, returns what follows the `!`.
-    pub fn read<'l>(&mut self, line: &'l [u8], header: &Header) -> Result<Option<&'l [u8]>> {
+    pub fn read<'l>(&mut self, line: &'l [u8], header: &mut Header) -> Result<Option<&'l [u8]>> {
         let mut rest = line;
         loop {
             if self.dialect == Dialect::Rle && self.count.is_none() {
@@ -129,7 +129,7 @@ impl<'a> Runs<'a> {
                              and `o`; if this is LifeHistory, say so in the header",
                         ));
                     }
-                    self.add_run(header.is_alive(state)?)?;
+                    self.add_run(header.stored(state)?)?;
                 }
             }
             rest = &rest[length..];
@@ -203,16 +203,16 @@ impl<'a> Runs<'a> {
         }
     }
 
-    fn add_run(&mut self, alive: bool) -> Result<()> {
+    fn add_run(&mut self, state: u8) -> Result<()> {
         let count = self.take_count()?;
-        if self.filled + count < 64 {
-            self.cells |= ((u64::from(alive) << count) - u64::from(alive)) << self.filled;
+        if self.filled + count < 64 && state <= 1 {
+            self.cells |= ((u64::from(state) << count) - u64::from(state)) << self.filled;
             self.filled += count;
             return Ok(());
         }
         self.flush()?;
-        if alive {
-            self.canvas.paint_run(self.x, self.y, count)?;
+        if state != 0 {
+            self.canvas.paint_run(state, self.x, self.y, count)?;
         }
         self.x += i128::from(count);
         Ok(())

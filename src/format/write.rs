@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::num::within_limit;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 
 /// The most cells that are written one by one: some gigabytes, and about a minute.
 const MAX_CELLS: u64 = 1_000_000_000;
@@ -104,7 +105,7 @@ impl Pattern {
         .map_err(|error| error.downcast().unwrap_or_else(Error::Io))
     }
 
-    /// Refuses a format that is too small for the pattern, and otherwise returns a warning for each
+    /// Refuses a format that is too small for the pattern or cannot hold its states, and otherwise returns a warning for each
     /// thing that the format loses.
     ///
     /// ```
@@ -118,7 +119,15 @@ impl Pattern {
     /// ```
     pub fn check_format(&self, format: Format) -> Result<Vec<String>> {
         if format == Format::Macrocell {
-            return Ok(Vec::new());
+            return Ok(Vec::from_iter(self.clash_of_names()));
+        }
+        if format != Format::Rle
+            && self.rule().has_many_states()
+            && self.populations().iter().any(|&(state, _)| state > 1)
+        {
+            return Err(Error::invalid(format!(
+                "{format} holds only two states, and the pattern has more; use RLE (.rle) or macrocell (.mc)"
+            )));
         }
         let bounds = self.bounding_box().unwrap_or(Rect::from_edges(0, 0, 1, 1));
         if let Some(excess) = self.excess(format, &bounds) {
@@ -140,7 +149,16 @@ impl Pattern {
                 "Golly misreads {format} coordinates beyond 32 bits; it reads macrocell (.mc) at any size"
             ));
         }
+        warnings.extend(self.clash_of_names().filter(|_| format == Format::Rle));
         Ok(warnings)
+    }
+
+    /// A warning if its rule is from a file whose name will be read as a built-in rule.
+    fn clash_of_names(&self) -> Option<String> {
+        let rule = Some(self.rule()).filter(|rule| rule.is_from_file())?;
+        let other =
+            rule.to_string().parse::<Rule>().ok().filter(|other| !other.has_many_states() && !other.runs_like(rule))?;
+        Some(format!("the name {rule} will be read as the built-in rule {other}; rename the rule file to avoid that"))
     }
 
     fn excess(&self, format: Format, bounds: &Rect) -> Option<&'static str> {

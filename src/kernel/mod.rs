@@ -1,13 +1,17 @@
 //! The base case of the recursion: four leaves, run for up to 16 generations in vector registers.
 //!
-//! Rules differ in the kernel alone. B3/S23 has its own adders, and any other table is compiled
+//! Two-state rules differ in the kernel alone. B3/S23 has its own adders, and any other table is compiled
 //! into a [`Circuit`] when the kernel is made. If that would be large, the table is [looked up](lookup).
+//! Rules of many states add [`planes`] to that, or have [`blocks`] for leaves.
 
+mod blocks;
 mod circuit;
 mod leaf;
 mod lookup;
 mod motion;
+mod planes;
 mod program;
+mod recall;
 mod square;
 #[cfg(test)]
 mod tests;
@@ -20,10 +24,12 @@ use std::ops::Range;
 
 use crate::rule::table::Table;
 use crate::rule::{Law, Parity};
+pub(crate) use blocks::{Block, BlockKernel};
 use circuit::Circuit;
 pub(crate) use leaf::{Leaf, ones};
 use lookup::Lookup;
 pub(crate) use motion::{Axis, Movement, Velocities};
+pub(crate) use planes::{Afterlife, MAX_PLANES};
 use program::Program;
 pub(crate) use program::Scratch;
 pub(crate) use tile::Stir;
@@ -191,6 +197,21 @@ impl Kernel {
     ) -> Leaf {
         debug_assert!(generations <= MAX_GENERATIONS);
         self.dispatch(square::Advance { leaves, generations, parity, inside }, scratch)
+    }
+
+    /// The same where the kernel's rule is that of the live cells among more states. It has four leaves for each
+    /// plane, and sets a centre for each.
+    #[inline]
+    pub fn run_planes(
+        &self,
+        afterlife: Afterlife,
+        leaves: &[[&Leaf; 4]],
+        generations: u32,
+        inside: Option<&Plane>,
+        centres: &mut [Leaf],
+        scratch: &mut Scratch,
+    ) {
+        self.dispatch(planes::AdvancePlanes { afterlife, leaves, centres, generations, inside }, scratch);
     }
 
     /// The centre of four leaves after at most [`MAX_GENERATIONS`], in two parts. The second holds

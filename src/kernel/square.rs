@@ -148,7 +148,7 @@ pub(super) struct Columns<V> {
 
 impl<V: Vector> Columns<V> {
     #[inline(always)]
-    fn of(cells: &Square<V>) -> Self {
+    pub fn of(cells: &Square<V>) -> Self {
         let (mut west, mut east) = (*cells, *cells);
         for i in 0..8 {
             (west[i], east[i]) = (cells[i].west(), cells[i].east());

@@ -97,7 +97,8 @@ fn every_back_end_steps_a_tile_as_it_runs_a_square() {
 #[test]
 fn rules_near_life_compile_to_few_gates() {
     for (name, most) in [("HighLife", 5), ("Day & Night", 5), ("tlife", 22)] {
-        let gates = Circuit::compile(name.parse::<Rule>().unwrap().table(), usize::MAX).unwrap().gates.len();
+        let gates =
+            Circuit::compile(name.parse::<Rule>().unwrap().law().table(Parity::Even), usize::MAX).unwrap().gates.len();
         assert!(gates <= most, "{name} takes {gates}");
     }
 }
@@ -153,5 +154,39 @@ fn splitting_picks_out_the_ships_that_go_backward() {
         let parts = kernel.run_and_split(drawn(&shapes).each_ref(), 16, &mut Scratch::default());
         assert_eq!(parts, [run(&shapes[..2]), run(&shapes[2..])]);
         assert!(parts[1].population() >= 5);
+    }
+}
+
+#[test]
+fn every_back_end_follows_the_definition_of_many_states() {
+    let mut random = generator(3);
+    for (name, afterlife) in [
+        ("23/3/3", Afterlife::Generations { last_state: 2 }),
+        ("345/2-a/21", Afterlife::Generations { last_state: 20 }),
+        ("3/2/256H", Afterlife::Generations { last_state: 255 }),
+        ("LifeHistory", Afterlife::History { ring: crate::rule::table::RING }),
+    ] {
+        let rule = name.parse::<Rule>().unwrap().with_all_states().unwrap();
+        let mut state = |_| [0, 1, random() as usize % rule.states()][random() as usize % 3] as u8;
+        let start: [[u8; 64]; 64] = std::array::from_fn(|_| std::array::from_fn(&mut state));
+        let mut cells = start;
+        for _ in 0..MAX_GENERATIONS {
+            let before = cells;
+            for (y, x) in (1..63).flat_map(|y| (1..63).map(move |x| (y, x))) {
+                cells[y][x] = rule.next_state(&std::array::from_fn(|k| before[y + k / 3 - 1][x + k % 3 - 1]));
+            }
+        }
+        let plane = |cells: &[[u8; 64]; 64], bit: usize, (left, top): (usize, usize)| {
+            Leaf::from_rows(|y| (0..32).map(|x| u32::from(cells[top + y][left + x] >> bit & 1) << x).sum())
+        };
+        let corners = [(0, 0), (32, 0), (0, 32), (32, 32)];
+        let planes: Vec<_> = (0..rule.planes()).map(|bit| corners.map(|corner| plane(&start, bit, corner))).collect();
+        let leaves: Vec<_> = planes.iter().map(<[Leaf; 4]>::each_ref).collect();
+        let expected: Vec<_> = (0..rule.planes()).map(|bit| plane(&cells, bit, (16, 16))).collect();
+        for kernel in every_kernel(&rule.law()) {
+            let mut centres = vec![Leaf::EMPTY; leaves.len()];
+            kernel.run_planes(afterlife, &leaves, MAX_GENERATIONS, None, &mut centres, &mut Scratch::default());
+            assert_eq!(centres, expected, "{rule} on {kernel:?}");
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Exact integers of any size. They wrap `num-bigint` so that it stays out of the public API.
 
-#[cfg(any(feature = "picture", feature = "report"))]
 pub(crate) mod digits;
 mod expression;
 pub(crate) mod primes;

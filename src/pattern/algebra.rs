@@ -15,7 +15,7 @@ use crate::tree::{Level, SetOperation, State, Tree};
 /// These leave the pattern as it is, and return one that shares its memory, rule and generation. Coordinates
 /// are exact at any size, and the cost follows the distinct parts of a pattern and not its cells. Another
 /// pattern must have the same rule. Nothing wraps round a bounded grid, and a result that leaves one is an error.
-/// The name and comments stay with a pattern that is moved or turned, and not with one that is cut or combined.
+/// Cells keep their states. The name and comments stay with a pattern that is moved or turned, and not with one that is cut or combined.
 ///
 /// ```
 /// use hashlife::{Control, Kind, Pattern, Transform, Universe};
@@ -59,12 +59,12 @@ impl Pattern {
         self.edited(|store, tree| Ok(tree.cropped(store, rect)?))
     }
 
-    /// The cells that are in either pattern.
+    /// The cells that are in either pattern. One that is in both has its state in `other`.
     pub fn union(&self, other: &Self) -> Result<Self> {
         self.combined(SetOperation::Union, other)
     }
 
-    /// The cells that are in both.
+    /// The cells that are in both, with their states in this pattern.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
         self.combined(SetOperation::Intersection, other)
     }
@@ -80,7 +80,7 @@ impl Pattern {
     }
 
     /// The union of a copy of `other` shifted by each cell of this pattern. The cost follows the pairs of
-    /// their distinct parts, so one of the two should be small or regular.
+    /// their distinct parts, so one of the two should be small or regular. Where copies overlap, the highest state stays.
     ///
     /// ```
     /// let places: hashlife::Pattern = "o3bo!".parse()?;
@@ -97,7 +97,7 @@ impl Pattern {
         self.built(|store, tree| Ok(tree.halo(store)?))
     }
 
-    /// A cell (x, y) for each shift that puts all of `live` on live cells, and all of `dead` on dead ones.
+    /// A cell (x, y) for each shift that puts all of `live` on cells in the same states, and all of `dead` on dead ones.
     ///
     /// ```
     /// let (row, domino): (hashlife::Pattern, _) = ("3o2b2o!".parse()?, "2o!".parse()?);

@@ -1,6 +1,7 @@
 //! A pattern: cells, with their rule, generation and description.
 
 mod algebra;
+mod states;
 
 use std::fmt;
 use std::ops::Range;
@@ -14,7 +15,7 @@ use crate::resources::Resources;
 use crate::rule::{Background, Rule};
 use crate::space::Space;
 use crate::store::Store;
-use crate::tree::{Canvas, SetOperation, State, Tree};
+use crate::tree::{Canvas, State, Tree};
 pub use algebra::Components;
 pub(crate) use algebra::other_background;
 
@@ -28,7 +29,8 @@ pub(crate) struct Description {
 
 /// A finite set of live cells with its rule and generation, held as a quadtree however large.
 ///
-/// Under a rule with B0, the cells are those that differ from the [`background`](Self::background).
+/// Under a rule with B0, the cells are those that differ from the [`background`](Self::background), and under
+/// one of [many states](#many-states) those that are not in state 0.
 /// Patterns are equal when their cells, rules and generations are.
 ///
 /// A clone costs next to nothing. It shares the original's memory and its limit, and all that the engine
@@ -71,7 +73,7 @@ impl Pattern {
     }
 
     pub(crate) fn new(store: Store, state: State, rule: Rule) -> Result<Self> {
-        let space = Arc::new(Space::new(store, rule.without_states().0));
+        let space = Arc::new(Space::new(store, rule.unannotated()));
         let pattern = Self { space, state, description: Arc::default(), notes: Vec::new(), control: None };
         pattern.check_on_grid(&pattern.state.tree)?;
         Ok(pattern)
@@ -162,7 +164,7 @@ impl Pattern {
 
     /// Whether (`x`, `y`) is one of the pattern's cells.
     pub fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.state.tree.contains(&self.store(), &x.0, &y.0)
+        self.state(x, y) != 0
     }
 
     /// The cells as (x, y) in reading order, unless there are more than `limit` or a coordinate
@@ -218,10 +220,10 @@ impl Pattern {
         }
         self.store()
             .fits_beside((width as u64).saturating_mul(rows.len() as u64).saturating_mul(size_of::<f32>() as u64))?;
-        Ok(self.state.tree.densities(&self.store(), view, [width, height], rows))
+        Ok(self.state.tree.densities(&self.store(), view, [width, height], rows, None))
     }
 
-    /// Adds or removes one cell, which must lie on the rule's grid.
+    /// Adds or removes one cell, which must lie on the rule's grid. A new one is in state 1.
     ///
     /// ```
     /// let mut pattern: hashlife::Pattern = "2o$o!".parse()?;
@@ -230,15 +232,7 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn set_cell(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
-        if self.is_alive(x, y) != alive {
-            let cell = self.edit(|store| {
-                store.retrying(|store| Canvas::of_cells(store, &Offset::new(x.0.clone(), y.0.clone()), [(0, 0)]))
-            })?;
-            self.check_on_grid(&cell)?;
-            self.state.tree =
-                self.edit(|store| Ok(self.state.tree.combined(store, SetOperation::SymmetricDifference, &cell)?))?;
-        }
-        Ok(())
+        if self.is_alive(x, y) == alive { Ok(()) } else { self.set_state(x, y, alive.into()) }
     }
 
     /// The name that the file gave.

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::layout::Layout;
-use super::theme::Ink;
+use super::palette::Palette;
+use super::theme::{Colour, Ink};
 use crate::{Pattern, Rect, Result, Universe};
 
 /// Takes a frame's rows, from the top.
@@ -29,6 +30,8 @@ pub(super) struct Camera {
     shows_cells: bool,
     pub marks_changes: bool,
     pub dots_lone_pixels: bool,
+    /// Only if states are to be told apart.
+    pub palette: Option<Palette>,
     rows_per_band: usize,
     /// The greatest density so far. Sparse patterns would be invisible on an absolute scale.
     densest: f32,
@@ -39,7 +42,16 @@ impl Camera {
         let Layout { columns, rows, .. } = *layout;
         let rows_per_band = (LARGEST_BAND.min(memory / MEMORY_PER_SAMPLE) as usize / columns).max(1);
         let shows_cells = layout.cell.is_some();
-        Self { columns, rows, shows_cells, marks_changes: false, dots_lone_pixels: false, rows_per_band, densest: 0.0 }
+        Self {
+            columns,
+            rows,
+            shows_cells,
+            marks_changes: false,
+            dots_lone_pixels: false,
+            palette: None,
+            rows_per_band,
+            densest: 0.0,
+        }
     }
 
     fn bands(&self) -> impl Iterator<Item = Range<usize>> + use<> {
@@ -69,8 +81,12 @@ impl Camera {
         };
         for band in self.bands() {
             let now = self.densities(pattern, view, band.clone())?;
-            let next = later.as_ref().map(|later| self.densities(later.pattern(), view, band)).transpose()?;
-            let inks: Vec<_> = now.iter().zip(next.as_ref().unwrap_or(&now)).map(ink).collect();
+            let next = later.as_ref().map(|later| self.densities(later.pattern(), view, band.clone())).transpose()?;
+            let mut inks: Vec<_> = now.iter().zip(next.as_ref().unwrap_or(&now)).map(ink).collect();
+            if let Some(by_state) = self.palette.as_ref().map(Palette::inks_of_states) {
+                let cells = inks.iter_mut().zip(pattern.states_in(&rows_of(view, band))?);
+                cells.filter(|(ink, _)| !ink.is_mark()).for_each(|(ink, state)| *ink = by_state[usize::from(state)]);
+            }
             inks.chunks(self.columns).try_for_each(&mut *sink)?;
         }
         Ok(())
@@ -92,6 +108,7 @@ impl Camera {
         for band in self.bands() {
             let densities = first.take().map_or_else(|| self.densities(pattern, view, widened(&band)), Ok)?;
             let mut inks = self.shades(&densities);
+            self.tint(pattern, view, widened(&band), &densities, &mut inks);
             if self.dots_lone_pixels {
                 dot_lone_pixels(&mut inks, self.columns);
             }
@@ -99,6 +116,34 @@ impl Camera {
             inks.chunks(self.columns).skip(above).take(band.len()).try_for_each(&mut *sink)?;
         }
         Ok(())
+    }
+
+    /// Gives each shade the mean colour of its cells, if states are to be told apart.
+    fn tint(&self, pattern: &Pattern, view: &Rect, band: Range<usize>, densities: &[f32], inks: &mut [Ink]) {
+        /// Below this, a density has too few digits left to be divided by.
+        const SPARSEST: f32 = 1e-30;
+        const FULL: f32 = u8::MAX as f32;
+        let Some((palette, colours)) =
+            self.palette.as_ref().and_then(|palette| Some((palette, palette.of_states.as_ref()?)))
+        else {
+            return;
+        };
+        let channels = [0, 1, 2].map(|channel| {
+            let weights: Vec<_> = colours.iter().map(|colour| f32::from(colour.0[channel]) / FULL).collect();
+            pattern.state.tree.densities(
+                &pattern.store(),
+                view,
+                [self.columns, self.rows],
+                band.clone(),
+                Some(&weights),
+            )
+        });
+        for (pixel, (ink, density)) in
+            inks.iter_mut().zip(densities).enumerate().filter(|(_, (_, density))| **density > SPARSEST)
+        {
+            let mean = channels.each_ref().map(|channel| (FULL * channel[pixel] / density).round() as u8);
+            *ink = palette.ink_of_blend(*ink, Colour(mean));
+        }
     }
 
     fn shades(&self, densities: &[f32]) -> Vec<Ink> {
@@ -116,6 +161,11 @@ impl Camera {
         }
         inks
     }
+}
+
+/// Some rows of cells, counted from the top of a view.
+pub(super) fn rows_of(view: &Rect, rows: Range<usize>) -> Rect {
+    Rect { top: &view.top + rows.start, bottom: &view.top + rows.end, ..view.clone() }
 }
 
 fn dot_lone_pixels(inks: &mut [Ink], columns: usize) {

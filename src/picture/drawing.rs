@@ -7,6 +7,7 @@ use super::camera::{Camera, RowSink};
 use super::gif::Animation;
 use super::layout::{Layout, with_margin};
 use super::page::Page;
+use super::palette::Palette;
 use super::{Figure, Framing, Medium, raster, svg, text};
 use crate::error::{Error, Result};
 use crate::geometry::Offset;
@@ -18,7 +19,7 @@ const ASH_FRAMES: u32 = 16;
 /// A pattern in front of the camera.
 pub(super) struct Frame<'a> {
     pub pattern: &'a Pattern,
-    view: Rect,
+    pub view: Rect,
     camera: &'a mut Camera,
 }
 
@@ -118,7 +119,9 @@ impl Drawing {
         let Self { reel, medium, layout, page, latest } = self;
         let (figure, out) = (&reel.figure, &mut out);
         let memory = reel.first.space.resources.memory();
+        let palette = &Palette::new(figure.theme, reel.first.rule(), layout.cell.is_some());
         let mut camera = Camera::new(layout, memory);
+        camera.palette = Some(palette.clone()).filter(|palette| page.is_some() && palette.of_states.is_some());
         camera.marks_changes = figure.changes;
         camera.dots_lone_pixels = page.is_some();
         *latest = None;
@@ -131,12 +134,10 @@ impl Drawing {
         };
         match (medium, page) {
             (_, None) => for_each_frame(&mut |frame| text::write(layout, figure, frame, out)),
-            (Medium::Png, Some(page)) => {
-                for_each_frame(&mut |frame| raster::write_png(page, &figure.theme, frame, out))
-            }
-            (Medium::Svg, Some(page)) => for_each_frame(&mut |frame| svg::write(page, figure, frame, out)),
+            (Medium::Png, Some(page)) => for_each_frame(&mut |frame| raster::write_png(page, palette, frame, out)),
+            (Medium::Svg, Some(page)) => for_each_frame(&mut |frame| svg::write(page, figure, palette, frame, out)),
             (_, Some(page)) => {
-                let mut animation = Animation::new(out, page, figure, memory)?;
+                let mut animation = Animation::new(out, page, figure, palette, memory)?;
                 let outcome = for_each_frame(&mut |frame| animation.add(frame));
                 animation.finish().map_err(Error::from).and(outcome)
             }

@@ -6,6 +6,7 @@ use tempfile::SpooledTempFile;
 
 use super::drawing::Frame;
 use super::page::Page;
+use super::palette::Palette;
 use super::theme::Ink;
 use super::{Figure, lzw, raster};
 use crate::Result;
@@ -52,14 +53,26 @@ fn add_changes(lzw: &mut lzw::Encoder, line: &[u8], shown: &mut [u8], mut unchan
 }
 
 impl<'a> Animation<'a> {
-    pub fn new(out: &'a mut dyn Write, page: &'a Page, figure: &Figure, memory: u64) -> io::Result<Self> {
+    pub fn new(
+        out: &'a mut dyn Write,
+        page: &'a Page,
+        figure: &Figure,
+        palette: &Palette,
+        memory: u64,
+    ) -> io::Result<Self> {
         let (width, height) = (page.width as u16, page.height as u16);
-        let mut encoder = gif::Encoder::new(out, width, height, &figure.theme.palette()).map_err(gif_error)?;
+        let mut encoder = gif::Encoder::new(out, width, height, &palette.bytes()).map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
         // Viewers take a delay under two hundredths for a mistake, and slow it down.
         let delay = (figure.delay.as_millis() / 10).clamp(2, u16::MAX.into()) as u16;
         let kept = Some(page.width * page.height).filter(|&pixels| pixels as u64 <= memory / MEMORY_SHARE);
-        Ok(Self { encoder, page, delay, lzw: lzw::Encoder::new(), shown: vec![Ink::UNCHANGED.0; kept.unwrap_or(0)] })
+        Ok(Self {
+            encoder,
+            page,
+            delay,
+            lzw: lzw::Encoder::new(palette.bits()),
+            shown: vec![Ink::UNCHANGED.0; kept.unwrap_or(0)],
+        })
     }
 
     /// Adds a frame whole. After a stop it adds nothing, and can only be finished.
@@ -85,7 +98,7 @@ impl<'a> Animation<'a> {
         // The image's left, top, width and height, then no flags.
         let rectangle = [0, 0, self.page.width, self.page.height].map(|number| (number as u16).to_le_bytes());
         let out = self.encoder.get_mut();
-        out.write_all(&[&[IMAGE_INTRODUCER], rectangle.as_flattened(), &[0, Ink::BITS]].concat())?;
+        out.write_all(&[&[IMAGE_INTRODUCER], rectangle.as_flattened(), &[0, self.lzw.ink_bits]].concat())?;
         Ok(io::copy(&mut packed, out).map(drop)?)
     }
 

@@ -9,17 +9,15 @@ use super::theme::Ink;
 
 type Code = u16;
 
-const INKS: usize = 1 << Ink::BITS;
-const CLEAR: Code = INKS as Code;
-const END: Code = CLEAR + 1;
-const FIRST_STRING: Code = END + 1;
 const CODES: usize = 1 << 12;
 /// No string's code is zero.
 const NONE: Code = 0;
 /// The codes are written in blocks that each start with their length.
 const LONGEST_BLOCK: usize = 255;
 
+/// The codes are the inks, then one that clears the strings, one that ends a frame, and the strings.
 pub(super) struct Encoder {
+    pub ink_bits: u8,
     /// For each code and ink, the code of that string with the ink after it.
     longer: Vec<Code>,
     /// The place in `longer` of each string, in the order of their codes.
@@ -34,9 +32,9 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub fn new() -> Self {
-        let (longer, runs) = (vec![NONE; CODES * INKS], vec![Ink::UNCHANGED.0.into()]);
-        Self { longer, strings: Vec::new(), runs, pending: None, bits: 0, bit_count: 0, bytes: Vec::new() }
+    pub fn new(ink_bits: u8) -> Self {
+        let (longer, runs) = (vec![NONE; CODES << ink_bits], vec![Ink::UNCHANGED.0.into()]);
+        Self { ink_bits, longer, strings: Vec::new(), runs, pending: None, bits: 0, bit_count: 0, bytes: Vec::new() }
     }
 
     /// Starts a frame.
@@ -44,7 +42,7 @@ impl Encoder {
         self.forget();
         (self.pending, self.bits, self.bit_count) = (None, 0, 0);
         self.bytes.clear();
-        self.put(CLEAR);
+        self.put(self.clear_code());
     }
 
     fn forget(&mut self) {
@@ -52,8 +50,21 @@ impl Encoder {
         self.runs.truncate(1);
     }
 
+    fn clear_code(&self) -> Code {
+        1 << self.ink_bits
+    }
+
+    fn end_code(&self) -> Code {
+        self.clear_code() + 1
+    }
+
     fn next_code(&self) -> usize {
-        usize::from(FIRST_STRING) + self.strings.len()
+        usize::from(self.end_code()) + 1 + self.strings.len()
+    }
+
+    #[inline]
+    fn place(&self, string: Code, next: u8) -> usize {
+        usize::from(string) << self.ink_bits | usize::from(next)
     }
 
     /// A code has as many bits as the highest so far.
@@ -72,10 +83,10 @@ impl Encoder {
     fn end_string(&mut self, string: Code, next: u8) {
         self.put(string);
         if self.next_code() == CODES {
-            self.put(CLEAR);
+            self.put(self.clear_code());
             return self.forget();
         }
-        let (place, code) = (usize::from(string) * INKS + usize::from(next), self.next_code() as Code);
+        let (place, code) = (self.place(string, next), self.next_code() as Code);
         self.longer[place] = code;
         self.strings.push(place);
         if next == Ink::UNCHANGED.0 && self.runs.last() == Some(&string) {
@@ -87,7 +98,7 @@ impl Encoder {
         let mut pixels = pixels.into_iter();
         let Some(mut string) = self.pending.or_else(|| pixels.next().map(Code::from)) else { return };
         for pixel in pixels {
-            string = match self.longer[usize::from(string) * INKS + usize::from(pixel)] {
+            string = match self.longer[self.place(string, pixel)] {
                 NONE => {
                     self.end_string(string, pixel);
                     pixel.into()
@@ -128,7 +139,7 @@ impl Encoder {
             // The decoder counts a string here too, which may widen the last code.
             self.end_string(string, Ink::PAPER.0);
         }
-        self.put(END);
+        self.put(self.end_code());
         self.bytes.extend(&self.bits.to_le_bytes()[..self.bit_count.div_ceil(8) as usize]);
         self.write_blocks(self.bytes.len(), out)?;
         out.write_all(&[0])

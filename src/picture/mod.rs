@@ -24,6 +24,7 @@ mod gif;
 mod layout;
 mod lzw;
 mod page;
+mod palette;
 mod plot;
 mod raster;
 mod svg;

@@ -6,7 +6,8 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, RasterizedChar, get_raster
 
 use super::drawing::Frame;
 use super::page::{Font, GRID_FROM, Label, Page};
-use super::theme::{Ink, Theme};
+use super::palette::Palette;
+use super::theme::Ink;
 use crate::error::{Error, Result, quote};
 
 /// Takes a frame's lines, from the top. Each byte is an [`Ink`].
@@ -57,7 +58,7 @@ fn draw_samples(row: &[Ink], side: usize, down: usize, line: &mut [u8]) {
         return line.iter_mut().zip(row).for_each(|(pixel, ink)| *pixel = ink.0);
     }
     for (pixels, &ink) in line.chunks_mut(side).zip(row) {
-        if ink > Ink::LIVE {
+        if ink.is_mark() {
             pixels.iter_mut().zip(0..).for_each(|(pixel, across)| *pixel = cell_pixel(ink, side, across, down).0);
         } else if side < GRID_FROM {
             pixels.fill(ink.0);
@@ -100,7 +101,7 @@ pub(super) fn paint(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> R
         for down in 0..page.cell.min(lines_left) {
             control.check()?;
             // Below the grid line, only marks differ from line to line.
-            if down < 2 || row.iter().any(|&ink| ink > Ink::LIVE) {
+            if down < 2 || row.iter().any(|ink| ink.is_mark()) {
                 draw_samples(row, page.cell, down, &mut line[area.left..][..area.width]);
             }
             sink(&line)?;
@@ -112,11 +113,11 @@ pub(super) fn paint(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> R
     Ok((area.top + area.height..page.height).try_for_each(|y| sink(&captions(y)))?)
 }
 
-pub(super) fn write_png(page: &Page, theme: &Theme, frame: &mut Frame<'_>, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write_png(page: &Page, palette: &Palette, frame: &mut Frame<'_>, out: &mut dyn Write) -> Result<()> {
     const CHUNK: usize = 64 << 10;
     let mut encoder = png::Encoder::new(out, page.width as u32, page.height as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(theme.palette());
+    encoder.set_palette(palette.bytes());
     let mut file = encoder.write_header().map_err(png_error)?;
     let mut pixels = file.stream_writer_with_size(CHUNK).map_err(png_error)?;
     paint(page, frame, &mut |line| pixels.write_all(line))?;

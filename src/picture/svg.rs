@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use super::Figure;
 use super::drawing::Frame;
 use super::page::{Area, Font, GRID_FROM, Label, Page};
-use super::theme::{Ink, Theme};
+use super::palette::Palette;
+use super::theme::Ink;
 use crate::Result;
 
 /// A path is written out once it is this long, since parsers limit the length of an attribute.
@@ -22,15 +23,15 @@ pub(super) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_forbidden, " ")
 }
 
-fn write_path(out: &mut dyn Write, theme: &Theme, ink: Ink, path: &str) -> io::Result<()> {
-    writeln!(out, "<path fill=\"{}\" d=\"{path}\"/>", theme.colour(ink))
+fn write_path(out: &mut dyn Write, palette: &Palette, ink: Ink, path: &str) -> io::Result<()> {
+    writeln!(out, "<path fill=\"{}\" d=\"{path}\"/>", palette.colour(ink))
 }
 
-fn write_samples(out: &mut dyn Write, theme: &Theme, frame: &mut Frame<'_>, has_shapes: bool) -> Result<()> {
+fn write_samples(out: &mut dyn Write, palette: &Palette, frame: &mut Frame<'_>, has_shapes: bool) -> Result<()> {
     let (mut paths, mut y) = (BTreeMap::<Ink, String>::new(), 0);
     frame.take(&mut |row| {
         let mut x = 0;
-        for run in row.chunk_by(|a, b| a == b && (*a <= Ink::LIVE || !has_shapes)) {
+        for run in row.chunk_by(|a, b| a == b && (!a.is_mark() || !has_shapes)) {
             let (ink, length) = (run[0], run.len());
             if ink != Ink::PAPER {
                 let path = paths.entry(ink).or_default();
@@ -40,7 +41,7 @@ fn write_samples(out: &mut dyn Write, theme: &Theme, frame: &mut Frame<'_>, has_
                     _ => format!("M{x} {y}h{length}v1h-{length}z"),
                 });
                 if path.len() > LONGEST_PATH {
-                    write_path(out, theme, ink, &std::mem::take(path))?;
+                    write_path(out, palette, ink, &std::mem::take(path))?;
                 }
             }
             x += length;
@@ -48,14 +49,14 @@ fn write_samples(out: &mut dyn Write, theme: &Theme, frame: &mut Frame<'_>, has_
         y += 1;
         Ok(())
     })?;
-    Ok(paths.iter().try_for_each(|(&ink, path)| write_path(out, theme, ink, path))?)
+    Ok(paths.iter().try_for_each(|(&ink, path)| write_path(out, palette, ink, path))?)
 }
 
-fn write_grid(out: &mut dyn Write, theme: &Theme, page: &Page) -> io::Result<()> {
+fn write_grid(out: &mut dyn Write, palette: &Palette, page: &Page) -> io::Result<()> {
     let Area { width, height, .. } = page.cells;
     let columns = (0..width).step_by(page.cell).map(|x| format!("M{x} 0h1v{height}h-1z"));
     let rows = (0..height).step_by(page.cell).map(|y| format!("M0 {y}h{width}v1H0z"));
-    write_path(out, theme, Ink::GRID, &String::from_iter(columns.chain(rows)))
+    write_path(out, palette, Ink::GRID, &String::from_iter(columns.chain(rows)))
 }
 
 fn write_label(out: &mut dyn Write, label: &Label, zoom: usize) -> io::Result<()> {
@@ -69,8 +70,14 @@ fn write_label(out: &mut dyn Write, label: &Label, zoom: usize) -> io::Result<()
     writeln!(out, "<text x=\"{left}\" y=\"{baseline}\" font-size=\"{size:.1}\"{weight}>{text}</text>")
 }
 
-pub(super) fn write(page: &Page, figure: &Figure, frame: &mut Frame<'_>, out: &mut dyn Write) -> Result<()> {
-    let (Page { width, height, cells, cell, .. }, theme) = (page, &figure.theme);
+pub(super) fn write(
+    page: &Page,
+    figure: &Figure,
+    palette: &Palette,
+    frame: &mut Frame<'_>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let (Page { width, height, cells, cell, .. }, theme) = (page, &palette.theme);
     writeln!(
         out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
@@ -81,10 +88,10 @@ pub(super) fn write(page: &Page, figure: &Figure, frame: &mut Frame<'_>, out: &m
     writeln!(out, "<rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>", theme.background)?;
     // An inner image clips the cells to their area.
     writeln!(out, "<svg {}>\n<g transform=\"scale({cell})\" fill-rule=\"evenodd\">", attributes(cells))?;
-    write_samples(out, theme, frame, *cell >= GRID_FROM)?;
+    write_samples(out, palette, frame, *cell >= GRID_FROM)?;
     writeln!(out, "</g>")?;
     if *cell >= GRID_FROM {
-        write_grid(out, theme, page)?;
+        write_grid(out, palette, page)?;
     }
     writeln!(out, "</svg>")?;
     page.bar.iter().try_for_each(|bar| writeln!(out, "<rect {}/>", attributes(bar)))?;

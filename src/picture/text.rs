@@ -1,11 +1,15 @@
 //! Frames as lines of text. A character is about half as wide as it is tall, so a sample takes two.
+//! Under a rule of many states, a cell shows its state's letters in RLE.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use super::Figure;
+use super::camera::rows_of;
 use super::drawing::Frame;
 use super::layout::{Layout, Room};
 use super::theme::Ink;
+use crate::format::rle::state_tags;
 use crate::num::digits::{counted, grouped};
 use crate::{Rect, Result};
 
@@ -33,6 +37,18 @@ pub(super) fn write(layout: &Layout, figure: &Figure, frame: &mut Frame<'_>, out
         Ink::DEATH => "xx",
         _ => SHADES[(ink.shade() * (SHADES.len() - 1) as f32).ceil() as usize],
     };
-    frame.take(&mut |row| Ok(writeln!(out, "{}", String::from_iter(row.iter().map(characters)).trim_end())?))?;
+    let (pattern, view, mut y) = (frame.pattern, frame.view.clone(), 0);
+    let tags = (layout.cell.is_some() && pattern.rule().has_many_states()).then(|| state_tags(pattern.rule().states()));
+    frame.take(&mut |row| {
+        let mut line: Vec<_> = row.iter().map(|ink| Cow::from(characters(ink))).collect();
+        if let Some(tags) = &tags {
+            let cells = line.iter_mut().zip(row).zip(pattern.states_in(&rows_of(&view, y..y + 1))?);
+            for ((text, _), state) in cells.filter(|((_, ink), _)| **ink == Ink::LIVE) {
+                *text = format!("{:2}", tags[usize::from(state)]).into();
+            }
+        }
+        y += 1;
+        Ok(writeln!(out, "{}", line.concat().trim_end())?)
+    })?;
     Ok(out.flush()?)
 }

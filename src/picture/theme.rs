@@ -1,8 +1,9 @@
-//! Colours, and the one palette that every medium draws from.
+//! Colours, and the inks that every picture has.
 
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Rule;
 use crate::error::{Error, Result, quote};
 
 /// A colour as red, green and blue. It parses as in CSS, from the likes of `navy`, `#0a8` and `rgb(0 170 136)`.
@@ -54,6 +55,7 @@ impl fmt::Display for Colour {
 }
 
 /// The colours of live cells and of the background. Those of shades, grid lines and text follow from them.
+/// Under a rule of many states, cells have [the rule's colours](Rule::colours), paled or darkened if they would not show.
 ///
 /// ```
 /// use hashlife::picture::Theme;
@@ -85,6 +87,28 @@ impl Theme {
         Self { background, ..if background.is_dark() { Self::DARK } else { Self::LIGHT } }
     }
 
+    /// The one that a rule's own colours are meant for, if it has any.
+    ///
+    /// ```
+    /// use hashlife::picture::Theme;
+    ///
+    /// assert_eq!(Theme::of_rule(&"Brian's Brain".parse()?), Some(Theme::DARK));
+    /// assert_eq!(Theme::of_rule(&"Life".parse()?), None);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn of_rule(rule: &Rule) -> Option<Self> {
+        let colours = rule.colours();
+        let plain = Self::on(Colour(colours[0]));
+        match rule.has_many_states() {
+            true => Some(plain),
+            false => rule
+                .given_colours()
+                .iter()
+                .any(Option::is_some)
+                .then(|| plain.with_live(Colour(colours[1])).unwrap_or(plain)),
+        }
+    }
+
     /// With cells of this colour, unless they could not be told from the background.
     pub fn with_live(self, live: Colour) -> Result<Self> {
         let background = self.background;
@@ -94,31 +118,30 @@ impl Theme {
         }
     }
 
+    /// The same colour if it shows on the background, and otherwise one that is further from that.
+    pub(super) fn made_visible(&self, colour: Colour) -> Colour {
+        if colour.shows_on(self.background) { colour } else { colour.toward(Self::on(self.background).live, 0.5) }
+    }
+
     pub(super) fn colour(&self, ink: Ink) -> Colour {
         const GRID_SHADE: f32 = 0.15;
         let contrasting = Self::on(self.background).live;
-        let mark = |usual: Colour| if usual.shows_on(self.background) { usual } else { usual.toward(contrasting, 0.5) };
         match ink {
             Ink::GRID => self.background.toward(contrasting, GRID_SHADE),
             // The two marks differ in shape as well, so they survive printing in grey.
-            Ink::BIRTH => mark(Colour([0, 158, 115])),
-            Ink::DEATH => mark(Colour([213, 94, 0])),
+            Ink::BIRTH => self.made_visible(Colour([0, 158, 115])),
+            Ink::DEATH => self.made_visible(Colour([213, 94, 0])),
             _ => self.background.toward(self.live, ink.shade().min(1.0)),
         }
     }
-
-    /// Red, green and blue for each ink.
-    pub(super) fn palette(&self) -> Vec<u8> {
-        (0..1 << Ink::BITS).flat_map(|number| self.colour(Ink(number)).0).collect()
-    }
 }
 
-/// A colour's number in the palette. Those up to `LIVE` are shades.
+/// A colour's number in the [palette](super::palette). Those up to `LIVE` are shades.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Ink(pub u8);
 
 impl Ink {
-    /// More shades would hardly show, and would make a GIF larger and slower.
+    /// Of those that a theme has. More shades would hardly show, and would make a GIF larger and slower.
     pub const BITS: u8 = 4;
     pub const PAPER: Self = Self(0);
     pub const LIVE: Self = Self(11);
@@ -132,6 +155,10 @@ impl Ink {
     /// From 0 for the background to 1 for a live cell.
     pub fn of_shade(shade: f32) -> Self {
         Self((shade * f32::from(Self::LIVE.0) + 0.5) as u8)
+    }
+
+    pub fn is_mark(self) -> bool {
+        self == Self::BIRTH || self == Self::DEATH
     }
 
     pub fn shade(self) -> f32 {

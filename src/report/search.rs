@@ -94,7 +94,7 @@ impl DiffReport {
                 dx: mapping.dx,
                 dy: mapping.dy,
             },
-            differing: &only_in_first.population + &only_in_second.population,
+            differing: diff.differing()?,
             only_in_first,
             only_in_second,
         })

@@ -1,6 +1,6 @@
 //! The reports on a pattern at one generation.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::SCHEMA;
 use super::values::Point;
@@ -20,6 +20,9 @@ pub struct StateReport {
     pub generation: Natural,
     /// The number of cells.
     pub population: Natural,
+    /// Each state that occurs and its number of cells, under a rule of more than two, or from a rule file.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "by_state")]
+    pub states: Option<Vec<(u8, Natural)>>,
     /// Null if there are none.
     pub bounding_box: Option<Rect>,
     /// Given under a rule with B0.
@@ -42,6 +45,10 @@ pub struct StateReport {
     pub stats: Option<Stats>,
 }
 
+fn by_state<S: Serializer>(states: &Option<Vec<(u8, Natural)>>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(states.iter().flatten().map(|(state, cells)| (state.to_string(), cells)))
+}
+
 impl StateReport {
     /// Measures a pattern.
     pub fn new(name: impl Into<String>, pattern: &Pattern) -> Self {
@@ -52,6 +59,7 @@ impl StateReport {
             complete: true,
             generation: pattern.generation(),
             population: pattern.population(),
+            states: pattern.rule().numbers_its_states().then(|| pattern.populations()),
             bounding_box: pattern.bounding_box(),
             background: pattern.rule().has_b0().then(|| pattern.background()),
             region: None,

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::table::{ALL_ALIVE, CENTRE, Table, transform};
+use super::table::{CENTRE, RING, Table, transform};
+use super::{Spelled, UNKNOWN};
 use crate::geometry::Symmetry;
 
 const NW: usize = 256;
@@ -13,7 +14,6 @@ const E: usize = 8;
 const SW: usize = 4;
 const S: usize = 2;
 const SE: usize = 1;
-const RING: usize = ALL_ALIVE ^ CENTRE;
 
 /// One arrangement for each of Hensel's letters at counts 1 to 4. The rest of a class are its
 /// rotations and reflections, and counts 5 to 7 use the complements.
@@ -114,10 +114,8 @@ impl Half {
     }
 }
 
-const UNKNOWN: &str = "is not a known name or notation, and rule tables are not supported; write it like B3/S23";
-
-/// The canonical name and the table, or the end of a sentence that says what is wrong.
-pub(super) fn parse(text: &str) -> Result<(String, Table), String> {
+/// The error is the end of a sentence that says what is wrong.
+pub(super) fn parse(text: &str) -> Result<Spelled, String> {
     let text: String = text.split_whitespace().collect::<String>().to_ascii_lowercase().replace('_', "/");
     let (text, suffix, ring) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
         (Some(text), _) => (text, "H", RING ^ NE ^ SW),
@@ -130,7 +128,7 @@ pub(super) fn parse(text: &str) -> Result<(String, Table), String> {
         let half = if cells & CENTRE == 0 { &birth } else { &survival };
         half.0[(cells & ring).count_ones() as usize] & CLASS_OF[cells & ring] != 0
     });
-    Ok((format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical()), table))
+    Ok(Spelled { name: format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical()), table, ring })
 }
 
 /// Splits a rule into its births and survivals, without their letters `b` and `s`.

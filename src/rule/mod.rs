@@ -1,43 +1,97 @@
 //! Rules: their notations, their canonical names and the grids that they run on.
 
+mod colours;
 mod counts;
+pub(crate) mod family;
+mod generations;
 pub(crate) mod grid;
 mod map;
 mod names;
+mod parse;
 pub(crate) mod table;
+pub(crate) mod tabulated;
 mod wolfram;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::str::FromStr;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use crate::error::{Error, Result, quote};
 use crate::geometry::{Symmetry, Transform};
+pub(crate) use colours::{Rgb, gradient};
+use family::Family;
 use grid::Grid;
-use table::{ALL_ALIVE, CENTRE, Table};
+use table::{ALL_ALIVE, CENTRE, RING, Table};
+use tabulated::Transitions;
 
-/// A two-state rule on the 3×3 neighbourhood, and the grid that it runs on.
+/// The end of a sentence about text that is no rule.
+pub(crate) const UNKNOWN: &str = "is not a known name or notation, such as B3/S23";
+
+/// The states of a cell and its neighbours, in reading order.
+pub(crate) type Neighbourhood = [u8; 9];
+
+/// The places in a [`Neighbourhood`].
+pub(crate) mod place {
+    pub const NW: usize = 0;
+    pub const N: usize = 1;
+    pub const NE: usize = 2;
+    pub const W: usize = 3;
+    pub const C: usize = 4;
+    pub const E: usize = 5;
+    pub const SW: usize = 6;
+    pub const S: usize = 7;
+    pub const SE: usize = 8;
+}
+
+/// A rule on the 3×3 neighbourhood, of up to 256 states, and the grid that it runs on.
 ///
-/// It parses from Life-like, isotropic (Hensel), hexagonal, von Neumann, MAP and Wolfram notation or from
-/// a common name, with an optional bounded grid. It displays in Golly's canonical form. The default
-/// is Conway's Life on the unbounded plane.
+/// It parses from Life-like, isotropic (Hensel), hexagonal, von Neumann, MAP, Wolfram or Generations
+/// notation or from a common name, with an optional bounded grid. [`find`](Self::find) also reads Golly's
+/// rule files. It displays in Golly's canonical form. The default is Conway's Life on the unbounded plane.
 ///
 /// ```
 /// use hashlife::Rule;
 ///
 /// assert_eq!("23/3".parse::<Rule>()?, Rule::default());
 /// assert_eq!("HighLife:t64".parse::<Rule>()?.to_string(), "B36/S23:T64,64");
+/// assert_eq!("Star Wars".parse::<Rule>()?.to_string(), "345/2/4");
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rule {
     name: String,
+    /// That of the live cells.
     table: Table,
+    family: Family,
     grid: Option<Grid>,
-    /// From a History or Super suffix. It bears only on reading a file, and so not on equality.
-    states: States,
+    origin: Origin,
+    /// It bears only on reading a file, and so not on equality.
+    annotation: Option<Annotation>,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    /// `ring` has the bits of the cells that the notation counts as neighbours.
+    Notation { ring: usize },
+    /// It has been given case by case, perhaps with colours for some states.
+    File { colours: Arc<[Option<Rgb>]> },
+}
+
+/// A two-state rule, as a notation gives it.
+struct Spelled {
+    /// In canonical form.
+    name: String,
+    table: Table,
+    ring: usize,
+}
+
+/// A suffix that gives a two-state rule more states, of which the odd ones are alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Annotation {
+    History,
+    Super,
 }
 
 /// The state of the cells far from a pattern. Only a rule with B0 brings them to life.
@@ -104,18 +158,60 @@ impl Law {
     }
 }
 
-/// What the states of a file's cells mean, as its rule name says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum States {
-    #[default]
-    Two,
-    /// A History or Super rule with this many states, of which the odd ones are alive.
-    Annotated(u32),
-    /// Every state but 0 is a colour of a live cell.
-    Coloured,
-}
-
 impl Rule {
+    /// A rule from a file. One of two states runs as any other does.
+    pub(crate) fn tabulated(name: &str, transitions: Transitions, colours: Vec<Option<Rgb>>) -> Result<Self> {
+        if transitions.next_state(&Neighbourhood::default()) != 0 {
+            return Err(Error::invalid(format!(
+                "under the rule {} empty space comes alive, which is not supported",
+                quote(name)
+            )));
+        }
+        let (table, family) = if transitions.states == 2 {
+            let states = |bits: usize| std::array::from_fn(|place| (bits >> (place::SE - place) & 1) as u8);
+            (Table::from_fn(|bits| transitions.next_state(&states(bits)) == 1), Family::TwoState)
+        } else {
+            (Table::default(), Family::Tabulated(Arc::new(transitions)))
+        };
+        let origin = Origin::File { colours: colours.into() };
+        Ok(Self { name: name.to_owned(), table, family, origin, ..Self::default() })
+    }
+
+    /// The number of states, from 2 to 256. A History rule has 2 [unless all are kept](Self::with_all_states).
+    ///
+    /// ```
+    /// assert_eq!("WireWorld".parse::<hashlife::Rule>()?.states(), 4);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn states(&self) -> usize {
+        self.family.states()
+    }
+
+    /// A rule that was written with `History` after it runs as its live cells alone. This gives it all seven
+    /// states, and leaves any other rule as it is. It fails for `Super`, and for a rule with B0.
+    ///
+    /// ```
+    /// let rule: hashlife::Rule = "B36/S23History".parse()?;
+    /// assert_eq!((rule.states(), rule.to_string()), (2, "B36/S23".into()));
+    /// assert_eq!(rule.with_all_states()?.states(), 7);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn with_all_states(self) -> Result<Self> {
+        match (self.annotation, &self.origin) {
+            (Some(Annotation::Super), _) => {
+                Err(Error::invalid("the states of a Super rule are not supported; only its live cells can run"))
+            }
+            (Some(Annotation::History), _) if self.has_b0() => Err(Error::invalid(
+                "History states are not supported with B0, under which empty space comes alive; only live cells can run",
+            )),
+            (Some(Annotation::History), &Origin::Notation { ring }) => {
+                let base = if self.name == Self::default().name { "Life" } else { &self.name };
+                Ok(Self { name: format!("{base}History"), family: Family::History { ring }, annotation: None, ..self })
+            }
+            _ => Ok(self),
+        }
+    }
+
     /// Whether a cell with no live neighbours is born, which makes the background live on every
     /// generation or on the odd ones.
     ///
@@ -127,7 +223,8 @@ impl Rule {
         self.table.get(0)
     }
 
-    /// Whether a turned pattern evolves as the turned image of the original does, the grid aside.
+    /// Whether a turned pattern evolves as the turned image of the original does, the grid aside. A rule file
+    /// with over 2^20 neighbourhoods is taken to have only the symmetries that it declares.
     ///
     /// ```
     /// use hashlife::{Rule, Transform};
@@ -137,17 +234,60 @@ impl Rule {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn has_symmetry(&self, transform: Transform) -> bool {
-        self.table.is_preserved_by(transform.symmetry())
+        self.is_preserved_by(transform.symmetry())
     }
 
-    /// The rule as it runs, and the states that its name gave it.
-    pub(crate) fn without_states(self) -> (Self, States) {
-        let states = self.states;
-        (Self { states: States::Two, ..self }, states)
+    pub(crate) fn is_preserved_by(&self, symmetry: Symmetry) -> bool {
+        match &self.family {
+            Family::Tabulated(transitions) => transitions.is_preserved_by(symmetry),
+            Family::History { ring } if table::transform(*ring, symmetry) != *ring => false,
+            _ => self.table.is_preserved_by(symmetry),
+        }
     }
 
-    pub(crate) fn table(&self) -> &Table {
-        &self.table
+    pub(crate) fn annotation(&self) -> Option<Annotation> {
+        self.annotation
+    }
+
+    pub(crate) fn unannotated(self) -> Self {
+        Self { annotation: None, ..self }
+    }
+
+    pub(crate) fn family(&self) -> &Family {
+        &self.family
+    }
+
+    pub(crate) fn has_many_states(&self) -> bool {
+        self.states() > 2
+    }
+
+    /// The bits that it takes to write a state.
+    pub(crate) fn planes(&self) -> usize {
+        (self.states() - 1).ilog2() as usize + 1
+    }
+
+    pub(crate) fn is_from_file(&self) -> bool {
+        matches!(self.origin, Origin::File { .. })
+    }
+
+    /// Whether its cells are known by their states' numbers, and not as alive or dead.
+    pub(crate) fn numbers_its_states(&self) -> bool {
+        self.has_many_states() || self.is_from_file()
+    }
+
+    /// For a rule from a file, a hash of what it does.
+    #[cfg(feature = "save")]
+    pub(crate) fn digest(&self) -> Option<[u8; 32]> {
+        use sha2::{Digest, Sha256};
+        let outcomes = || Vec::from_iter((0..=ALL_ALIVE).map(|cells| u8::from(self.table.get(cells))));
+        match &self.family {
+            Family::Tabulated(transitions) => Some(transitions.digest()),
+            _ => self.is_from_file().then(|| Sha256::digest(outcomes()).into()),
+        }
+    }
+
+    pub(crate) fn next_state(&self, cells: &Neighbourhood) -> u8 {
+        self.family.next_state(&self.table, cells)
     }
 
     pub(crate) fn grid(&self) -> Option<Grid> {
@@ -164,17 +304,24 @@ impl Rule {
         Self { grid, ..self.clone() }
     }
 
+    pub(crate) fn runs_like(&self, other: &Self) -> bool {
+        (self.table, self.grid, &self.family) == (other.table, other.grid, &other.family)
+    }
+
     /// Fails unless both run alike, however they are spelled.
     pub(crate) fn check_same(&self, other: &Self) -> Result<()> {
-        match (self.table, self.grid) == (other.table, other.grid) {
+        match self.runs_like(other) {
             true => Ok(()),
+            false if self.to_string() == other.to_string() => {
+                Err(Error::invalid(format!("the patterns are in different rules, both named {self}")))
+            }
             false => Err(Error::invalid(format!("the patterns are in different rules, {self} and {other}"))),
         }
     }
 
     /// Whether this is B3/S23 on the unbounded plane, however spelled.
     pub(crate) fn is_life(&self) -> bool {
-        self.table == Table::life() && self.grid.is_none()
+        self.runs_like(&Self::default())
     }
 
     pub(crate) fn background(&self, generation: &BigUint) -> Background {
@@ -182,6 +329,7 @@ impl Rule {
         if live { Background::Live } else { Background::Dead }
     }
 
+    /// That of the live cells, which is the whole of a two-state rule.
     pub(crate) fn law(&self) -> Law {
         let steady = |table| Law { even: table, odd: table, strobes: false };
         match (self.has_b0(), self.table.get(ALL_ALIVE)) {
@@ -200,7 +348,7 @@ impl fmt::Display for Background {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, self.grid) == (&other.name, other.grid)
+        self.name == other.name && self.runs_like(other)
     }
 }
 
@@ -214,24 +362,8 @@ impl Hash for Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { name: "B3/S23".to_owned(), table: Table::life(), grid: None, states: States::Two }
-    }
-}
-
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (body, grid) = text.split_once(':').unwrap_or((text, ""));
-        let (body, states) = names::strip_annotation(body.trim());
-        let refuse = |cause: String| Error::invalid(format!("rule {} {cause}", quote(text.trim())));
-        let (name, table) = match (map::strip_prefix(body), wolfram::strip_prefix(body)) {
-            (Some(code), _) => map::parse(code).map_err(refuse)?,
-            (_, Some(number)) => wolfram::parse(number).map_err(refuse)?,
-            _ => counts::parse(names::resolve(body).unwrap_or(body))
-                .map_err(|fault| refuse(names::other_family(body).unwrap_or(fault)))?,
-        };
-        Ok(Self { name, table, grid: Grid::parse(grid).map_err(refuse)?, states })
+        let (name, origin) = ("B3/S23".to_owned(), Origin::Notation { ring: RING });
+        Self { name, table: Table::life(), family: Family::TwoState, grid: None, origin, annotation: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rules known by name, and the families of rules that are recognised only to be refused.
 
-use super::States;
+use super::Annotation;
 
 /// Names in lower case, without spaces or punctuation.
 const ALIASES: [(&str, &str); 41] = [
@@ -47,34 +47,51 @@ const ALIASES: [(&str, &str); 41] = [
     ("walledcities", "B45678/S2345"),
 ];
 
-pub(super) fn resolve(name: &str) -> Option<&'static str> {
+/// The same for Generations rules, from Mirek Wójtowicz's MCell.
+const GENERATIONS: [(&str, &str); 13] = [
+    ("banners", "2367/3457/5"),
+    ("bloomerang", "234/34678/24"),
+    ("briansbrain", "/2/3"),
+    ("caterpillars", "124567/378/4"),
+    ("cooties", "23/2/8"),
+    ("fireworks", "2/13/21"),
+    ("frogs", "12/34/3"),
+    ("lava", "12345/45678/8"),
+    ("lines", "012345/458/3"),
+    ("starwars", "345/2/4"),
+    ("sticks", "3456/2/6"),
+    ("transers", "345/26/5"),
+    ("xtasy", "1456/2356/16"),
+];
+
+/// The notation that a name stands for, or else the text itself.
+pub(super) fn resolve(name: &str) -> &str {
     let key = name.replace([' ', '-', '_', '&', '\'', '’'], "").to_ascii_lowercase();
-    ALIASES.iter().find(|(alias, _)| *alias == key).map(|&(_, rule)| rule)
+    ALIASES.iter().chain(&GENERATIONS).find(|(alias, _)| *alias == key).map_or(name, |&(_, rule)| rule)
 }
 
 /// Removes a `History` or `Super` suffix.
-pub(super) fn strip_annotation(name: &str) -> (&str, States) {
-    for (suffix, states) in [("history", 7), ("super", 26)] {
+pub(super) fn strip_annotation(name: &str) -> (&str, Option<Annotation>) {
+    for (suffix, annotation) in [("history", Annotation::History), ("super", Annotation::Super)] {
         if let Some((base, end)) = name.split_at_checked(name.len().saturating_sub(suffix.len()))
             && end.eq_ignore_ascii_case(suffix)
             && !base.is_empty()
         {
-            return (base, States::Annotated(states));
+            return (base, Some(annotation));
         }
     }
-    (name, States::Two)
+    (name, None)
 }
 
 /// The end of a sentence that names the unsupported family to which a rule belongs.
-pub(super) fn other_family(name: &str) -> Option<String> {
-    let name = name.to_ascii_lowercase().replace(' ', "");
-    let numbered = |letter: char| name.strip_prefix(letter).is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let family = if name.matches(['/', '_']).count() == 2 || numbered('g') || name == "briansbrain" {
-        "a Generations rule"
-    } else if (numbered('r') && name.contains(',')) || name.matches(',').count() == 4 {
-        "a Larger than Life rule"
-    } else {
-        return None;
-    };
-    Some(format!("is {family}, which is not supported: only two-state rules on the 3x3 neighbourhood are"))
+pub(super) fn unsupported(name: &str) -> Option<String> {
+    let name = name.to_ascii_lowercase().replace([' ', '-'], "");
+    let has_range = name.strip_prefix('r').is_some_and(|rest| rest.starts_with(char::is_numeric));
+    if (has_range && name.contains(',')) || name.matches(',').count() == 4 {
+        return Some("is a Larger than Life rule, which is not supported: only the 3x3 neighbourhood is".to_owned());
+    }
+    ["jvn29", "nobili32", "hutton32"].contains(&name.as_str()).then(|| {
+        "is one of the von Neumann machines that Golly has built in, which are not supported without a rule file"
+            .to_owned()
+    })
 }

@@ -14,6 +14,8 @@ use crate::geometry::Symmetry;
 
 pub(crate) const CENTRE: usize = 16;
 pub(crate) const ALL_ALIVE: usize = 511;
+/// The eight neighbours.
+pub(crate) const RING: usize = ALL_ALIVE ^ CENTRE;
 
 /// The bit of the neighbour at an offset of -1, 0 or 1 on each axis.
 pub(crate) fn neighbour_bit(dx: i64, dy: i64) -> usize {

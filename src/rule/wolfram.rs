@@ -1,6 +1,7 @@
 //! Wolfram's one-dimensional rules, as Golly runs them: each generation draws the next row down.
 
-use super::table::{CENTRE, Table};
+use super::Spelled;
+use super::table::{CENTRE, RING, Table};
 
 /// The digits after `W`, if the rule is just those.
 pub(super) fn strip_prefix(text: &str) -> Option<&str> {
@@ -8,8 +9,8 @@ pub(super) fn strip_prefix(text: &str) -> Option<&str> {
         .filter(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// The canonical name and the table, or the end of a sentence that says what is wrong.
-pub(super) fn parse(digits: &str) -> Result<(String, Table), String> {
+/// The error is the end of a sentence that says what is wrong.
+pub(super) fn parse(digits: &str) -> Result<Spelled, String> {
     /// The three cells above are the highest bits of a neighbourhood.
     const ROW_ABOVE: usize = 6;
     let number: u8 = digits.parse().map_err(|_| "is past the last Wolfram rule, W255")?;
@@ -17,5 +18,5 @@ pub(super) fn parse(digits: &str) -> Result<(String, Table), String> {
         return Err("is an odd Wolfram rule, which would fill every row at once; only even ones are supported".into());
     }
     let table = Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> ROW_ABOVE) & 1 != 0);
-    Ok((format!("W{number}"), table))
+    Ok(Spelled { name: format!("W{number}"), table, ring: RING })
 }

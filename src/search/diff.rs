@@ -2,7 +2,7 @@
 
 use crate::error::{Result, Stop};
 use crate::geometry::{Offset, Transform};
-use crate::num::Integer;
+use crate::num::{Integer, Natural};
 use crate::pattern::Pattern;
 use crate::store::Store;
 use crate::tree::{SetOperation, Tree};
@@ -43,12 +43,19 @@ pub struct Diff {
     /// The mapping that makes them equal. If there is none, it is at most a shift that lines up their
     /// bounding boxes, where that is allowed and leaves fewer cells that differ.
     pub mapping: Mapping,
-    /// The cells of the first pattern, mapped, that the second lacks.
+    /// The cells of the first pattern, mapped, that the second lacks or has in another state.
     pub only_in_first: Pattern,
-    /// The cells of the second that the first lacks.
+    /// The same the other way round.
     pub only_in_second: Pattern,
     /// Whether phases were to be tried, and the first pattern was proved to have no period.
     pub lacks_period: bool,
+}
+
+impl Diff {
+    /// The number of cells that differ.
+    pub fn differing(&self) -> Result<Natural> {
+        Ok(self.only_in_first.union(&self.only_in_second)?.population())
+    }
 }
 
 /// The transform and the shift that take one tree to another, if any of those allowed do.
@@ -75,14 +82,20 @@ fn congruence(
     Ok(None)
 }
 
+/// The cells of each tree that the other lacks, or has in another state.
+fn mismatches(store: &mut Store, a: &Tree, b: &Tree) -> Result<[Tree; 2], Stop> {
+    Ok([a.combined(store, SetOperation::Mismatch, b)?, b.combined(store, SetOperation::Mismatch, a)?])
+}
+
 /// No shift, or one that lines up the first or the last corners of two trees: whichever leaves the fewest differences.
 fn best_shift(store: &mut Store, from: &Tree, to: &Tree) -> Result<Offset, Stop> {
     let Some((ours, theirs)) = from.bounds(store).zip(to.bounds(store)) else { return Ok(Offset::default()) };
     let last_corners = Offset::new(&theirs.right - &ours.right, &theirs.bottom - &ours.bottom);
     let mut tried = Vec::new();
     for shift in [Offset::default(), theirs.corner().minus(&ours.corner()), last_corners] {
-        let differences = from.shifted(store, &shift)?.combined(store, SetOperation::SymmetricDifference, to)?;
-        tried.push((differences.population(store), shift));
+        let shifted = from.shifted(store, &shift)?;
+        let [ours, theirs] = mismatches(store, &shifted, to)?;
+        tried.push((ours.union(store, &theirs)?.population(store), shift));
     }
     Ok(tried.into_iter().min_by(|a, b| a.0.cmp(&b.0)).map(|(_, shift)| shift).unwrap_or_default())
 }
@@ -136,11 +149,12 @@ impl Pattern {
             false => Offset::default(),
         };
         let ours = self.edit(|store| Ok(self.state.tree.shifted(store, &shift)?))?;
+        let [only_ours, only_theirs] = self.edit(|store| Ok(mismatches(store, &ours, &theirs)?))?;
         Ok(Diff {
             equal: false,
             mapping: Mapping { dx: Integer(shift.x), dy: Integer(shift.y), ..Mapping::default() },
-            only_in_first: self.built(|store, _| Ok(ours.difference(store, &theirs)?))?,
-            only_in_second: self.built(|store, _| Ok(theirs.difference(store, &ours)?))?,
+            only_in_first: self.built(|_, _| Ok(only_ours))?,
+            only_in_second: self.built(|_, _| Ok(only_theirs))?,
             lacks_period,
         })
     }

@@ -158,7 +158,7 @@ impl Pattern {
             let mut first = Vec::new();
             for Offset { x, y } in corners.first_cells(store, limit)? {
                 store.check()?;
-                for (shape, _) in found.iter().filter(|(_, places)| places.contains(store, &x, &y)) {
+                for (shape, _) in found.iter().filter(|(_, places)| places.state(store, &x, &y) != 0) {
                     first.push(Sighting {
                         x: Integer(x.clone()),
                         y: Integer(y.clone()),

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::base::Leaves;
 use super::crew::Crew;
 use super::plan::{Lengths, Plan};
 use super::staffing::{Staff, Staffing};
@@ -10,9 +11,9 @@ use crate::control::Control;
 use crate::error::Stop;
 use crate::kernel::Kernel;
 use crate::rule::grid::Grid;
-use crate::rule::{Law, Parity};
+use crate::rule::{Parity, Rule};
 use crate::store::{NodeId, Room, Root, Store};
-use crate::tree::{Level, Tree};
+use crate::tree::{self, Level, Tree};
 
 /// With less memory than this for each, threads spend their time stopping for collections.
 const THREAD_MEMORY: u64 = 64 << 10;
@@ -71,6 +72,7 @@ pub(super) type Layers = [Tree; 2];
 /// What jumps under one rule have in common.
 pub(super) struct Jumper {
     pub kernel: Kernel,
+    leaves: Leaves,
     /// The work of all jumps, and of the latest.
     pub tally: Tally,
     pub latest: Tally,
@@ -79,9 +81,10 @@ pub(super) struct Jumper {
 }
 
 impl Jumper {
-    pub fn new(law: &Law) -> Self {
+    pub fn new(rule: &Rule) -> Self {
         Self {
-            kernel: Kernel::new(law),
+            kernel: Kernel::new(&rule.law()),
+            leaves: Leaves::new(rule),
             tally: Tally::default(),
             latest: Tally::default(),
             lengths: Lengths::default(),
@@ -91,11 +94,19 @@ impl Jumper {
 
     pub fn jump(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {
         let (level, walls) = (jump.root_level(tree.level()), jump.walls);
-        let root = padded_root(store, tree, level)?;
-        let result = self.see_through(store, jump, |worker| match walls {
+        let (mut root, is_refined) = (padded_root(store, tree, level)?, matches!(self.leaves, Leaves::Blocks(_)));
+        if is_refined {
+            let refined = store.retrying(|store| tree::refined(store, root.node(), level))?;
+            root = store.root(refined);
+        }
+        let mut result = self.see_through(store, jump, |worker| match walls {
             Some(grid) => worker.advance_walled(level, root.node(), grid),
             None => worker.advance_root(level, root.node()),
         })?;
+        if is_refined {
+            root = store.root(result);
+            result = store.retrying(|store| tree::coarsened(store, root.node(), level.below()))?;
+        }
         Ok(Tree::trimming(store, result, level.below())?)
     }
 
@@ -175,8 +186,9 @@ impl Jumper {
         let batch = (store.resources().memory() / threads as u64 / MEMORY_PER_BATCHED_NODE).clamp(1, MAX_BATCH);
         let crew = Crew::new(threads, batch as usize);
         let writers = store.writers(threads).into_iter().enumerate();
-        let mut workers: Vec<_> =
-            writers.map(|(number, writer)| Worker::new(writer, &self.kernel, plan, &crew, number)).collect();
+        let mut workers: Vec<_> = writers
+            .map(|(number, writer)| Worker::new(writer, (&self.kernel, &self.leaves), plan, &crew, number))
+            .collect();
         let (leader, helpers) = workers.split_at_mut(1);
         leader[0].overseer = Some(overseer);
         let crew = &crew;
@@ -210,11 +222,11 @@ mod tests {
     use super::super::plan::Span;
     use super::super::worker::Task;
     use super::*;
-    use crate::{Pattern, Resources, Rule};
+    use crate::{Pattern, Resources};
 
     /// Whether an attempt with helpers ends in a panic. If a thread is left waiting, it never ends.
     fn panics(lead: impl FnOnce(&mut Worker<'_>) -> Result<(), Halt>) -> bool {
-        let (mut jumper, mut store) = (Jumper::new(&Rule::default().law()), Store::new(Resources::default()).unwrap());
+        let (mut jumper, mut store) = (Jumper::new(&Rule::default()), Store::new(Resources::default()).unwrap());
         let plan = Plan::new(&16u8.into(), Parity::Even, &mut jumper.lengths);
         catch_unwind(AssertUnwindSafe(|| jumper.attempt(&mut store, &plan, (Staff::Crew, 3), &mut |_, _| Ok(()), lead)))
             .is_err()

@@ -3,6 +3,7 @@
 //! A run is made of stages. The [`rota`] gives each to HashLife ([`hashed`]) or to tiles ([`tiled`]).
 //! For HashLife, [`pace`] sets its length, and [`choice`] says whether it goes in [`layers`].
 
+mod base;
 mod choice;
 mod crew;
 mod flow;
@@ -95,13 +96,15 @@ impl Stepper {
     /// A stepper that uses one method wherever the rule allows it, or with `None` chooses.
     pub fn forcing(rule: &Rule, method: Option<Method>) -> Self {
         let (law, grid) = (rule.law(), rule.grid());
+        // Layers and tiles hold one bit for each cell.
+        let method = if rule.has_many_states() { Some(Method::Plain) } else { method };
         let joined = grid.filter(|grid| grid.topology != Topology::Plane);
-        let stride = joined.and_then(|grid| unfold::stride(&grid, &law));
+        let stride = joined.and_then(|grid| unfold::stride(&grid, rule));
         let suits_layers = grid.is_none() && !law.strobes;
         let choice =
             Choice::new(if suits_layers && method != Some(Method::Tiles) { method } else { Some(Method::Plain) });
         Self {
-            jumper: Jumper::new(&law),
+            jumper: Jumper::new(rule),
             law,
             grid,
             stride,

@@ -8,7 +8,6 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use crate::error::Stop;
-use crate::kernel::MAX_GENERATIONS;
 use crate::rule::Parity;
 use crate::store::{NodeId, Store};
 use crate::tree::Level;
@@ -102,11 +101,12 @@ impl Plan {
     }
 
     /// The generations in a span at the base level.
-    pub fn base_generations(&self, span: Span) -> u32 {
+    pub fn base_generations(&self, base: Level, span: Span) -> u32 {
+        let full = 1 << (base.0 - 2);
         match span {
             Span::Zero => 0,
-            Span::Part => self.generations.iter_u32_digits().next().unwrap_or(0) % MAX_GENERATIONS,
-            Span::Full => MAX_GENERATIONS,
+            Span::Part => self.generations.iter_u32_digits().next().unwrap_or(0) % full,
+            Span::Full => full,
         }
     }
 }

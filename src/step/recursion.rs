@@ -16,7 +16,6 @@
 
 use super::plan::Span;
 use super::worker::{Buffers, Halt, Spare, Task, Worker};
-use crate::kernel::Leaf;
 use crate::store::quadrant::{NE, NW, SE, SW};
 use crate::store::{NodeId, Quad};
 use crate::tree::{self, Level};
@@ -46,7 +45,7 @@ impl Worker<'_> {
     /// Computes and records the RESULT of each node.
     #[inline]
     pub(super) fn compute(&mut self, level: Level, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
-        if level == Level::BASE {
+        if level == self.base {
             return self.run_kernel(span, nodes);
         }
         self.in_frame(nodes.len(), |worker, Buffers { quads, nine, halfway, four, quarters, mut spare }| {
@@ -130,28 +129,6 @@ impl Worker<'_> {
         Ok(())
     }
 
-    /// The base case: each square is four leaves.
-    #[inline(never)]
-    fn run_kernel(&mut self, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
-        self.in_frame(nodes.len(), |worker, Buffers { spare, .. }| {
-            let (store, generations) = (worker.store.reader(), worker.plan.base_generations(span));
-            if worker.leaves.len() < nodes.len() {
-                worker.leaves.resize(nodes.len(), Leaf::EMPTY);
-            }
-            store.prefetch_leaves(worker.square_of(span, nodes[0]));
-            for (place, &node) in nodes.iter().enumerate() {
-                store.prefetch_leaves(worker.square_of(span, *nodes.get(place + 1).unwrap_or(&node)));
-                let leaves = store.leaves(worker.square_of(span, node));
-                worker.leaves[place] =
-                    worker.kernel.run(leaves, generations, worker.plan.parity, None, &mut worker.scratch);
-            }
-            worker.tally.kernel_runs += nodes.len() as u64;
-            worker.tally.new_leaves += worker.store.intern_leaves(&worker.leaves[..nodes.len()], spare.nodes)?;
-            nodes.iter().zip(&*spare.nodes).for_each(|(&node, &result)| store.set_result(node, result));
-            Ok(())
-        })
-    }
-
     #[inline(never)]
     pub(super) fn take_centres(
         &mut self,
@@ -159,17 +136,13 @@ impl Worker<'_> {
         squares: &[NodeId],
         centres: &mut [NodeId],
     ) -> Result<(), Halt> {
-        let store = self.store.reader();
-        if level == Level::BASE {
-            squares.iter().for_each(|&square| store.prefetch_leaves(square));
-            self.leaves.clear();
-            self.leaves.extend(squares.iter().map(|&square| Leaf::centre(store.leaves(square))));
-            Ok(self.store.intern_leaves(&self.leaves, centres).map(drop)?)
-        } else {
-            self.quads.clear();
-            self.quads.extend(squares.iter().map(|&square| tree::centre(store.grandchildren(square))));
-            Ok(self.store.join_all(&self.quads, centres)?)
+        if level == self.base {
+            return self.centre_leaves(squares, centres);
         }
+        let store = self.store.reader();
+        self.quads.clear();
+        self.quads.extend(squares.iter().map(|&square| tree::centre(store.grandchildren(square))));
+        Ok(self.store.join_all(&self.quads, centres)?)
     }
 
     /// Replaces each square with the request whose RESULT slot memoizes its shorter step.

@@ -44,7 +44,8 @@ impl Worker<'_> {
     /// The base case. Each square is four leaves, and has been merged already.
     fn run_and_split(&mut self, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
         self.in_frame(nodes.len(), |worker, Buffers { spare, .. }| {
-            let (store, n, generations) = (worker.store.reader(), nodes.len(), worker.plan.base_generations(span));
+            let (store, n, generations) =
+                (worker.store.reader(), nodes.len(), worker.plan.base_generations(Level::BASE, span));
             worker.leaves.resize(2 * n, Leaf::EMPTY);
             store.prefetch_leaves(worker.square_of(span, nodes[0]));
             for (place, &node) in nodes.iter().enumerate() {

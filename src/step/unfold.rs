@@ -11,7 +11,7 @@ use num_bigint::{BigInt, BigUint};
 use crate::error::Stop;
 use crate::geometry::{Offset, Rect};
 use crate::kernel::MAX_GENERATIONS;
-use crate::rule::Law;
+use crate::rule::Rule;
 use crate::rule::grid::{Grid, Image, Topology};
 use crate::store::Store;
 use crate::tree::Tree;
@@ -20,9 +20,8 @@ use crate::tree::Tree;
 ///
 /// Copies that are not aligned with the quadtree share no nodes, so a wider margin than this costs
 /// more than the longer jump saves.
-pub(super) fn stride(grid: &Grid, law: &Law) -> Option<BigUint> {
-    let symmetries = law.symmetries();
-    let rule_is_blind = grid.images(1).all(|image| symmetries.contains(&image.symmetry));
+pub(super) fn stride(grid: &Grid, rule: &Rule) -> Option<BigUint> {
+    let rule_is_blind = grid.images(1).all(|image| rule.is_preserved_by(image.symmetry));
     let sides = || [grid.width, grid.height].into_iter().filter(|&side| side != 0).map(i64::unsigned_abs);
     if grid.topology == (Topology::Torus { shift_x: 0, shift_y: 0 }) && sides().all(u64::is_power_of_two) {
         return None;

@@ -8,7 +8,6 @@ use std::ops::Range;
 use super::plan::Span;
 use super::recursion::NINE_CORNERS;
 use super::worker::{Buffers, Halt, Spare, Worker};
-use crate::kernel::Plane;
 use crate::rule::grid::Grid;
 use crate::store::NodeId;
 use crate::tree::{Level, ROW_OFFSET, with_stack};
@@ -60,9 +59,9 @@ impl Place {
     }
 
     /// The cells of a base-level square that lie between the walls.
-    fn open_cells(&self) -> Range<usize> {
-        let Self::Crossing { quarters, walls } = self else { return 0..64 };
-        let within = |wall: i64| (i128::from(wall) - Self::cell(Level::BASE, *quarters)).clamp(0, 64) as usize;
+    fn open_cells(&self, base: Level) -> Range<usize> {
+        let Self::Crossing { quarters, walls } = self else { return 0..1 << base.0 };
+        let within = |wall: i64| (i128::from(wall) - Self::cell(base, *quarters)).clamp(0, 1 << base.0) as usize;
         within(walls.start)..within(walls.end)
     }
 }
@@ -119,18 +118,9 @@ impl Worker<'_> {
 
     fn compute_placed(&mut self, level: Level, span: Span, square: NodeId, [x, y]: &Places) -> Result<NodeId, Halt> {
         self.in_frame(1, |worker, Buffers { quads, nine, halfway, four, quarters, spare }| {
-            let store = worker.store.reader();
-            if level == Level::BASE {
-                let (generations, inside) =
-                    (worker.plan.base_generations(span), Plane::rectangle(x.open_cells(), y.open_cells()));
-                let leaf = worker.kernel.run(
-                    store.leaves(square),
-                    generations,
-                    worker.plan.parity,
-                    Some(&inside),
-                    &mut worker.scratch,
-                );
-                worker.tally.new_leaves += worker.store.intern_leaves(&[leaf], spare.nodes)?;
+            if level == worker.base {
+                let inside = [x.open_cells(level), y.open_cells(level)];
+                worker.tally.new_leaves += worker.advance_leaves(span, &[square], Some(&inside), spare.nodes)?;
                 return Ok(spare.nodes[0]);
             }
             let at = |(across, down)| [x.inner(level, across), y.inner(level, down)];

@@ -2,6 +2,7 @@
 
 use std::ops::AddAssign;
 
+use super::base::Leaves;
 use super::crew::Crew;
 use super::flow::Band;
 use super::plan::{Plan, Span};
@@ -161,6 +162,9 @@ pub(super) type Overseer<'a> = &'a mut (dyn FnMut(f64, Tally) -> Result<(), Halt
 pub(super) struct Worker<'a> {
     pub store: Writer<'a>,
     pub kernel: &'a Kernel,
+    pub kind: &'a Leaves,
+    /// The level of four of those.
+    pub base: Level,
     pub plan: &'a Plan,
     pub crew: &'a Crew,
     /// This thread's place in the crew.
@@ -182,17 +186,25 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(store: Writer<'a>, kernel: &'a Kernel, plan: &'a Plan, crew: &'a Crew, number: usize) -> Self {
+    pub fn new(
+        store: Writer<'a>,
+        (kernel, kind): (&'a Kernel, &'a Leaves),
+        plan: &'a Plan,
+        crew: &'a Crew,
+        number: usize,
+    ) -> Self {
         Self {
             store,
             kernel,
+            kind,
+            base: kind.base(),
             plan,
             crew,
             number,
             overseer: None,
             progress: Stretch::WHOLE,
             tally: Tally::default(),
-            costs: std::array::from_fn(|rank| (rank / 2).saturating_sub(5).pow(2) as f32),
+            costs: std::array::from_fn(|rank| (rank as u32 / 2).saturating_sub(kind.base().below().0).pow(2) as f32),
             scratch: Scratch::default(),
             leaves: Vec::new(),
             quads: Vec::new(),

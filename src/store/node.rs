@@ -72,6 +72,12 @@ impl NodeId {
         self.0 & LEAF != 0
     }
 
+    /// Whether a node is neither a leaf nor empty.
+    #[inline(always)]
+    pub fn is_branch(self) -> bool {
+        self.0.cast_signed() > 0
+    }
+
     #[inline(always)]
     pub fn is_tag(self) -> bool {
         self.0 & TAG != 0

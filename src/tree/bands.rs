@@ -79,13 +79,13 @@ impl Band {
 }
 
 impl Tree {
-    /// Visits each row of a leaf that has live cells, as its first cell's (x, y) from `origin` and a bit for
-    /// each cell. All live cells must lie within 2^127 of `origin`.
-    pub fn try_for_each_word<E>(
+    /// Visits rows of leaves in reading order, all those with cells among them. `visit` has the first cell's
+    /// (x, y) from `origin`, the leaf, and the row's number in that.
+    fn try_for_each_row<E>(
         &self,
         store: &Store,
         origin: &Offset,
-        mut visit: impl FnMut(i128, i128, u32) -> Result<(), E>,
+        mut visit: impl FnMut(i128, i128, NodeId, usize) -> Result<(), E>,
     ) -> Result<(), E> {
         let corner = self.level.square().corner().minus(origin);
         let ancestors = Rc::from([(wrapped(corner.x), self.node())]);
@@ -97,34 +97,67 @@ impl Tree {
             }
             let mut rows = 0;
             let Ok(()) = band.try_for_each(store, |(_, leaf)| {
-                rows |= store.leaf(leaf).occupied_rows();
+                rows |= store.occupied(leaf).occupied_rows();
                 Ok::<(), Infallible>(())
             });
             for y in ones(rows) {
-                band.try_for_each(store, |(left, leaf)| match store.leaf(leaf).row(y) {
-                    0 => Ok(()),
-                    cells => visit(left, band.top.wrapping_add(y as i128), cells),
-                })?;
+                band.try_for_each(store, |(left, leaf)| visit(left, band.top.wrapping_add(y as i128), leaf, y))?;
             }
         }
         Ok(())
     }
 
-    /// The same for each live cell.
+    /// Visits runs of cells in one state, as the first one's (x, y) from `origin`, their number and their state.
+    /// Runs end where leaves do. All cells must lie within 2^127 of `origin`.
+    pub fn try_for_each_run<E>(
+        &self,
+        store: &Store,
+        origin: &Offset,
+        mut visit: impl FnMut(i128, i128, usize, u8) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.try_for_each_row(store, origin, |left, y, leaf, row| {
+            let mut visit = |x: usize, length, state| visit(left.wrapping_add(x as i128), y, length, state);
+            if !leaf.is_branch() {
+                let cells = store.leaf(leaf).row(row);
+                let (firsts, lasts) = (ones(cells & !(cells << 1)), ones(cells & !(cells >> 1)));
+                return firsts.zip(lasts).try_for_each(|(first, last)| visit(first, last + 1 - first, 1));
+            }
+            let planes = store.planes(leaf).map(|plane| store.leaf(plane).row(row));
+            let union = |bits: fn(u32) -> u32| planes.into_iter().fold(0, |all, plane| all | bits(plane));
+            let cells = union(|plane| plane);
+            let (firsts, lasts) = (union(|plane| plane ^ plane << 1), union(|plane| plane ^ plane >> 1));
+            let state = |x: usize| planes.iter().rev().fold(0, |state, plane| state << 1 | (plane >> x & 1) as u8);
+            let mut runs = ones(cells & firsts).zip(ones(cells & lasts));
+            runs.try_for_each(|(first, last)| visit(first, last + 1 - first, state(first)))
+        })
+    }
+
+    /// The same for each cell.
     pub fn try_for_each_cell<E>(
         &self,
         store: &Store,
         origin: &Offset,
-        mut visit: impl FnMut(i128, i128) -> Result<(), E>,
+        mut visit: impl FnMut(i128, i128, u8) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.try_for_each_word(store, origin, |left, y, cells| {
-            ones(cells).try_for_each(|x| visit(left.wrapping_add(x as i128), y))
+        self.try_for_each_run(store, origin, |left, y, length, state| {
+            (0..length).try_for_each(|x| visit(left.wrapping_add(x as i128), y, state))
         })
     }
 
     /// The live cells as (x, y) from `origin`, unless there are more than `limit`, or one lies more
     /// than 2^60 away.
     pub fn cells(&self, store: &Store, origin: &Offset, limit: usize) -> Option<Vec<(i64, i64)>> {
+        self.list(store, origin, limit, |cell, _| cell)
+    }
+
+    /// The same, with an entry made of each cell and its state.
+    pub fn list<T>(
+        &self,
+        store: &Store,
+        origin: &Offset,
+        limit: usize,
+        entry: impl Fn((i64, i64), u8) -> T,
+    ) -> Option<Vec<T>> {
         let Some(bounds) = self.bounds(store) else { return Some(Vec::new()) };
         let near = |edge: &BigInt, from: &BigInt| (edge - from).bits() <= 60;
         let fits = near(&bounds.left, &origin.x)
@@ -133,8 +166,8 @@ impl Tree {
             && near(&bounds.bottom, &origin.y);
         let population = self.population(store).to_usize().filter(|&population| fits && population <= limit)?;
         let mut cells = Vec::with_capacity(population);
-        let Ok(()) = self.try_for_each_cell(store, origin, |x, y| {
-            cells.push((x as i64, y as i64));
+        let Ok(()) = self.try_for_each_cell(store, origin, |x, y, state| {
+            cells.push(entry((x as i64, y as i64), state));
             Ok::<(), Infallible>(())
         });
         Some(cells)

@@ -4,10 +4,11 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
 use super::combine::{Merge, SetOperation};
+use super::states::in_state;
 use super::{EMPTY, Level, ROW_OFFSET, Tree};
 use crate::error::{Error, Result, Stop};
 use crate::geometry::Offset;
-use crate::kernel::Leaf;
+use crate::kernel::{Leaf, ones};
 use crate::store::{NodeId, Quad, Store};
 
 /// Cells lie within 2 to this power of the origin, which leaves room for any 64-bit coordinate.
@@ -24,9 +25,10 @@ pub(crate) struct Canvas<'a> {
     near_origin: (i128, i128),
     /// The rest, by which the finished tree is shifted.
     far_origin: Offset,
-    /// Leaves that may yet be painted on.
+    /// Leaves that may yet be painted on, and where the planes of each start in `leaves`.
     open: FxHashMap<Place, usize>,
     leaves: Vec<Leaf>,
+    planes: usize,
     /// Finished squares, by level from the leaves up. Several may share a place.
     squares: Vec<Vec<(Place, NodeId)>>,
     square_count: u64,
@@ -46,49 +48,71 @@ impl<'a> Canvas<'a> {
             far_origin,
             open: FxHashMap::default(),
             leaves: Vec::new(),
+            planes: 1,
             squares,
             square_count: 0,
         }
     }
 
-    /// The tree of some cells.
+    /// Makes room for states of so many bits, before any cell is painted.
+    pub fn with_planes(self, planes: usize) -> Self {
+        Self { planes, ..self }
+    }
+
+    /// The tree of some cells, each given once with its state.
+    pub fn of_states(
+        store: &'a mut Store,
+        origin: &Offset,
+        planes: usize,
+        cells: impl IntoIterator<Item = ((i64, i64), u8)>,
+    ) -> Result<Tree> {
+        let mut canvas = Self::new(store, origin).with_planes(planes);
+        cells.into_iter().try_for_each(|((x, y), state)| canvas.paint_in(state, x.into(), y.into(), 1))?;
+        canvas.finish()
+    }
+
+    /// The tree of some cells in state 1.
     pub fn of_cells(
         store: &'a mut Store,
         origin: &Offset,
         cells: impl IntoIterator<Item = (i64, i64)>,
     ) -> Result<Tree> {
-        let mut canvas = Self::new(store, origin);
-        cells.into_iter().try_for_each(|(x, y)| canvas.paint(x.into(), y.into(), 1))?;
-        canvas.finish()
+        Self::of_states(store, origin, 1, cells.into_iter().map(|cell| (cell, 1)))
     }
 
     /// Brings to life the cell at (`x` + k, `y`) for each bit k of `cells`.
     #[inline]
     pub fn paint(&mut self, x: i128, y: i128, cells: u64) -> Result<()> {
-        if cells == 0 {
+        self.paint_in(1, x, y, cells)
+    }
+
+    /// The same in a state, for cells that have no other.
+    #[inline]
+    fn paint_in(&mut self, state: u8, x: i128, y: i128, cells: u64) -> Result<()> {
+        if cells == 0 || state == 0 {
             return Ok(());
         }
         let (x, y) = self.locate(x, y)?;
         let (mut cells, mut column) = (u128::from(cells) << (x & 31), (x >> 5) as i64);
         while cells != 0 {
-            self.paint_leaf(column, y, cells as u32)?;
+            self.paint_leaf(state, column, y, cells as u32)?;
             (cells, column) = (cells >> 32, column + 1);
         }
         Ok(())
     }
 
-    /// Brings to life `length` cells from (`x`, `y`) eastward.
-    pub fn paint_run(&mut self, x: i128, y: i128, length: u64) -> Result<()> {
+    /// Gives a state to `length` cells from (`x`, `y`) eastward.
+    pub fn paint_run(&mut self, state: u8, x: i128, y: i128, length: u64) -> Result<()> {
         if length <= 64 {
-            return self.paint(x, y, ((1u128 << length) - 1) as u64);
+            return self.paint_in(state, x, y, ((1u128 << length) - 1) as u64);
         }
         let ((start, y), (end, _)) = (self.locate(x, y)?, self.locate(x + i128::from(length), y)?);
-        self.paint_leaf((start >> 5) as i64, y, !0 << (start & 31))?;
-        self.paint_leaf((end >> 5) as i64, y, (1 << (end & 31)) - 1)?;
+        self.paint_leaf(state, (start >> 5) as i64, y, !0 << (start & 31))?;
+        self.paint_leaf(state, (end >> 5) as i64, y, (1 << (end & 31)) - 1)?;
         // The whole leaves between, as the fewest aligned squares that each hold one full row.
         let (mut first, mut last, mut row) = ((start >> 5) as i64 + 1, (end >> 5) as i64, (y >> 5) as i64);
         let mut full_row =
-            self.store.intern_leaf(&Leaf::from_rows(|row| if row as i128 == y & 31 { !0 } else { 0 }))?;
+            in_state(self.store, &Leaf::from_rows(|row| if row as i128 == y & 31 { !0 } else { 0 }), state)?;
         for height in 0.. {
             if first < last && first % 2 != 0 {
                 self.add_square(height, (first, row), full_row)?;
@@ -119,16 +143,17 @@ impl<'a> Canvas<'a> {
     }
 
     #[inline]
-    fn paint_leaf(&mut self, column: i64, y: i128, cells: u32) -> Result<(), Stop> {
+    fn paint_leaf(&mut self, state: u8, column: i64, y: i128, cells: u32) -> Result<(), Stop> {
         if cells == 0 {
             return Ok(());
         }
         let (place, unused) = ((column, (y >> 5) as i64), self.leaves.len());
         let index = *self.open.entry(place).or_insert(unused);
         if index == unused {
-            self.leaves.push(Leaf::EMPTY);
+            self.leaves.resize(unused + self.planes, Leaf::EMPTY);
         }
-        *self.leaves[index].row_mut((y & 31) as usize) |= cells;
+        debug_assert!(u32::from(state) >> self.planes == 0);
+        ones(state.into()).for_each(|plane| *self.leaves[index + plane].row_mut((y & 31) as usize) |= cells);
         // Rows come in order in most files, so a new band is the time to close the leaves before it.
         let most = (self.store.resources().memory() / 16 / size_of::<Leaf>() as u64) as usize;
         if index == unused
@@ -143,7 +168,7 @@ impl<'a> Canvas<'a> {
         let mut open: Vec<_> = self.open.drain().collect();
         open.sort_unstable_by_key(|&(_, index)| index);
         for (place, index) in open {
-            let leaf = self.store.intern_leaf(&self.leaves[index])?;
+            let leaf = self.store.intern_planes(&self.leaves[index..][..self.planes])?;
             self.add_square(0, place, leaf)?;
         }
         self.leaves.clear();

@@ -2,16 +2,22 @@
 
 use rustc_hash::FxHashMap;
 
+use super::states::{differing, map_planes, masked};
 use super::{EMPTY, Level, Tree, build};
 use crate::error::Stop;
 use crate::store::{NodeId, Store};
 
+/// Which of the occupied cells of two trees to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SetOperation {
+    /// A cell of both has its state in the second.
     Union,
+    /// With their states in the first.
     Intersection,
     Difference,
     SymmetricDifference,
+    /// The cells of the first that have another state in the second.
+    Mismatch,
 }
 
 impl SetOperation {
@@ -19,8 +25,24 @@ impl SetOperation {
         match self {
             Self::Union => a | b,
             Self::Intersection => a & b,
-            Self::Difference => a & !b,
+            Self::Difference | Self::Mismatch => a & !b,
             Self::SymmetricDifference => a ^ b,
+        }
+    }
+
+    fn of_leaves(self, store: &mut Store, a: NodeId, b: NodeId) -> Result<NodeId, Stop> {
+        if !a.is_branch() && !b.is_branch() {
+            return store.intern_leaf(&store.leaf(a).combine(store.leaf(b), |a, b| self.of_rows(a, b)));
+        }
+        let (in_a, in_b) = (store.occupied(a), store.occupied(b));
+        let kept = in_a.combine(&in_b, |a, b| self.of_rows(a, b));
+        match self {
+            Self::Mismatch => masked(store, a, &differing(store, a, b)),
+            Self::Intersection | Self::Difference => masked(store, a, &kept),
+            Self::Union | Self::SymmetricDifference => map_planes(store, [a, b], |[a, b]| {
+                let uncovered = a.combine(&in_b, |a, b| a & !b);
+                uncovered.combine(b, |a, b| a | b).combine(&kept, |cells, kept| cells & kept)
+            }),
         }
     }
 
@@ -58,7 +80,7 @@ impl Merge {
             return Ok(plain);
         }
         if level == Level::LEAF {
-            return store.intern_leaf(&store.leaf(a).combine(store.leaf(b), |a, b| self.operation.of_rows(a, b)));
+            return self.operation.of_leaves(store, a, b);
         }
         if let Some(&known) = self.memo.get(&(a, b)) {
             return Ok(known);

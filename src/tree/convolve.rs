@@ -43,7 +43,7 @@ impl Convolution {
         let mut quadrants = [EMPTY; 4];
         if level == Level::LEAF {
             store.check()?;
-            for (quadrant, leaf) in quadrants.iter_mut().zip(of_leaves(store.leaf(a), store.leaf(b))) {
+            for (quadrant, leaf) in quadrants.iter_mut().zip(of_leaves(&store.occupied(a), &store.occupied(b))) {
                 *quadrant = store.intern_leaf(&leaf)?;
             }
         } else {
@@ -74,8 +74,22 @@ impl Convolution {
 }
 
 impl Tree {
-    /// The sums of a cell of this and a cell of `other`, which should be the one with fewer nodes.
+    /// A copy of `other`, which should be the one with fewer nodes, at each cell of this. Where copies overlap,
+    /// a cell has the highest of its states.
     pub fn convolved(&self, store: &mut Store, other: &Self) -> Result<Self, Stop> {
+        let states = other.populations(store);
+        if states.iter().all(|&(state, _)| state == 1) {
+            return self.sums(store, other);
+        }
+        states.into_iter().try_fold(Self::empty(store), |lower, (state, _)| {
+            let cells = other.cells_in(store, state)?;
+            let copies = self.sums(store, &cells)?.all_in(store, state)?;
+            lower.union(store, &copies)
+        })
+    }
+
+    /// The sums of a cell of this and a cell of `other`, in state 1.
+    fn sums(&self, store: &mut Store, other: &Self) -> Result<Self, Stop> {
         // Both operands' corners are off centre by the offset, and the answer's is so only once.
         let other = other.shifted(store, &Offset::new(0, ROW_OFFSET))?;
         let level = self.level.max(other.level);
@@ -91,6 +105,6 @@ impl Tree {
     /// The cells that are not its own, and are next to one that is.
     pub fn halo(&self, store: &mut Store) -> Result<Self, Stop> {
         let neighbourhood = Self::rectangle(store, &Rect::from_edges(-1, -1, 2, 2))?;
-        self.convolved(store, &neighbourhood)?.difference(store, self)
+        self.sums(store, &neighbourhood)?.difference(store, self)
     }
 }

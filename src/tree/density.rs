@@ -7,6 +7,7 @@ use std::ops::Range;
 use num_bigint::{BigInt, Sign};
 use rustc_hash::FxHashMap;
 
+use super::states::by_state;
 use super::{Level, Tree, with_stack};
 use crate::geometry::{Offset, Rect};
 use crate::kernel::Leaf;
@@ -57,6 +58,7 @@ struct Painter<'a> {
     shows_all: bool,
     pixels: Vec<f32>,
     densities: FxHashMap<NodeId, f32>,
+    weights: Option<&'a [f32]>,
 }
 
 impl Painter<'_> {
@@ -71,8 +73,11 @@ impl Painter<'_> {
         if patch.fits_a_pixel() {
             let density = self.density(node, level);
             self.spread(self.span(0, patch.0[0], patch.1[0]), self.span(1, patch.0[1], patch.1[1]), density);
-        } else if node.is_leaf() {
-            self.paint_leaf(self.store.leaf(node), patch);
+        } else if level == Level::LEAF {
+            match self.weighed(node) {
+                Some(parts) => parts.iter().for_each(|(cells, weight)| self.paint_leaf(cells, *weight, patch)),
+                None => self.paint_leaf(&self.store.occupied(node), 1.0, patch),
+            }
         } else {
             for (quadrant, child) in self.store.children(node).into_iter().enumerate() {
                 with_stack(level, || self.paint(child, level.below(), patch.quadrant(quadrant)));
@@ -80,8 +85,16 @@ impl Painter<'_> {
         }
     }
 
+    /// The cells of a leaf in each state, with its weight, if states have any.
+    fn weighed(&self, leaf: NodeId) -> Option<Vec<(Leaf, f32)>> {
+        let weights = self.weights?;
+        Some(
+            by_state(self.store, leaf).into_iter().map(|(state, cells)| (cells, weights[usize::from(state)])).collect(),
+        )
+    }
+
     /// Paints a leaf as the largest equal blocks that fit a pixel, or else as cells.
-    fn paint_leaf(&mut self, leaf: &Leaf, patch: Patch) {
+    fn paint_leaf(&mut self, leaf: &Leaf, weight: f32, patch: Patch) {
         let fits = |side: &usize| patch.1.iter().all(|length| length * *side as f64 <= Leaf::SIDE as f64);
         let side = [16, 8, 4, 2].into_iter().find(fits).unwrap_or(1);
         let span = |painter: &Self, axis: usize, cell: usize| {
@@ -98,15 +111,18 @@ impl Painter<'_> {
                 occupied &= !(block << x);
                 let cells = if side == 1 { 1 } else { lines().map(|line| (line >> x & block).count_ones()).sum() };
                 let columns = *columns[x].get_or_insert_with(|| span(self, 0, x));
-                self.spread(columns, rows, cells as f32 / (side * side) as f32);
+                self.spread(columns, rows, weight * cells as f32 / (side * side) as f32);
             }
         }
     }
 
     /// Never zero for a square with a live cell, however large.
     fn density(&mut self, node: NodeId, level: Level) -> f32 {
-        if node.is_empty() || node.is_leaf() {
-            return self.store.leaf(node).population() as f32 / (Leaf::SIDE * Leaf::SIDE) as f32;
+        if node.is_empty() || level == Level::LEAF {
+            let total =
+                |parts: Vec<(Leaf, f32)>| parts.iter().map(|(cells, weight)| weight * cells.population() as f32).sum();
+            let cells = self.weighed(node).map_or_else(|| self.store.occupied(node).population() as f32, total);
+            return cells / (Leaf::SIDE * Leaf::SIDE) as f32;
         }
         if let Some(&density) = self.densities.get(&node) {
             return density;
@@ -144,8 +160,16 @@ impl Painter<'_> {
 }
 
 impl Tree {
-    /// Some rows of the densities of a view that is not empty, in reading order.
-    pub fn densities(&self, store: &Store, view: &Rect, size: [usize; 2], rows: Range<usize>) -> Vec<f32> {
+    /// Some rows of the densities of a view that is not empty, in reading order. With `weights`, each
+    /// cell counts for that of its state, from 0 to 1.
+    pub fn densities(
+        &self,
+        store: &Store,
+        view: &Rect,
+        size: [usize; 2],
+        rows: Range<usize>,
+        weights: Option<&[f32]>,
+    ) -> Vec<f32> {
         let extent = [view.width().0, view.height().0];
         // Exact arithmetic finds the few squares that cover the view. Within those, doubles suffice.
         let covering =
@@ -182,6 +206,7 @@ impl Tree {
             pixels: vec![0.0; size[0] * rows.len()],
             rows,
             densities: FxHashMap::default(),
+            weights,
         };
         for (corner, node) in squares {
             let Offset { x, y } = corner.minus(&view.corner());

@@ -4,6 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 use rustc_hash::FxHashMap;
 
+use super::states::{map_planes, masked};
 use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among, full_squares};
 use crate::error::Stop;
 use crate::geometry::{Offset, Rect, Symmetry};
@@ -31,8 +32,9 @@ impl Window {
             return Ok(squares[NW]);
         }
         if level == Level::LEAF {
-            let leaf = Leaf::window(squares.map(|leaf| store.leaf(leaf)), within_leaf(&self.x), within_leaf(&self.y));
-            return store.intern_leaf(&leaf);
+            return map_planes(store, squares, |leaves| {
+                Leaf::window(leaves, within_leaf(&self.x), within_leaf(&self.y))
+            });
         }
         if let Some(&known) = self.memo.get(&squares) {
             return Ok(known);
@@ -63,11 +65,11 @@ impl Cut {
         if node.is_empty() {
             return Ok(EMPTY);
         }
-        if node.is_leaf() {
+        if level == Level::LEAF {
             let before = (1u32 << within_leaf(&self.position)) - 1;
-            let (leaf, kept) = (store.leaf(node), if self.keep_before { before } else { !before });
+            let kept = if self.keep_before { before } else { !before };
             let row_mask = |y: usize| if self.vertical { kept } else { (kept >> y & 1).wrapping_neg() };
-            return store.intern_leaf(&Leaf::from_rows(|y| leaf.row(y) & row_mask(y)));
+            return masked(store, node, &Leaf::from_rows(row_mask));
         }
         if let Some(&known) = self.memo.get(&node) {
             return Ok(known);
@@ -99,8 +101,8 @@ impl Turn {
         if let Some(&known) = self.memo.get(&node) {
             return Ok(known);
         }
-        let turned = if node.is_leaf() {
-            store.intern_leaf(&store.leaf(node).transformed(self.symmetry))?
+        let turned = if level == Level::LEAF {
+            map_planes(store, [node], |[leaf]| leaf.transformed(self.symmetry))?
         } else {
             let mut moved = [EMPTY; 4];
             for (quadrant, child) in store.children(node).into_iter().enumerate() {

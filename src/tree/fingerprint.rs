@@ -1,6 +1,6 @@
 //! A hash that is the same for all translates of a pattern, and needs no tree shifted.
 //!
-//! It is the sum of a^x b^y over the live cells, modulo a prime, with x and y measured from the
+//! It is the sum of a^x b^y times each cell's state, modulo a prime, with x and y measured from the
 //! bounding box's corner. A match only proposes: callers confirm it by exact comparison.
 
 use num_bigint::BigInt;
@@ -96,6 +96,10 @@ impl Fingerprints {
             return reduce(
                 rows.map(|(y, &weight)| u128::from(fold(row_sum(store.leaf(node).row(y)))) * u128::from(weight)).sum(),
             );
+        }
+        if level == Level::LEAF {
+            let planes = store.planes(node).into_iter().rev();
+            return planes.fold(0, |higher, plane| (2 * higher + self.sum(store, plane, level)) % PRIME);
         }
         if let Some(&sum) = self.sums.get(&node) {
             return sum;

@@ -12,7 +12,8 @@ impl Tree {
         let (mut cells, mut squares) = (Vec::new(), vec![(self.node(), self.level, self.level.square().corner())]);
         while let Some((node, level, corner)) = squares.pop().filter(|_| cells.len() < limit) {
             if level == Level::LEAF {
-                let found = store.leaf(node).cells().take(limit - cells.len());
+                let leaf = store.occupied(node);
+                let found = leaf.cells().take(limit - cells.len());
                 cells.extend(found.map(|(x, y)| Offset::new(&corner.x + x, &corner.y + y)));
                 continue;
             }

@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::combine::{Merge, SetOperation};
+use super::states::masked;
 use super::{EMPTY, Level, Tree, build, with_stack};
 use crate::error::Stop;
 use crate::kernel::Leaf;
@@ -63,7 +64,7 @@ impl Flood {
             return Ok(EMPTY);
         }
         if level == Level::LEAF {
-            return store.intern_leaf(&touched_in_leaf(store.leaf(from), store.leaf(to), bearing));
+            return masked(store, to, &touched_in_leaf(&store.occupied(from), &store.occupied(to), bearing));
         }
         if let Some(&known) = self.touched.get(&(from, to, bearing)) {
             return Ok(known);
@@ -104,11 +105,11 @@ impl Flood {
             return Ok(known);
         }
         let filled = if level == Level::LEAF {
-            let (cells, mut filled, mut before) = (store.leaf(square), *store.leaf(seeds), Leaf::EMPTY);
+            let (cells, mut filled, mut before) = (store.occupied(square), store.occupied(seeds), Leaf::EMPTY);
             while filled != before {
-                (before, filled) = (filled, touched_in_leaf(&filled, cells, Bearing::SAME));
+                (before, filled) = (filled, touched_in_leaf(&filled, &cells, Bearing::SAME));
             }
-            store.intern_leaf(&filled)?
+            masked(store, square, &filled)?
         } else {
             with_stack(level, || self.fill_branch(store, store.children(square), store.children(seeds), level))?
         };

@@ -9,11 +9,11 @@ use super::combine::{Merge, SetOperation};
 use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among, full_squares};
 use crate::error::Stop;
 use crate::geometry::Offset;
-use crate::kernel::Leaf;
+use crate::kernel::{Leaf, MAX_PLANES};
 use crate::store::quadrant::{ALL, SE, at, column, row};
 use crate::store::{NodeId, Quad, Store};
 
-/// Two squares: the cells that must be alive, and those that must be dead.
+/// Two squares: the cells that must have their states, and those that must be empty.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Template {
     live: NodeId,
@@ -43,6 +43,19 @@ fn places_in_leaves(leaves: [&Leaf; 4], live: &Leaf, dead: &Leaf) -> Leaf {
     Leaf::from_rows(|y| places[y])
 }
 
+/// A template fits where each of its planes fits that of the leaves.
+fn places_in_stacks(store: &Store, leaves: Quad, Template { live, dead }: Template) -> Leaf {
+    let (stacks, wanted) = (leaves.map(|leaf| store.planes(leaf)), store.planes(live));
+    let (live, dead) = (store.occupied(live), store.occupied(dead));
+    let in_plane = |k: usize| {
+        let ones = store.leaf(wanted[k]);
+        let zeros = live.combine(ones, |live, ones| live & !ones).combine(&dead, |a, b| a | b);
+        places_in_leaves(stacks.each_ref().map(|stack| store.leaf(stack[k])), ones, &zeros)
+    };
+    let higher = (1..MAX_PLANES).filter(|&k| stacks.iter().chain([&wanted]).any(|stack| !stack[k].is_empty()));
+    higher.map(in_plane).fold(in_plane(0), |places, more| places.combine(&more, |a, b| a & b))
+}
+
 impl Matcher {
     fn full(&self, level: Level) -> NodeId {
         self.full[level.height()]
@@ -55,8 +68,7 @@ impl Matcher {
             return Ok(if live.is_empty() { self.full(level) } else { EMPTY });
         }
         if level == Level::LEAF {
-            let places = places_in_leaves(squares.map(|leaf| store.leaf(leaf)), store.leaf(live), store.leaf(dead));
-            return store.intern_leaf(&places);
+            return store.intern_leaf(&places_in_stacks(store, squares, template));
         }
         if let Some(&known) = self.memo.get(&(squares, template)) {
             return Ok(known);
@@ -88,7 +100,7 @@ impl Matcher {
 }
 
 impl Tree {
-    /// The shifts that put all of `live` on cells of this tree, and none of `dead`. `live` is not empty.
+    /// The shifts that put all of `live` on cells of this tree in the same states, and none of `dead`. `live` is not empty.
     pub fn matches(&self, store: &mut Store, live: &Self, dead: &Self) -> Result<Self, Stop> {
         let frame = [live, dead].into_iter().filter_map(|tree| tree.bounds(store)).reduce(|a, b| a.union(&b));
         let Some(frame) = frame else { return Ok(Self::empty(store)) };

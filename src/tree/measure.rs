@@ -1,10 +1,12 @@
 //! Population and bounding box. Both go down a level at a time, so they hold only one level's nodes.
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
+use super::states::{by_state, states_of};
 use super::{Level, Tree};
 use crate::geometry::Rect;
 use crate::kernel::Leaf;
@@ -47,7 +49,7 @@ impl Tree {
         let mut squares: Vec<_> = counts.iter().collect();
         // In the order of creation, which is nearly that of their leaves in memory.
         squares.sort_unstable_by_key(|&(node, _)| *node);
-        let cells = |square| store.children(square).into_iter().map(|leaf| store.leaf(leaf).population()).sum();
+        let cells = |square| store.children(square).into_iter().map(|leaf| store.occupied(leaf).population()).sum();
         let weighted = squares.iter().enumerate().map(|(index, &(&square, count))| {
             if let Some(&(&ahead, _)) = squares.get(index + 4) {
                 store.children(ahead).into_iter().for_each(|leaf| store.prefetch(leaf));
@@ -55,6 +57,21 @@ impl Tree {
             times(count, cells(square))
         });
         weighted.sum()
+    }
+
+    /// Each state that occurs, but for 0, with its number of cells.
+    pub fn populations(&self, store: &Store) -> Vec<(u8, BigUint)> {
+        let mut counts = FxHashMap::from_iter([(self.node(), BigUint::from(1u8))]);
+        for _ in 0..self.level.height() {
+            counts = descend(store, &counts);
+        }
+        let mut populations = BTreeMap::<u8, BigUint>::new();
+        for (leaf, count) in counts {
+            for (state, cells) in by_state(store, leaf) {
+                *populations.entry(state).or_default() += &count * cells.population();
+            }
+        }
+        populations.into_iter().collect()
     }
 
     /// The smallest rectangle that holds every cell, unless there is none.
@@ -86,19 +103,19 @@ impl Tree {
             std::mem::swap(&mut nearest, &mut below);
             below.clear();
         }
-        (gap + nearest.iter().map(|&leaf| leaf_gap(store.leaf(leaf))).min().unwrap_or(0)).into()
+        (gap + nearest.iter().map(|&leaf| leaf_gap(&store.occupied(leaf))).min().unwrap_or(0)).into()
     }
 
-    pub fn contains(&self, store: &Store, x: &BigInt, y: &BigInt) -> bool {
+    pub fn state(&self, store: &Store, x: &BigInt, y: &BigInt) -> u8 {
         let square = self.level.square();
         if !square.contains(&Rect::from_edges(x.clone(), y.clone(), x + 1, y + 1)) {
-            return false;
+            return 0;
         }
         let (x, y) = (x - square.left, y - square.top);
         let levels = (u64::from(Level::LEAF.0)..self.level.0.into()).rev();
         let leaf = levels
             .fold(self.node(), |node, bit| store.children(node)[usize::from(x.bit(bit)) + 2 * usize::from(y.bit(bit))]);
         let low = |n: BigInt| n.iter_u32_digits().next().unwrap_or(0) as usize % Leaf::SIDE;
-        store.leaf(leaf).row(low(y)) >> low(x) & 1 != 0
+        states_of(store, leaf)(low(x), low(y))
     }
 }

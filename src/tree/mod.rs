@@ -14,7 +14,9 @@ mod first;
 mod flood;
 mod matching;
 mod measure;
+mod refine;
 mod spread;
+mod states;
 
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
@@ -29,6 +31,8 @@ use crate::store::{NodeId, Quad, Root, Store};
 pub(crate) use canvas::Canvas;
 pub(crate) use combine::SetOperation;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
+pub(crate) use refine::{coarsened, refined};
+pub(crate) use states::{states_of, zipped};
 
 /// The row at which a root's southern half begins. It is not 0 because macrocell files split there,
 /// and so they load and save with no shift.
@@ -41,6 +45,8 @@ const EMPTY: NodeId = NodeId::EMPTY;
 pub(crate) struct Level(pub u32);
 
 impl Level {
+    /// That of the leaves of a [`refined`] tree.
+    pub const BLOCK: Self = Self(3);
     pub const LEAF: Self = Self(5);
     /// Four leaves: the base case of the recursion, and the smallest root.
     pub const BASE: Self = Self(6);
@@ -96,7 +102,7 @@ fn four_among(grandchildren: [Quad; 4], left: usize, top: usize) -> Quad {
     })
 }
 
-/// A set of cells. It means something only with the store that made it, where it outlives collections.
+/// A set of cells, each with its [state](states). It means something only with the store that made it, where it outlives collections.
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
     root: Root,
@@ -183,6 +189,7 @@ impl Tree {
         while let Some((ours, theirs)) = pairs.pop() {
             let same = match matched.insert(ours, theirs) {
                 Some(earlier) => earlier == theirs,
+                None if ours.is_tag() || theirs.is_tag() => ours == theirs,
                 None if theirs.is_empty() || ours.is_leaf() != theirs.is_leaf() => false,
                 None if ours.is_leaf() => store.leaf(ours) == other_store.leaf(theirs),
                 None => {
@@ -209,7 +216,9 @@ impl Tree {
             if let Some(&known) = memo.get(&node) {
                 return Ok(known);
             }
-            let copied = if node.is_leaf() {
+            let copied = if node.is_tag() {
+                node
+            } else if node.is_leaf() {
                 to.intern_leaf(from.leaf(node))?
             } else {
                 build(to, level, |to, quadrant| copy(from, to, memo, from.children(node)[quadrant], level.below()))?

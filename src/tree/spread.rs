@@ -31,7 +31,7 @@ impl Outline {
             branches.push(nodes.iter().map(|&node| store.children(node).map(&mut place_of)).collect());
             nodes = below;
         }
-        Self { branches, leaves: nodes.into_iter().map(|leaf| *store.leaf(leaf)).collect() }
+        Self { branches, leaves: nodes.into_iter().map(|leaf| store.occupied(leaf)).collect() }
     }
 }
 
@@ -39,7 +39,7 @@ impl Tree {
     /// The pitch of a leaf's cells must fit 64 bits.
     pub const MAX_PITCH: u64 = 1 << 56;
 
-    /// Each cell (x, y) moved to (`pitch` x, `pitch` y).
+    /// Each cell (x, y) moved to (`pitch` x, `pitch` y), in state 1.
     pub fn spread(&self, store: &mut Store, pitch: u64) -> Result<Self> {
         let Outline { branches, leaves } = Outline::of(self, store);
         // Each square is spread from where a root divides, so that pitches of a power of two line up with nodes.

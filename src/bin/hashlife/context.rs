@@ -1,11 +1,13 @@
 //! The shared options, turned into what the commands need.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::time::Instant;
 
 use bytesize::ByteSize;
-use hashlife::{Control, LoadOptions, Resources, Stats, Universe};
+use hashlife::{Control, LoadOptions, Resources, Rule, Stats, Universe};
 
+use crate::failure::{Failure, Outcome};
 use crate::options::Options;
 use crate::{console, signals};
 
@@ -37,14 +39,25 @@ impl Context {
         context
     }
 
-    pub fn load_options(&self) -> LoadOptions {
-        let options = LoadOptions::default().with_resources(self.resources).with_control(self.control.clone());
-        self.options.rule.iter().cloned().fold(options, LoadOptions::with_rule)
+    /// How to load a pattern from a file, or with `None` from elsewhere. Its rule is sought beside it first,
+    /// or else in the working folder.
+    pub fn load_options(&self, file: Option<&Path>) -> Outcome<LoadOptions> {
+        let beside =
+            file.and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
+        let folders = [&[beside.to_owned()], &self.options.rule_path[..]].concat();
+        let mut options = LoadOptions::default().with_resources(self.resources).with_control(self.control.clone());
+        if let Some(rule) = &self.options.rule {
+            options = options.with_rule(Rule::find(rule, &folders).map_err(|error| Failure::about("--rule", error))?);
+        }
+        if self.options.keep_states {
+            options = options.with_all_states();
+        }
+        Ok(folders.into_iter().fold(options, LoadOptions::with_rule_folder))
     }
 
-    /// The same with half of the memory, for a command that holds two patterns.
-    pub fn load_options_for_two(&self) -> LoadOptions {
-        self.load_options().with_resources(self.resources.with_memory(self.resources.memory() / 2))
+    /// Half of the memory, for a command that holds two patterns.
+    pub fn resources_for_two(&self) -> Resources {
+        self.resources.with_memory(self.resources.memory() / 2)
     }
 
     /// From now on, a signal asks the work to stop. Until now there was nothing to save.

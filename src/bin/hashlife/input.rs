@@ -15,13 +15,23 @@ pub fn is_stream(argument: &Path) -> bool {
     is_standard_stream(argument) || fs::metadata(argument).is_ok_and(|metadata| !metadata.is_file())
 }
 
+/// How to load what an argument names.
+pub fn options_for(argument: &Path, context: &Context) -> Outcome<LoadOptions> {
+    context.load_options(Some(argument).filter(|file| file.is_file()))
+}
+
+/// The same in half of the memory.
+pub fn options_for_one_of_two(argument: &Path, context: &Context) -> Outcome<LoadOptions> {
+    Ok(options_for(argument, context)?.with_resources(context.resources_for_two()))
+}
+
 pub fn load(argument: &Path, context: &Context) -> Outcome<Pattern> {
-    load_with(argument, &context.load_options(), &context.control, context)
+    load_with(argument, &options_for(argument, context)?, &context.control, context)
 }
 
 /// Loads a pattern in half of the memory, for edits and searches that `--timeout` and signals stop.
 pub fn load_one_of_two(argument: &Path, context: &Context) -> Outcome<Pattern> {
-    let pattern = load_with(argument, &context.load_options_for_two(), &context.control, context)?;
+    let pattern = load_with(argument, &options_for_one_of_two(argument, context)?, &context.control, context)?;
     Ok(pattern.with_control(context.control.clone()))
 }
 

@@ -26,7 +26,7 @@ use context::Context;
 use failure::{Exit, Outcome};
 use options::Options;
 
-/// A fast, exact HashLife engine for Conway's Game of Life and every other two-state rule
+/// A fast, exact HashLife engine for Conway's Game of Life and other cellular automata
 #[derive(Parser)]
 #[command(name = "hashlife", version, max_term_width = 100)]
 #[command(after_help = "\

@@ -1,5 +1,6 @@
 //! The options that all commands share, and the values that several take.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use hashlife::picture::{Colour, Theme};
@@ -13,9 +14,15 @@ type Refusal = Box<dyn std::error::Error + Send + Sync>;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Options {
-    /// Use this rule, whatever the file says: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64
-    #[arg(long, global = true, value_name = "R")]
-    pub rule: Option<Rule>,
+    /// Use this rule, whatever the file says: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64, 345/2/4, Codd.rule
+    #[arg(long, global = true, value_name = "R", value_parser = rule)]
+    pub rule: Option<String>,
+    /// A folder of .rule files, searched after the pattern's own and before HASHLIFE_RULE_PATH and Golly's
+    #[arg(long, global = true, value_name = "DIR", value_parser = folder)]
+    pub rule_path: Vec<PathBuf>,
+    /// Run a History rule with all seven states, and not as its live cells alone
+    #[arg(long, global = true)]
+    pub keep_states: bool,
     /// Report in JSON, one object a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -42,10 +49,10 @@ pub struct Look {
     /// A title for the figure
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub title: Option<String>,
-    /// Dark on white, or pale on near black [default: light]
+    /// Dark on white, or pale on near black [default: light, or what the rule's colours suit]
     #[arg(long, ignore_case = true)]
     theme: Option<ThemeName>,
-    /// The colour of cells and text, as in CSS: gold, '#0a8'
+    /// The colour of text, and of cells unless they have many states, as in CSS: gold, '#0a8'
     #[arg(long, value_name = "C", visible_alias = "color")]
     colour: Option<Colour>,
     /// The colour behind them
@@ -64,10 +71,28 @@ impl Look {
         self.title.is_some() || self.theme.is_some() || self.colour.is_some() || self.background.is_some()
     }
 
-    pub fn theme(&self) -> hashlife::Result<Theme> {
-        let named = if self.theme == Some(ThemeName::Dark) { Theme::DARK } else { Theme::LIGHT };
+    /// `usual` serves unless a theme or a background is given.
+    pub fn theme(&self, usual: Theme) -> hashlife::Result<Theme> {
+        let named = match self.theme {
+            Some(ThemeName::Light) => Theme::LIGHT,
+            Some(ThemeName::Dark) => Theme::DARK,
+            None => usual,
+        };
         self.colour.into_iter().try_fold(self.background.map_or(named, Theme::on), Theme::with_live)
     }
+}
+
+/// Refuses a faulty notation at once. A name may be that of a file beside a pattern, so it has to wait.
+fn rule(text: &str) -> hashlife::Result<String> {
+    let name = text.split(':').next().unwrap_or_default();
+    if name.contains(['/', ',']) && !text.to_ascii_lowercase().contains(".rule") {
+        text.parse::<Rule>()?;
+    }
+    Ok(text.to_owned())
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
 fn memory(text: &str) -> Result<u64, String> {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use bytesize::ByteSize;
 use hashlife::report::{StateReport, grouped};
-use hashlife::{Rect, Stats};
+use hashlife::{Natural, Rect, Stats};
 use serde::Serialize;
 
 use crate::console::Stream;
@@ -25,6 +25,7 @@ impl Text {
         text.row("Pattern", &report.pattern).row("Rule", &report.rule);
         text.row("Generation", grouped(&report.generation) + if report.complete { "" } else { " (stopped early)" });
         text.row("Population", grouped(&report.population));
+        text.optional("By state", report.states.as_deref().filter(|states| !states.is_empty()).map(populations));
         text.row("Bounding box", report.bounding_box.as_ref().map_or("none".to_owned(), rectangle));
         text.optional("Background", report.background).optional("Viewport", report.viewport.as_ref().map(rectangle));
         let met = report.met.map_or("", |met| if met { ", reached" } else { ", not reached" });
@@ -72,6 +73,13 @@ impl Text {
             self.rows.iter().map(|(label, value)| format!("{indent}{label:width$}{}", value.replace('\n', &next_line)));
         stream.print(self.headline.iter().cloned().chain(rows).collect::<Vec<_>>().join("\n"))
     }
+}
+
+/// Each state with its number of cells, a few to a line.
+fn populations(states: &[(u8, Natural)]) -> String {
+    const PER_LINE: usize = 6;
+    let entries = Vec::from_iter(states.iter().map(|(state, cells)| format!("{state}: {}", grouped(cells))));
+    Vec::from_iter(entries.chunks(PER_LINE).map(|line| line.join("   "))).join("\n")
 }
 
 pub fn print_json(report: &impl Serialize, stream: Stream) -> Outcome<()> {

@@ -1,6 +1,7 @@
 //! Golly's macrocell format: the quadtree itself, one node a line. It is never expanded to cells.
 
 mod repeats;
+mod states;
 mod timeline;
 mod write;
 
@@ -9,8 +10,8 @@ use super::lines::{Lines, after};
 use super::tags::{is_rule, numbers_after, position_after, rule_after};
 use crate::error::{Error, Result, quote};
 use crate::kernel::Leaf;
-use crate::store::{NodeId, Store};
-use crate::tree::{Canvas, Level, Tree};
+use crate::store::{NodeId, Stack, Store};
+use crate::tree::{Canvas, Level, Tree, states_of, zipped};
 use timeline::Timeline;
 pub(super) use write::write;
 
@@ -18,7 +19,7 @@ pub(super) use write::write;
 type Block = u64;
 const BLOCK_LEVEL: u32 = 3;
 
-/// The nodes of a file by their numbers. Those below a leaf's size stay out of the store.
+/// One bit plane of a file's nodes, by their numbers. Those below a leaf's size stay out of the store.
 struct Nodes {
     /// Each node's level, with [`USED`] once another refers to it.
     levels: Vec<u16>,
@@ -34,6 +35,11 @@ impl Nodes {
     /// Number 0 is the empty square, at every level.
     fn new() -> Self {
         Self { levels: vec![USED], values: vec![0], quartets: vec![[0; 4]], ids: vec![NodeId::EMPTY] }
+    }
+
+    /// As many nodes, all empty.
+    fn cleared(&self) -> Self {
+        Self { levels: self.levels.clone(), values: vec![0; self.values.len()], ..Self::new() }
     }
 
     fn push(&mut self, level: u32, value: u64) {
@@ -64,19 +70,11 @@ impl Nodes {
         Ok(self.values[number as usize])
     }
 
-    fn read_branch(&mut self, line: &[u8], header: &Header, store: &mut Store) -> Result<()> {
-        let malformed = || Error::invalid(format!("{} is not a node, which is a level and four numbers", quote(line)));
-        let [level, mut children @ ..] = five_numbers(line).ok_or_else(malformed)?;
-        let level = match u32::try_from(level) {
-            Ok(0) => return Err(malformed()),
-            Ok(level) if level <= Level::MAX.0 + 1 => level,
-            _ => return Err(Error::too_large(format!("level {level} is past the limit of {}", Level::MAX.0 + 1))),
-        };
+    /// At level 1 the children are states, of which this plane takes one bit.
+    #[inline]
+    fn add_branch(&mut self, level: u32, mut children: [u64; 4], bit: usize, store: &mut Store) -> Result<()> {
         for child in &mut children {
-            *child = match level {
-                1 => header.is_alive(u32::try_from(*child).unwrap_or(u32::MAX))?.into(),
-                _ => self.child(*child, level)?,
-            };
+            *child = if level == 1 { *child >> bit & 1 } else { self.child(*child, level)? };
         }
         let value = match level {
             ..=BLOCK_LEVEL => {
@@ -100,17 +98,62 @@ impl Nodes {
         Ok(())
     }
 
+    /// A node in the store. One that is smaller than a leaf lies in the top-left corner of one.
+    fn stored(&self, number: usize, store: &mut Store) -> Result<NodeId> {
+        let value = self.values[number];
+        let first = match u32::from(self.levels[number] & !USED) {
+            ..=BLOCK_LEVEL => [value, 0, 0, 0],
+            4 => self.quartets[value as usize],
+            _ => return Ok(self.ids[value as usize]),
+        };
+        Ok(store.intern_leaf(&leaf_of([first, [0; 4], [0; 4], [0; 4]]))?)
+    }
+}
+
+/// The planes of a file's nodes, from the lowest. There is always one.
+struct Planes(Vec<Nodes>);
+
+impl Planes {
+    /// Of the nodes, and number 0.
+    fn count(&self) -> usize {
+        self.0[0].values.len()
+    }
+
+    fn add_block(&mut self, block: Block) {
+        self.0.iter_mut().zip(0..).for_each(|(plane, bit)| plane.push(BLOCK_LEVEL, if bit == 0 { block } else { 0 }));
+    }
+
+    fn read_branch(&mut self, line: &[u8], header: &mut Header, store: &mut Store) -> Result<()> {
+        let malformed = || Error::invalid(format!("{} is not a node, which is a level and four numbers", quote(line)));
+        let [level, mut children @ ..] = five_numbers(line).ok_or_else(malformed)?;
+        let level = match u32::try_from(level) {
+            Ok(0) => return Err(malformed()),
+            Ok(level) if level <= Level::MAX.0 + 1 => level,
+            _ => return Err(Error::too_large(format!("level {level} is past the limit of {}", Level::MAX.0 + 1))),
+        };
+        for state in children.iter_mut().filter(|_| level == 1) {
+            *state = header.stored(u32::try_from(*state).unwrap_or(u32::MAX))?.into();
+            while *state >> self.0.len() != 0 {
+                self.0.push(self.0[0].cleared());
+            }
+        }
+        self.0.iter_mut().zip(0..).try_for_each(|(plane, bit)| plane.add_branch(level, children, bit, store))
+    }
+
     /// A node as a whole pattern, centred on the origin.
     fn tree(&self, number: usize, store: &mut Store) -> Result<Tree> {
-        let (level, value) = (Level((self.levels[number] & !USED).into()), self.values[number]);
-        let leaf = match level.0 {
-            0 => return Ok(Tree::empty(store)),
-            1..=BLOCK_LEVEL => leaf_of([[value, 0, 0, 0], [0; 4], [0; 4], [0; 4]]),
-            4 => leaf_of([self.quartets[value as usize], [0; 4], [0; 4], [0; 4]]),
-            5 => *store.leaf(self.ids[value as usize]),
-            _ => return Ok(Tree::trimming(store, self.ids[value as usize], level)?),
-        };
-        Canvas::of_cells(store, &level.square().corner(), leaf.cells().map(|(x, y)| (x as i64, y as i64)))
+        let (level, mut planes) = (Level((self.0[0].levels[number] & !USED).into()), Stack::default());
+        for (node, plane) in planes.iter_mut().zip(&self.0) {
+            *node = plane.stored(number, store)?;
+        }
+        let node = zipped(store, planes, level.max(Level::LEAF))?;
+        if level > Level::LEAF || node.is_empty() {
+            return Ok(Tree::trimming(store, node, level)?);
+        }
+        let (occupied, state_at) = (store.occupied(node), states_of(store, node));
+        let cells: Vec<_> = occupied.cells().map(|(x, y)| ((x as i64, y as i64), state_at(x, y))).collect();
+        drop(state_at);
+        Canvas::of_states(store, &level.square().corner(), self.0.len(), cells)
     }
 }
 
@@ -164,7 +207,7 @@ fn read_block(line: &[u8]) -> Result<Block> {
 }
 
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
-    let (mut nodes, mut timeline, mut is_tidy) = (Nodes::new(), Timeline::default(), false);
+    let (mut nodes, mut timeline, mut is_tidy) = (Planes(vec![Nodes::new()]), Timeline::default(), false);
     while let Some(line) = lines.next()? {
         let line = line.trim_ascii();
         match line.first() {
@@ -176,32 +219,38 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
                     read_tag(&line, header)?;
                 }
             }
-            Some(b'[') if nodes.values.len() == 1 && after(line, "[M2]").is_some() => {
+            Some(b'[') if nodes.count() == 1 && after(line, "[M2]").is_some() => {
                 // These programs write no node that the root does not hold.
                 is_tidy = ["(golly", "(hashlife", "(lifelib"]
                     .iter()
                     .any(|name| after(line[4..].trim_ascii(), name).is_some());
             }
-            Some(_) => nodes.push(BLOCK_LEVEL, read_block(line)?),
+            Some(_) => nodes.add_block(read_block(line)?),
         }
-        if nodes.values.len().is_multiple_of(4096) {
-            store.fits_beside(nodes.bytes())?;
+        if nodes.count().is_multiple_of(4096) {
+            store.fits_beside(nodes.0.iter().map(Nodes::bytes).sum())?;
         }
     }
+    let root = root(&nodes, timeline, is_tidy, header)?;
+    let tree = nodes.tree(root, store)?;
+    header.settle_states(store, tree)
+}
+
+/// The number of the node that is the pattern.
+fn root(nodes: &Planes, timeline: Timeline, is_tidy: bool, header: &mut Header) -> Result<usize> {
     if let Some((frame, generation)) = timeline.finish()? {
         header.note(format!("the file holds a timeline; only its last frame was read, at generation {generation}"));
         header.generation = generation;
         let missing = || Error::invalid(format!("the file has no node {}", frame.node)).at_line(frame.line);
-        let number = usize::try_from(frame.node).ok().filter(|&number| number < nodes.values.len());
-        return nodes.tree(number.ok_or_else(missing)?, store);
+        return usize::try_from(frame.node).ok().filter(|&number| number < nodes.count()).ok_or_else(missing);
     }
-    if nodes.levels.iter().filter(|&level| level & USED == 0).count() > 1 {
+    if nodes.0[0].levels.iter().filter(|&level| level & USED == 0).count() > 1 {
         if is_tidy {
             return Err(Error::invalid("the file was cut short: its last node does not hold all the others"));
         }
         header.note("the file may have been cut short: its last node does not hold all the others");
     }
-    nodes.tree(nodes.values.len() - 1, store)
+    Ok(nodes.count() - 1)
 }
 
 fn read_tag(line: &[u8], header: &mut Header) -> Result<()> {

@@ -7,11 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::Block;
 use super::repeats::{Repeats, Sieve};
+use super::states::SmallSquares;
 use crate::format::header::write_description;
 use crate::kernel::Leaf;
 use crate::pattern::Pattern;
+use crate::store::quadrant::{column, row};
 use crate::store::{NodeId, Store};
-use crate::tree::{Level, Tree, with_stack};
+use crate::tree::{Level, Tree, states_of, with_stack};
 
 /// The blocks of one quadrant of a leaf.
 fn quartet_of(leaf: &Leaf, quadrant: usize) -> [Block; 4] {
@@ -41,53 +43,19 @@ fn shared_parts(tree: &Tree, store: &Store) -> Repeats {
 }
 
 /// Numbers nodes as it writes them, children first, so the file depends on the cells alone.
-struct NodePrinter<'a, W> {
+pub(super) struct Numberer<W> {
     out: W,
-    store: &'a Store,
     written: u32,
-    /// Only these blocks and quartets are worth remembering.
-    shared: Repeats,
-    blocks: FxHashMap<Block, u32>,
-    quartets: FxHashMap<[u32; 4], u32>,
-    nodes: FxHashMap<NodeId, u32>,
 }
 
-impl<W: Write> NodePrinter<'_, W> {
-    fn node(&mut self, node: NodeId, level: Level) -> io::Result<u32> {
-        if let Some(&number) = self.nodes.get(&node) {
-            return Ok(number);
-        }
-        let mut children = [0; 4];
-        for (quadrant, child) in children.iter_mut().enumerate() {
-            *child = match level {
-                Level::LEAF => self.quartet(quartet_of(self.store.leaf(node), quadrant))?,
-                _ => with_stack(level, || self.node(self.store.children(node)[quadrant], level.below()))?,
-            };
-        }
-        let number = self.branch(level.0, children)?;
-        self.nodes.insert(node, number);
-        Ok(number)
-    }
-
-    fn quartet(&mut self, blocks: [Block; 4]) -> io::Result<u32> {
-        let mut children = [0; 4];
-        for (block, child) in blocks.into_iter().zip(&mut children) {
-            *child = self.block(block)?;
-        }
-        if let Some(&number) = self.quartets.get(&children) {
-            return Ok(number);
-        }
-        let number = self.branch(4, children)?;
-        if self.shared.holds(blocks) {
-            self.quartets.insert(children, number);
-        }
-        Ok(number)
+impl<W: Write> Numberer<W> {
+    pub fn branch(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> io::Result<u32> {
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.written += 1;
+        Ok(self.written)
     }
 
     fn block(&mut self, block: Block) -> io::Result<u32> {
-        if let Some(&number) = self.blocks.get(&block) {
-            return Ok(number);
-        }
         let mut line = Vec::with_capacity(73);
         for row in &block.to_le_bytes()[..8 - block.leading_zeros() as usize / 8] {
             line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 != 0 { b'*' } else { b'.' }));
@@ -96,16 +64,82 @@ impl<W: Write> NodePrinter<'_, W> {
         line.push(b'\n');
         self.out.write_all(&line)?;
         self.written += 1;
-        if self.shared.holds(block) {
-            self.blocks.insert(block, self.written);
-        }
         Ok(self.written)
     }
+}
 
-    fn branch(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> io::Result<u32> {
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-        self.written += 1;
-        Ok(self.written)
+/// The blocks and quartets of a two-state tree that have been written.
+struct Bitmaps {
+    /// Only these are worth remembering.
+    shared: Repeats,
+    blocks: FxHashMap<Block, u32>,
+    quartets: FxHashMap<[u32; 4], u32>,
+}
+
+impl Bitmaps {
+    fn quartet(&mut self, out: &mut Numberer<impl Write>, blocks: [Block; 4]) -> io::Result<u32> {
+        let mut children = [0; 4];
+        for (block, child) in blocks.into_iter().zip(&mut children) {
+            *child = self.block(out, block)?;
+        }
+        if let Some(&number) = self.quartets.get(&children) {
+            return Ok(number);
+        }
+        let number = out.branch(4, children)?;
+        if self.shared.holds(blocks) {
+            self.quartets.insert(children, number);
+        }
+        Ok(number)
+    }
+
+    fn block(&mut self, out: &mut Numberer<impl Write>, block: Block) -> io::Result<u32> {
+        if let Some(&number) = self.blocks.get(&block) {
+            return Ok(number);
+        }
+        let number = out.block(block)?;
+        if self.shared.holds(block) {
+            self.blocks.insert(block, number);
+        }
+        Ok(number)
+    }
+}
+
+/// The two forms in which a file gives the insides of leaves.
+enum Insides {
+    Bitmaps(Bitmaps),
+    States(SmallSquares),
+}
+
+struct NodePrinter<'a, W> {
+    out: Numberer<W>,
+    store: &'a Store,
+    insides: Insides,
+    nodes: FxHashMap<NodeId, u32>,
+}
+
+impl<W: Write> NodePrinter<'_, W> {
+    fn node(&mut self, node: NodeId, level: Level) -> io::Result<u32> {
+        if let Some(&number) = self.nodes.get(&node) {
+            return Ok(number);
+        }
+        let (mut children, below) = ([0; 4], level.below());
+        for (quadrant, child) in children.iter_mut().enumerate() {
+            *child = match &mut self.insides {
+                _ if level > Level::LEAF => {
+                    with_stack(level, || self.node(self.store.children(node)[quadrant], below))?
+                }
+                Insides::Bitmaps(bitmaps) => {
+                    bitmaps.quartet(&mut self.out, quartet_of(self.store.leaf(node), quadrant))?
+                }
+                Insides::States(squares) => {
+                    let corner = (column(quadrant) << below.0, row(quadrant) << below.0);
+                    squares.number(&mut self.out, &states_of(self.store, node), below.0, corner)?
+                }
+            };
+        }
+        let number = self.out.branch(level.0, children)?;
+        self.nodes.insert(node, number);
+        Ok(number)
     }
 }
 
@@ -115,15 +149,16 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::R
         writeln!(out, "#G {}", pattern.state.generation)?;
     }
     write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
-    let store = &pattern.store();
-    let mut printer = NodePrinter {
-        out,
-        store,
-        written: 0,
-        shared: shared_parts(&pattern.state.tree, store),
-        blocks: FxHashMap::from_iter([(0, 0)]),
-        quartets: FxHashMap::from_iter([([0; 4], 0)]),
-        nodes: FxHashMap::from_iter([(NodeId::EMPTY, 0)]),
+    let (store, tree) = (&pattern.store(), &pattern.state.tree);
+    // Golly reads no bitmaps under a rule file, even one of two states.
+    let insides = match pattern.rule().numbers_its_states() {
+        true => Insides::States(SmallSquares::default()),
+        false => Insides::Bitmaps(Bitmaps {
+            shared: shared_parts(tree, store),
+            blocks: FxHashMap::from_iter([(0, 0)]),
+            quartets: FxHashMap::from_iter([([0; 4], 0)]),
+        }),
     };
-    printer.node(pattern.state.tree.node(), pattern.state.tree.level()).map(drop)
+    let nodes = FxHashMap::from_iter([(NodeId::EMPTY, 0)]);
+    NodePrinter { out: Numberer { out, written: 0 }, store, insides, nodes }.node(tree.node(), tree.level()).map(drop)
 }

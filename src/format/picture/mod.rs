@@ -229,7 +229,7 @@ pub(super) fn write_plaintext(pattern: &Pattern, out: &mut impl Write) -> io::Re
     write_description(out, &pattern.description, ["!Name: ", "!Author: ", "!"])?;
     let Some(bounds) = pattern.bounding_box() else { return writeln!(out, ".") };
     let (mut row, mut column) = (0, 0);
-    pattern.state.tree.try_for_each_cell(&pattern.store(), &bounds.corner(), |x, y| {
+    pattern.state.tree.try_for_each_cell(&pattern.store(), &bounds.corner(), |x, y, _| {
         if y > row {
             out.write_all(b"\n")?;
             (row + 1..y).try_for_each(|_| out.write_all(b".\n"))?;

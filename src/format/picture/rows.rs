@@ -109,7 +109,7 @@ impl<'a> Rows<'a> {
         self.canvas.paint(pen.x, self.y, pen.cells)?;
         let x = pen.x + i128::from(pen.filled);
         if alive {
-            self.canvas.paint_run(x, self.y, count)?;
+            self.canvas.paint_run(1, x, self.y, count)?;
         }
         *pen = Pen { x: x + i128::from(count), ..Pen::default() };
         Ok(())

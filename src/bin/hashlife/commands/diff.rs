@@ -84,8 +84,7 @@ fn describe([first, second]: &[String; 2], diff: &Diff) -> Outcome<Text> {
         text.headline(format!("{first} and {second} have the same cells{once}."));
         return Ok(text);
     }
-    let differing = &diff.only_in_first.population() + &diff.only_in_second.population();
-    text.headline(format!("{first} and {second} differ in {}{once}.", counted(differing, "cell")));
+    text.headline(format!("{first} and {second} differ in {}{once}.", counted(diff.differing()?, "cell")));
     text.row("Only in the first", cells(&diff.only_in_first)?).row("Only in the second", cells(&diff.only_in_second)?);
     Ok(text)
 }

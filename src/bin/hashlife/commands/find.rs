@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hashlife::report::{FindReport, StateReport, grouped};
-use hashlife::{Error, Found, Natural, Pattern, Sighting, Transform, Universe};
+use hashlife::{Error, Found, LoadOptions, Natural, Pattern, Sighting, Transform, Universe};
 
 use crate::console::Stream;
 use crate::context::Context;
@@ -36,11 +36,13 @@ pub struct Args {
 
 impl Args {
     fn load_object(&self, pattern: &Pattern, context: &Context) -> Outcome<Pattern> {
-        let mut options = context.load_options_for_two();
         let is_file = input::is_stream(&self.object) || self.object.is_file();
-        if !is_file || context.options.rule.is_some() {
-            options = options.with_rule(pattern.rule().unbounded());
-        }
+        let options = match is_file && context.options.rule.is_none() {
+            true => input::options_for_one_of_two(&self.object, context)?,
+            false => {
+                LoadOptions::default().with_resources(context.resources_for_two()).with_rule(pattern.rule().unbounded())
+            }
+        };
         input::load_with(&self.object, &options, &context.control, context)
     }
 

@@ -141,7 +141,7 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
     // Each pattern has the whole of --timeout.
     let control =
         context.options.timeout.map_or(context.interrupt.clone(), |timeout| context.interrupt.with_timeout(timeout));
-    let options = context.load_options().with_resources(resources);
+    let options = input::options_for(name, context)?.with_resources(resources);
     let mut universe = Universe::new(input::load_with(name, &options, &control, context)?);
     let mut analyse = || analyse(&mut universe, args, &control).map_err(|failure| failure.naming(name.display()));
     let analysis = if args.patterns.len() == 1 {

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hashlife::picture::{Drawing, Figure, Framing, Medium, Pan};
+use hashlife::picture::{Drawing, Figure, Framing, Medium, Pan, Theme};
 use hashlife::report::StateReport;
 use hashlife::{Natural, Pattern, Rect, Universe};
 
@@ -94,7 +94,6 @@ impl Args {
         figure.frames = self.frames;
         figure.step = self.step.clone();
         figure.delay = self.delay;
-        figure.theme = self.look.theme()?;
         figure.title = self.look.title.clone();
         figure.scale_bar = self.scale_bar;
         figure.counter = self.counter;
@@ -114,6 +113,7 @@ impl Args {
         medium: Medium,
         context: &Context,
     ) -> Outcome<Drawing> {
+        figure.theme = self.look.theme(Theme::of_rule(universe.pattern().rule()).unwrap_or_default())?;
         if self.follow {
             let lost = |error| Failure::about("--follow found no velocity, which --pan could give", error);
             figure.pan = Some(Pan::following(universe.pattern()).map_err(lost)?);

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use hashlife::picture::Plot;
+use hashlife::picture::{Plot, Theme};
 use hashlife::report::{StateReport, grouped};
 use hashlife::{Natural, Pattern, Rect, Universe};
 
@@ -73,7 +73,7 @@ enum Sink {
 impl Sink {
     fn new(args: &Args, destination: &Destination, pattern: &Pattern, context: &Context) -> Outcome<Self> {
         match destination.extension().as_str() {
-            "svg" => Ok(Self::Svg(Plot::new(args.title(pattern), args.log).with_theme(args.look.theme()?))),
+            "svg" => Ok(Self::Svg(Plot::new(args.title(pattern), args.log).with_theme(args.look.theme(Theme::LIGHT)?))),
             _ if args.look.is_given() => Err(Failure::bad_input("a title and colours need a plot; give -o NAME.svg")),
             "json" | "jsonl" | "ndjson" => Ok(Self::JsonLines),
             "csv" => Ok(Self::Csv),

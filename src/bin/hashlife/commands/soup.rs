@@ -40,6 +40,6 @@ fn density(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let file = PatternFile::new(&args.output, &args.format)?;
     let seed = args.seed.clone().unwrap_or_else(|| format!("{:016x}", RandomState::new().hash_one(())));
-    let soup = Pattern::soup(&seed, args.size.0, args.size.1, args.density, &context.load_options())?;
+    let soup = Pattern::soup(&seed, args.size.0, args.size.1, args.density, &context.load_options(None)?)?;
     file.deliver(&format!("soup {seed}"), &soup, false, context)
 }

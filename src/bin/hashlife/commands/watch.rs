@@ -20,7 +20,8 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     // The other half is for the copies that the screen and `reset` keep.
-    let pattern = input::load_with(&args.pattern, &context.load_options_for_two(), &context.control, context)?;
+    let options = input::options_for_one_of_two(&args.pattern, context)?;
+    let pattern = input::load_with(&args.pattern, &options, &context.control, context)?;
     if !io::stdout().is_terminal() {
         return Err(Failure::bad_input("watch needs a terminal; `hashlife render` draws to a pipe or a file"));
     }

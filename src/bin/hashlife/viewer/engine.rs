@@ -79,7 +79,9 @@ impl Session {
             Job::GoTo(generation) => self.go_to(&generation, control)?,
             Job::Reset => (self.universe, self.edited) = (Universe::new(self.original.try_clone()?), None),
             Job::Toggle(x, y) => {
-                self.universe.set_cell(&x, &y, !self.universe.pattern().is_alive(&x, &y))?;
+                let pattern = self.universe.pattern();
+                let next = (usize::from(pattern.state(&x, &y)) + 1) % pattern.rule().states();
+                self.universe.set_state(&x, &y, next as u8)?;
                 self.edited = Some(self.universe.pattern().try_clone()?);
             }
         }

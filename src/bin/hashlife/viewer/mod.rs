@@ -2,6 +2,7 @@
 //! both to the [`screen`].
 
 mod engine;
+mod picture;
 mod screen;
 mod state;
 #[cfg(test)]

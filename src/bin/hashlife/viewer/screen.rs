@@ -10,27 +10,13 @@ use crossterm::{execute, queue};
 use hashlife::report::grouped;
 use hashlife::{Natural, Pattern};
 
+use super::picture::picture;
 use super::state::{Question, Viewer};
 
 const KEYS: [&str; 2] = [
     "space play/pause  n step  + - speed  g go to  r reset  t toggle  s save  q quit",
     "arrows/hjkl pan  HJKL pan far  i o zoom in/out  f fit  esc stop",
 ];
-
-/// Two characters for each cell, so that it comes out square.
-fn whole_cells(densities: &[f32], columns: usize) -> Vec<String> {
-    let cell = |&density: &f32| if density > 0.5 { "██" } else { "· " };
-    densities.chunks(columns).map(|row| row.iter().map(cell).collect()).collect()
-}
-
-/// Two samples in each character, one above the other, each lit if it has any live cell.
-fn half_blocks(densities: &[f32], columns: usize) -> Vec<String> {
-    let line = |pair: &[f32]| {
-        let lit = |place: usize| usize::from(pair.get(place).is_some_and(|&density| density > 0.0));
-        (0..columns).map(|x| [' ', '▀', '▄', '█'][lit(x) + 2 * lit(columns + x)]).collect()
-    };
-    densities.chunks(2 * columns).map(line).collect()
-}
 
 /// The terminal is restored when this is dropped, and before a panic's message is printed.
 pub struct Screen(());
@@ -71,11 +57,8 @@ impl Screen {
         working: Option<f64>,
     ) -> hashlife::Result<()> {
         let (columns, rows) = viewer.samples();
-        let densities = pattern.densities(&viewer.view(), columns as usize, rows as usize)?;
-        let (picture, middle) = match viewer.zoom {
-            0 => (whole_cells(&densities, columns as usize), (columns / 2 * 2, rows / 2)),
-            _ => (half_blocks(&densities, columns as usize), (columns / 2, rows / 4)),
-        };
+        let picture = picture(viewer, pattern)?;
+        let middle = if viewer.zoom == 0 { (columns / 2 * 2, rows / 2) } else { (columns / 2, rows / 4) };
         let activity = match working {
             Some(done) => format!("working {:.0}%", 100.0 * done),
             None => (if viewer.playing { "playing" } else { "paused" }).to_owned(),
@@ -102,11 +85,12 @@ impl Screen {
             None => MoveTo(middle.0 as u16, middle.1 as u16 + 1),
         };
         let mut frame = Vec::new();
-        let lines = [status].into_iter().chain(picture).chain([KEYS[0].to_owned(), last_line]);
+        let plain = |line: &str| -> String {
+            line.chars().filter(|character| !character.is_control()).take(viewer.size.0.into()).collect()
+        };
+        let lines = [plain(&status)].into_iter().chain(picture).chain([plain(KEYS[0]), plain(&last_line)]);
         for (line, number) in lines.zip(0..viewer.size.1) {
-            let shown: String =
-                line.chars().filter(|character| !character.is_control()).take(viewer.size.0.into()).collect();
-            queue!(frame, MoveTo(0, number), Clear(ClearType::UntilNewLine), Print(shown))?;
+            queue!(frame, MoveTo(0, number), Clear(ClearType::UntilNewLine), Print(line))?;
         }
         queue!(frame, cursor)?;
         io::stdout().write_all(&frame)?;

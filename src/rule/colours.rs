@@ -1,0 +1,57 @@
+//! The colours in which a rule's states are drawn.
+
+use super::family::Family;
+use super::{Origin, Rule};
+
+/// Red, green and blue.
+pub(crate) type Rgb = [u8; 3];
+
+const NEAR_BLACK: Rgb = [15, 18, 26];
+const NEAR_WHITE: Rgb = [236, 240, 247];
+/// States 1 to 6, as the Life community draws them.
+const HISTORY: [Rgb; 6] = [[0, 255, 0], [0, 0, 128], [216, 255, 216], [255, 0, 0], [255, 255, 0], [96, 96, 96]];
+/// A dying cell cools from the first to the last.
+const EMBERS: [Rgb; 2] = [[255, 150, 40], [120, 30, 110]];
+
+/// The colour at one of some even steps from a first to a last.
+pub(crate) fn gradient([first, last]: [Rgb; 2], step: usize, steps: usize) -> Rgb {
+    let steps = steps.max(1);
+    [0, 1, 2].map(|i| ((usize::from(first[i]) * (steps - step) + usize::from(last[i]) * step) / steps) as u8)
+}
+
+/// Bright hues, each a golden angle from the last, so that no two near states look alike.
+fn distinct_hue(state: usize) -> Rgb {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    const MIDDLE: f32 = 160.0;
+    let channel = |third: f32| (state as f32 * GOLDEN_ANGLE + third * std::f32::consts::TAU / 3.0).cos();
+    [0.0, 1.0, 2.0].map(|third| (MIDDLE + (255.0 - MIDDLE) * channel(third)) as u8)
+}
+
+impl Rule {
+    /// Red, green and blue for each state: those that a rule file gives, and otherwise pale or bright on near black.
+    ///
+    /// ```
+    /// assert_eq!("WireWorld".parse::<hashlife::Rule>()?.colours()[3], [255, 128, 0]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn colours(&self) -> Vec<[u8; 3]> {
+        let usual = |state: usize| match (&self.family, state) {
+            (_, 0) => NEAR_BLACK,
+            (Family::History { .. }, _) => HISTORY[state - 1],
+            (Family::Tabulated(_), _) => distinct_hue(state),
+            (Family::Generations { states }, 2..) => gradient(EMBERS, state - 2, states - 3),
+            _ => NEAR_WHITE,
+        };
+        (0..self.states())
+            .map(|state| self.given_colours().get(state).copied().flatten().unwrap_or(usual(state)))
+            .collect()
+    }
+
+    /// By state, those that its file gives.
+    pub(crate) fn given_colours(&self) -> &[Option<Rgb>] {
+        match &self.origin {
+            Origin::File { colours } => colours,
+            Origin::Notation { .. } => &[],
+        }
+    }
+}

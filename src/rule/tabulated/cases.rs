@@ -1,0 +1,123 @@
+//! A list of cases, of which the first that fits a neighbourhood gives its next state.
+//!
+//! A case allows a set of states in each place. Cases are indexed 64 at a time: for each place and state,
+//! a word says which of them allow that. So those that fit are the AND of a word for each place.
+
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+
+use super::{Group, Shape};
+use crate::error::{Error, Result};
+use crate::num::digits::grouped;
+use crate::rule::{Neighbourhood, place};
+
+const MOST_CASES: usize = 1 << 20;
+/// The most cases times states. The index then takes 72 MiB.
+const LARGEST_INDEX: usize = 1 << 26;
+const CASES_PER_WORD: usize = u64::BITS as usize;
+
+/// A set of states, by its place in a [`CaseList`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SetId(u32);
+
+/// Cases as they are gathered.
+pub(crate) struct CaseList {
+    states: usize,
+    shape: Shape,
+    group: Group,
+    /// Each in rising order.
+    sets: Vec<Vec<u8>>,
+    ids: FxHashMap<Vec<u8>, SetId>,
+    /// The sets of each case in turn, in the shape's order.
+    inputs: Vec<SetId>,
+    outputs: Vec<u8>,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Cases {
+    pub(super) group: Group,
+    states: usize,
+    /// By 64 cases, then by place in the shape, then by state.
+    index: Vec<u64>,
+    outputs: Vec<u8>,
+}
+
+impl CaseList {
+    pub fn new(states: usize, shape: Shape, group: Group) -> Self {
+        Self {
+            states,
+            shape,
+            group,
+            sets: Vec::new(),
+            ids: FxHashMap::default(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+        }
+    }
+
+    pub fn set_of(&mut self, states: &[u8]) -> SetId {
+        let mut set = states.to_vec();
+        set.sort_unstable();
+        set.dedup();
+        *self.ids.entry(set).or_insert_with_key(|set| {
+            self.sets.push(set.clone());
+            SetId(self.sets.len() as u32 - 1)
+        })
+    }
+
+    /// Fails unless so many more cases are within the limit.
+    pub fn check_room(&self, more: usize) -> Result<()> {
+        let most = MOST_CASES.min(LARGEST_INDEX / self.states);
+        match more <= most - self.outputs.len() {
+            true => Ok(()),
+            false => Err(Error::too_large(format!(
+                "with its symmetries and repeated variables written out, the table passes the limit of {} transitions",
+                grouped(most)
+            ))),
+        }
+    }
+
+    /// Adds a case, whose sets are in the shape's order, and its images under the group.
+    pub fn add(&mut self, inputs: &[SetId], output: u8) -> Result<()> {
+        self.group.try_for_each_image(&inputs[1..], |ring| {
+            self.check_room(1)?;
+            self.inputs.push(inputs[0]);
+            self.inputs.extend(ring);
+            self.outputs.push(output);
+            Ok(())
+        })
+    }
+
+    pub fn finish(self) -> Cases {
+        let places = self.shape.places().len();
+        let mut index = vec![0; self.outputs.len().div_ceil(CASES_PER_WORD) * places * self.states];
+        for (block, cases) in index.chunks_mut(places * self.states).zip(self.inputs.chunks(places * CASES_PER_WORD)) {
+            for (bit, case) in cases.chunks(places).enumerate() {
+                for (words, &SetId(set)) in block.chunks_mut(self.states).zip(case) {
+                    self.sets[set as usize].iter().for_each(|&state| words[usize::from(state)] |= 1 << bit);
+                }
+            }
+        }
+        Cases { group: self.group, states: self.states, index, outputs: self.outputs }
+    }
+}
+
+impl Cases {
+    /// A cell that no case fits stays as it is.
+    pub(super) fn next_state(&self, shape: Shape, cells: &Neighbourhood) -> u8 {
+        let places = shape.places();
+        let first_fit = |(block, outputs): (&[u64], &[u8])| {
+            let mut allowing = block.chunks(self.states).zip(places).map(|(words, &at)| words[usize::from(cells[at])]);
+            let fitting =
+                allowing.try_fold(u64::MAX, |fitting, word| Some(fitting & word).filter(|&left| left != 0))?;
+            Some(outputs[fitting.trailing_zeros() as usize])
+        };
+        let mut blocks = self.index.chunks(places.len() * self.states).zip(self.outputs.chunks(CASES_PER_WORD));
+        blocks.find_map(first_fit).unwrap_or(cells[place::C])
+    }
+
+    pub(super) fn add_to(&self, hash: &mut Sha256) {
+        self.index.iter().for_each(|word| hash.update(word.to_le_bytes()));
+        hash.update(&self.outputs);
+    }
+}
