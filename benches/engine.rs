@@ -35,7 +35,7 @@ fn advance(pattern: &Pattern, generations: &str) -> impl FnMut(&mut criterion::B
 fn kernel(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("kernel");
     group.throughput(Throughput::Elements(512 * 512 * 64));
-    for rule in ["Life", "HighLife", "tlife", "JustFriends"] {
+    for rule in ["Life", "HighLife", "tlife", "JustFriends", "Star Wars", "23/3/256"] {
         group.bench_function(rule, advance(&soup("kernel", 512, rule), "64"));
     }
 }

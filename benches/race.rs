@@ -27,7 +27,7 @@ enum Source {
 const ISOTROPIC: &str = "B2ak3-cq4ity5-kr6ac/S1e2-an3cjqy4-aiqw5nqr6k7e";
 
 /// A name, a pattern, the power of two to run it for, and Golly's faster algorithm for that.
-const WORKLOADS: [(&str, Source, u32, &str); 14] = [
+const WORKLOADS: [(&str, Source, u32, &str); 20] = [
     ("demonoid", Source::Golly("HashLife/demonoid-c512-hashlife-friendly.mc.gz"), 19, "HashLife"),
     ("metacatacryst", Source::Golly("HashLife/metacatacryst.mc"), 32, "HashLife"),
     ("unlimited-novelty", Source::Golly("HashLife/unlimited-novelty.mc"), 17, "HashLife"),
@@ -42,6 +42,12 @@ const WORKLOADS: [(&str, Source, u32, &str); 14] = [
     ("chaos-day-and-night", Source::Soup("2048", "B3678/S34678"), 12, "QuickLife"),
     ("chaos-seeds", Source::Soup("64", "B2/S"), 11, "QuickLife"),
     ("chaos-isotropic", Source::Soup("400", ISOTROPIC), 10, "QuickLife"),
+    ("states-wireworld-primes", Source::Golly("WireWorld/primes.mc"), 23, "RuleLoader"),
+    ("states-devore", Source::Golly("Self-Rep/Devore/Devore-rep.rle"), 26, "RuleLoader"),
+    ("states-evoloop", Source::Golly("Loops/Evoloop.rle"), 14, "RuleLoader"),
+    ("states-sawfish", Source::Golly("Generations/Sawfish.rle"), 11, "Generations"),
+    ("states-lava", Source::Golly("Generations/Lava.mcl"), 10, "Generations"),
+    ("states-brians-brain", Source::Soup("128", "/2/3"), 9, "Generations"),
 ];
 
 /// The recipe streams of a self-constructing pattern, without the machines at their ends.
@@ -80,20 +86,23 @@ fn best_time(command: &mut Command) -> Outcome<(f64, String)> {
 }
 
 /// Prints one row, and returns Golly's time over ours.
-fn race(name: &str, pattern: &Path, log2: u32, algorithm: &str) -> Outcome<f64> {
+fn race(name: &str, pattern: &Path, rules: &Path, log2: u32, algorithm: &str) -> Outcome<f64> {
     let generations = (1u64 << log2).to_string();
-    let (ours, report) =
-        best_time(Command::new(HASHLIFE).arg("advance").arg(pattern).args(["--json", "--gens", &generations]))?;
+    let (ours, report) = best_time(
+        Command::new(HASHLIFE)
+            .args(["advance", "--json", "--gens", &generations, "--rule-path"])
+            .args([rules, pattern]),
+    )?;
     let (theirs, log) = best_time(
         Command::new("bgolly")
-            .args(["-a", algorithm, "-M", "8000", "-m", &generations, "-i", &generations])
-            .arg(pattern),
+            .args(["-a", algorithm, "-M", "8000", "-m", &generations, "-i", &generations, "-s"])
+            .args([rules, pattern]),
     )?;
     let population = log.split_whitespace().last().unwrap_or_default().replace(',', "");
     if serde_json::from_str::<serde_json::Value>(&report)?["population"] != population {
         return Err(format!("{name}: Golly has {population} cells, and hashlife says {report}").into());
     }
-    println!("{name:20} 2^{log2:<3} hashlife {ours:6.2} s   bgolly {theirs:6.2} s   {:5.1}x", theirs / ours);
+    println!("{name:24} 2^{log2:<3} hashlife {ours:6.2} s   bgolly {theirs:6.2} s   {:5.1}x", theirs / ours);
     Ok(theirs / ours)
 }
 
@@ -118,7 +127,7 @@ fn main() -> Outcome<()> {
                 )?;
             }
         }
-        ratios.push(race(name, &pattern, log2, algorithm)?);
+        ratios.push(race(name, &pattern, &patterns.join("../Rules/"), log2, algorithm)?);
     }
     if !ratios.is_empty() {
         println!(

@@ -40,7 +40,7 @@ fn bad_input_exits_2_and_names_its_place() {
         "--gens 2^99999",
         "",
         "--gens 1 --to 1",
-        "--gens 1 --rule 345/2/4",
+        "--gens 1 --rule 345/02/4",
         "--gens 1 --memory 64",
         "--gens 1 -o a.doc",
     ] {

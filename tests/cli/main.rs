@@ -6,6 +6,7 @@ mod docs;
 mod editing;
 mod limits;
 mod safety;
+mod states;
 
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
@@ -46,6 +47,7 @@ impl Folder {
         shell
             .args(["-c", script])
             .current_dir(&self.0)
+            .env_remove("HASHLIFE_RULE_PATH")
             .env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
         shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }

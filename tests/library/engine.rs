@@ -7,7 +7,7 @@ use crate::strategies::{any_rule, grid, random_pattern};
 use crate::{advanced, by_oracle, n, seeded, soup};
 
 /// Takes the steps in one universe, so that each meets the memos of the ones before.
-fn assert_follows_oracle(start: Pattern, steps: &[u64]) {
+pub fn assert_follows_oracle(start: Pattern, steps: &[u64]) {
     let mut expected = start.try_clone().unwrap();
     let mut universe = Universe::new(start);
     for &step in steps {

@@ -222,3 +222,41 @@ fn frames_with_no_step_between_them_can_be_stopped() {
     let glider = scene(&[("glider", 0, 0)]).with_control(Control::new().with_timeout(std::time::Duration::ZERO));
     assert!(matches!(Drawing::new(&glider, &endless, Medium::Gif), Err(Error::TimedOut)));
 }
+
+#[test]
+fn states_have_the_rules_colours_in_every_medium() {
+    let wire: Pattern = "x = 4, y = 1, rule = WireWorld\nBA.C!".parse().unwrap();
+    let (colours, theme) = (wire.rule().colours(), Theme::of_rule(wire.rule()).unwrap());
+    let still = figure(|figure| {
+        (figure.framing, figure.size, figure.theme) = (Framing::Viewport(rect((0, 0, 4, 1))), Some((4, 1)), theme)
+    });
+    assert_eq!(png(&wire, &still).pixels, [2, 1, 0, 3].map(|state| colours[state]));
+    let moving = frames(&draw(&wire, &figure(|figure| (*figure, figure.frames) = (still.clone(), 2)), Medium::Gif));
+    assert_eq!(moving[1].pixels, [3, 2, 0, 3].map(|state| colours[state]));
+    assert!(String::from_utf8(draw(&wire, &still, Medium::Svg)).unwrap().contains("#ff8000"));
+    assert!(String::from_utf8(draw(&wire, &Figure::default(), Medium::Text)).unwrap().contains("B A · C"));
+    let on_white = png(&wire, &figure(|figure| (*figure, figure.theme) = (still.clone(), Theme::LIGHT)));
+    assert_eq!(on_white.places(|colour| colour == WHITE), [(2, 0)].into());
+}
+
+#[test]
+fn every_one_of_256_states_is_drawn_near_its_colour() {
+    let row = (0..=255).map(|state| (state.into(), 0, state));
+    let pattern = Pattern::from_states(row, "/2/256".parse().unwrap(), Resources::default()).unwrap();
+    let exact = figure(|figure| {
+        (figure.framing, figure.size, figure.theme) =
+            (Framing::Viewport(rect((0, 0, 256, 1))), Some((256, 1)), Theme::DARK)
+    });
+    for (drawn, wanted) in frames(&draw(&pattern, &exact, Medium::Gif))[0].pixels.iter().zip(pattern.rule().colours()) {
+        assert!(drawn.iter().zip(wanted).all(|(drawn, wanted)| drawn.abs_diff(wanted) <= 2), "{drawn:?} {wanted:?}");
+    }
+}
+
+#[test]
+fn a_pixel_of_many_cells_has_their_mean_colour() {
+    let text = format!("#CXRLE Pos=0,1\nx = 0, y = 0, rule = WireWorld\n{}!", "64A64C$".repeat(64));
+    let wide =
+        figure(|figure| (figure.framing, figure.size) = (Framing::Viewport(rect((0, 1, 128, 64))), Some((32, 16))));
+    let image = png(&text.parse().unwrap(), &wide);
+    assert_eq!([image.pixels[0], image.pixels[31]], [[0, 153, 255], [255, 153, 0]]);
+}

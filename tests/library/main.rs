@@ -9,10 +9,13 @@ mod figures;
 mod formats;
 mod mutation;
 mod pictures;
+mod rule_files;
 mod rules;
 mod search;
 mod sets;
+mod states;
 mod strategies;
+mod tables;
 
 use hashlife::{Control, LoadOptions, Natural, Oracle, Pattern, Resources, Universe};
 use proptest::test_runner::{Config, RngSeed};

@@ -4,14 +4,19 @@ use hashlife::{Format, LoadOptions, Natural, Pattern, Resources, Rule};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::seeded;
+use crate::rule_files::{DRIFT, SPARKS};
+use crate::{advanced, by_oracle, seeded};
 
-const FILES: [&[u8]; 15] = [
+const FILES: [&[u8]; 19] = [
     include_bytes!("../fixtures/acorn.rle"),
     include_bytes!("../fixtures/acorn.mc"),
     include_bytes!("../fixtures/acorn.mc.gz"),
     include_bytes!("../fixtures/acorn.cells"),
     include_bytes!("../fixtures/acorn.lif"),
+    include_bytes!("../fixtures/states.rle"),
+    include_bytes!("../fixtures/states.mc"),
+    b"x = 5, y = 2, rule = WireWorld:P90\nBA70C$.C!",
+    b"#MCell 4.20\n#GAME Generations\n#RULE 345/2/40\n#BOARD 40x40\n#L .2aB$3C\n",
     b"x = 5, y = 2, rule = LifeSuper:T30+2,20\n2.pAC$70A!",
     b"[M2]\n#R LifeHistory\n1 1 0 2 3\n2 1 0 0 1\n3 2 2 0 0\n",
     b"#Life 1.05\n#R 23/36\n#P -4 9\n.*.\n***\n",
@@ -24,9 +29,15 @@ const FILES: [&[u8]; 15] = [
     b"#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 40x40\n#WRAP 1\n#L .2A$3A\n",
 ];
 
+const RULE_FILES: [&[u8]; 3] = [
+    SPARKS.as_bytes(),
+    DRIFT.as_bytes(),
+    b"@RULE H\n@COLORS\n0 0 9 9 0 0\n@TABLE\nn_states:9\nneighborhood:hexagonal\nsymmetries:permute\n01200003\nvar a={1,8}\na,a,0,0,0,0,0,a",
+];
+
 fn mutated(originals: &'static [&'static [u8]]) -> impl Strategy<Value = Vec<u8>> {
     let tokens: Vec<&[u8]> =
-        "0|9|99999999999999999|$|!|\n|\r| |-|#|^|*|,|/|:|=|o|é".split('|').map(str::as_bytes).collect();
+        "0|9|99999999999999999|$|!|\n|\r| |-|#|^|*|,|/|:|=|o|@|{|é".split('|').map(str::as_bytes).collect();
     let insertion = prop_oneof![select(tokens).prop_map(<[u8]>::to_vec), prop::collection::vec(any::<u8>(), 0..2)];
     (select(originals), prop::collection::vec((any::<Index>(), 0..4usize, insertion), 1..5)).prop_map(
         |(original, edits)| {
@@ -53,14 +64,23 @@ proptest! {
         if let Ok(pattern) = Pattern::read(&bytes[..], &options).inspect_err(assert_safe_to_print) {
             let mut file = Vec::new();
             pattern.write(&mut file, Format::Macrocell).unwrap();
-            prop_assert_eq!(Pattern::read(&file[..], &options).unwrap(), pattern);
+            prop_assert_eq!(Pattern::read(&file[..], &options.with_all_states()).unwrap(), pattern);
         }
     }
 
     #[test]
-    fn a_damaged_rule_is_refused_or_has_a_stable_name(bytes in mutated(&[b"B2-a3/S12e4q:K40*+1,20", b"23/36H", b"MAPAAD//w:T0,5", b"LifeHistory"])) {
+    fn a_damaged_rule_is_refused_or_has_a_stable_name(bytes in mutated(&[b"B2-a3/S12e4q:K40*+1,20", b"23/36H", b"MAPAAD//w:T0,5", b"LifeHistory", b"345/2c/4:T9", b"g3b2s1h", b"MAPAAD//w/256"])) {
         if let Ok(rule) = String::from_utf8_lossy(&bytes).parse::<Rule>().inspect_err(assert_safe_to_print) {
             prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        }
+    }
+
+    #[test]
+    fn a_damaged_rule_file_is_refused_or_runs_like_the_oracle(bytes in mutated(&RULE_FILES)) {
+        if let Ok(rule) = Rule::read(&bytes[..]).inspect_err(assert_safe_to_print) {
+            let cells = (0..30).map(|k| (k % 6, k / 6, (k * k / 3 % rule.colours().len() as i64) as u8));
+            let start = Pattern::from_states(cells, rule.clone(), Resources::default()).unwrap();
+            prop_assert_eq!(advanced(&start, &2.into()), by_oracle(&start, 2));
         }
     }
 

@@ -29,6 +29,12 @@ fn every_spelling_has_one_canonical_name() {
         (&["tlife", "b3/s2acekn34q"], "B3/S2-i34q"),
         (&["B2eca/S2acei3aceijk4aceijkn"], "B2ace/S2-kn3-nqry4aceijkn"),
         (&["b2/s34h", "34/2H"], "B2/S34H"),
+        (&["B2/S/C3", "b2/s/3", "g3b2s", "_2_3", "B2/S/G3", "Brian's Brain"], "/2/3"),
+        (&["B2/S3/C4H", "3/2H/4", "3/2/4h"], "3/2/4H"),
+        (&["3a2/2nic/8:t9"], "23a/2cin/8:T9,9"),
+        (&["MAPAAD//w==/5", "MAPAAD//w/05"], "MAPAAD//w/5"),
+        (&["23/3/2"], "B3/S23"),
+        (&["wireworld"], "WireWorld"),
         (&["w110", "W0110"], "W110"),
         (&["B3/S23:p30"], "B3/S23:P30,30"),
         (&["B3/S23:T30+37,20"], "B3/S23:T30+7,20"),
@@ -45,12 +51,13 @@ fn every_spelling_has_one_canonical_name() {
 #[test]
 fn what_is_not_supported_is_refused_by_name() {
     for (rule, words) in [
-        ("345/2/4", "Generations"),
-        ("B2/S/C3", "Generations"),
+        ("345/02/4", "Generations rule with B0"),
+        ("B2/S/C257", "from 2 to 256"),
+        ("/2/3History", "only a two-state rule"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("W111", "odd Wolfram"),
         ("W256", "last Wolfram"),
-        ("WireWorld", "rule tables"),
+        ("Nobili32", "von Neumann machines"),
         ("B9/S23", "only 8"),
         ("B5/S2V", "only 4"),
         ("B2z/S", "`2z`"),
@@ -87,4 +94,15 @@ fn cells_outside_the_grid_are_an_error() {
     let mut inside: Pattern = "x = 3, y = 1, rule = B3/S23:P20,20\n3o!".parse().unwrap();
     assert_eq!(inside.cells(3).unwrap(), [(-1, 0), (0, 0), (1, 0)]);
     assert!(inside.set_cell(&0.into(), &10.into(), true).is_err());
+}
+
+#[test]
+fn a_hexagonal_map_is_read_in_gollys_order_for_each_family() {
+    // Only entry 1 of the table is set. Its neighbour is N under two states, and SE under Generations.
+    let born = |suffix: &str| {
+        let start: Pattern = format!("x = 1, y = 1, rule = MAPQ{}{suffix}\no!", "A".repeat(21)).parse().unwrap();
+        assert_eq!(start.rule().to_string().parse::<Rule>().unwrap(), *start.rule());
+        advanced(&start, &1.into()).cells(9).unwrap()[0]
+    };
+    assert_eq!([born(""), born("/3"), born("/2")], [(0, 1), (-1, -1), (-1, -1)]);
 }
