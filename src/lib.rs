@@ -13,8 +13,8 @@
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
-//! [`Resources`] limits memory and threads, [`Control`] stops and watches a computation, and
-//! [`Oracle`] is a naive engine to check against.
+//! A [`Census`] adds up what random soups leave. [`Resources`] limits memory and threads, [`Control`]
+//! stops and watches a computation, and [`Oracle`] is a naive engine to check against.
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
@@ -26,6 +26,7 @@ struct Editing;
 
 mod analysis;
 mod builtin;
+mod census;
 mod compare;
 mod control;
 mod error;
@@ -51,9 +52,12 @@ mod tree;
 mod universe;
 
 pub use analysis::{Analysis, Fraction, Kind, Motion, Objects, Searched};
+pub use census::{Census, CensusEntry, CensusOptions, GrowingSoup, LongLivedSoup};
 pub use compare::{Comparison, Difference};
 pub use control::{Control, Progress};
 pub use error::{Error, Result};
+#[cfg(all(feature = "report", feature = "save"))]
+pub use format::CensusFile;
 #[cfg(feature = "save")]
 pub use format::{Checkpoint, Draft};
 pub use format::{Format, LoadOptions};
@@ -64,4 +68,5 @@ pub use pattern::{Components, Pattern};
 pub use resources::Resources;
 pub use rule::{Background, Rule};
 pub use search::{Diff, Found, Leeway, Mapping, Sighting};
+pub use soup::SoupSymmetry;
 pub use universe::{Stats, Universe};

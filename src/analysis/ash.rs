@@ -1,7 +1,8 @@
 //! Proves that a pattern has become separate periodic objects that never meet again, and finds when.
 
-use super::cells::{Cell, differing, sorted};
-use super::object::Object;
+use super::cells::{Cell, ListRule, differing, sorted};
+use super::clusters::clusters;
+use super::object::{Catalogue, Object};
 use super::obstacle::{Obstacle, Result};
 use super::partition::Partition;
 use super::subject::{MAX_TIME, Subject, later_time};
@@ -27,12 +28,21 @@ pub(super) struct AshSearch {
 impl AshSearch {
     const FIRST_TIME: i64 = 64;
     /// Cells are at first traced for this long to divide them into objects, whose periods may be twice as long.
-    const FIRST_WINDOW: i64 = 32;
+    pub const FIRST_WINDOW: i64 = 32;
     /// Once in this many rounds the window doubles, and rarer periods get a look.
     const ROUNDS_PER_DOUBLING: u32 = 4;
 
     pub fn new(start: &State) -> Self {
-        Self { state: start.clone(), next_time: Self::FIRST_TIME, round: 1 }
+        Self::starting_at(start, Self::FIRST_TIME)
+    }
+
+    /// One that first looks at an even time.
+    pub fn starting_at(start: &State, time: i64) -> Self {
+        Self { state: start.clone(), next_time: time.max(Self::FIRST_TIME), round: 1 }
+    }
+
+    pub fn next_time(&self) -> i64 {
+        self.next_time
     }
 
     pub fn is_over(&self) -> bool {
@@ -50,7 +60,9 @@ impl AshSearch {
         let is_due = self.round.is_multiple_of(Self::ROUNDS_PER_DOUBLING) && !is_plainly_growing;
         let mut wait = 0;
         if is_due || subject.population(&later) == now {
-            match examine(subject, &self.state, Self::FIRST_WINDOW << (self.round / Self::ROUNDS_PER_DOUBLING))? {
+            let (cells, window) =
+                (subject.cells(&self.state)?, Self::FIRST_WINDOW << (self.round / Self::ROUNDS_PER_DOUBLING));
+            match examine(&subject.lists, &mut subject.catalogue, cells, self.next_time, window)? {
                 Ok(ash) => return Ok(Some(ash)),
                 Err(generations) => wait = generations,
             }
@@ -60,26 +72,32 @@ impl AshSearch {
     }
 }
 
-/// The ash that a state has become after `window` generations, or how long to wait before trying again.
-fn examine(subject: &mut Subject<'_>, state: &State, window: i64) -> Result<Result<Ash, i64>> {
-    let mut parts = subject.clusters(state, window)?;
+/// The ash that the cells of some time have become after `window` generations, or how long to wait before trying again.
+pub(super) fn examine(
+    lists: &ListRule,
+    catalogue: &mut Catalogue,
+    cells: Vec<Cell>,
+    time: i64,
+    window: i64,
+) -> Result<Result<Ash, i64>> {
+    let mut parts = clusters(lists, cells, window)?;
     let (mut objects, mut limit) = (Vec::new(), 2 * window);
     loop {
         // The largest is the likeliest to fail.
         parts.sort_by_key(Vec::len);
         while let Some(part) = parts.pop() {
-            let Some(object) = subject.catalogue.recognise(&subject.lists, &part, limit)? else { return Ok(Err(0)) };
+            let Some(object) = catalogue.recognise(lists, &part, limit)? else { return Ok(Err(0)) };
             objects.push(object);
         }
         let tracks: Vec<_> = objects.iter().map(|object| object.track(0)).collect();
         let (alongside, meetings): (Vec<_>, Vec<_>) =
-            meetings(&subject.lists, &tracks)?.into_iter().partition(|meeting| meeting.times == ALWAYS);
+            meetings(lists, &tracks)?.into_iter().partition(|meeting| meeting.times == ALWAYS);
         // The engine will show what comes of a meeting sooner than any reasoning could.
         if let Some(last) = meetings.iter().map(|meeting| *meeting.times.end()).max().filter(|&last| last >= 0) {
             return Ok(Err(window + 2 + last.min(MAX_TIME.into()) as i64));
         }
         if alongside.is_empty() {
-            return Ok(Ok(Ash { time: subject.time(state) + window, objects, tracks, meetings }));
+            return Ok(Ok(Ash { time: time + window, objects, tracks, meetings }));
         }
         // Objects that stay near each other are run as one, since three may bear a cell that no two do.
         let mut groups = Partition::new(objects.len());

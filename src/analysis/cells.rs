@@ -166,6 +166,15 @@ pub(super) struct ListRule {
 }
 
 impl ListRule {
+    /// For lists that suit a memory limit, and work that nothing stops.
+    pub fn new(law: Law, parity: Parity, memory: u64) -> Self {
+        /// Lists hold at most this many cells, and one for so many bytes of the memory limit.
+        const MAX_CELLS: u64 = 4_000_000;
+        const MEMORY_PER_CELL: u64 = 128;
+        let max_cells = (memory / MEMORY_PER_CELL).min(MAX_CELLS) as usize;
+        Self { law, orientations: Orientation::all(&law).into(), parity, control: Control::new(), max_cells }
+    }
+
     /// The table for the step that starts at a time.
     pub fn table(&self, time: i64) -> &Table {
         self.law.table(self.parity.after(time.unsigned_abs()))

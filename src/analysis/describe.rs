@@ -9,16 +9,17 @@ use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
 use super::ash::Ash;
-use super::cells::{Cell, shifted};
+use super::cells::{Cell, ListRule, shifted};
 use super::emitter::{Emitter, PERIODS_SEEN};
-use super::object::{Object, Orbit};
+use super::names;
+use super::object::{Catalogue, Object, Orbit};
 use super::obstacle::{Obstacle, Result};
 use super::recurrence::{Return, scaled};
 use super::report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
 use super::search::Search;
+use super::split::split;
 use super::statistics::corners;
 use super::subject::Subject;
-use super::{census, names};
 use crate::geometry::{Offset, Rect};
 use crate::num::{Natural, log2};
 use crate::tree::State;
@@ -137,17 +138,28 @@ fn add_statistics(subject: &Subject<'_>, analysis: &mut Analysis, orbit: Result<
 }
 
 /// Splits objects as a census does, and counts them by apgcode, and by motion if that is wanted.
-fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
+pub(super) fn tally(
+    lists: &ListRule,
+    catalogue: &mut Catalogue,
+    objects: &[Object],
+    by_motion: bool,
+) -> Result<BTreeMap<(String, Option<Motion>), u64>> {
     // Equal shapes share an orbit, so each is split and named once.
     let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
     objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
     let mut counts = BTreeMap::new();
     for (object, copies) in shapes.into_values() {
-        for Object { orbit, .. } in census::split(subject, object)? {
+        for Object { orbit, .. } in split(lists, catalogue, object)? {
             let motion = by_motion.then(|| Motion::new(orbit.period().unsigned_abs(), offset(orbit.shift)));
-            *counts.entry((orbit.apgcode(&subject.lists)?, motion)).or_insert(0) += copies;
+            *counts.entry((orbit.apgcode(lists)?, motion)).or_insert(0) += copies;
         }
     }
+    Ok(counts)
+}
+
+/// The same with names, and the commonest first.
+fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
+    let counts = tally(&subject.lists, &mut subject.catalogue, objects, by_motion)?;
     let is_life = subject.rule.unbounded().is_life();
     let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
         name: names::name(&apgcode).filter(|_| is_life),
@@ -183,13 +195,7 @@ pub(super) fn stabilized(subject: &mut Subject<'_>, ash: &Ash) -> Analysis {
 }
 
 pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis {
-    let proved = !emitter.batch.is_empty();
-    let kind = match emitter.shift == Cell::default() {
-        true => Kind::Gun,
-        false if proved && emitter.batch.iter().all(|object| object.orbit.shift != Cell::default()) => Kind::Rake,
-        false => Kind::Puffer,
-    };
-    let motion = Some(Motion::new(emitter.period.unsigned_abs(), offset(emitter.shift)));
+    let (proved, kind, motion) = (emitter.is_proved(), emitter.kind(), Some(emitter.motion()));
     let mut analysis =
         Analysis { kind, proved, motion, growth: Some(Fraction::new(emitter.growth)), ..Analysis::default() };
     let emits = if proved { count(subject, &emitter.batch, true) } else { Err(Obstacle::Unproved) };

@@ -5,10 +5,10 @@
 
 mod ash;
 mod cells;
-mod census;
 mod clusters;
 mod describe;
 mod emitter;
+mod incubator;
 mod names;
 mod object;
 mod obstacle;
@@ -17,6 +17,7 @@ mod pose;
 mod recurrence;
 mod report;
 mod search;
+mod split;
 mod statistics;
 mod subject;
 #[cfg(test)]
@@ -34,6 +35,8 @@ use crate::pattern::Pattern;
 use crate::tree::State;
 use crate::universe::Universe;
 use ash::Ash;
+pub(crate) use incubator::{Apgcode, Fate, Incubator, MEMORY as INCUBATOR_MEMORY};
+pub(crate) use names::name as name_in_life;
 use object::Object;
 use obstacle::Obstacle;
 use recurrence::{Return, Sightings};

@@ -37,6 +37,6 @@ pub(super) const NAMES: [(&str, &str); 34] = [
     ("xq4_27deee6", "heavyweight spaceship"),
 ];
 
-pub(super) fn name(apgcode: &str) -> Option<&'static str> {
+pub(crate) fn name(apgcode: &str) -> Option<&'static str> {
     NAMES.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name)
 }

@@ -4,10 +4,8 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::cells::{Cell, ListRule};
-use super::clusters::clusters;
 use super::object::Catalogue;
 use super::obstacle::{Obstacle, Result};
-use super::pose::Orientation;
 use crate::control::Control;
 use crate::geometry::Offset;
 use crate::pattern::Pattern;
@@ -18,9 +16,6 @@ use crate::tree::State;
 
 /// No search goes further than this, so that times and positions fit 64 bits with room to spare.
 pub(super) const MAX_TIME: i64 = 1 << 56;
-/// Lists hold at most this many cells, and one for so many bytes of the memory limit.
-const MAX_CELLS: u64 = 4_000_000;
-const MEMORY_PER_CELL: u64 = 128;
 
 /// When to try again: at twice the time, or after `wait` more generations if that is later. It stays even.
 pub(super) fn later_time(time: i64, wait: i64) -> i64 {
@@ -44,10 +39,8 @@ impl Subject<'_> {
     pub fn with<T>(pattern: &Pattern, work: impl FnOnce(&mut Subject<'_>) -> T) -> T {
         let (rule, start) = (pattern.rule(), pattern.state.clone());
         let origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
-        let (law, max_cells) =
-            (rule.law(), (pattern.space.resources.memory() / MEMORY_PER_CELL).min(MAX_CELLS) as usize);
-        let (orientations, parity) = (Orientation::all(&law).into(), law.parity(&start.generation));
-        let lists = ListRule { law, orientations, parity, control: Control::new(), max_cells };
+        let law = rule.law();
+        let lists = ListRule::new(law, law.parity(&start.generation), pattern.space.resources.memory());
         pattern.space.run(|store, stepper| {
             work(&mut Subject { store, stepper, rule, start, origin, lists, catalogue: Catalogue::default() })
         })
@@ -89,11 +82,6 @@ impl Subject<'_> {
     pub fn cells(&self, state: &State) -> Result<Vec<Cell>> {
         let cells = state.tree.cells(self.store, &self.origin, self.lists.max_cells).ok_or(Obstacle::TooLarge)?;
         Ok(cells.into_iter().map(Cell::new).collect())
-    }
-
-    /// The clusters into which a state has divided `window` generations later.
-    pub fn clusters(&self, state: &State, window: i64) -> Result<Vec<Vec<Cell>>> {
-        clusters(&self.lists, self.cells(state)?, window)
     }
 
     /// The shift that takes one state to the other, by exact comparison. On a grid, it lies along an

@@ -10,11 +10,12 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
 use super::draft::{Draft, replace};
+use super::schedule::Schedule;
 use super::{Format, LoadOptions};
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -23,9 +24,6 @@ use crate::num::Natural;
 use crate::pattern::Pattern;
 
 const MARKS: [&str; 2] = ["hashlife checkpoint 1", "hashlife checkpoint 2"];
-/// By default, saves are this far apart at least, and this many times as far as one takes.
-const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
-const INTERVAL_PER_SAVE: u32 = 20;
 
 /// The file in which a long run is saved as it goes, and from which it resumes.
 ///
@@ -53,8 +51,7 @@ pub struct Checkpoint {
     rule_hash: Option<String>,
     target: Natural,
     region: Option<Rect>,
-    interval: Option<Duration>,
-    due: Instant,
+    schedule: Schedule,
     saved: Option<Natural>,
 }
 
@@ -97,14 +94,14 @@ impl Checkpoint {
         let mut nodes = NodeHasher { hash, in_comment: false };
         source.write_with(&mut nodes, Format::Macrocell, control)?;
         let (path, source_hash, target) = (path.as_ref().to_owned(), hex(nodes.hash.finalize()), target.clone());
-        let (rule_hash, due) = (source.rule().digest().map(hex), later(SHORTEST_INTERVAL));
-        Ok(Self { path, source_hash, rule_hash, target, region: None, interval: None, due, saved: None })
+        let (rule_hash, schedule) = (source.rule().digest().map(hex), Schedule::new(None));
+        Ok(Self { path, source_hash, rule_hash, target, region: None, schedule, saved: None })
     }
 
     /// Sets the least time between saves. By default they take under 5% of the run.
     #[must_use]
     pub fn with_interval(self, interval: Duration) -> Self {
-        Self { interval: Some(interval), due: later(interval), ..self }
+        Self { schedule: Schedule::new(Some(interval)), ..self }
     }
 
     /// Marks the run as one that [watches a region](crate::Universe::advance_until_alive). It then resumes
@@ -162,7 +159,7 @@ impl Checkpoint {
 
     /// Whether it is time to save again.
     pub fn is_due(&self) -> bool {
-        Instant::now() >= self.due
+        self.schedule.is_due()
     }
 
     /// Replaces the file, unless it holds this generation already.
@@ -170,12 +167,12 @@ impl Checkpoint {
         if self.saved == Some(pattern.generation()) {
             return Ok(());
         }
-        let started = Instant::now();
-        let outcome = replace(&self.path, |out| {
+        let label = self.label();
+        let fill = |out: &mut dyn Write| {
             pattern.write(&mut *out, Format::Macrocell)?;
-            Ok(writeln!(out, "#C {}", self.label())?)
-        });
-        self.due = later(self.interval.unwrap_or(SHORTEST_INTERVAL.max(INTERVAL_PER_SAVE * started.elapsed())));
+            Ok(writeln!(out, "#C {label}")?)
+        };
+        let outcome = self.schedule.time(|| replace(&self.path, fill));
         outcome.map(|()| self.saved = Some(pattern.generation()))
     }
 
@@ -183,10 +180,4 @@ impl Checkpoint {
     pub fn remove_label(pattern: &mut Pattern) {
         Arc::make_mut(&mut pattern.description).comments.retain(|comment| !is_label(comment));
     }
-}
-
-fn later(interval: Duration) -> Instant {
-    /// Long enough to mean never, and short enough for any clock.
-    const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
-    Instant::now() + interval.min(CENTURY)
 }

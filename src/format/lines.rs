@@ -1,25 +1,12 @@
-//! A file as lines, however it was compressed, encoded or pasted.
+//! A file as lines, however they end, and whatever was pasted around them.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
-
+use super::text::Text;
 use crate::control::Control;
 use crate::error::{Error, Result};
 
-/// The most that a gzipped file may unpack to.
-const MAX_UNPACKED: u64 = 4 << 30;
-
-/// How other packed files start, what they are, and what opens them.
-const ARCHIVES: [(&[u8], &str, &str); 5] = [
-    (b"PK\x03\x04", "a zip file", "unzip"),
-    (b"7z\xbc\xaf", "a 7-Zip file", "extract"),
-    (b"\xfd7zX", "an xz file", "decompress"),
-    (b"\x28\xb5\x2f\xfd", "a Zstandard file", "decompress"),
-    (b"BZh9", "a bzip2 file", "decompress"),
-];
 /// The bytes read between two looks at the control.
 const CHECK_INTERVAL: u64 = 1 << 20;
 
@@ -56,24 +43,16 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     /// A line may take half of `memory`.
-    pub fn new(mut source: impl Read + 'a, memory: u64, control: Control) -> Result<Self> {
-        let mut magic = Vec::new();
-        source.by_ref().take(4).read_to_end(&mut magic)?;
-        if let Some((_, kind, verb)) = ARCHIVES.iter().find(|(start, ..)| magic.starts_with(start)) {
-            return Err(Error::invalid(format!("this is {kind}; {verb} it first, since only gzip is read as it is")));
-        }
-        let gzipped = magic.starts_with(&[0x1f, 0x8b]);
-        let source = io::Cursor::new(magic).chain(source);
-        let bytes: Box<dyn Read + 'a> = if gzipped { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    pub fn new(source: impl Read + 'a, memory: u64, control: Control) -> Result<Self> {
+        let text = Text::new(source)?;
         Ok(Self {
-            source: BufReader::with_capacity(32 << 10, Box::new(text)),
+            source: BufReader::with_capacity(32 << 10, text.reader),
             returned: VecDeque::new(),
             current: Line { number: 0, text: Vec::new() },
             lines_read: 0,
             returns: 0,
-            allowance: if gzipped { MAX_UNPACKED } else { u64::MAX },
-            gzipped,
+            allowance: text.limit,
+            gzipped: text.is_gzipped,
             longest: usize::try_from(memory / 2).unwrap_or(usize::MAX),
             control,
         })

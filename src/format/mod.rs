@@ -1,6 +1,8 @@
 //! Reading and writing patterns, with a file for each format.
 
 pub(crate) mod apgcode;
+#[cfg(all(feature = "report", feature = "save"))]
+mod census_file;
 #[cfg(feature = "save")]
 mod checkpoint;
 #[cfg(feature = "save")]
@@ -14,10 +16,13 @@ mod picture;
 pub(crate) mod rle;
 mod rule_file;
 mod runs;
+#[cfg(feature = "save")]
+mod schedule;
 mod script;
 mod sniff;
 mod states;
 mod tags;
+pub(crate) mod text;
 mod write;
 
 use std::io::Read;
@@ -33,6 +38,8 @@ use crate::resources::Resources;
 use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Canvas, State};
+#[cfg(all(feature = "report", feature = "save"))]
+pub use census_file::CensusFile;
 use header::Header;
 use lines::Lines;
 use sniff::Syntax;

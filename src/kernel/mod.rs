@@ -13,6 +13,7 @@ mod planes;
 mod program;
 mod recall;
 mod square;
+mod stride;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -32,6 +33,7 @@ pub(crate) use motion::{Axis, Movement, Velocities};
 pub(crate) use planes::{Afterlife, MAX_PLANES};
 use program::Program;
 pub(crate) use program::Scratch;
+pub(crate) use stride::{MIDDLE, STRIDE, Spread, Trace};
 pub(crate) use tile::Stir;
 use vector::Vector;
 
@@ -129,6 +131,22 @@ impl Plane {
         self.0[y % 8][y / 8]
     }
 
+    pub fn row_mut(&mut self, y: usize) -> &mut u64 {
+        &mut self.0[y % 8][y / 8]
+    }
+
+    pub fn population(&self) -> usize {
+        self.0.as_flattened().iter().map(|row| row.count_ones() as usize).sum()
+    }
+
+    /// Some live cell, as (x, y).
+    #[inline]
+    pub fn any_cell(&self) -> Option<(usize, usize)> {
+        let (i, rows) = self.0.iter().enumerate().find(|(_, rows)| rows.iter().fold(0, |all, row| all | row) != 0)?;
+        let lane = rows.iter().enumerate().fold(0u8, |lanes, (lane, &row)| lanes | u8::from(row != 0) << lane).ilog2();
+        Some((rows[lane as usize].trailing_zeros() as usize, 8 * lane as usize + i))
+    }
+
     #[inline]
     pub fn combine(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|i| std::array::from_fn(|lane| operation(self.0[i][lane], other.0[i][lane]))))
@@ -146,7 +164,7 @@ impl Plane {
     }
 
     pub fn toggle(&mut self, x: usize, y: usize) {
-        self.0[y % 8][y / 8] ^= 1 << x;
+        *self.row_mut(y) ^= 1 << x;
     }
 }
 
@@ -241,6 +259,16 @@ impl Kernel {
         match (&self.logic, inside) {
             (Logic::Life, None) => self.dispatch(tile::StepTile::<true> { around, target, parity, inside }, scratch),
             _ => self.dispatch(tile::StepTile::<false> { around, target, parity, inside }, scratch),
+        }
+    }
+
+    /// Runs the [middles](MIDDLE) of nine squares, in reading order, for a [`STRIDE`] from an even generation,
+    /// and sets `target` to a trace of the fifth.
+    #[inline]
+    pub fn stride(&self, around: [&Plane; 9], trace: Trace, target: &mut Plane, scratch: &mut Scratch) -> Spread {
+        match self.logic {
+            Logic::Life => self.dispatch(stride::Stride::<true> { around, trace, target }, scratch),
+            _ => self.dispatch(stride::Stride::<false> { around, trace, target }, scratch),
         }
     }
 

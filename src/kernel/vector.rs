@@ -29,6 +29,12 @@ pub(super) trait Vector: Copy {
         Self::from_array(self.to_array().map(|row| row >> places))
     }
 
+    /// Each row's bits, moved up by some places.
+    #[inline(always)]
+    fn shifted_up(self, places: u32) -> Self {
+        Self::from_array(self.to_array().map(|row| row << places))
+    }
+
     /// Sixteen bytes, four times over.
     #[inline(always)]
     fn from_bytes(bytes: [u8; 16]) -> Self {

@@ -69,6 +69,10 @@ impl Vector for Avx2 {
             let places = _mm256_set1_epi64x(places.into());
             Self(_mm256_srlv_epi64(self.0, places), _mm256_srlv_epi64(self.1, places))
         }
+        fn shifted_up(self, places: u32) -> Self {
+            let places = _mm256_set1_epi64x(places.into());
+            Self(_mm256_sllv_epi64(self.0, places), _mm256_sllv_epi64(self.1, places))
+        }
         fn shuffled(self, index: Self) -> Self {
             Self(_mm256_shuffle_epi8(self.0, index.0), _mm256_shuffle_epi8(self.0, index.1))
         }
@@ -111,6 +115,7 @@ impl Vector for Avx512 {
         fn previous_lanes(self, before: Self) -> Self { Self(_mm512_alignr_epi64(self.0, before.0, 7)) }
         fn next_lanes(self, after: Self) -> Self { Self(_mm512_alignr_epi64(after.0, self.0, 1)) }
         fn shifted_down(self, places: u32) -> Self { Self(_mm512_srlv_epi64(self.0, _mm512_set1_epi64(places.into()))) }
+        fn shifted_up(self, places: u32) -> Self { Self(_mm512_sllv_epi64(self.0, _mm512_set1_epi64(places.into()))) }
         fn shuffled(self, index: Self) -> Self { Self(_mm512_shuffle_epi8(self.0, index.0)) }
         fn select_bytes(self, bit: u32, then: Self, otherwise: Self) -> Self {
             Self(_mm512_mask_blend_epi8(_mm512_test_epi8_mask(self.0, _mm512_set1_epi8(1 << bit)), otherwise.0, then.0))

@@ -34,7 +34,7 @@ mod tests {
 
     #[test]
     fn finds_small_and_large_primes() {
-        assert_eq!(factors(&1u8.into()).unwrap(), []);
+        assert!(factors(&1u8.into()).unwrap().is_empty());
         assert_eq!(factors(&565_248u32.into()).unwrap(), [2, 3, 23]);
         assert_eq!(factors(&(BigUint::from(1_000_003u64 * 998_244_353) << 200)).unwrap(), [2, 1_000_003, 998_244_353]);
         assert_eq!(factors(&(65_537u64 * 65_537).into()).unwrap(), [65_537]);

@@ -11,6 +11,7 @@
 //! assert_eq!(serde_json::to_value(&report).unwrap()["population"], "36");
 //! ```
 
+mod census;
 mod period;
 mod search;
 mod state;
@@ -19,6 +20,7 @@ mod values;
 use serde::Serialize;
 
 pub use crate::num::digits::{counted, grouped};
+pub use census::CensusReport;
 pub use period::PeriodReport;
 pub use search::{DiffReport, FindReport};
 pub use state::{CompareReport, StateReport};

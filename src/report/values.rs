@@ -1,8 +1,14 @@
 //! How the library's own values appear in reports.
 
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
+use std::str::FromStr;
 
+use serde::de::{self, MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::error::quote;
 use crate::{Background, Fraction, Integer, Kind, Natural, Rect, Rule, Stats, Transform};
 
 macro_rules! serialize_as_text {
@@ -24,6 +30,43 @@ pub(super) struct Entries<K, V>(pub Vec<(K, V)>);
 impl<K: Serialize, V: Serialize> Serialize for Entries<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+/// A key that comes twice is kept twice, for the reader to refuse.
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Entries<String, V> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        struct Collector<V>(PhantomData<V>);
+
+        impl<'de, V: Deserialize<'de>> Visitor<'de> for Collector<V> {
+            type Value = Vec<(String, V)>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a JSON object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+                std::iter::from_fn(|| entries.next_entry().transpose()).collect()
+            }
+        }
+        source.deserialize_map(Collector(PhantomData)).map(Self)
+    }
+}
+
+/// An integer as a string.
+#[derive(Clone, Debug)]
+pub(super) struct Decimal<T>(pub T);
+
+impl<T: Display> Serialize for Decimal<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl<'de, T: FromStr> Deserialize<'de> for Decimal<T> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(source)?;
+        text.parse().map(Self).map_err(|_| de::Error::custom(format!("{} is no possible number", quote(&text))))
     }
 }
 

@@ -35,6 +35,12 @@ fn cells_of(code: &str) -> Option<&'static [usize]> {
     }
 }
 
+/// Any rule of two states, as `MAP` and 86 characters.
+#[cfg(feature = "report")]
+pub(super) fn spell(table: Table) -> String {
+    spelled(table, MOORE).name
+}
+
 /// Whether a code is as long as some table.
 pub(super) fn is_whole(code: &str) -> bool {
     cells_of(code).is_some()

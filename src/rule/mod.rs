@@ -270,6 +270,18 @@ impl Rule {
         matches!(self.origin, Origin::File { .. })
     }
 
+    /// What a rule of two states does, in a notation that needs no file.
+    #[cfg(feature = "report")]
+    pub(crate) fn as_map(&self) -> String {
+        map::spell(self.table)
+    }
+
+    /// The same rule, as a file of this name would give it.
+    #[cfg(feature = "report")]
+    pub(crate) fn named_as_file(self, name: &str) -> Self {
+        Self { name: name.to_owned(), origin: Origin::File { colours: [].into() }, ..self }
+    }
+
     /// Whether its cells are known by their states' numbers, and not as alive or dead.
     pub(crate) fn numbers_its_states(&self) -> bool {
         self.has_many_states() || self.is_from_file()

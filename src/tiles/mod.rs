@@ -8,8 +8,13 @@
 //! plane holds the answer already, and the tile sleeps. So still lifes and blinkers cost nothing. A
 //! step notes where it changed the older plane, and wakes the tiles that have those cells or touch them.
 //! Tiles that have never been woken are empty, and are not made.
+//!
+//! Soups by the million run on the overlapping tiles of a [`Dish`].
 
+mod dish;
 mod edges;
+mod island;
+mod sheet;
 mod sweep;
 mod trees;
 
@@ -22,7 +27,9 @@ use crate::kernel::{Kernel, Plane, Stir};
 use crate::rule::grid::Grid;
 use crate::rule::{Law, Parity};
 use crate::store::Store;
+pub(crate) use dish::{Dish, Spilled};
 use edges::{Edge, Edges};
+pub(crate) use island::Island;
 pub(crate) use sweep::Team;
 use sweep::{Piece, Sweep};
 pub(crate) use trees::count;

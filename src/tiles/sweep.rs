@@ -75,7 +75,7 @@ pub(super) fn wake(tile: &Tile, stir: Stir, awake: &[AtomicBool], wanted: &mut V
         awake[woken.index()].store(true, Relaxed);
     }
     if missing != 0 {
-        wanted.extend(ones(missing.into()).map(|which| beside(tile.place, which)));
+        wanted.extend(ones(missing).map(|which| beside(tile.place, which)));
     }
 }
 

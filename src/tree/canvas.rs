@@ -153,7 +153,7 @@ impl<'a> Canvas<'a> {
             self.leaves.resize(unused + self.planes, Leaf::EMPTY);
         }
         debug_assert!(u32::from(state) >> self.planes == 0);
-        ones(state.into()).for_each(|plane| *self.leaves[index + plane].row_mut((y & 31) as usize) |= cells);
+        ones(state).for_each(|plane| *self.leaves[index + plane].row_mut((y & 31) as usize) |= cells);
         // Rows come in order in most files, so a new band is the time to close the leaves before it.
         let most = (self.store.resources().memory() / 16 / size_of::<Leaf>() as u64) as usize;
         if index == unused

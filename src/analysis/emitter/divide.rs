@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::cells::{Cell, shifted, sorted};
+use crate::analysis::clusters::clusters;
 use crate::analysis::object::{Object, velocity};
 use crate::analysis::obstacle::Result;
 use crate::analysis::subject::Subject;
@@ -37,7 +38,7 @@ pub(super) struct Parts {
 impl Scene {
     pub fn new(subject: &mut Subject<'_>, before: &State, window: i64) -> Result<Self> {
         let (mut objects, mut core) = (Vec::new(), Vec::new());
-        for cluster in subject.clusters(before, window)? {
+        for cluster in clusters(&subject.lists, subject.cells(before)?, window)? {
             match subject.catalogue.recognise(&subject.lists, &cluster, 2 * window)? {
                 Some(object) => objects.push(object),
                 None => core.extend(cluster),

@@ -13,7 +13,9 @@ use num_traits::ToPrimitive;
 use super::cells::Cell;
 use super::object::Object;
 use super::obstacle::{Obstacle, Result};
+use super::report::{Kind, Motion};
 use super::subject::{MAX_TIME, Subject, later_time};
+use crate::geometry::Offset;
 use crate::num::primes;
 use crate::tree::{State, Tree};
 use divide::Scene;
@@ -35,6 +37,25 @@ pub(super) struct Emitter {
     pub growth: Growth,
     /// The time at which it was examined.
     pub time: i64,
+}
+
+impl Emitter {
+    pub fn is_proved(&self) -> bool {
+        !self.batch.is_empty()
+    }
+
+    pub fn kind(&self) -> Kind {
+        let moves = |object: &Object| object.orbit.shift != Cell::default();
+        match self.shift == Cell::default() {
+            true => Kind::Gun,
+            false if self.is_proved() && self.batch.iter().all(moves) => Kind::Rake,
+            false => Kind::Puffer,
+        }
+    }
+
+    pub fn motion(&self) -> Motion {
+        Motion::new(self.period.unsigned_abs(), Offset::new(self.shift.x, self.shift.y))
+    }
 }
 
 /// A hint of an emitter's period.
@@ -86,6 +107,10 @@ impl EmitterSearch {
             conjecture: None,
             rhythm: None,
         }
+    }
+
+    pub fn next_time(&self) -> i64 {
+        self.next_time
     }
 
     pub fn is_over(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The shared options, turned into what the commands need.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use bytesize::ByteSize;
@@ -39,20 +39,30 @@ impl Context {
         context
     }
 
-    /// How to load a pattern from a file, or with `None` from elsewhere. Its rule is sought beside it first,
-    /// or else in the working folder.
-    pub fn load_options(&self, file: Option<&Path>) -> Outcome<LoadOptions> {
+    /// Where to seek the rule of a pattern from a file, or with `None` from elsewhere: beside it first, or else
+    /// in the working folder.
+    fn rule_folders(&self, file: Option<&Path>) -> Vec<PathBuf> {
         let beside =
             file.and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-        let folders = [&[beside.to_owned()], &self.options.rule_path[..]].concat();
-        let mut options = LoadOptions::default().with_resources(self.resources).with_control(self.control.clone());
-        if let Some(rule) = &self.options.rule {
-            options = options.with_rule(Rule::find(rule, &folders).map_err(|error| Failure::about("--rule", error))?);
-        }
+        [&[beside.to_owned()], &self.options.rule_path[..]].concat()
+    }
+
+    /// The rule of `--rule`, for a pattern from a file, or with `None` from elsewhere.
+    pub fn rule(&self, file: Option<&Path>) -> Outcome<Option<Rule>> {
+        let as_asked = |rule: Rule| if self.options.keep_states { rule.with_all_states() } else { Ok(rule) };
+        let found =
+            self.options.rule.as_ref().map(|name| Rule::find(name, &self.rule_folders(file)).and_then(as_asked));
+        found.transpose().map_err(|error| Failure::about("--rule", error))
+    }
+
+    /// How to load such a pattern.
+    pub fn load_options(&self, file: Option<&Path>) -> Outcome<LoadOptions> {
+        let options = LoadOptions::default().with_resources(self.resources).with_control(self.control.clone());
+        let mut options = self.rule(file)?.into_iter().fold(options, LoadOptions::with_rule);
         if self.options.keep_states {
             options = options.with_all_states();
         }
-        Ok(folders.into_iter().fold(options, LoadOptions::with_rule_folder))
+        Ok(self.rule_folders(file).into_iter().fold(options, LoadOptions::with_rule_folder))
     }
 
     /// Half of the memory, for a command that holds two patterns.

@@ -1,7 +1,7 @@
 //! Finds the pattern that an argument names.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use hashlife::{Checkpoint, Control, LoadOptions, Pattern};
@@ -13,6 +13,14 @@ use crate::pipe::{Pipe, is_standard_stream};
 /// Whether the argument names something that can be read only once.
 pub fn is_stream(argument: &Path) -> bool {
     is_standard_stream(argument) || fs::metadata(argument).is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// Opens a file, or `-` for standard input.
+pub fn open(argument: &Path, control: &Control) -> io::Result<Box<dyn Read>> {
+    Ok(match is_standard_stream(argument) {
+        true => Box::new(Pipe::new(io::stdin().lock(), control)),
+        false => Box::new(Pipe::open(argument, File::options().read(true), control)?),
+    })
 }
 
 /// How to load what an argument names.
@@ -47,7 +55,7 @@ pub fn advising_on_rules(failure: Failure, first: &Pattern, second: &Pattern) ->
 pub fn check_read_once<'a>(arguments: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<()> {
     match arguments.into_iter().filter(|argument| is_standard_stream(argument)).count() {
         0 | 1 => Ok(()),
-        _ => Err(Failure::bad_input("standard input can be only one of the patterns")),
+        _ => Err(Failure::bad_input("standard input can be only one of the inputs")),
     }
 }
 
@@ -67,13 +75,11 @@ pub fn shown(argument: &Path) -> String {
 pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, context: &Context) -> Outcome<Pattern> {
     let options = &options.clone().with_control(control.clone());
     let shown = shown(argument);
-    let loaded = if is_standard_stream(argument) {
-        Pattern::read(Pipe::new(io::stdin().lock(), control), options)
-    } else if is_rle(argument) {
+    let loaded = if is_rle(argument) {
         Pattern::read(argument.as_os_str().as_encoded_bytes(), options)
     } else {
-        match Pipe::open(argument, File::options().read(true), control) {
-            Ok(file) if !argument.is_dir() => Pattern::read(file, options),
+        match open(argument, control) {
+            Ok(file) if is_standard_stream(argument) || !argument.is_dir() => Pattern::read(file, options),
             _ if is_apgcode(&shown) && !argument.is_file() => Pattern::from_apgcode(&shown, options),
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
             _ => {

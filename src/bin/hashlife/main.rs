@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod context;
 mod failure;
+mod finds;
 mod identity;
 mod input;
 mod options;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use commands::{
-    advance, combine, compare, completions, convert, diff, find, patterns, period, render, series, soup, watch,
+    advance, census, combine, compare, completions, convert, diff, find, patterns, period, render, series, soup, watch,
 };
 use context::Context;
 use failure::{Exit, Outcome};
@@ -70,6 +71,8 @@ enum Command {
     Watch(watch::Args),
     /// Make a random pattern from a seed
     Soup(soup::Args),
+    /// Run many soups, and count the objects that they leave
+    Census(census::Args),
     /// List the built-in patterns
     #[command(after_help = "Examples:\n  hashlife patterns\n  hashlife patterns --json")]
     Patterns,
@@ -105,6 +108,7 @@ fn run(command: Command, context: &Context) -> Outcome<Exit> {
         Command::Render(args) => render::run(&args, context),
         Command::Watch(args) => watch::run(&args, context),
         Command::Soup(args) => soup::run(&args, context),
+        Command::Census(args) => census::run(&args, context),
         Command::Patterns => patterns::run(context),
         Command::Completions { shell } => completions::run(shell, &mut Cli::command()),
     }

@@ -4,10 +4,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use hashlife::picture::{Colour, Theme};
-use hashlife::{Integer, Rect, Rule};
+use hashlife::{Integer, Rect, Rule, SoupSymmetry};
 
 /// The help for a PATTERN argument.
 pub const PATTERN: &str = "A file, - for standard input, a built-in name, an apgcode, or RLE in single quotes";
+
+/// The help for `--symmetry`.
+pub fn symmetry_help() -> String {
+    let names = Vec::from_iter(SoupSymmetry::all().map(|symmetry| symmetry.to_string()));
+    format!("One of Catagolue's symmetries: {}", names.join(", "))
+}
 
 type Refusal = Box<dyn std::error::Error + Send + Sync>;
 

@@ -1,6 +1,7 @@
 //! One module for each command, with its arguments and its `run`.
 
 pub mod advance;
+pub mod census;
 pub mod combine;
 pub mod compare;
 pub mod completions;

@@ -1,10 +1,13 @@
 //! Random patterns that depend on their seed alone.
 
+mod symmetry;
+
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::format::LoadOptions;
 use crate::pattern::Pattern;
+pub use symmetry::SoupSymmetry;
 
 const MAX_CELLS: u64 = 1 << 32;
 
@@ -57,6 +60,27 @@ impl Pattern {
             })
         })?;
         soup.set_comments([format!("A {width}x{height} soup of density {density}, from the seed {seed}")]);
+        Ok(soup)
+    }
+
+    /// Catagolue's soup for a seed and a symmetry, or its mirror image. It fails if the rule lacks that symmetry.
+    ///
+    /// ```
+    /// use hashlife::Pattern;
+    ///
+    /// let soup = Pattern::symmetric_soup("abc", "C4_4".parse()?, &Default::default())?;
+    /// assert_eq!(soup.population(), 480.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn symmetric_soup(seed: &str, symmetry: SoupSymmetry, options: &LoadOptions) -> Result<Self> {
+        let mut cells = Vec::new();
+        symmetry.lay_out(seed, &mut cells);
+        let ([left, top], [width, height]) = symmetry.extent();
+        let mut soup = Self::painted(width, height, options, |canvas| {
+            cells.iter().try_for_each(|&(x, y)| canvas.paint((x - left).into(), (y - top).into(), 1))
+        })?;
+        symmetry.check_kept_by(soup.rule())?;
+        soup.set_comments([format!("A soup of the symmetry {symmetry}, from the seed {seed}")]);
         Ok(soup)
     }
 }

@@ -7,11 +7,10 @@
 use rustc_hash::FxHashSet;
 
 use super::cells::{Cell, ListRule, for_each_neighbourhood, sorted};
-use super::object::{Object, Orbit};
+use super::object::{Catalogue, Object, Orbit};
 use super::obstacle::{Obstacle, Result};
 use super::partition::Partition;
 use super::pose::Pose;
-use super::subject::Subject;
 use crate::rule::Parity;
 use crate::rule::table::{CENTRE, Table};
 
@@ -45,8 +44,8 @@ struct Anatomy {
 }
 
 /// The objects that an object consists of.
-pub(super) fn split(subject: &mut Subject<'_>, whole: &Object) -> Result<Vec<Object>> {
-    let Anatomy { atoms, restraints } = Anatomy::of(&subject.lists, &whole.orbit)?;
+pub(super) fn split(lists: &ListRule, catalogue: &mut Catalogue, whole: &Object) -> Result<Vec<Object>> {
+    let Anatomy { atoms, restraints } = Anatomy::of(lists, &whole.orbit)?;
     let (atoms, period) = (&atoms[0], whole.orbit.period());
     let mut parts = Partition::new(atoms.len());
     while join_where_forced(&mut parts, &restraints) > 0 {}
@@ -58,12 +57,11 @@ pub(super) fn split(subject: &mut Subject<'_>, whole: &Object) -> Result<Vec<Obj
     let (open, settled): (Vec<_>, Vec<_>) =
         atoms.iter().copied().zip(whole.at(0)).partition(|&(atom, _)| unsolved.contains(&puzzles.find(atom)));
 
-    let mut recognise =
-        |cells: &[Cell]| subject.catalogue.recognise(&subject.lists, cells, period)?.ok_or(Obstacle::TooLarge);
+    let mut recognise = |cells: &[Cell]| catalogue.recognise(lists, cells, period)?.ok_or(Obstacle::TooLarge);
     let mut groups = parts.groups(settled);
     for puzzle in puzzles.groups(open) {
         let puzzle = if puzzle.len() == atoms.len() { whole.clone() } else { recognise(&puzzle)? };
-        groups.extend(solve(&subject.lists, &puzzle)?);
+        groups.extend(solve(lists, &puzzle)?);
     }
     if groups.len() == 1 {
         return Ok(vec![whole.clone()]);

@@ -1,0 +1,71 @@
+//! The general searches, on HashLife, taking turns by the generation that each has reached.
+
+use super::{Apgcode, Fate};
+use crate::analysis::ash::{Ash, AshSearch};
+use crate::analysis::cells::ListRule;
+use crate::analysis::describe;
+use crate::analysis::emitter::EmitterSearch;
+use crate::analysis::object::Catalogue;
+use crate::analysis::obstacle::{Obstacle, Result};
+use crate::analysis::subject::Subject;
+use crate::control::Control;
+use crate::error::{Error, Stop};
+use crate::pattern::Pattern;
+use crate::resources::Resources;
+use crate::rule::Rule;
+
+/// The memory limit for one pattern. It is fixed, since it bounds what can be proved.
+pub(crate) const MEMORY: u64 = 64 << 20;
+
+/// Studies some cells. Only a stop is an error, and any other obstacle leaves no answer.
+fn study<T>(
+    rule: &Rule,
+    cells: &[(i64, i64)],
+    control: &Control,
+    work: impl FnOnce(&mut Subject<'_>) -> Result<T>,
+) -> Result<Option<T>, Stop> {
+    let resources = Resources::default().with_memory(MEMORY).with_threads(1);
+    let pattern =
+        Pattern::from_cells(cells.iter().copied(), rule.clone(), resources).map_err(|_: Error| Stop::Memory)?;
+    match Subject::with(&pattern, |subject| subject.under(control, work)) {
+        Err(obstacle @ Obstacle::Stopped(stop)) if !obstacle.is_lasting() => Err(stop),
+        outcome => Ok(outcome.ok()),
+    }
+}
+
+/// What becomes of some cells, if that is proved by generation `budget`.
+pub(super) fn fate(rule: &Rule, cells: &[(i64, i64)], budget: i64, control: &Control) -> Result<Option<Fate>, Stop> {
+    study(rule, cells, control, |subject| {
+        let (mut ash, mut emitters) = (AshSearch::new(&subject.start), EmitterSearch::new(&subject.start));
+        while ash.next_time().min(emitters.next_time()) <= budget {
+            if ash.next_time() <= emitters.next_time() {
+                if let Some(ash) = ash.attempt(subject)? {
+                    return settled(&subject.lists, &mut subject.catalogue, &ash);
+                }
+            } else if let Some(emitter) = emitters.attempt(subject)? {
+                return Ok(Fate::Grows(emitter.kind(), emitter.motion()));
+            }
+        }
+        Err(Obstacle::Unproved)
+    })
+}
+
+pub(super) fn settled(lists: &ListRule, catalogue: &mut Catalogue, ash: &Ash) -> Result<Fate> {
+    let counts = describe::tally(lists, catalogue, &ash.objects, false)?.into_iter();
+    let objects = counts.flat_map(|((apgcode, _), count)| std::iter::repeat_n(Apgcode::from(apgcode), count as usize));
+    Ok(Fate::Settles { objects: objects.collect(), by: ash.time as u64 })
+}
+
+/// The lifespan of some cells that are known to be ash `by` a time.
+pub(super) fn lifespan(rule: &Rule, cells: &[(i64, i64)], by: i64, control: &Control) -> Result<Option<u64>, Stop> {
+    study(rule, cells, control, |subject| {
+        let mut search = AshSearch::starting_at(&subject.start, by);
+        while !search.is_over() {
+            if let Some(ash) = search.attempt(subject)? {
+                let onset = ash.onset(subject)?;
+                return Ok(subject.time(&onset) as u64);
+            }
+        }
+        Err(Obstacle::Unproved)
+    })
+}

@@ -1,0 +1,126 @@
+//! Ships that have been lifted out of a dish, and are moved by arithmetic alone.
+//!
+//! The pattern is at all times the dish and the fleet together. That rests on two things. A ship is lifted
+//! only if its track never again comes near that of another in the fleet. And before each stride, a ship
+//! is put back if the dish has a cell that could reach its neighbourhood in that time at the speed of light.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::shapes::{Periodic, Shapes};
+use super::{Apgcode, Setback};
+use crate::analysis::cells::{Cell, ListRule};
+use crate::analysis::object::Object;
+use crate::analysis::track::Track;
+use crate::kernel::STRIDE;
+use crate::tiles::{Dish, Spilled};
+
+/// A stride's last step starts 7 generations in, and cells that are 2 apart then share a neighbourhood.
+const REACH: i64 = STRIDE as i64 - 1 + 2;
+/// An island is worth a look if its tile changed in at most so many columns, and it has room for a stride.
+const MOST_COLUMNS: u32 = 16;
+const ELBOW_ROOM: i64 = REACH + STRIDE as i64 / 2;
+
+struct Ship {
+    design: Rc<Periodic>,
+    /// Where its island's corner was when it was lifted, and when that was.
+    corner: Cell,
+    lifted: i64,
+    track: Track,
+}
+
+impl Ship {
+    fn new(design: Rc<Periodic>, corner: Cell, lifted: i64) -> Self {
+        let track = Object { origin: design.object.origin + corner, ..design.object.clone() }.track(lifted);
+        Self { design, corner, lifted, track }
+    }
+
+    fn cells(&self, time: i64) -> impl Iterator<Item = Cell> + Clone {
+        self.design.object.at(time - self.lifted).map(|cell| cell + self.corner)
+    }
+
+    /// The columns and rows from which a cell could affect the ship in the stride that starts at a time.
+    fn surroundings(&self, time: i64) -> [Range<i64>; 2] {
+        let (orbit, (low, high)) = (&self.design.object.orbit, self.design.envelope);
+        let [first, last] = [time, time + STRIDE as i64 - 1]
+            .map(|time| (self.corner + orbit.shift * ((time - self.lifted) / orbit.period())).axes());
+        [0, 1].map(|axis| {
+            first[axis].min(last[axis]) + low.axes()[axis] - REACH
+                ..first[axis].max(last[axis]) + high.axes()[axis] + REACH + 1
+        })
+    }
+
+    /// Whether it is beyond some columns and rows, on a side to which it goes.
+    fn has_left(&self, bounds: &[Range<i64>; 2], time: i64) -> bool {
+        let axes = self.surroundings(time).into_iter().zip(bounds).zip(self.design.object.orbit.shift.axes());
+        axes.into_iter().any(|((ours, theirs), shift)| {
+            (shift > 0 && ours.start >= theirs.end) || (shift < 0 && ours.end <= theirs.start)
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Fleet {
+    ships: Vec<Ship>,
+    /// Cells that may belong to ships. It is kept for its memory.
+    sightings: Vec<(i64, i64)>,
+}
+
+impl Fleet {
+    pub fn clear(&mut self) {
+        self.ships.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.ships.len()
+    }
+
+    pub fn cells(&self, time: i64) -> impl Iterator<Item = Cell> {
+        self.ships.iter().flat_map(move |ship| ship.cells(time))
+    }
+
+    pub fn apgcodes(&self) -> impl Iterator<Item = &Apgcode> {
+        self.ships.iter().flat_map(|ship| &ship.design.apgcodes)
+    }
+
+    /// Takes lone ships out of a dish that has just made a stride. Missing one costs only time.
+    pub fn lift_ships(
+        &mut self,
+        dish: &mut Dish,
+        shapes: &mut Shapes,
+        lists: &ListRule,
+        time: i64,
+    ) -> Result<(), Setback> {
+        dish.list_small_changes(MOST_COLUMNS, &mut self.sightings);
+        for sighting in self.sightings.drain(..) {
+            let Some(island) = dish.island(sighting) else { continue };
+            let room = island.bounds().map(|span| span.start - ELBOW_ROOM..span.end + ELBOW_ROOM);
+            if dish.count(room) != island.population() {
+                continue;
+            }
+            let moves = |design: &Rc<Periodic>| design.object.orbit.shift != Cell::default();
+            let Some(design) = shapes.recognise(lists, &island)?.filter(moves) else { continue };
+            let ship = Ship::new(design, Cell::new(island.corner()), time);
+            let may_meet =
+                |other: &Ship| ship.track.meeting(&other.track).is_some_and(|times| *times.end() >= time.into());
+            if !self.ships.iter().any(may_meet) {
+                dish.toggle(ship.cells(time).map(|cell| (cell.x, cell.y)))?;
+                self.ships.push(ship);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts back each ship that the next stride could disturb, and each that those could.
+    pub fn land_if_crowded(&mut self, dish: &mut Dish, time: i64) -> Result<(), Spilled> {
+        while let Some(crowded) = self.ships.iter().position(|ship| dish.count(ship.surroundings(time)) > 0) {
+            dish.toggle(self.ships.swap_remove(crowded).cells(time).map(|cell| (cell.x, cell.y)))?;
+        }
+        Ok(())
+    }
+
+    /// Whether no ship would ever be put back in a dish that stayed as it is.
+    pub fn has_left(&self, dish: &Dish, time: i64) -> bool {
+        self.ships.iter().all(|ship| ship.has_left(dish.bounds(), time))
+    }
+}

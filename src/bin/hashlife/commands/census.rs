@@ -1,0 +1,175 @@
+//! `hashlife census`.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use hashlife::report::{counted, grouped};
+use hashlife::{Census, CensusFile, CensusOptions, Natural, SoupSymmetry};
+
+use crate::console::{Stream, complain};
+use crate::context::Context;
+use crate::failure::{Exit, Failure, Outcome, stopped_early};
+use crate::output::{Destination, unused_path};
+use crate::{finds, input, options, progress};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("task").required(true))]
+#[command(after_help = "Examples:
+  hashlife census --soups 100,000
+  hashlife census --soups 1e8 --seed ada_ --symmetry D8_1 --rule HighLife -o highlife.json
+  hashlife census --merge part-*.json --rarest-first")]
+pub struct Args {
+    /// How many soups to run, such as 1000 or 1e6
+    #[arg(long, value_name = "N", group = "task", allow_negative_numbers = true, value_parser = number)]
+    soups: Option<u64>,
+    /// Add up these saved parts of one search, or show one; - is standard input
+    #[arg(long, value_name = "FILE", group = "task", num_args = 1.., conflicts_with_all = ["seed", "first", "symmetry", "max_gens"])]
+    merge: Vec<PathBuf>,
+    /// What each soup's seed starts with; its number follows
+    #[arg(long, value_name = "ROOT", default_value = "k_", allow_negative_numbers = true)]
+    seed: String,
+    /// The number of the first soup
+    #[arg(long, value_name = "K", default_value = "0", allow_negative_numbers = true, value_parser = number)]
+    first: u64,
+    #[arg(long, value_name = "S", default_value = "C1", help = options::symmetry_help())]
+    symmetry: SoupSymmetry,
+    /// List a soup as unresolved if nothing is proved of it by about this generation
+    #[arg(long, value_name = "N", default_value = "2^20", allow_negative_numbers = true, value_parser = number)]
+    max_gens: u64,
+    /// Save the census here as it goes and when it stops, and resume from here if the file exists
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Start the table with the rarest objects
+    #[arg(long)]
+    rarest_first: bool,
+}
+
+fn number(text: &str) -> Result<u64, String> {
+    let number = text.parse::<Natural>().map_err(|error| error.to_string())?;
+    number.to_u64().ok_or_else(|| "it must be less than 2^64".to_owned())
+}
+
+/// Where `-o` leads. A stream is written once, at the end.
+struct Output {
+    destination: Destination,
+    file: Option<CensusFile>,
+}
+
+impl Output {
+    fn new(path: &Path) -> Outcome<Self> {
+        let destination = Destination::new(path)?;
+        let file = (!destination.is_stream()).then(|| CensusFile::new(path));
+        Ok(Self { file: file.transpose().map_err(|error| destination.failure(error))?, destination })
+    }
+
+    /// What the file holds already, which must be a part of these soups.
+    fn saved(&self, options: &CensusOptions, soups: &[Range<u64>]) -> Outcome<Option<Census>> {
+        let saved = self.file.as_ref().map(|file| file.resume(options.clone(), soups));
+        saved.transpose().map_err(|error| Failure::about(self.destination.path().display(), error))
+    }
+
+    fn save(&mut self, census: &Census) -> Outcome<()> {
+        match &mut self.file {
+            Some(file) => file.save(census).map_err(|error| self.destination.failure(error)),
+            None => self.destination.write(|out| census.write(out)),
+        }
+    }
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    let mut output = args.output.as_deref().map(Output::new).transpose()?;
+    let (census, stop) = match args.soups {
+        Some(soups) => search(args, soups, output.as_mut(), context)?,
+        None => (merge(&args.merge, output.as_ref(), context)?, None),
+    };
+    let mut failures = Vec::from_iter(stop);
+    if let Some(Err(failure)) = output.as_mut().map(|output| output.save(&census)) {
+        let is_worth_rescuing = failure.exit != Exit::Done && args.soups.is_some();
+        failures.push(failure);
+        failures.extend(is_worth_rescuing.then(|| rescue(&census).unwrap_or_else(|failure| failure)));
+    }
+    let stream = output.map_or(Stream::Out, |output| output.destination.report_stream());
+    failures.extend(finds::print(&census, args.rarest_first, stream, context).err());
+    Ok(failures.iter().map(complain).fold(Exit::Done, Exit::max))
+}
+
+/// Saves a census in the working folder, and says so.
+fn rescue(census: &Census) -> Outcome<Failure> {
+    let path = unused_path("hashlife".as_ref(), ".census", "json");
+    Output::new(&path)?.save(census)?;
+    Ok(Failure { exit: Exit::Done, message: format!("the census was saved as {}", path.display()) })
+}
+
+/// The census, and why it stopped short.
+fn search(
+    args: &Args,
+    count: u64,
+    mut output: Option<&mut Output>,
+    context: &Context,
+) -> Outcome<(Census, Option<Failure>)> {
+    let soups = match args.first.checked_add(count) {
+        None => return Err(Failure::bad_input("--first and --soups must add up to less than 2^64")),
+        Some(_) if count == 0 => return Err(Failure::bad_input("--soups must be at least 1")),
+        Some(end) => args.first..end,
+    };
+    let options = CensusOptions::default().with_rule(context.rule(None)?.unwrap_or_default()).with_seed(&args.seed);
+    let options = options.with_symmetry(args.symmetry).with_max_generations(args.max_gens);
+    let fresh = Census::new(options.clone())?;
+    let saved = output.as_ref().map(|output| output.saved(&options, std::slice::from_ref(&soups))).transpose()?;
+    let mut census = saved.flatten().unwrap_or(fresh);
+    let (before, started) = (census.soups(), Instant::now());
+    if before > 0 {
+        context.note(format!("resuming with {} of {} done", grouped(before), counted(count, "soup")));
+    }
+    context.catch_signals();
+    let done = AtomicU64::new(before);
+    let status = || {
+        let done = done.load(Ordering::Relaxed);
+        (done as f64 / count as f64, format!("{}, {}", counted(done, "soup"), rate(done - before, started.elapsed())))
+    };
+    let outcome = progress::showing(context, status, |bar| {
+        census.search_in_stages(soups, context.resources, &context.control, |census| {
+            done.store(census.soups(), Ordering::Relaxed);
+            // A save that fails is no reason to lose the search. The last one decides the exit code.
+            let due = output.as_mut().filter(|output| output.file.as_ref().is_some_and(CensusFile::is_due));
+            if let Some(Err(failure)) = due.map(|output| output.save(census)) {
+                bar.suspend(|| complain(&failure));
+            }
+            Ok(())
+        })
+    });
+    let (stop, ran, time) = (stopped_early(outcome)?, census.soups() - before, started.elapsed());
+    if context.options.stats || time >= Duration::from_secs(1) {
+        context.note(format!("ran {} in {:.1} s, {}", counted(ran, "soup"), time.as_secs_f64(), rate(ran, time)));
+    }
+    Ok((census, stop))
+}
+
+fn rate(soups: u64, time: Duration) -> String {
+    match soups as f64 / time.as_secs_f64() {
+        few @ ..10.0 => format!("{few:.2} a second"),
+        many => format!("{} a second", grouped(many.round() as u64)),
+    }
+}
+
+fn merge(paths: &[PathBuf], output: Option<&Output>, context: &Context) -> Outcome<Census> {
+    input::check_read_once(paths)?;
+    let read = |path: &PathBuf| {
+        let opened = input::open(path, &context.control).map_err(Into::into);
+        opened.and_then(Census::read).map_err(|error| Failure::about(input::shown(path), error))
+    };
+    let mut parts = paths.iter().map(read);
+    let first = parts.next().ok_or_else(|| Failure::bad_input("--merge needs a file"))??;
+    let mut whole =
+        Census::new(context.rule(None)?.into_iter().fold(first.options().clone(), CensusOptions::with_rule))?;
+    for (part, path) in [Ok(first)].into_iter().chain(parts).zip(paths) {
+        whole.merge(&part?).map_err(|error| Failure::about(input::shown(path), error))?;
+    }
+    output.map(|output| output.saved(whole.options(), whole.ranges())).transpose()?;
+    if !whole.gaps().is_empty() {
+        context.note(format!("the parts leave out {}", finds::seeds(&whole, &whole.gaps()).join(", ")));
+    }
+    Ok(whole)
+}

@@ -1,0 +1,234 @@
+//! Tiles for small patterns that are run by the million, such as soups.
+//!
+//! A [`Board`](super::Board) goes a generation at a time, and is built to share a large pattern among
+//! threads. With a handful of tiles awake, its loads, stores and lists would cost more than the rule. A
+//! dish's tiles overlap, so each runs for a whole [`STRIDE`] in registers, and they lie in a fixed
+//! square, so a neighbour is found by adding.
+//!
+//! A tile sleeps if its last stride changed nothing, and nothing in its rim has changed since.
+
+use std::ops::Range;
+
+use super::island::Island;
+use super::sheet::{Place, SIDE, Sheet, TILES};
+use crate::kernel::{Kernel, Plane, STRIDE, Scratch, Spread, Trace, ones};
+use crate::rule::Law;
+
+/// Cells stay so many tiles clear of the sheet's edge, which leaves room to look around any of them.
+const MARGIN: i64 = 2;
+const ROOM: Range<i64> = MARGIN * SIDE..(TILES as i64 - MARGIN) * SIDE;
+
+/// A cell has reached the edge of the dish, whose contents now mean nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Spilled;
+
+/// Places, each listed once.
+struct Roll {
+    /// There is one to spare, so that a place can be written before it is known to be new.
+    places: Box<[Place; TILES * TILES + 1]>,
+    len: usize,
+    is_listed: Box<[bool; TILES * TILES]>,
+}
+
+impl Roll {
+    fn new() -> Self {
+        Self { places: Box::new([Place::new(0, 0); _]), len: 0, is_listed: Box::new([false; _]) }
+    }
+
+    fn places(&self) -> &[Place] {
+        &self.places[..self.len]
+    }
+
+    fn add(&mut self, place: Place) {
+        self.places[self.len] = place;
+        self.len += usize::from(!std::mem::replace(&mut self.is_listed[place.index()], true));
+    }
+
+    fn add_stirred(&mut self, place: Place, spread: Spread) {
+        ones(spread.stir.0).for_each(|which| self.add(place.beside(which)));
+    }
+
+    fn clear(&mut self) {
+        self.places[..std::mem::take(&mut self.len)].iter().for_each(|place| self.is_listed[place.index()] = false);
+    }
+}
+
+/// A square some 6,000 cells wide, in a rule of two states.
+pub(crate) struct Dish {
+    kernel: Kernel,
+    scratch: Scratch,
+    cells: Sheet,
+    /// The columns and rows of all tiles that have ever had a cell.
+    bounds: [Range<i64>; 2],
+    awake: Roll,
+    /// The tiles that the last stride changed, and in the same order, its changes.
+    changed: Vec<(Place, Spread)>,
+    changes: Vec<Plane>,
+    envelope: Sheet,
+}
+
+impl Dish {
+    /// On either axis, the middle of the middle tile.
+    pub const CENTRE: i64 = TILES as i64 / 2 * SIDE + SIDE / 2;
+    const NO_BOUNDS: [Range<i64>; 2] = [Self::CENTRE..Self::CENTRE, Self::CENTRE..Self::CENTRE];
+
+    pub fn new(law: &Law) -> Self {
+        Self {
+            kernel: Kernel::new(law),
+            scratch: Scratch::default(),
+            cells: Sheet::new(),
+            bounds: Self::NO_BOUNDS,
+            awake: Roll::new(),
+            changed: Vec::new(),
+            changes: Vec::new(),
+            envelope: Sheet::new(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        self.awake.clear();
+        self.changed.clear();
+        self.bounds = Self::NO_BOUNDS;
+    }
+
+    /// The tiles that have ever had a cell.
+    pub fn tiles(&self) -> usize {
+        self.cells.places().len()
+    }
+
+    /// Columns and rows that hold every cell that the dish has had between strides.
+    pub fn bounds(&self) -> &[Range<i64>; 2] {
+        &self.bounds
+    }
+
+    /// Whether it is known that a stride would change nothing.
+    pub fn is_asleep(&self) -> bool {
+        self.awake.len == 0
+    }
+
+    /// Turns over some cells, of which none is listed twice.
+    pub fn toggle(&mut self, cells: impl Iterator<Item = (i64, i64)> + Clone) -> Result<(), Spilled> {
+        let corners = cells.clone().map(|(x, y)| [x, y, x, y]);
+        let hull = |a: [i64; 4], b: [i64; 4]| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
+        let Some([left, top, right, bottom]) = corners.reduce(hull) else { return Ok(()) };
+        self.make_room(left, top)?;
+        self.make_room(right, bottom)?;
+        cells.for_each(|(x, y)| self.cells.toggle(x, y));
+        let seeing = |first: i64, last: i64| (first - STRIDE as i64) / SIDE..=(last + STRIDE as i64) / SIDE;
+        for row in seeing(top, bottom) {
+            seeing(left, right).for_each(|column| self.awake.add(Place::new(column, row)));
+        }
+        Ok(())
+    }
+
+    /// Extends the bounds to the tile of a cell.
+    fn make_room(&mut self, x: i64, y: i64) -> Result<(), Spilled> {
+        for (bounds, position) in self.bounds.iter_mut().zip([x, y]) {
+            let start = Some(position).filter(|position| ROOM.contains(position)).ok_or(Spilled)? / SIDE * SIDE;
+            *bounds = bounds.start.min(start)..bounds.end.max(start + SIDE);
+        }
+        Ok(())
+    }
+
+    /// Advances by [`STRIDE`] generations.
+    pub fn stride(&mut self) -> Result<(), Spilled> {
+        if self.changes.len() < self.awake.len {
+            self.changes.resize(self.awake.len, Plane::EMPTY);
+        }
+        self.changed.clear();
+        for &place in self.awake.places() {
+            let changes = &mut self.changes[self.changed.len()];
+            let spread = self.kernel.stride(self.cells.around(place), Trace::Changes, changes, &mut self.scratch);
+            if spread.columns != 0 {
+                self.changed.push((place, spread));
+            }
+        }
+        self.awake.clear();
+        for rank in 0..self.changed.len() {
+            let (place, spread) = self.changed[rank];
+            if !self.cells.has(place) {
+                let (x, y) = place.cell(STRIDE, STRIDE);
+                self.make_room(x, y)?;
+            }
+            let cells = self.cells.plane_mut(place);
+            *cells = cells.combine(&self.changes[rank], |cells, changes| cells ^ changes);
+            self.awake.add_stirred(place, spread);
+        }
+        Ok(())
+    }
+
+    /// The number of cells that the last stride changed.
+    pub fn activity(&self) -> usize {
+        self.changes[..self.changed.len()].iter().map(Plane::population).sum()
+    }
+
+    /// Lists one cell that the last stride brought to life in each tile where it changed at most so many columns.
+    pub fn list_small_changes(&self, most_columns: u32, cells: &mut Vec<(i64, i64)>) {
+        for (&(place, spread), changes) in self.changed.iter().zip(&self.changes) {
+            if spread.columns.count_ones() <= most_columns {
+                let born = changes.combine(self.cells.plane(place), |changes, cells| changes & cells);
+                cells.extend(born.any_cell().map(|(x, y)| place.cell(x, y)));
+            }
+        }
+    }
+
+    /// The live cells in some columns and rows.
+    #[inline]
+    pub fn count(&self, area: [Range<i64>; 2]) -> usize {
+        let [columns, rows] =
+            [0, 1].map(|axis| area[axis].start.max(self.bounds[axis].start)..area[axis].end.min(self.bounds[axis].end));
+        if columns.is_empty() || rows.is_empty() { 0 } else { self.cells.count(columns, rows) }
+    }
+
+    /// Visits each live cell, in no particular order.
+    pub fn for_each_cell(&self, mut visit: impl FnMut((i64, i64))) {
+        for &place in self.cells.places() {
+            self.cells.plane(place).for_each_cell(|x, y| visit(place.cell(x, y)));
+        }
+    }
+
+    /// The island that a cell is part of, if it is alive and the island is small.
+    pub fn island(&self, (x, y): (i64, i64)) -> Option<Island> {
+        let mut island = Island::around(&self.cells, x, y)?;
+        island.align();
+        Some(island)
+    }
+
+    /// Divides a dish that is asleep into parts that share no neighbourhood in any generation, so that
+    /// each recurs alone. It gives up at a part that is not small, or for which `visit` does.
+    pub fn for_each_part(&mut self, mut visit: impl FnMut(&Island) -> Option<()>) -> Option<()> {
+        self.trace_envelope();
+        for rank in 0..self.envelope.places().len() {
+            let place = self.envelope.places()[rank];
+            while let Some((x, y)) = self.envelope.plane(place).any_cell().map(|(x, y)| place.cell(x, y)) {
+                let mut island = Island::around(&self.envelope, x, y)?;
+                island.erase_from(&mut self.envelope);
+                island.restrict_to(&self.cells);
+                island.align();
+                visit(&island)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Every cell of the envelope descends from a live one by steps of one cell, so the tiles that have
+    /// any are found by spreading from those with live cells. The roll of the awake is free to list them.
+    fn trace_envelope(&mut self) {
+        debug_assert!(self.is_asleep());
+        self.envelope.clear();
+        let inhabited = self.cells.places().iter().filter(|&&place| self.cells.plane(place).any_cell().is_some());
+        inhabited.for_each(|&place| self.awake.add(place));
+        let (mut rank, mut envelope) = (0, Plane::EMPTY);
+        while let Some(&place) = self.awake.places().get(rank) {
+            let spread =
+                self.kernel.stride(self.cells.around(place), Trace::Envelope, &mut envelope, &mut self.scratch);
+            if spread.columns != 0 {
+                *self.envelope.plane_mut(place) = envelope;
+                self.awake.add_stirred(place, spread);
+            }
+            rank += 1;
+        }
+        self.awake.clear();
+    }
+}

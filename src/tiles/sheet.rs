@@ -1,0 +1,131 @@
+//! The cells of a [`Dish`](super::Dish): a fixed square of tiles, of which only those in use have memory.
+
+use std::ops::Range;
+
+use crate::kernel::{MIDDLE, Plane, STRIDE};
+
+/// The tiles along a side.
+pub(super) const TILES: usize = 128;
+/// The cells along a side of a tile.
+pub(super) const SIDE: i64 = MIDDLE as i64;
+
+/// A tile's number, in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Place(u16);
+
+impl Place {
+    pub fn new(column: i64, row: i64) -> Self {
+        Self((row * TILES as i64 + column) as u16)
+    }
+
+    pub fn of_cell(x: i64, y: i64) -> Self {
+        Self::new(x / SIDE, y / SIDE)
+    }
+
+    pub fn index(self) -> usize {
+        usize::from(self.0) % (TILES * TILES)
+    }
+
+    /// Its column and row.
+    pub fn axes(self) -> [i64; 2] {
+        [(self.index() % TILES) as i64, (self.index() / TILES) as i64]
+    }
+
+    /// One of the 3×3 block around it, numbered in reading order.
+    pub fn beside(self, which: usize) -> Self {
+        const ROW: i16 = TILES as i16;
+        const OFFSETS: [i16; 9] = [-ROW - 1, -ROW, -ROW + 1, -1, 0, 1, ROW - 1, ROW, ROW + 1];
+        Self(self.0.wrapping_add_signed(OFFSETS[which]))
+    }
+
+    /// The cell that is at a column and row of its plane.
+    pub fn cell(self, x: usize, y: usize) -> (i64, i64) {
+        let [column, row] = self.axes();
+        (column * SIDE + (x - STRIDE) as i64, row * SIDE + (y - STRIDE) as i64)
+    }
+}
+
+/// A column or row of a sheet, as one of its tile's plane.
+fn in_plane(position: i64) -> usize {
+    position as usize % MIDDLE + STRIDE
+}
+
+/// Cells lie at coordinates from 0 up, each in the middle of a plane.
+pub(super) struct Sheet {
+    /// For each place, the position of its plane. The first plane stays empty, and stands for all that are not made.
+    slots: Box<[u16; TILES * TILES]>,
+    planes: Vec<Plane>,
+    /// Those that have a plane, in the order of the planes.
+    places: Vec<Place>,
+}
+
+impl Sheet {
+    pub fn new() -> Self {
+        Self { slots: Box::new([0; TILES * TILES]), planes: vec![Plane::EMPTY], places: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.places.drain(..).for_each(|place| self.slots[place.index()] = 0);
+        self.planes.truncate(1);
+    }
+
+    pub fn places(&self) -> &[Place] {
+        &self.places
+    }
+
+    pub fn has(&self, place: Place) -> bool {
+        self.slots[place.index()] != 0
+    }
+
+    pub fn plane(&self, place: Place) -> &Plane {
+        &self.planes[usize::from(self.slots[place.index()])]
+    }
+
+    pub fn around(&self, place: Place) -> [&Plane; 9] {
+        std::array::from_fn(|which| self.plane(place.beside(which)))
+    }
+
+    /// Makes the plane if need be.
+    pub fn plane_mut(&mut self, place: Place) -> &mut Plane {
+        if !self.has(place) {
+            self.slots[place.index()] = self.planes.len() as u16;
+            self.planes.push(Plane::EMPTY);
+            self.places.push(place);
+        }
+        &mut self.planes[usize::from(self.slots[place.index()])]
+    }
+
+    pub fn toggle(&mut self, x: i64, y: i64) {
+        self.plane_mut(Place::of_cell(x, y)).toggle(in_plane(x), in_plane(y));
+    }
+
+    /// The 48 cells of a row that start at a column, from the lowest bit up.
+    #[inline]
+    pub fn strip(&self, left: i64, y: i64) -> u64 {
+        let (place, skipped) = (Place::of_cell(left, y), in_plane(left));
+        let [west, east] = [place, place.beside(5)].map(|place| self.plane(place).row(in_plane(y)));
+        (west >> skipped | east << (MIDDLE + STRIDE - skipped) >> STRIDE) & ((1 << MIDDLE) - 1)
+    }
+
+    /// Kills the cells of a [strip](Self::strip).
+    #[inline]
+    pub fn erase(&mut self, left: i64, y: i64, cells: u64) {
+        let (place, skipped) = (Place::of_cell(left, y), in_plane(left));
+        for (place, cells) in
+            [(place, cells << skipped), (place.beside(5), cells >> (MIDDLE + STRIDE - skipped) << STRIDE)]
+        {
+            *self.planes[usize::from(self.slots[place.index()])].row_mut(in_plane(y)) &= !cells;
+        }
+    }
+
+    /// The live cells in some columns and rows.
+    pub fn count(&self, columns: Range<i64>, rows: Range<i64>) -> usize {
+        let mut count = 0;
+        for left in columns.clone().step_by(MIDDLE) {
+            let wanted = (1 << (columns.end - left).min(SIDE)) - 1;
+            let strips = rows.clone().map(|y| self.strip(left, y) & wanted).filter(|&cells| cells != 0);
+            count += strips.map(|cells| cells.count_ones() as usize).sum::<usize>();
+        }
+        count
+    }
+}
