@@ -52,9 +52,9 @@ impl Findings {
         self.longest_lived.truncate(KEPT);
     }
 
-    /// The lifespan below which a soup cannot be among the longest-lived.
-    pub(super) fn lifespan_to_beat(&self) -> u64 {
-        self.longest_lived.get(KEPT - 1).map_or(0, |last| last.lifespan)
+    /// The soup to beat, once the list of the longest-lived is full.
+    pub(super) fn last_ranked(&self) -> Option<LongLivedSoup> {
+        self.longest_lived.get(KEPT - 1).copied()
     }
 
     /// Whether every count would fit after adding.

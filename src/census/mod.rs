@@ -74,7 +74,7 @@ impl Census {
 
     /// Adds those of some soups that it lacks. After a stop it keeps what was done, and the same call goes on.
     ///
-    /// Each thread needs 96 MiB of the memory. A rule in which most soups grow without bound is refused.
+    /// Each thread needs 96 MiB of the memory. A rule in which over a quarter of soups explode is refused.
     pub fn search(&mut self, soups: Range<u64>, resources: Resources, control: &Control) -> Result<()> {
         self.search_in_stages(soups, resources, control, |_| Ok(()))
     }
@@ -89,7 +89,7 @@ impl Census {
         mut stage: impl FnMut(&Self) -> Result<()>,
     ) -> Result<()> {
         let (options, wanted) = (self.options.clone(), self.done.missing_from(&soups));
-        let search = search::Search::new(&options, wanted, self.findings.lifespan_to_beat(), resources, control)?;
+        let search = search::Search::new(&options, wanted, self.findings.last_ranked(), resources, control)?;
         self.span = hull(self.span.clone(), &soups);
         if self.soups() == 0 && !soups.is_empty() {
             search.check_stability()?;
@@ -98,7 +98,7 @@ impl Census {
             self.add(&[batch], findings)?;
             let missing: u64 = self.done.missing_from(&soups).iter().map(|gap| gap.end - gap.start).sum();
             control.report_fraction(1.0 - missing as f64 / (soups.end - soups.start) as f64);
-            stage(self).map(|()| self.findings.lifespan_to_beat())
+            stage(self).map(|()| self.findings.last_ranked())
         })
     }
 

@@ -1,8 +1,8 @@
 //! Shares soups among threads, which hand in their findings a batch at a time.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -19,15 +19,16 @@ const MEMORY_PER_THREAD: u64 = INCUBATOR_MEMORY + (32 << 20);
 /// A thread takes at most so many soups at once, and hands in what it has after so long.
 const LARGEST_SHARE: u64 = 1024;
 const LONGEST_BATCH: Duration = Duration::from_millis(200);
-/// A rule is explosive if more than half of so many soups are.
+/// A rule is explosive if more than a quarter of so many soups are.
 const TRIAL_SOUPS: u64 = 32;
+const MOST_EXPLOSIONS: u64 = TRIAL_SOUPS / 4;
 
 pub(super) struct Search<'a> {
     options: &'a CensusOptions,
     /// The soups that no thread has taken.
     waiting: Mutex<VecDeque<Range<u64>>>,
-    /// It only saves work: a soup that settles sooner needs no exact lifespan.
-    lifespan_to_beat: AtomicU64,
+    /// The last of the longest-lived. It only saves work: a soup that settles sooner needs no exact lifespan.
+    last_ranked: Mutex<Option<LongLivedSoup>>,
     threads: u64,
     control: &'a Control,
 }
@@ -36,7 +37,7 @@ impl<'a> Search<'a> {
     pub fn new(
         options: &'a CensusOptions,
         soups: Vec<Range<u64>>,
-        lifespan_to_beat: u64,
+        last_ranked: Option<LongLivedSoup>,
         resources: Resources,
         control: &'a Control,
     ) -> Result<Self> {
@@ -44,24 +45,18 @@ impl<'a> Search<'a> {
         if threads == 0 {
             return Err(Error::too_large(format!("a census needs at least {} MiB of memory", MEMORY_PER_THREAD >> 20)));
         }
-        Ok(Self {
-            options,
-            waiting: Mutex::new(soups.into()),
-            lifespan_to_beat: lifespan_to_beat.into(),
-            threads,
-            control,
-        })
+        Ok(Self { options, waiting: Mutex::new(soups.into()), last_ranked: last_ranked.into(), threads, control })
     }
 
     /// Refuses an explosive rule. It tries the same soups whichever are wanted, so all parts of a search agree.
     pub fn check_stability(&self) -> Result<()> {
         let (mut worker, mut tried, mut exploded) = (Worker::new(self), 0, 0);
-        while tried - exploded < TRIAL_SOUPS / 2 {
+        while tried - exploded < TRIAL_SOUPS - MOST_EXPLOSIONS {
             worker.lay_out(tried);
             (tried, exploded) = (tried + 1, exploded + u64::from(worker.incubator.explodes(&worker.cells)?));
-            if exploded > TRIAL_SOUPS / 2 {
+            if exploded > MOST_EXPLOSIONS {
                 return Err(Error::invalid(format!(
-                    "the rule {} is explosive: {exploded} of the first {tried} soups kept spreading, so there is no ash to count",
+                    "the rule {} is explosive: {exploded} of the first {tried} soups grew ever faster, and leave no ash to count",
                     self.options.rule()
                 )));
             }
@@ -69,8 +64,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// `collect` takes each batch, on the calling thread, and answers with the lifespan to beat.
-    pub fn run(&self, mut collect: impl FnMut(Range<u64>, &Findings) -> Result<u64>) -> Result<()> {
+    /// `collect` takes each batch, on the calling thread, and answers with the last of the longest-lived.
+    pub fn run(&self, mut collect: impl FnMut(Range<u64>, &Findings) -> Result<Option<LongLivedSoup>>) -> Result<()> {
         thread::scope(|scope| {
             let (sender, batches) = mpsc::sync_channel(self.threads as usize);
             for sender in vec![sender; self.threads as usize] {
@@ -86,7 +81,8 @@ impl<'a> Search<'a> {
             }
             batches.into_iter().try_for_each(|batch| {
                 let (soups, findings) = batch?;
-                collect(soups, &findings).map(|lifespan| self.lifespan_to_beat.store(lifespan, Ordering::Relaxed))
+                collect(soups, &findings)
+                    .map(|last| *self.last_ranked.lock().unwrap_or_else(PoisonError::into_inner) = last)
             })
         })
     }
@@ -150,13 +146,19 @@ impl<'a> Worker<'a> {
 
     /// Finds the exact lifespans of the soups that may be among the longest-lived, given a bound on each.
     fn rank(&mut self, mut bounds: Vec<(u64, u64)>, findings: &mut Findings) -> Result<(), Stop> {
-        let to_beat = self.search.lifespan_to_beat.load(Ordering::Relaxed);
-        bounds.retain(|&(bound, _)| bound >= to_beat);
-        bounds.sort_unstable();
-        while let Some((bound, soup)) = bounds.pop().filter(|&(bound, _)| bound >= findings.lifespan_to_beat()) {
-            self.lay_out(soup);
-            findings
-                .rank(self.incubator.lifespan(&self.cells, bound)?.map(|lifespan| LongLivedSoup { soup, lifespan }));
+        let known = *self.search.last_ranked.lock().unwrap_or_else(PoisonError::into_inner);
+        let needed = |last: Option<LongLivedSoup>, soup| {
+            last.map_or(0, |last| last.lifespan.saturating_add((soup > last.soup).into()))
+        };
+        bounds.retain(|&(bound, soup)| bound >= needed(known, soup));
+        bounds.sort_unstable_by_key(|&(bound, soup)| (Reverse(bound), soup));
+        for (bound, soup) in bounds {
+            let least = needed(known, soup).max(needed(findings.last_ranked(), soup));
+            if bound >= least {
+                self.lay_out(soup);
+                let lifespan = self.incubator.lifespan(&self.cells, bound, least)?;
+                findings.rank(lifespan.map(|lifespan| LongLivedSoup { soup, lifespan }));
+            }
         }
         Ok(())
     }

@@ -113,7 +113,7 @@ impl Logic {
 }
 
 /// One bit for each cell of a 64×64 square, laid out as in [`square`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
 pub(crate) struct Plane([[u64; 8]; 8]);
 

@@ -64,7 +64,10 @@ pub(crate) struct Dish {
     /// The tiles that the last stride changed, and in the same order, its changes.
     changed: Vec<(Place, Spread)>,
     changes: Vec<Plane>,
+    /// Every cell that has lived in a traced stride, and the tiles that the first of those has reached.
     envelope: Sheet,
+    reached: Roll,
+    marked: Sheet,
 }
 
 impl Dish {
@@ -82,6 +85,8 @@ impl Dish {
             changed: Vec::new(),
             changes: Vec::new(),
             envelope: Sheet::new(),
+            reached: Roll::new(),
+            marked: Sheet::new(),
         }
     }
 
@@ -95,6 +100,10 @@ impl Dish {
     /// The tiles that have ever had a cell.
     pub fn tiles(&self) -> usize {
         self.cells.places().len()
+    }
+
+    pub fn population(&self) -> usize {
+        self.cells.places().iter().map(|&place| self.cells.plane(place).population()).sum()
     }
 
     /// Columns and rows that hold every cell that the dish has had between strides.
@@ -195,10 +204,52 @@ impl Dish {
         Some(island)
     }
 
-    /// Divides a dish that is asleep into parts that share no neighbourhood in any generation, so that
-    /// each recurs alone. It gives up at a part that is not small, or for which `visit` does.
+    /// Remembers the present cells.
+    pub fn mark(&mut self) {
+        self.marked.clear();
+        self.cells.places().iter().for_each(|&place| *self.marked.plane_mut(place) = *self.cells.plane(place));
+    }
+
+    pub fn is_as_marked(&self) -> bool {
+        let mut likeliest_first = self.awake.places().iter().chain(self.cells.places());
+        likeliest_first.all(|&place| self.cells.plane(place) == self.marked.plane(place))
+    }
+
+    /// Starts an envelope, with the cells of the coming stride. Each descends from a live one by steps of one
+    /// cell, so the tiles that have any are found by spreading from those with live cells.
+    pub fn start_tracing(&mut self) {
+        self.envelope.clear();
+        self.reached.clear();
+        let inhabited = self.cells.places().iter().filter(|&&place| self.cells.plane(place).any_cell().is_some());
+        inhabited.for_each(|&place| self.reached.add(place));
+        let mut rank = 0;
+        while let Some(&place) = self.reached.places().get(rank) {
+            let spread = self.trace_tile(place);
+            self.reached.add_stirred(place, spread);
+            rank += 1;
+        }
+    }
+
+    /// Adds the coming stride to the envelope. A tile that sleeps does as it did in the last.
+    pub fn trace(&mut self) {
+        for rank in 0..self.awake.len {
+            self.trace_tile(self.awake.places()[rank]);
+        }
+    }
+
+    fn trace_tile(&mut self, place: Place) -> Spread {
+        let mut traced = Plane::EMPTY;
+        let spread = self.kernel.stride(self.cells.around(place), Trace::Envelope, &mut traced, &mut self.scratch);
+        if spread.columns != 0 {
+            let envelope = self.envelope.plane_mut(place);
+            *envelope = envelope.combine(&traced, |before, traced| before | traced);
+        }
+        spread
+    }
+
+    /// Divides a dish that has been traced for a whole period into parts that share no neighbourhood in any
+    /// generation, so that each recurs alone. It gives up at a part that is not small, or for which `visit` does.
     pub fn for_each_part(&mut self, mut visit: impl FnMut(&Island) -> Option<()>) -> Option<()> {
-        self.trace_envelope();
         for rank in 0..self.envelope.places().len() {
             let place = self.envelope.places()[rank];
             while let Some((x, y)) = self.envelope.plane(place).any_cell().map(|(x, y)| place.cell(x, y)) {
@@ -211,24 +262,45 @@ impl Dish {
         }
         Some(())
     }
+}
 
-    /// Every cell of the envelope descends from a live one by steps of one cell, so the tiles that have
-    /// any are found by spreading from those with live cells. The roll of the awake is free to list them.
-    fn trace_envelope(&mut self) {
-        debug_assert!(self.is_asleep());
-        self.envelope.clear();
-        let inhabited = self.cells.places().iter().filter(|&&place| self.cells.plane(place).any_cell().is_some());
-        inhabited.for_each(|&place| self.awake.add(place));
-        let (mut rank, mut envelope) = (0, Plane::EMPTY);
-        while let Some(&place) = self.awake.places().get(rank) {
-            let spread =
-                self.kernel.stride(self.cells.around(place), Trace::Envelope, &mut envelope, &mut self.scratch);
-            if spread.columns != 0 {
-                *self.envelope.plane_mut(place) = envelope;
-                self.awake.add_stirred(place, spread);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Control, Oracle, Pattern, Rule};
+
+    fn cells_of(dish: &Dish) -> Vec<(i64, i64)> {
+        let mut cells = Vec::new();
+        dish.for_each_cell(|cell| cells.push(cell));
+        cells
+    }
+
+    #[test]
+    fn every_back_end_strides_as_the_oracle_steps() {
+        let rules = ["B3/S23", "B36/S23", "B2-a/S12", "B2/S34H", "B2/S", "B013/S23", "MAPGIEAABABBQACUAEAAMBAAI"];
+        for (case, rule) in rules.iter().flat_map(|rule| [rule; 3]).enumerate() {
+            let rule: Rule = rule.parse().unwrap();
+            let mut dish = Dish { kernel: Kernel::on_backend(&rule.law(), case), ..Dish::new(&rule.law()) };
+            let soup = Pattern::soup(&case.to_string(), 60, 30, 0.4, &Default::default()).unwrap().cells(2000).unwrap();
+            let placed = soup.iter().map(|&(x, y)| (x + Dish::CENTRE + case as i64, y + Dish::CENTRE));
+            dish.toggle(placed).unwrap();
+            let pattern = |dish: &Dish| Pattern::from_cells(cells_of(dish), rule.clone(), Default::default()).unwrap();
+            let mut oracle = Oracle::new(&pattern(&dish)).unwrap();
+            for _ in 0..6 {
+                dish.stride().unwrap();
+                oracle.advance(STRIDE as u64, &Control::new()).unwrap();
+                assert_eq!(pattern(&dish).cells(1 << 20).unwrap(), oracle.pattern().unwrap().cells(1 << 20).unwrap());
             }
-            rank += 1;
         }
-        self.awake.clear();
+    }
+
+    #[test]
+    fn a_ship_spills_over_each_edge() {
+        for (dx, dy) in [(1, 1), (-1, -1), (1, -1), (-1, 1)] {
+            let mut dish = Dish::new(&Rule::default().law());
+            let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter();
+            dish.toggle(glider.map(|(x, y)| (Dish::CENTRE + x * dx, Dish::CENTRE + y * dy))).unwrap();
+            assert_eq!((0..TILES * TILES).try_for_each(|_| dish.stride()), Err(Spilled));
+        }
     }
 }

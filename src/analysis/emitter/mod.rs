@@ -84,6 +84,7 @@ pub(super) struct EmitterSearch {
     task: Task,
     /// The generations that are watched in a row.
     samples: i64,
+    most_samples: i64,
     failed_proofs: u32,
     /// The latest answer that could not be proved, while the pattern still bears it out.
     pub conjecture: Option<Emitter>,
@@ -103,6 +104,7 @@ impl EmitterSearch {
             next_time: Self::FIRST_TIME,
             task: Task::Watch,
             samples: Self::FIRST_SAMPLES,
+            most_samples: i64::MAX,
             failed_proofs: 0,
             conjecture: None,
             rhythm: None,
@@ -111,6 +113,20 @@ impl EmitterSearch {
 
     pub fn next_time(&self) -> i64 {
         self.next_time
+    }
+
+    pub fn with_most_samples(self, most_samples: i64) -> Self {
+        Self { most_samples, ..self }
+    }
+
+    /// Goes on to the next time, with no attempt at this one.
+    pub fn pass(&mut self) {
+        self.watch_longer();
+        (self.next_time, self.task) = (later_time(self.next_time, 0), Task::Watch);
+    }
+
+    fn watch_longer(&mut self) {
+        self.samples = (2 * self.samples).min(self.next_time / 4).min(self.most_samples).max(self.samples);
     }
 
     pub fn is_over(&self) -> bool {
@@ -167,7 +183,7 @@ impl EmitterSearch {
         };
         // Growth with no rhythm may have one too long for the samples.
         if has_grown && self.rhythm.is_none() {
-            self.samples = (2 * self.samples).min(self.next_time / 4).max(self.samples);
+            self.watch_longer();
         }
         (self.state, self.conjecture, self.task) = (state, conjecture, Task::Watch);
         self.next_time = later_time(self.next_time, wait);

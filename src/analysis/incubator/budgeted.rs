@@ -1,5 +1,8 @@
 //! The general searches, on HashLife, taking turns by the generation that each has reached.
 
+use num_traits::ToPrimitive;
+
+use super::pulse::Growth;
 use super::{Apgcode, Fate};
 use crate::analysis::ash::{Ash, AshSearch};
 use crate::analysis::cells::ListRule;
@@ -33,15 +36,30 @@ fn study<T>(
     }
 }
 
+/// An emitter's population is watched for at most this share of the budget.
+const SAMPLES_PER_BUDGET: i64 = 256;
+
 /// What becomes of some cells, if that is proved by generation `budget`.
 pub(super) fn fate(rule: &Rule, cells: &[(i64, i64)], budget: i64, control: &Control) -> Result<Option<Fate>, Stop> {
     study(rule, cells, control, |subject| {
-        let (mut ash, mut emitters) = (AshSearch::new(&subject.start), EmitterSearch::new(&subject.start));
-        while ash.next_time().min(emitters.next_time()) <= budget {
-            if ash.next_time() <= emitters.next_time() {
+        let (mut state, mut growth) = (subject.start.clone(), Growth::default());
+        let mut ash = AshSearch::new(&state);
+        let mut emitters = EmitterSearch::new(&state).with_most_samples(budget / SAMPLES_PER_BUDGET);
+        while let time = ash.next_time().min(emitters.next_time())
+            && time <= budget
+        {
+            if growth.is_due(time) {
+                state = subject.advance_to(&state, time)?;
+                growth.add(time, subject.population(&state).to_i64().unwrap_or(i64::MAX));
+            }
+            if growth.is_too_large() || growth.is_explosive() {
+                return Err(Obstacle::TooLarge);
+            } else if time == ash.next_time() {
                 if let Some(ash) = ash.attempt(subject)? {
                     return settled(&subject.lists, &mut subject.catalogue, &ash);
                 }
+            } else if !growth.is_steady() {
+                emitters.pass();
             } else if let Some(emitter) = emitters.attempt(subject)? {
                 return Ok(Fate::Grows(emitter.kind(), emitter.motion()));
             }

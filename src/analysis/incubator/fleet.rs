@@ -17,7 +17,8 @@ use crate::tiles::{Dish, Spilled};
 
 /// A stride's last step starts 7 generations in, and cells that are 2 apart then share a neighbourhood.
 const REACH: i64 = STRIDE as i64 - 1 + 2;
-/// An island is worth a look if its tile changed in at most so many columns, and it has room for a stride.
+/// An island is worth a look if it is small, its tile changed in few columns, and it has room for a stride.
+const MOST_CELLS: usize = 64;
 const MOST_COLUMNS: u32 = 16;
 const ELBOW_ROOM: i64 = REACH + STRIDE as i64 / 2;
 
@@ -95,11 +96,10 @@ impl Fleet {
         for sighting in self.sightings.drain(..) {
             let Some(island) = dish.island(sighting) else { continue };
             let room = island.bounds().map(|span| span.start - ELBOW_ROOM..span.end + ELBOW_ROOM);
-            if dish.count(room) != island.population() {
+            if island.population() > MOST_CELLS || dish.count(room) != island.population() {
                 continue;
             }
-            let moves = |design: &Rc<Periodic>| design.object.orbit.shift != Cell::default();
-            let Some(design) = shapes.recognise(lists, &island)?.filter(moves) else { continue };
+            let Some(design) = shapes.ship(lists, &island)? else { continue };
             let ship = Ship::new(design, Cell::new(island.corner()), time);
             let may_meet =
                 |other: &Ship| ship.track.meeting(&other.track).is_some_and(|times| *times.end() >= time.into());

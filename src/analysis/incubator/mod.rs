@@ -4,15 +4,19 @@
 //! A pattern runs in a [`Dish`], while a [`Fleet`] carries the ships that are clear of it. There are three
 //! ways to a proof, each slower and rarer than the one before:
 //!
-//! 1. The dish falls asleep, so what is in it recurs, and every ship has left it behind.
-//! 2. Its activity falls into a rhythm, and [`examine`] proves that all the cells are [ash](super::ash).
+//! 1. The dish recurs, and every ship has left it behind. Mostly it falls asleep, and otherwise its activity
+//!    falls into a rhythm that proposes a period.
+//! 2. It has a rhythm and does not recur, and [`examine`] proves that all the cells are [ash](super::ash).
 //! 3. The searches of [`budgeted`] find ash or an emitter.
 //!
 //! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found.
 
 mod budgeted;
 mod fleet;
+mod pulse;
 mod shapes;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -28,16 +32,18 @@ use crate::rule::{Parity, Rule};
 use crate::tiles::{Dish, Spilled};
 pub(crate) use budgeted::MEMORY;
 use fleet::Fleet;
+use pulse::{Growth, Pulse};
 use shapes::Shapes;
 
 /// Ships are sought after so many generations.
 const LIFT_INTERVAL: i64 = 5 * STRIDE as i64;
 /// And the activity is noted after so many, which is a multiple of the periods of all common objects.
 const PULSE_INTERVAL: i64 = 3 * LIFT_INTERVAL;
-/// A pattern that spreads over more tiles than this, some five million cells, is given up.
-const MAX_TILES: usize = 2048;
-/// HashLife takes over from the dish at this time, or with so many ships, or after so many failed examinations.
+/// The dish's period may be so many times that of its activity.
+const RHYTHMS_PER_PERIOD: i64 = 8;
+/// HashLife takes over at this time, or with so many tiles or ships, or after so many failed examinations.
 const LONGEST_STAY: i64 = 1 << 17;
+const MAX_TILES: usize = 2048;
 const MAX_SHIPS: usize = 512;
 const MAX_EXAMINATIONS: u32 = 3;
 
@@ -56,10 +62,20 @@ pub(crate) enum Fate {
     Unresolved,
 }
 
+/// How a pattern was proved in the dish.
+enum Ending {
+    /// From `since` on, the dish has this period, and no ship comes back. Its envelope is traced.
+    Recurs {
+        since: i64,
+        period: i64,
+    },
+    Examined(Fate),
+}
+
 /// Why a pattern left the dish with no proof.
 enum Setback {
     Stopped(Stop),
-    Overgrown,
+    Explosive,
     /// It needs the general searches.
     Unusual,
 }
@@ -87,6 +103,8 @@ pub(crate) struct Incubator {
     dish: Dish,
     fleet: Fleet,
     shapes: Shapes,
+    /// The generation of the dish.
+    time: i64,
 }
 
 impl Incubator {
@@ -94,63 +112,73 @@ impl Incubator {
     pub fn new(rule: &Rule, budget: u64, control: &Control) -> Self {
         let lists = ListRule { control: control.muted(), ..ListRule::new(rule.law(), Parity::Even, MEMORY) };
         let (dish, budget) = (Dish::new(&lists.law), budget as i64);
-        Self { rule: rule.clone(), budget, lists, dish, fleet: Fleet::default(), shapes: Shapes::default() }
+        Self { rule: rule.clone(), budget, lists, dish, fleet: Fleet::default(), shapes: Shapes::default(), time: 0 }
     }
 
     /// `cells` are those of generation 0, each listed once.
     pub fn fate(&mut self, cells: &[(i64, i64)]) -> Result<Fate, Stop> {
-        match self.run_in_dish(cells) {
+        match self.run_in_dish(cells).and_then(|ending| self.harvest(ending)) {
             Ok(fate) => Ok(fate),
             Err(Setback::Stopped(stop)) => Err(stop),
-            Err(Setback::Overgrown) => Ok(Fate::Unresolved),
+            Err(Setback::Explosive) => Ok(Fate::Unresolved),
             Err(Setback::Unusual) => {
                 Ok(budgeted::fate(&self.rule, cells, self.budget, &self.lists.control)?.unwrap_or(Fate::Unresolved))
             }
         }
     }
 
-    /// Whether a pattern spreads so widely that it would be given up.
+    /// Whether a pattern grows so fast that it would be given up.
     pub fn explodes(&mut self, cells: &[(i64, i64)]) -> Result<bool, Stop> {
         match self.run_in_dish(cells) {
             Err(Setback::Stopped(stop)) => Err(stop),
-            outcome => Ok(matches!(outcome, Err(Setback::Overgrown))),
+            outcome => Ok(matches!(outcome, Err(Setback::Explosive))),
         }
     }
 
-    /// The exact lifespan of a pattern that [settles](Fate::Settles) `by` some time, unless its ash is too
-    /// large to trace back. That takes a hundred times as long as its fate.
-    pub fn lifespan(&self, cells: &[(i64, i64)], by: u64) -> Result<Option<u64>, Stop> {
-        budgeted::lifespan(&self.rule, cells, by as i64, &self.lists.control)
+    /// The exact lifespan of a pattern that [settles](Fate::Settles) `by` some time, which takes a hundred times
+    /// as long as its fate. There is none if it is plainly less than `least`, or the ash is too large to trace back.
+    pub fn lifespan(&mut self, cells: &[(i64, i64)], by: u64, least: u64) -> Result<Option<u64>, Stop> {
+        let earlier = least.checked_sub(1).map(|time| time as i64 / STRIDE as i64 * STRIDE as i64);
+        match earlier.map(|time| self.is_ash_at(cells, time)) {
+            Some(Ok(true)) => Ok(None),
+            Some(Err(Setback::Stopped(stop))) => Err(stop),
+            _ => budgeted::lifespan(&self.rule, cells, by as i64, &self.lists.control),
+        }
     }
 
-    fn run_in_dish(&mut self, cells: &[(i64, i64)]) -> Result<Fate, Setback> {
+    /// Whether a pattern is seen to equal its final objects, run backwards, after a whole number of strides.
+    fn is_ash_at(&mut self, cells: &[(i64, i64)], time: i64) -> Result<bool, Setback> {
+        let Ending::Recurs { since, period } = self.run_in_dish(cells)? else { return Ok(false) };
+        if since <= time {
+            return Ok(true);
+        }
+        (0..(time - self.time).rem_euclid(period)).step_by(STRIDE).try_for_each(|_| self.dish.stride())?;
+        let ash = self.cells(time);
         self.sow(cells)?;
-        let (mut pulse, mut time) = (Pulse::default(), 0);
+        (0..time).step_by(STRIDE).try_for_each(|_| self.dish.stride())?;
+        Ok(self.cells(time) == ash)
+    }
+
+    fn run_in_dish(&mut self, cells: &[(i64, i64)]) -> Result<Ending, Setback> {
+        self.sow(cells)?;
+        let (mut pulse, mut growth) = (Pulse::default(), Growth::default());
         loop {
-            // Once the dish is asleep, its ships have a bounded way to go.
-            let mut later = time;
-            while self.dish.is_asleep() {
-                if self.fleet.has_left(&self.dish, later) {
-                    return self.harvest(later, time);
+            self.fleet.land_if_crowded(&mut self.dish, self.time)?;
+            self.stride()?;
+            let since = self.time;
+            if self.dish.is_asleep() {
+                if self.see_ships_off()? {
+                    self.dish.start_tracing();
+                    return Ok(Ending::Recurs { since: since - STRIDE as i64, period: STRIDE as i64 });
                 }
-                self.fleet.land_if_crowded(&mut self.dish, later)?;
-                later += if self.dish.is_asleep() { STRIDE as i64 } else { 0 };
-            }
-            time = later;
-            self.fleet.land_if_crowded(&mut self.dish, time)?;
-            self.dish.stride()?;
-            time += STRIDE as i64;
-            if time % PULSE_INTERVAL == 0 {
-                self.check_limits(time, &pulse)?;
-                if pulse.is_rhythmic_with(self.dish.activity(), time) {
-                    match self.examine(time)? {
-                        Ok(fate) => return Ok(fate),
-                        Err(wait) => pulse.wait_until(time + wait.max(time)),
+            } else if self.time % LIFT_INTERVAL == 0 {
+                if self.time % PULSE_INTERVAL == 0 {
+                    self.check_limits(&pulse, &mut growth)?;
+                    if let Some(ending) = self.follow_rhythm(&mut pulse)? {
+                        return Ok(ending);
                     }
                 }
-            }
-            if time % LIFT_INTERVAL == 0 {
-                self.fleet.lift_ships(&mut self.dish, &mut self.shapes, &self.lists, time)?;
+                self.fleet.lift_ships(&mut self.dish, &mut self.shapes, &self.lists, self.time)?;
             }
         }
     }
@@ -159,70 +187,98 @@ impl Incubator {
     fn sow(&mut self, cells: &[(i64, i64)]) -> Result<(), Spilled> {
         self.dish.clear();
         self.fleet.clear();
+        self.time = 0;
         let (sum_x, sum_y) = cells.iter().fold((0, 0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1));
         let [dx, dy] = [sum_x, sum_y].map(|sum| Dish::CENTRE - sum / cells.len().max(1) as i64);
         self.dish.toggle(cells.iter().map(|&(x, y)| (x + dx, y + dy)))
     }
 
-    fn check_limits(&self, time: i64, pulse: &Pulse) -> Result<(), Setback> {
-        self.lists.control.check().map_err(Setback::Stopped)?;
-        if self.dish.tiles() > MAX_TILES {
-            return Err(Setback::Overgrown);
-        }
-        let is_usual =
-            time <= LONGEST_STAY.min(self.budget) && self.fleet.len() <= MAX_SHIPS && pulse.failures < MAX_EXAMINATIONS;
-        if is_usual { Ok(()) } else { Err(Setback::Unusual) }
+    fn stride(&mut self) -> Result<(), Spilled> {
+        self.time += STRIDE as i64;
+        self.dish.stride()
     }
 
-    /// Counts a dish that has been asleep `since` some time, and the ships that have left it by `time`.
-    fn harvest(&mut self, time: i64, since: i64) -> Result<Fate, Setback> {
+    /// Makes a stride, unless a ship has to be put back first.
+    fn stride_undisturbed(&mut self) -> Result<bool, Spilled> {
+        let ships = self.fleet.len();
+        self.fleet.land_if_crowded(&mut self.dish, self.time)?;
+        if self.fleet.len() < ships { Ok(false) } else { self.stride().map(|()| true) }
+    }
+
+    /// Runs a dish that recurs until its ships have left it, or else until one comes back.
+    fn see_ships_off(&mut self) -> Result<bool, Spilled> {
+        while !self.fleet.has_left(&self.dish, self.time) {
+            if !self.stride_undisturbed()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn check_limits(&self, pulse: &Pulse, growth: &mut Growth) -> Result<(), Setback> {
+        self.lists.control.check().map_err(Setback::Stopped)?;
+        if growth.is_due(self.time) {
+            growth.add(self.time, self.dish.population() as i64);
+        }
+        let is_small = self.dish.tiles() <= MAX_TILES && self.fleet.len() <= MAX_SHIPS && !growth.is_too_large();
+        match is_small && self.time <= LONGEST_STAY.min(self.budget) && pulse.failures < MAX_EXAMINATIONS {
+            _ if growth.is_explosive() => Err(Setback::Explosive),
+            true => Ok(()),
+            false => Err(Setback::Unusual),
+        }
+    }
+
+    /// Takes the pulse, and if it has a rhythm, seeks a proof.
+    fn follow_rhythm(&mut self, pulse: &mut Pulse) -> Result<Option<Ending>, Setback> {
+        let Some(pulses) = pulse.rhythm_with(self.dish.activity(), self.time) else { return Ok(None) };
+        let since = self.time;
+        self.dish.mark();
+        self.dish.start_tracing();
+        while self.time < since + pulses as i64 * PULSE_INTERVAL * RHYTHMS_PER_PERIOD {
+            if !self.stride_undisturbed()? {
+                return Ok(None);
+            }
+            if self.dish.is_as_marked() {
+                let ending = Ending::Recurs { since, period: self.time - since };
+                return Ok(self.see_ships_off()?.then_some(ending));
+            }
+            self.dish.trace();
+        }
+        let examined = self.examine()?.inspect_err(|&wait| pulse.wait_until(self.time + wait.max(self.time)));
+        Ok(examined.ok().map(Ending::Examined))
+    }
+
+    fn harvest(&mut self, ending: Ending) -> Result<Fate, Setback> {
+        let (since, period) = match ending {
+            Ending::Recurs { since, period } => (since, period),
+            Ending::Examined(fate) => return Ok(fate),
+        };
         let (mut objects, mut obstacle) = (Vec::from_iter(self.fleet.apgcodes().cloned()), None);
         let is_counted = self.dish.for_each_part(|part| {
-            let known = self.shapes.recognise(&self.lists, part).map_err(|error| obstacle = Some(error)).ok()??;
+            let known = self.shapes.part(&self.lists, part, period).map_err(|error| obstacle = Some(error)).ok()?;
             objects.extend_from_slice(&known.apgcodes);
             Some(())
         });
         match (is_counted, obstacle) {
             (_, Some(obstacle)) => Err(obstacle.into()),
             (Some(()), None) => Ok(Fate::Settles { objects, by: since as u64 }),
-            (None, None) => self.examine(time)?.map_err(|_| Setback::Unusual),
+            (None, None) => self.examine()?.map_err(|_| Setback::Unusual),
         }
+    }
+
+    /// Those of the dish as it is, and of the fleet at some time.
+    fn cells(&self, time: i64) -> Vec<Cell> {
+        let mut cells = Vec::from_iter(self.fleet.cells(time));
+        self.dish.for_each_cell(|cell| cells.push(Cell::new(cell)));
+        sorted(cells)
     }
 
     /// Tries to prove that the cells are ash. If they are not yet, it may tell how long to wait.
-    fn examine(&mut self, time: i64) -> Result<Result<Fate, i64>, Setback> {
-        let mut cells = Vec::from_iter(self.fleet.cells(time));
-        self.dish.for_each_cell(|cell| cells.push(Cell::new(cell)));
-        if cells.len() > self.lists.max_cells {
-            return Err(Setback::Overgrown);
-        }
+    fn examine(&self) -> Result<Result<Fate, i64>, Setback> {
         let catalogue = &mut Catalogue::default();
-        Ok(match examine(&self.lists, catalogue, sorted(cells), time, AshSearch::FIRST_WINDOW)? {
+        Ok(match examine(&self.lists, catalogue, self.cells(self.time), self.time, AshSearch::FIRST_WINDOW)? {
             Ok(ash) => Ok(budgeted::settled(&self.lists, catalogue, &ash)?),
             Err(wait) => Err(wait),
         })
-    }
-}
-
-/// Watches how many cells change in a stride. Oscillators and ships of any period give that a rhythm.
-#[derive(Default)]
-struct Pulse {
-    activities: Vec<usize>,
-    /// The examinations that a rhythm led to in vain.
-    failures: u32,
-    not_before: i64,
-}
-
-impl Pulse {
-    /// Adds the latest activity, and tells whether the last few are one sequence three times over.
-    fn is_rhythmic_with(&mut self, activity: usize, time: i64) -> bool {
-        self.activities.push(activity);
-        let latest_first = || self.activities.iter().rev();
-        let repeats = |lag: usize| latest_first().zip(latest_first().skip(lag)).take(2 * lag).all(|(a, b)| a == b);
-        time >= self.not_before && (1..=self.activities.len() / 3).any(repeats)
-    }
-
-    fn wait_until(&mut self, time: i64) {
-        (self.failures, self.not_before) = (self.failures + 1, time);
     }
 }

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::Apgcode;
 use crate::analysis::cells::{Cell, ListRule};
 use crate::analysis::object::{Catalogue, Object};
-use crate::analysis::obstacle::Result;
+use crate::analysis::obstacle::{Obstacle, Result};
 use crate::analysis::split::split;
 use crate::analysis::statistics::corners;
 use crate::tiles::Island;
 
-/// The longest period that an island is tried for.
-const MAX_PERIOD: i64 = 32;
+/// The longest period of a ship that is recognised.
+const MAX_SHIP_PERIOD: i64 = 32;
 /// All is forgotten once the shapes hold about so many cells and rows.
 const CAPACITY: usize = 1 << 19;
 /// What an entry's own allocations count for.
@@ -35,23 +35,37 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
-    pub fn recognise(&mut self, lists: &ListRule, island: &Island) -> Result<Option<Rc<Periodic>>> {
-        if let Some(known) = self.known.get(island.shape()) {
-            return Ok(known.clone());
+    /// The ship that an island is, if it is one.
+    pub fn ship(&mut self, lists: &ListRule, island: &Island) -> Result<Option<Rc<Periodic>>> {
+        let found = match self.known.get(island.shape()) {
+            Some(known) => known.clone(),
+            None => self.learn(lists, island, MAX_SHIP_PERIOD)?,
+        };
+        Ok(found.filter(|found| found.object.orbit.shift != Cell::default()))
+    }
+
+    /// An island that is known to recur in place after some time.
+    pub fn part(&mut self, lists: &ListRule, island: &Island, period: i64) -> Result<Rc<Periodic>> {
+        match self.known.get(island.shape()) {
+            Some(Some(known)) => Ok(known.clone()),
+            _ => self.learn(lists, island, period)?.ok_or(Obstacle::Unproved),
         }
+    }
+
+    fn learn(&mut self, lists: &ListRule, island: &Island, max_period: i64) -> Result<Option<Rc<Periodic>>> {
         if self.weight > CAPACITY {
             *self = Self::default();
         }
-        let found = study(lists, island)?.map(Rc::new);
+        let found = study(lists, island, max_period)?.map(Rc::new);
         self.weight += OVERHEAD + island.shape().len() + found.as_ref().map_or(0, |found| found.object.orbit.weight());
         self.known.insert(island.shape().into(), found.clone());
         Ok(found)
     }
 }
 
-fn study(lists: &ListRule, island: &Island) -> Result<Option<Periodic>> {
+fn study(lists: &ListRule, island: &Island, max_period: i64) -> Result<Option<Periodic>> {
     let (cells, catalogue) = (Vec::from_iter(island.cells().map(Cell::new)), &mut Catalogue::default());
-    let Some(object) = catalogue.recognise(lists, &cells, MAX_PERIOD)? else { return Ok(None) };
+    let Some(object) = catalogue.recognise(lists, &cells, max_period)? else { return Ok(None) };
     let parts = split(lists, catalogue, &object)?;
     let apgcodes = parts.iter().map(|part| Ok(part.orbit.apgcode(lists)?.into())).collect::<Result<_>>()?;
     let (low, high) = corners(object.orbit.phases.iter().flatten());
