@@ -33,7 +33,7 @@ pub(crate) use motion::{Axis, Movement, Velocities};
 pub(crate) use planes::{Afterlife, MAX_PLANES};
 use program::Program;
 pub(crate) use program::Scratch;
-pub(crate) use stride::{MIDDLE, STRIDE, Spread, Trace};
+pub(crate) use stride::{MIDDLE, Outcome, STRIDE, Spread};
 pub(crate) use tile::Stir;
 use vector::Vector;
 
@@ -262,14 +262,25 @@ impl Kernel {
         }
     }
 
-    /// Runs the [middles](MIDDLE) of nine squares, in reading order, for a [`STRIDE`] from an even generation,
-    /// and sets `target` to a trace of the fifth.
+    /// Runs the [middle](MIDDLE) of the middle of nine squares, in reading order, for a [`STRIDE`]. It tells where
+    /// the restless cells are, unless there are none and nothing changed.
     #[inline]
-    pub fn stride(&self, around: [&Plane; 9], trace: Trace, target: &mut Plane, scratch: &mut Scratch) -> Spread {
+    pub fn stride(&self, around: &[&Plane; 9], outcome: &mut Outcome, scratch: &mut Scratch) -> Option<Spread> {
         match self.logic {
-            Logic::Life => self.dispatch(stride::Stride::<true> { around, trace, target }, scratch),
-            _ => self.dispatch(stride::Stride::<false> { around, trace, target }, scratch),
+            Logic::Life => self.dispatch(stride::Stride::<true> { around, outcome }, scratch),
+            _ => self.dispatch(stride::Stride::<false> { around, outcome }, scratch),
         }
+    }
+
+    /// Sets `target` to the cells of such a middle that are alive in any of the first generations of a stride.
+    pub fn envelope(
+        &self,
+        around: &[&Plane; 9],
+        generations: usize,
+        target: &mut Plane,
+        scratch: &mut Scratch,
+    ) -> Spread {
+        self.dispatch(stride::Envelope { around, generations, target }, scratch)
     }
 
     #[inline(always)]

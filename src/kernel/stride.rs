@@ -21,17 +21,13 @@ const EASTERN: u64 = WESTERN << (MIDDLE - STRIDE);
 /// The lanes of the middle that lie in the rim of the square above, and of that below.
 const NORTHERN: usize = 1;
 const SOUTHERN: usize = 6;
+const MIDDLE_MASK: [u64; 8] = {
+    let mut mask = [MIDDLE_COLUMNS; 8];
+    (mask[NORTHERN - 1], mask[SOUTHERN + 1]) = (0, 0);
+    mask
+};
 
-/// Which cells of a stride are wanted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trace {
-    /// Those that differ at its end from its start.
-    Changes,
-    /// Those that are alive in any of its generations, the start included and the end not.
-    Envelope,
-}
-
-/// Where the cells of a [`Trace`] lie.
+/// Where some cells of a middle lie.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spread {
     /// A bit for each column that has one.
@@ -40,53 +36,72 @@ pub(crate) struct Spread {
     pub stir: Stir,
 }
 
+/// What a stride leaves of a square.
+#[derive(Clone, Copy)]
+pub(crate) struct Outcome {
+    pub cells: Plane,
+    /// The cells that differ from two generations before, which those of still lifes and blinkers do not.
+    pub restless: Plane,
+}
+
 /// See [`Kernel::stride`](super::Kernel::stride). Life is compiled apart, so that it stays in registers.
 pub(super) struct Stride<'a, const IS_LIFE: bool> {
-    pub around: [&'a Plane; 9],
-    pub trace: Trace,
-    pub target: &'a mut Plane,
+    pub around: &'a [&'a Plane; 9],
+    pub outcome: &'a mut Outcome,
 }
 
 impl<const IS_LIFE: bool> Routine for Stride<'_, IS_LIFE> {
+    type Output = Option<Spread>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Option<Spread> {
+        let logic = if IS_LIFE { &Logic::Life } else { logic };
+        let mut restless = advance(logic, with_rim::<V>(self.around), STRIDE as u32 - 2, Parity::Even, scratch);
+        let cells = advance(logic, restless, 2, Parity::Even, scratch);
+        let mut changes = V::from_array([0; 8]);
+        for i in 0..8 {
+            let middle = cells[i].and(V::from_array(MIDDLE_MASK));
+            (self.outcome.cells.0[i], restless[i]) = (middle.to_array(), restless[i].xor(cells[i]));
+            changes = changes.or(middle.xor(V::from_array(self.around[4].0[i])));
+        }
+        let spread = store_middle(&restless, &mut self.outcome.restless);
+        (spread.columns | changes.any_lane() != 0).then_some(spread)
+    }
+}
+
+/// See [`Kernel::envelope`](super::Kernel::envelope).
+pub(super) struct Envelope<'a> {
+    pub around: &'a [&'a Plane; 9],
+    pub generations: usize,
+    pub target: &'a mut Plane,
+}
+
+impl Routine for Envelope<'_> {
     type Output = Spread;
 
     #[inline(always)]
     fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Spread {
-        let logic = if IS_LIFE { &Logic::Life } else { logic };
-        let mut cells = self.with_rim::<V>();
-        let mut traced = cells;
-        match self.trace {
-            Trace::Changes => {
-                cells = advance(logic, cells, STRIDE as u32, Parity::Even, scratch);
-                for i in 0..8 {
-                    traced[i] = cells[i].xor(V::from_array(self.around[4].0[i]));
-                }
-            }
-            Trace::Envelope => {
-                for generation in 0..STRIDE as u64 - 1 {
-                    cells = advance(logic, cells, 1, Parity::Even.after(generation), scratch);
-                    for i in 0..8 {
-                        traced[i] = traced[i].or(cells[i]);
-                    }
-                }
+        let mut cells = with_rim::<V>(self.around);
+        let mut envelope = cells;
+        for generation in 0..self.generations as u64 - 1 {
+            cells = advance(logic, cells, 1, Parity::Even.after(generation), scratch);
+            for i in 0..8 {
+                envelope[i] = envelope[i].or(cells[i]);
             }
         }
-        store_middle(&traced, self.target)
+        store_middle(&envelope, self.target)
     }
 }
 
-impl<const IS_LIFE: bool> Stride<'_, IS_LIFE> {
-    #[inline(always)]
-    fn with_rim<V: Vector>(&self) -> Square<V> {
-        let [nw, n, ne, w, c, e, sw, s, se] = self.around;
-        let mut cells = [V::from_array([0; 8]); 8];
-        for (i, rows) in cells.iter_mut().enumerate() {
-            let (above, below) = (across::<V>([nw, n, ne], i).to_array(), across::<V>([sw, s, se], i).to_array());
-            let [_, a, b, c, d, e, f, _] = across::<V>([w, c, e], i).to_array();
-            *rows = V::from_array([above[SOUTHERN], a, b, c, d, e, f, below[NORTHERN]]);
-        }
-        cells
+#[inline(always)]
+fn with_rim<V: Vector>(&[nw, n, ne, w, c, e, sw, s, se]: &[&Plane; 9]) -> Square<V> {
+    let mut cells = [V::from_array([0; 8]); 8];
+    for (i, rows) in cells.iter_mut().enumerate() {
+        let (above, below) = (across::<V>([nw, n, ne], i).to_array(), across::<V>([sw, s, se], i).to_array());
+        let [_, a, b, c, d, e, f, _] = across::<V>([w, c, e], i).to_array();
+        *rows = V::from_array([above[SOUTHERN], a, b, c, d, e, f, below[NORTHERN]]);
     }
+    cells
 }
 
 /// Vector `i` of the second of three squares in a row, with its rim filled on the left and the right.
@@ -98,11 +113,9 @@ fn across<V: Vector>([west, centre, east]: [&Plane; 3], i: usize) -> V {
 
 #[inline(always)]
 fn store_middle<V: Vector>(cells: &Square<V>, target: &mut Plane) -> Spread {
-    let mut mask = [MIDDLE_COLUMNS; 8];
-    (mask[NORTHERN - 1], mask[SOUTHERN + 1]) = (0, 0);
     let mut all = V::from_array([0; 8]);
     for (rows, stored) in cells.iter().zip(&mut target.0) {
-        let middle = rows.and(V::from_array(mask));
+        let middle = rows.and(V::from_array(MIDDLE_MASK));
         (*stored, all) = (middle.to_array(), all.or(middle));
     }
     let (columns, lanes) = (all.any_lane(), all.to_array());

@@ -5,13 +5,14 @@
 //! dish's tiles overlap, so each runs for a whole [`STRIDE`] in registers, and they lie in a fixed
 //! square, so a neighbour is found by adding.
 //!
-//! A tile sleeps if its last stride changed nothing, and nothing in its rim has changed since.
+//! A tile sleeps if it and its rim are as they were two generations ago. A difference from two generations
+//! before spreads by at most a cell in each, so it cannot cross the rim within a stride.
 
 use std::ops::Range;
 
 use super::island::Island;
 use super::sheet::{Place, SIDE, Sheet, TILES};
-use crate::kernel::{Kernel, Plane, STRIDE, Scratch, Spread, Trace, ones};
+use crate::kernel::{Kernel, Outcome, Plane, STRIDE, Scratch, Spread, ones};
 use crate::rule::Law;
 
 /// Cells stay so many tiles clear of the sheet's edge, which leaves room to look around any of them.
@@ -39,6 +40,10 @@ impl Roll {
         &self.places[..self.len]
     }
 
+    fn contains(&self, place: Place) -> bool {
+        self.is_listed[place.index()]
+    }
+
     fn add(&mut self, place: Place) {
         self.places[self.len] = place;
         self.len += usize::from(!std::mem::replace(&mut self.is_listed[place.index()], true));
@@ -61,9 +66,9 @@ pub(crate) struct Dish {
     /// The columns and rows of all tiles that have ever had a cell.
     bounds: [Range<i64>; 2],
     awake: Roll,
-    /// The tiles that the last stride changed, and in the same order, its changes.
+    /// The tiles that the last stride changed, with their restless cells, and in the same order, what it left.
     changed: Vec<(Place, Spread)>,
-    changes: Vec<Plane>,
+    outcomes: Vec<Outcome>,
     /// Every cell that has lived in a traced stride, and the tiles that the first of those has reached.
     envelope: Sheet,
     reached: Roll,
@@ -83,7 +88,7 @@ impl Dish {
             bounds: Self::NO_BOUNDS,
             awake: Roll::new(),
             changed: Vec::new(),
-            changes: Vec::new(),
+            outcomes: Vec::new(),
             envelope: Sheet::new(),
             reached: Roll::new(),
             marked: Sheet::new(),
@@ -111,7 +116,7 @@ impl Dish {
         &self.bounds
     }
 
-    /// Whether it is known that a stride would change nothing.
+    /// Whether it is known to have a period of two generations.
     pub fn is_asleep(&self) -> bool {
         self.awake.len == 0
     }
@@ -142,16 +147,14 @@ impl Dish {
 
     /// Advances by [`STRIDE`] generations.
     pub fn stride(&mut self) -> Result<(), Spilled> {
-        if self.changes.len() < self.awake.len {
-            self.changes.resize(self.awake.len, Plane::EMPTY);
+        if self.outcomes.len() < self.awake.len {
+            self.outcomes.resize(self.awake.len, Outcome { cells: Plane::EMPTY, restless: Plane::EMPTY });
         }
         self.changed.clear();
         for &place in self.awake.places() {
-            let changes = &mut self.changes[self.changed.len()];
-            let spread = self.kernel.stride(self.cells.around(place), Trace::Changes, changes, &mut self.scratch);
-            if spread.columns != 0 {
-                self.changed.push((place, spread));
-            }
+            let outcome = &mut self.outcomes[self.changed.len()];
+            let spread = self.kernel.stride(&self.cells.around(place), outcome, &mut self.scratch);
+            self.changed.extend(spread.map(|spread| (place, spread)));
         }
         self.awake.clear();
         for rank in 0..self.changed.len() {
@@ -160,34 +163,39 @@ impl Dish {
                 let (x, y) = place.cell(STRIDE, STRIDE);
                 self.make_room(x, y)?;
             }
-            let cells = self.cells.plane_mut(place);
-            *cells = cells.combine(&self.changes[rank], |cells, changes| cells ^ changes);
+            *self.cells.plane_mut(place) = self.outcomes[rank].cells;
             self.awake.add_stirred(place, spread);
         }
         Ok(())
     }
 
-    /// The number of cells that the last stride changed.
+    /// The number of cells that the last stride left restless.
     pub fn activity(&self) -> usize {
-        self.changes[..self.changed.len()].iter().map(Plane::population).sum()
+        self.outcomes[..self.changed.len()].iter().map(|outcome| outcome.restless.population()).sum()
     }
 
-    /// Lists one cell that the last stride brought to life in each tile where it changed at most so many columns.
-    pub fn list_small_changes(&self, most_columns: u32, cells: &mut Vec<(i64, i64)>) {
-        for (&(place, spread), changes) in self.changed.iter().zip(&self.changes) {
-            if spread.columns.count_ones() <= most_columns {
-                let born = changes.combine(self.cells.plane(place), |changes, cells| changes & cells);
-                cells.extend(born.any_cell().map(|(x, y)| place.cell(x, y)));
+    /// Lists one live and restless cell of each tile whose restless cells lie within so many columns.
+    pub fn list_small_stirs(&self, width: u32, cells: &mut Vec<(i64, i64)>) {
+        for (&(place, Spread { columns, .. }), outcome) in self.changed.iter().zip(&self.outcomes) {
+            if columns != 0 && columns >> columns.trailing_zeros() >> width == 0 {
+                cells.extend(born(outcome).any_cell().map(|(x, y)| place.cell(x, y)));
             }
         }
     }
 
-    /// The live cells in some columns and rows.
+    /// Lists every such cell.
+    pub fn list_stirs(&self, cells: &mut Vec<(i64, i64)>) {
+        for (&(place, _), outcome) in self.changed.iter().zip(&self.outcomes) {
+            born(outcome).for_each_cell(|x, y| cells.push(place.cell(x, y)));
+        }
+    }
+
+    /// Whether some columns and rows have more than so many live cells.
     #[inline]
-    pub fn count(&self, area: [Range<i64>; 2]) -> usize {
+    pub fn has_more_than(&self, cells: usize, area: [Range<i64>; 2]) -> bool {
         let [columns, rows] =
             [0, 1].map(|axis| area[axis].start.max(self.bounds[axis].start)..area[axis].end.min(self.bounds[axis].end));
-        if columns.is_empty() || rows.is_empty() { 0 } else { self.cells.count(columns, rows) }
+        !columns.is_empty() && !rows.is_empty() && self.cells.has_more_than(cells, columns, rows)
     }
 
     /// Visits each live cell, in no particular order.
@@ -238,8 +246,8 @@ impl Dish {
     }
 
     fn trace_tile(&mut self, place: Place) -> Spread {
-        let mut traced = Plane::EMPTY;
-        let spread = self.kernel.stride(self.cells.around(place), Trace::Envelope, &mut traced, &mut self.scratch);
+        let (mut traced, generations) = (Plane::EMPTY, if self.awake.contains(place) { STRIDE } else { 2 });
+        let spread = self.kernel.envelope(&self.cells.around(place), generations, &mut traced, &mut self.scratch);
         if spread.columns != 0 {
             let envelope = self.envelope.plane_mut(place);
             *envelope = envelope.combine(&traced, |before, traced| before | traced);
@@ -262,6 +270,10 @@ impl Dish {
         }
         Some(())
     }
+}
+
+fn born(outcome: &Outcome) -> Plane {
+    outcome.restless.combine(&outcome.cells, |restless, cells| restless & cells)
 }
 
 #[cfg(test)]

@@ -28,21 +28,21 @@ impl Island {
         let (left, top) = (x - SIDE / 2, y - ROWS as i64 / 2);
         let (mut rows, mut used) = ([0; ROWS], ROWS / 2..ROWS / 2 + 1);
         rows[used.start] = Some(sheet.strip(left, y) & 1 << (SIDE / 2)).filter(|&cell| cell != 0)?;
-        loop {
-            let (mut has_grown, mut row) = (false, used.start - NEAR);
-            while row < used.end + NEAR {
-                let abreast = rows.get(row.checked_sub(NEAR)?..=row + NEAR)?.iter().fold(0, |all, row| all | row);
-                let reached = widened(widened(abreast)) & sheet.strip(left, top + row as i64);
-                if reached != rows[row] {
-                    (rows[row], has_grown) = (Some(reached).filter(|cells| cells & SHORE == 0)?, true);
-                    used = used.start.min(row)..used.end.max(row + 1);
-                }
-                row += 1;
+        // Each row whose cells have grown claims what is near them, until none has.
+        let mut grown = 1u64 << used.start;
+        while grown != 0 {
+            let row = grown.trailing_zeros() as usize;
+            if rows[row] & SHORE != 0 || !(NEAR..ROWS - NEAR).contains(&row) {
+                return None;
             }
-            if !has_grown {
-                return Some(Self { left, top, rows, used });
+            (grown, used) = (grown & (grown - 1), used.start.min(row)..used.end.max(row + 1));
+            let near = widened(widened(rows[row]));
+            for other in row - NEAR..row + NEAR + 1 {
+                let claimed = near & sheet.strip(left, top + other as i64) & !rows[other];
+                (rows[other], grown) = (rows[other] | claimed, grown | u64::from(claimed != 0) << other);
             }
         }
+        Some(Self { left, top, rows, used })
     }
 
     pub(super) fn erase_from(&self, sheet: &mut Sheet) {

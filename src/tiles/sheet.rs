@@ -9,6 +9,9 @@ pub(super) const TILES: usize = 128;
 /// The cells along a side of a tile.
 pub(super) const SIDE: i64 = MIDDLE as i64;
 
+/// In a 3×3 block.
+const EAST: usize = 5;
+
 /// A tile's number, in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Place(u16);
@@ -19,7 +22,7 @@ impl Place {
     }
 
     pub fn of_cell(x: i64, y: i64) -> Self {
-        Self::new(x / SIDE, y / SIDE)
+        Self::new(tile_of(x), tile_of(y))
     }
 
     pub fn index(self) -> usize {
@@ -47,7 +50,11 @@ impl Place {
 
 /// A column or row of a sheet, as one of its tile's plane.
 fn in_plane(position: i64) -> usize {
-    position as usize % MIDDLE + STRIDE
+    usize::from(position as u16) % MIDDLE + STRIDE
+}
+
+fn tile_of(position: i64) -> i64 {
+    i64::from(position as u16 / MIDDLE as u16)
 }
 
 /// Cells lie at coordinates from 0 up, each in the middle of a plane.
@@ -103,7 +110,7 @@ impl Sheet {
     #[inline]
     pub fn strip(&self, left: i64, y: i64) -> u64 {
         let (place, skipped) = (Place::of_cell(left, y), in_plane(left));
-        let [west, east] = [place, place.beside(5)].map(|place| self.plane(place).row(in_plane(y)));
+        let (west, east) = (self.plane(place).row(in_plane(y)), self.plane(place.beside(EAST)).row(in_plane(y)));
         (west >> skipped | east << (MIDDLE + STRIDE - skipped) >> STRIDE) & ((1 << MIDDLE) - 1)
     }
 
@@ -112,20 +119,31 @@ impl Sheet {
     pub fn erase(&mut self, left: i64, y: i64, cells: u64) {
         let (place, skipped) = (Place::of_cell(left, y), in_plane(left));
         for (place, cells) in
-            [(place, cells << skipped), (place.beside(5), cells >> (MIDDLE + STRIDE - skipped) << STRIDE)]
+            [(place, cells << skipped), (place.beside(EAST), cells >> (MIDDLE + STRIDE - skipped) << STRIDE)]
         {
             *self.planes[usize::from(self.slots[place.index()])].row_mut(in_plane(y)) &= !cells;
         }
     }
 
-    /// The live cells in some columns and rows.
-    pub fn count(&self, columns: Range<i64>, rows: Range<i64>) -> usize {
-        let mut count = 0;
-        for left in columns.clone().step_by(MIDDLE) {
-            let wanted = (1 << (columns.end - left).min(SIDE)) - 1;
-            let strips = rows.clone().map(|y| self.strip(left, y) & wanted).filter(|&cells| cells != 0);
-            count += strips.map(|cells| cells.count_ones() as usize).sum::<usize>();
+    /// Whether some columns and rows, which are not empty, have more than so many live cells.
+    pub fn has_more_than(&self, mut cells: usize, columns: Range<i64>, rows: Range<i64>) -> bool {
+        for (row, rows) in by_tile(rows) {
+            for (column, columns) in by_tile(columns.clone()).filter(|&(column, _)| self.has(Place::new(column, row))) {
+                let (plane, wanted) = (self.plane(Place::new(column, row)), (1 << columns.end) - (1 << columns.start));
+                for found in rows.clone().map(|y| plane.row(y) & wanted).filter(|&found| found != 0) {
+                    let Some(fewer) = cells.checked_sub(found.count_ones() as usize) else { return true };
+                    cells = fewer;
+                }
+            }
         }
-        count
+        false
     }
+}
+
+/// The tiles that some columns or rows cross, each with its share of them in its plane.
+fn by_tile(span: Range<i64>) -> impl Iterator<Item = (i64, Range<usize>)> {
+    (tile_of(span.start)..tile_of(span.end - 1) + 1).map(move |tile| {
+        let in_plane = |position: i64| (position - tile * SIDE).clamp(0, SIDE) as usize + STRIDE;
+        (tile, in_plane(span.start)..in_plane(span.end))
+    })
 }

@@ -17,10 +17,18 @@ use crate::tiles::{Dish, Spilled};
 
 /// A stride's last step starts 7 generations in, and cells that are 2 apart then share a neighbourhood.
 const REACH: i64 = STRIDE as i64 - 1 + 2;
-/// An island is worth a look if it is small, its tile changed in few columns, and it has room for a stride.
+/// A ship is sought where a tile stirs within so many columns. It has few cells, and room for a stride.
+const WIDEST_STIR: u32 = 8;
 const MOST_CELLS: usize = 64;
-const MOST_COLUMNS: u32 = 16;
 const ELBOW_ROOM: i64 = REACH + STRIDE as i64 / 2;
+
+/// How hard to look for ships.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Look {
+    Quick,
+    /// At everything that stirs, with or without room, since ships that travel together leave each other none.
+    Thorough,
+}
 
 struct Ship {
     design: Rc<Periodic>,
@@ -28,12 +36,14 @@ struct Ship {
     corner: Cell,
     lifted: i64,
     track: Track,
+    /// Whether it is known to have left the fleet's `bounds`.
+    is_gone: bool,
 }
 
 impl Ship {
     fn new(design: Rc<Periodic>, corner: Cell, lifted: i64) -> Self {
         let track = Object { origin: design.object.origin + corner, ..design.object.clone() }.track(lifted);
-        Self { design, corner, lifted, track }
+        Self { design, corner, lifted, track, is_gone: false }
     }
 
     fn cells(&self, time: i64) -> impl Iterator<Item = Cell> + Clone {
@@ -51,9 +61,9 @@ impl Ship {
         })
     }
 
-    /// Whether it is beyond some columns and rows, on a side to which it goes.
-    fn has_left(&self, bounds: &[Range<i64>; 2], time: i64) -> bool {
-        let axes = self.surroundings(time).into_iter().zip(bounds).zip(self.design.object.orbit.shift.axes());
+    /// Whether its surroundings are beyond some columns and rows, on a side to which it goes.
+    fn is_beyond(&self, bounds: &[Range<i64>; 2], surroundings: &[Range<i64>; 2]) -> bool {
+        let axes = surroundings.iter().zip(bounds).zip(self.design.object.orbit.shift.axes());
         axes.into_iter().any(|((ours, theirs), shift)| {
             (shift > 0 && ours.start >= theirs.end) || (shift < 0 && ours.end <= theirs.start)
         })
@@ -63,6 +73,8 @@ impl Ship {
 #[derive(Default)]
 pub(super) struct Fleet {
     ships: Vec<Ship>,
+    /// Those of the dish, when it was last looked at.
+    bounds: [Range<i64>; 2],
     /// Cells that may belong to ships. It is kept for its memory.
     sightings: Vec<(i64, i64)>,
 }
@@ -84,19 +96,25 @@ impl Fleet {
         self.ships.iter().flat_map(|ship| &ship.design.apgcodes)
     }
 
-    /// Takes lone ships out of a dish that has just made a stride. Missing one costs only time.
+    /// Takes ships out of a dish that has just made a stride. Missing one costs only time.
     pub fn lift_ships(
         &mut self,
         dish: &mut Dish,
         shapes: &mut Shapes,
         lists: &ListRule,
         time: i64,
+        look: Look,
     ) -> Result<(), Setback> {
-        dish.list_small_changes(MOST_COLUMNS, &mut self.sightings);
+        match look {
+            Look::Quick => dish.list_small_stirs(WIDEST_STIR, &mut self.sightings),
+            Look::Thorough => dish.list_stirs(&mut self.sightings),
+        }
         for sighting in self.sightings.drain(..) {
             let Some(island) = dish.island(sighting) else { continue };
             let room = island.bounds().map(|span| span.start - ELBOW_ROOM..span.end + ELBOW_ROOM);
-            if island.population() > MOST_CELLS || dish.count(room) != island.population() {
+            if island.population() > MOST_CELLS
+                || (look == Look::Quick && dish.has_more_than(island.population(), room))
+            {
                 continue;
             }
             let Some(design) = shapes.ship(lists, &island)? else { continue };
@@ -113,14 +131,31 @@ impl Fleet {
 
     /// Puts back each ship that the next stride could disturb, and each that those could.
     pub fn land_if_crowded(&mut self, dish: &mut Dish, time: i64) -> Result<(), Spilled> {
-        while let Some(crowded) = self.ships.iter().position(|ship| dish.count(ship.surroundings(time)) > 0) {
-            dish.toggle(self.ships.swap_remove(crowded).cells(time).map(|cell| (cell.x, cell.y)))?;
+        let mut rank = 0;
+        while rank < self.ships.len() {
+            if self.bounds != *dish.bounds() {
+                self.bounds.clone_from(dish.bounds());
+                self.ships.iter_mut().for_each(|ship| ship.is_gone = false);
+            }
+            let ship = &mut self.ships[rank];
+            rank += 1;
+            if !ship.is_gone {
+                let surroundings = ship.surroundings(time);
+                ship.is_gone = ship.is_beyond(&self.bounds, &surroundings);
+                if dish.has_more_than(0, surroundings) {
+                    dish.toggle(self.ships.swap_remove(rank - 1).cells(time).map(|cell| (cell.x, cell.y)))?;
+                    rank = 0;
+                }
+            }
         }
         Ok(())
     }
 
-    /// Whether no ship would ever be put back in a dish that stayed as it is.
+    /// Whether no ship would ever be put back in a dish that kept within its bounds.
     pub fn has_left(&self, dish: &Dish, time: i64) -> bool {
-        self.ships.iter().all(|ship| ship.has_left(dish.bounds(), time))
+        let is_known = self.bounds == *dish.bounds();
+        self.ships
+            .iter()
+            .all(|ship| (is_known && ship.is_gone) || ship.is_beyond(dish.bounds(), &ship.surroundings(time)))
     }
 }

@@ -31,7 +31,7 @@ use crate::kernel::STRIDE;
 use crate::rule::{Parity, Rule};
 use crate::tiles::{Dish, Spilled};
 pub(crate) use budgeted::MEMORY;
-use fleet::Fleet;
+use fleet::{Fleet, Look};
 use pulse::{Growth, Pulse};
 use shapes::Shapes;
 
@@ -169,7 +169,7 @@ impl Incubator {
             if self.dish.is_asleep() {
                 if self.see_ships_off()? {
                     self.dish.start_tracing();
-                    return Ok(Ending::Recurs { since: since - STRIDE as i64, period: STRIDE as i64 });
+                    return Ok(Ending::Recurs { since, period: STRIDE as i64 });
                 }
             } else if self.time % LIFT_INTERVAL == 0 {
                 if self.time % PULSE_INTERVAL == 0 {
@@ -178,7 +178,7 @@ impl Incubator {
                         return Ok(ending);
                     }
                 }
-                self.fleet.lift_ships(&mut self.dish, &mut self.shapes, &self.lists, self.time)?;
+                self.lift_ships(Look::Quick)?;
             }
         }
     }
@@ -196,6 +196,10 @@ impl Incubator {
     fn stride(&mut self) -> Result<(), Spilled> {
         self.time += STRIDE as i64;
         self.dish.stride()
+    }
+
+    fn lift_ships(&mut self, look: Look) -> Result<(), Setback> {
+        self.fleet.lift_ships(&mut self.dish, &mut self.shapes, &self.lists, self.time, look)
     }
 
     /// Makes a stride, unless a ship has to be put back first.
@@ -231,7 +235,11 @@ impl Incubator {
     /// Takes the pulse, and if it has a rhythm, seeks a proof.
     fn follow_rhythm(&mut self, pulse: &mut Pulse) -> Result<Option<Ending>, Setback> {
         let Some(pulses) = pulse.rhythm_with(self.dish.activity(), self.time) else { return Ok(None) };
-        let since = self.time;
+        let (since, ships) = (self.time, self.fleet.len());
+        self.lift_ships(Look::Thorough)?;
+        if self.fleet.len() > ships {
+            return Ok(None);
+        }
         self.dish.mark();
         self.dish.start_tracing();
         while self.time < since + pulses as i64 * PULSE_INTERVAL * RHYTHMS_PER_PERIOD {
