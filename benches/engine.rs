@@ -4,7 +4,9 @@ use std::fs::File;
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput};
-use hashlife::{Control, Format, LoadOptions, Natural, Pattern, Rect, Resources, Transform, Universe};
+use hashlife::{
+    Census, CensusOptions, Control, Format, LoadOptions, Natural, Pattern, Rect, Resources, Transform, Universe,
+};
 
 fn options(rule: &str) -> LoadOptions {
     let rule = rule.parse().expect("a valid rule");
@@ -141,9 +143,22 @@ fn drawing(criterion: &mut Criterion) {
     }
 }
 
+/// It includes the trial for an explosive rule, and the exact lifespans of the longest-lived soups.
+fn census(criterion: &mut Criterion) {
+    const SOUPS: u64 = 5000;
+    let mut group = criterion.benchmark_group("census");
+    group.throughput(Throughput::Elements(SOUPS));
+    for (rule, symmetry) in [("Life", "C1"), ("Life", "D8_1"), ("Day & Night", "C1")] {
+        let options = CensusOptions::default().with_rule(rule.parse().expect("a valid rule"));
+        let empty = Census::new(options.with_symmetry(symmetry.parse().expect("a symmetry"))).expect("valid options");
+        let search = || empty.clone().search(0..SOUPS, Resources::default().with_threads(1), &Control::new());
+        group.bench_function(format!("{rule}/{symmetry}"), |bencher| bencher.iter(|| search().expect("a census")));
+    }
+}
+
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
-    for benchmarks in [kernel, interning, parsing, runs, identifying, editing] {
+    for benchmarks in [kernel, interning, parsing, runs, identifying, editing, census] {
         benchmarks(&mut criterion);
     }
     #[cfg(feature = "picture")]

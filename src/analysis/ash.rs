@@ -50,11 +50,16 @@ impl AshSearch {
     }
 
     pub fn attempt(&mut self, subject: &mut Subject<'_>) -> Result<Option<Ash>> {
+        let state = subject.advance_to(&self.state, self.next_time)?;
+        self.attempt_on(subject, state)
+    }
+
+    /// The same, given the pattern at the next time.
+    pub fn attempt_on(&mut self, subject: &mut Subject<'_>, state: State) -> Result<Option<Ash>> {
         /// A multiple of the periods of all common objects.
         const COMMON: u8 = 120;
         const SMALL_GAIN: u8 = 100;
-        let before = subject.population(&self.state);
-        self.state = subject.advance_to(&self.state, self.next_time)?;
+        let before = subject.population(&std::mem::replace(&mut self.state, state));
         let (now, later) = (subject.population(&self.state), subject.advance(&self.state, COMMON)?);
         let is_plainly_growing = now >= before * 3u8 / 2u8 + SMALL_GAIN;
         let is_due = self.round.is_multiple_of(Self::ROUNDS_PER_DOUBLING) && !is_plainly_growing;

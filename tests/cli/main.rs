@@ -1,6 +1,7 @@
 //! The command, end to end. The tests use a POSIX shell and signals.
 #![cfg(unix)]
 
+mod census;
 mod commands;
 mod docs;
 mod editing;

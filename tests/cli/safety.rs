@@ -8,7 +8,7 @@ use crate::{Folder, Run};
 /// Seeds explodes, so this never ends.
 const ENDLESS: &str = "exec hashlife advance acorn --rule Seeds --gens 2^50 --json --memory 256MiB";
 
-fn wait_until(child: &mut Child, condition: impl Fn() -> bool) {
+pub fn wait_until(child: &mut Child, condition: impl Fn() -> bool) {
     while !condition() {
         assert!(child.try_wait().unwrap().is_none(), "the run ended first");
         std::thread::sleep(Duration::from_millis(2));
@@ -20,7 +20,7 @@ fn a_draft_has_begun(folder: &Folder) -> bool {
     folder.names().iter().any(|name| name.ends_with(".tmp") && has_bytes(name))
 }
 
-fn signal(folder: &Folder, child: Child, name: &str) -> Run {
+pub fn signal(folder: &Folder, child: Child, name: &str) -> Run {
     folder.expect(0, &format!("kill -{name} {}", child.id()));
     child.wait_with_output().unwrap().into()
 }

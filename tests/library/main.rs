@@ -2,6 +2,7 @@
 
 mod algebra;
 mod analysis;
+mod census;
 mod drawings;
 mod engine;
 #[cfg(feature = "picture")]

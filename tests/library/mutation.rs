@@ -84,6 +84,16 @@ proptest! {
         }
     }
 
+    #[cfg(feature = "report")]
+    #[test]
+    fn a_damaged_census_is_refused_or_round_trips(bytes in mutated(&[include_bytes!("../fixtures/census.json"), include_bytes!("../fixtures/census-rule-file.json")])) {
+        if let Ok(census) = hashlife::Census::read(&bytes[..]).inspect_err(assert_safe_to_print) {
+            let mut file = Vec::new();
+            census.write(&mut file).unwrap();
+            prop_assert_eq!(hashlife::Census::read(&file[..]).unwrap(), census);
+        }
+    }
+
     #[test]
     fn a_damaged_number_is_refused_or_prints_as_itself(bytes in mutated(&[b"3*2^50+1_000", b"1,000,000-1e3", b"2^16384"])) {
         if let Ok(number) = String::from_utf8_lossy(&bytes).parse::<Natural>().inspect_err(assert_safe_to_print) {

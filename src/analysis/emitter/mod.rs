@@ -152,6 +152,11 @@ impl EmitterSearch {
 
     pub fn attempt(&mut self, subject: &mut Subject<'_>) -> Result<Option<Emitter>> {
         let state = subject.advance_to(&self.state, self.next_time)?;
+        self.attempt_on(subject, state)
+    }
+
+    /// The same, given the pattern at the next time.
+    pub fn attempt_on(&mut self, subject: &mut Subject<'_>, state: State) -> Result<Option<Emitter>> {
         let population = subject.population(&state);
         if population > subject.lists.max_cells.into() {
             return Err(Obstacle::TooLarge);

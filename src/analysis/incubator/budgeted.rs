@@ -36,7 +36,8 @@ fn study<T>(
     }
 }
 
-/// An emitter's population is watched for at most this share of the budget.
+/// A population is watched for at most so many generations in a row, or this share of the budget if that is more.
+const SAMPLES: i64 = 4096;
 const SAMPLES_PER_BUDGET: i64 = 256;
 
 /// What becomes of some cells, if that is proved by generation `budget`.
@@ -44,23 +45,23 @@ pub(super) fn fate(rule: &Rule, cells: &[(i64, i64)], budget: i64, control: &Con
     study(rule, cells, control, |subject| {
         let (mut state, mut growth) = (subject.start.clone(), Growth::default());
         let mut ash = AshSearch::new(&state);
-        let mut emitters = EmitterSearch::new(&state).with_most_samples(budget / SAMPLES_PER_BUDGET);
+        let mut emitters = EmitterSearch::new(&state).with_most_samples(SAMPLES.max(budget / SAMPLES_PER_BUDGET));
         while let time = ash.next_time().min(emitters.next_time())
             && time <= budget
         {
+            state = subject.advance_to(&state, time)?;
             if growth.is_due(time) {
-                state = subject.advance_to(&state, time)?;
                 growth.add(time, subject.population(&state).to_i64().unwrap_or(i64::MAX));
             }
             if growth.is_too_large() || growth.is_explosive() {
                 return Err(Obstacle::TooLarge);
             } else if time == ash.next_time() {
-                if let Some(ash) = ash.attempt(subject)? {
+                if let Some(ash) = ash.attempt_on(subject, state.clone())? {
                     return settled(&subject.lists, &mut subject.catalogue, &ash);
                 }
             } else if !growth.is_steady() {
                 emitters.pass();
-            } else if let Some(emitter) = emitters.attempt(subject)? {
+            } else if let Some(emitter) = emitters.attempt_on(subject, state.clone())? {
                 return Ok(Fate::Grows(emitter.kind(), emitter.motion()));
             }
         }

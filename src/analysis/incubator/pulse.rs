@@ -49,10 +49,10 @@ impl Growth {
         population > i128::from(Self::MOST_CELLS / 5) && 2 * population * then >= 3 * before * now
     }
 
-    /// Whether the last two intervals gained cells at rates that are within a quarter of each other.
+    /// Whether the last two intervals gained cells at rates that are within an eighth of each other.
     pub fn is_steady(&self) -> bool {
         let [a, b, c] = self.0.map(|(time, cells)| (i128::from(time), i128::from(cells)));
         let (earlier, later) = ((b.1 - a.1) * (c.0 - b.0), (c.1 - b.1) * (b.0 - a.0));
-        earlier > 0 && 4 * (later - earlier).abs() <= earlier
+        earlier > 0 && 8 * (later - earlier).abs() <= earlier
     }
 }

@@ -1,0 +1,108 @@
+//! `census`: resuming, merging, and the table.
+
+use crate::safety::{signal, wait_until};
+use crate::{Folder, Run};
+
+fn has(folder: &Folder, name: &str) -> bool {
+    folder.names().iter().any(|file| file == name)
+}
+
+#[test]
+fn a_search_that_was_killed_or_stopped_ends_as_an_unbroken_one() {
+    for (name, exit) in [("KILL", None), ("TERM", Some(130))] {
+        let folder = Folder::new();
+        let mut child = folder.start("exec hashlife census --soups 1e12 --seed a -o run.json");
+        wait_until(&mut child, || has(&folder, "run.json"));
+        assert_eq!(signal(&folder, child, name).exit, exit);
+        let saved = folder.expect(0, "cat run.json").json();
+        assert_eq!(saved["complete"], false);
+        let last_gap = saved["gaps"].as_array().unwrap().last().unwrap();
+        let soups = last_gap["first"].as_str().unwrap().parse::<u64>().unwrap() + 50;
+        let resumed = folder.expect(0, &format!("hashlife census --soups {soups} --seed a -o run.json"));
+        assert!(resumed.err.contains("resuming with"));
+        let unbroken = folder.expect(0, &format!("hashlife census --soups {soups} --seed a --json"));
+        assert_eq!(folder.read("run.json"), unbroken.out.as_bytes());
+    }
+}
+
+#[test]
+fn parts_merge_into_the_unbroken_search_and_gaps_are_named() {
+    let folder = Folder::new();
+    folder.expect(0, "for k in 0 100 200; do hashlife census --first $k --soups 100 -o $k.json.gz || exit; done");
+    let unbroken = folder.expect(0, "hashlife census --soups 300 --json").out;
+    let partial = folder.expect(0, "hashlife census --merge 200.json.gz 0.json.gz -o all.json --json");
+    assert!(partial.err.contains("leave out k_100 to k_199") && partial.json()["complete"] == false);
+    folder.expect(0, "hashlife census --merge all.json 100.json.gz -o all.json");
+    assert_eq!(folder.read("all.json"), unbroken.as_bytes());
+    assert_eq!(folder.expect(0, "gunzip -c *.gz | hashlife census --merge - --json").out, unbroken);
+    let overlap = folder.expect(2, "hashlife census --merge all.json 0.json.gz");
+    assert!(overlap.err.contains("0.json.gz: it overlaps the others: k_0 to k_99"), "{}", overlap.err);
+    assert!(folder.expect(2, "hashlife census --merge all.json --rule HighLife").err.contains("different rule"));
+}
+
+#[test]
+fn no_file_is_replaced_that_holds_something_else() {
+    let folder = Folder::new();
+    folder.expect(0, "echo notes > notes; touch a; hashlife census --soups 20 -o a; hashlife census --soups 9 -o b");
+    let before = (folder.read("a"), folder.read("notes"));
+    for (arguments, cause) in [
+        ("--soups 10 -o a", "besides these, such as k_10 to k_19"),
+        ("--soups 20 --seed x -o a", "different seed"),
+        ("--merge b -o a", "besides these"),
+        ("--soups 20 -o notes", "notes:1: this cannot be read as a census"),
+    ] {
+        let run = folder.expect(2, &format!("hashlife census {arguments}"));
+        assert!(run.err.contains(cause), "{}", run.err);
+    }
+    assert_eq!((folder.read("a"), folder.read("notes")), before);
+}
+
+#[test]
+fn a_search_whose_folder_has_gone_is_saved_in_the_working_one() {
+    let folder = Folder::new();
+    let mut child = folder.start("mkdir d; exec hashlife census --soups 1e12 -o d/run.json");
+    wait_until(&mut child, || folder.0.path().join("d/run.json").exists());
+    folder.expect(0, "mv d e");
+    assert!(signal(&folder, child, "INT").err.contains("saved as hashlife.census.json"));
+    folder.expect(0, "hashlife census --merge hashlife.census.json");
+}
+
+#[test]
+fn a_census_in_a_rule_file_merges_without_that_file() {
+    let folder = Folder::new();
+    let table = r"@RULE Lone\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:permute\n1000000000\n";
+    folder.expect(0, &format!("printf '{table}' > Lone.rule; hashlife census --soups 3 --rule Lone -o a"));
+    folder.expect(0, "sed s/1000000000/1100000000/ Lone.rule > new; mv new Lone.rule");
+    assert!(folder.expect(2, "hashlife census --soups 5 --rule Lone -o a").err.contains("also written Lone"));
+    assert_eq!(folder.expect(0, "rm Lone.rule; hashlife census --merge a --json").json()["rule"], "Lone");
+}
+
+#[test]
+fn the_rarest_can_come_first_and_each_sample_holds_its_object() {
+    let folder = Folder::new();
+    let Run { out, .. } = folder.expect(0, "hashlife census --soups 40 --symmetry D4_x1 --rarest-first");
+    let rows = Vec::from_iter(out.lines().skip_while(|line| !line.contains("Frequency")).skip(1));
+    let rarest = Vec::from_iter(rows[0].split_whitespace());
+    let [.., seed, apgcode] = rarest[..] else { panic!("{out}") };
+    let soup = folder.expect(0, &format!("hashlife soup --seed {seed} --symmetry D4_x1 | hashlife period - --json"));
+    assert_eq!((&soup.json()["census"][apgcode], rarest[0]), (&"1".into(), "1"));
+}
+
+#[test]
+fn a_time_limit_gives_what_was_done_and_bad_requests_are_refused() {
+    let folder = Folder::new();
+    assert_eq!(folder.expect(3, "hashlife census --soups 1e12 --timeout 0s --json").json()["complete"], false);
+    for (arguments, cause) in [
+        ("--soups 0", "at least 1"),
+        ("--soups 2^64", "less than 2^64"),
+        ("--soups 2 --first 2^64-2", "less than 2^64"),
+        ("--soups 1 --symmetry C3", "not a symmetry"),
+        ("--soups 1 --memory 10MiB", "96 MiB"),
+        ("--soups 1 --rule LifeHistory --keep-states", "two states"),
+        ("--merge a --seed b", "cannot be used with"),
+        ("--merge missing.json", "missing.json"),
+    ] {
+        let run = folder.expect(2, &format!("hashlife census {arguments}"));
+        assert!(run.err.contains(cause), "{}", run.err);
+    }
+}
