@@ -33,7 +33,7 @@ pub(crate) use motion::{Axis, Movement, Velocities};
 pub(crate) use planes::{Afterlife, MAX_PLANES};
 use program::Program;
 pub(crate) use program::Scratch;
-pub(crate) use stride::{MIDDLE, Outcome, STRIDE, Spread};
+pub(crate) use stride::{BEAT, MIDDLE, Outcome, STRIDE, Spread, Unrest};
 pub(crate) use tile::Stir;
 use vector::Vector;
 
@@ -262,10 +262,9 @@ impl Kernel {
         }
     }
 
-    /// Runs the [middle](MIDDLE) of the middle of nine squares, in reading order, for a [`STRIDE`]. It tells where
-    /// the restless cells are, unless there are none and nothing changed.
+    /// Runs the [middle](MIDDLE) of the middle of nine squares, in reading order, for a [`STRIDE`].
     #[inline]
-    pub fn stride(&self, around: &[&Plane; 9], outcome: &mut Outcome, scratch: &mut Scratch) -> Option<Spread> {
+    pub fn stride(&self, around: &[&Plane; 9], outcome: &mut Outcome, scratch: &mut Scratch) -> Unrest {
         match self.logic {
             Logic::Life => self.dispatch(stride::Stride::<true> { around, outcome }, scratch),
             _ => self.dispatch(stride::Stride::<false> { around, outcome }, scratch),

@@ -13,11 +13,13 @@ use crate::rule::Parity;
 pub(crate) const STRIDE: usize = 8;
 /// The side of the middle of a plane.
 pub(crate) const MIDDLE: usize = 64 - 2 * STRIDE;
+/// Restless cells are sought after so many generations, and stir the squares that are within so many cells.
+pub(crate) const BEAT: usize = 2;
 
 const MIDDLE_COLUMNS: u64 = ((1 << MIDDLE) - 1) << STRIDE;
-/// The columns of the middle that lie in the rim of the square to the west, and of that to the east.
-const WESTERN: u64 = ((1 << STRIDE) - 1) << STRIDE;
-const EASTERN: u64 = WESTERN << (MIDDLE - STRIDE);
+/// The columns of the middle that stir the square to the west, and that to the east.
+const WESTERN: u64 = ((1 << BEAT) - 1) << STRIDE;
+const EASTERN: u64 = WESTERN << (MIDDLE - BEAT);
 /// The lanes of the middle that lie in the rim of the square above, and of that below.
 const NORTHERN: usize = 1;
 const SOUTHERN: usize = 6;
@@ -32,16 +34,24 @@ const MIDDLE_MASK: [u64; 8] = {
 pub(crate) struct Spread {
     /// A bit for each column that has one.
     pub columns: u64,
-    /// The squares that have one in their middle or their rim.
+    /// The squares that have one in their middle, or within a [`BEAT`] of it.
     pub stir: Stir,
 }
 
-/// What a stride leaves of a square.
+/// What a stride leaves of a square. A cell is restless if it differs from a beat before, as no cell of a
+/// still life or a blinker does.
 #[derive(Clone, Copy)]
 pub(crate) struct Outcome {
     pub cells: Plane,
-    /// The cells that differ from two generations before, which those of still lifes and blinkers do not.
     pub restless: Plane,
+}
+
+/// Where a square had restless cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unrest {
+    /// At any beat but the last.
+    pub meanwhile: Stir,
+    pub finally: Spread,
 }
 
 /// See [`Kernel::stride`](super::Kernel::stride). Life is compiled apart, so that it stays in registers.
@@ -51,21 +61,24 @@ pub(super) struct Stride<'a, const IS_LIFE: bool> {
 }
 
 impl<const IS_LIFE: bool> Routine for Stride<'_, IS_LIFE> {
-    type Output = Option<Spread>;
+    type Output = Unrest;
 
     #[inline(always)]
-    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Option<Spread> {
+    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Unrest {
         let logic = if IS_LIFE { &Logic::Life } else { logic };
-        let mut restless = advance(logic, with_rim::<V>(self.around), STRIDE as u32 - 2, Parity::Even, scratch);
-        let cells = advance(logic, restless, 2, Parity::Even, scratch);
-        let mut changes = V::from_array([0; 8]);
-        for i in 0..8 {
-            let middle = cells[i].and(V::from_array(MIDDLE_MASK));
-            (self.outcome.cells.0[i], restless[i]) = (middle.to_array(), restless[i].xor(cells[i]));
-            changes = changes.or(middle.xor(V::from_array(self.around[4].0[i])));
+        let (mut before, mut meanwhile) = (with_rim::<V>(self.around), Gathered::new());
+        let mut cells = advance(logic, before, BEAT as u32, Parity::Even, scratch);
+        for _ in 1..STRIDE / BEAT {
+            for i in 0..8 {
+                meanwhile.add(i, cells[i].xor(before[i]));
+            }
+            (before, cells) = (cells, advance(logic, cells, BEAT as u32, Parity::Even, scratch));
         }
-        let spread = store_middle(&restless, &mut self.outcome.restless);
-        (spread.columns | changes.any_lane() != 0).then_some(spread)
+        for i in 0..8 {
+            self.outcome.cells.0[i] = cells[i].and(V::from_array(MIDDLE_MASK)).to_array();
+            before[i] = before[i].xor(cells[i]);
+        }
+        Unrest { meanwhile: meanwhile.spread().stir, finally: store_middle(&before, &mut self.outcome.restless) }
     }
 }
 
@@ -113,17 +126,47 @@ fn across<V: Vector>([west, centre, east]: [&Plane; 3], i: usize) -> V {
 
 #[inline(always)]
 fn store_middle<V: Vector>(cells: &Square<V>, target: &mut Plane) -> Spread {
-    let mut all = V::from_array([0; 8]);
-    for (rows, stored) in cells.iter().zip(&mut target.0) {
-        let middle = rows.and(V::from_array(MIDDLE_MASK));
-        (*stored, all) = (middle.to_array(), all.or(middle));
+    let mut gathered = Gathered::new();
+    for (i, (&rows, stored)) in cells.iter().zip(&mut target.0).enumerate() {
+        *stored = rows.and(V::from_array(MIDDLE_MASK)).to_array();
+        gathered.add(i, rows);
     }
-    let (columns, lanes) = (all.any_lane(), all.to_array());
-    let stir = stirred(lanes[NORTHERN]) | stirred(columns) << 3 | stirred(lanes[SOUTHERN]) << 6;
-    Spread { columns, stir: Stir(stir) }
+    gathered.spread()
 }
 
-/// Three bits, for the squares in a row that see any of some columns of the second.
+/// The unions of a square's first vectors, of its last, and of those between.
+struct Gathered<V> {
+    first: V,
+    between: V,
+    last: V,
+}
+
+impl<V: Vector> Gathered<V> {
+    #[inline(always)]
+    fn new() -> Self {
+        let none = V::from_array([0; 8]);
+        Self { first: none, between: none, last: none }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, i: usize, rows: V) {
+        match i {
+            ..BEAT => self.first = self.first.or(rows),
+            _ if i < 8 - BEAT => self.between = self.between.or(rows),
+            _ => self.last = self.last.or(rows),
+        }
+    }
+
+    #[inline(always)]
+    fn spread(&self) -> Spread {
+        let columns = self.first.or(self.between).or(self.last).and(V::from_array(MIDDLE_MASK)).any_lane();
+        let (top, bottom) = (self.first.to_array()[NORTHERN], self.last.to_array()[SOUTHERN]);
+        let stir = stirred(top & MIDDLE_COLUMNS) | stirred(columns) << 3 | stirred(bottom & MIDDLE_COLUMNS) << 6;
+        Spread { columns, stir: Stir(stir) }
+    }
+}
+
+/// Three bits, for the squares in a row that some columns of the second stir.
 #[inline(always)]
 fn stirred(columns: u64) -> u16 {
     u16::from(columns & WESTERN != 0) | u16::from(columns != 0) << 1 | u16::from(columns & EASTERN != 0) << 2

@@ -5,14 +5,15 @@
 //! dish's tiles overlap, so each runs for a whole [`STRIDE`] in registers, and they lie in a fixed
 //! square, so a neighbour is found by adding.
 //!
-//! A tile sleeps if it and its rim are as they were two generations ago. A difference from two generations
-//! before spreads by at most a cell in each, so it cannot cross the rim within a stride.
+//! A tile sleeps while no cell within two of it is restless, or differs from two generations before: it must
+//! then be the same again two generations on. A tile that runs tells which others its restless cells came that
+//! near to, and those run the same stride. All start from the cells as they were, so their order is free.
 
 use std::ops::Range;
 
 use super::island::Island;
 use super::sheet::{Place, SIDE, Sheet, TILES};
-use crate::kernel::{Kernel, Outcome, Plane, STRIDE, Scratch, Spread, ones};
+use crate::kernel::{BEAT, Kernel, Outcome, Plane, STRIDE, Scratch, Spread, Stir, Unrest, ones};
 use crate::rule::Law;
 
 /// Cells stay so many tiles clear of the sheet's edge, which leaves room to look around any of them.
@@ -40,17 +41,13 @@ impl Roll {
         &self.places[..self.len]
     }
 
-    fn contains(&self, place: Place) -> bool {
-        self.is_listed[place.index()]
-    }
-
     fn add(&mut self, place: Place) {
         self.places[self.len] = place;
         self.len += usize::from(!std::mem::replace(&mut self.is_listed[place.index()], true));
     }
 
-    fn add_stirred(&mut self, place: Place, spread: Spread) {
-        ones(spread.stir.0).for_each(|which| self.add(place.beside(which)));
+    fn add_stirred(&mut self, place: Place, stir: Stir) {
+        ones(stir.0).for_each(|which| self.add(place.beside(which)));
     }
 
     fn clear(&mut self) {
@@ -66,7 +63,7 @@ pub(crate) struct Dish {
     /// The columns and rows of all tiles that have ever had a cell.
     bounds: [Range<i64>; 2],
     awake: Roll,
-    /// The tiles that the last stride changed, with their restless cells, and in the same order, what it left.
+    /// The tiles that were restless in the last stride, with where they still are, and in the same order, what it left.
     changed: Vec<(Place, Spread)>,
     outcomes: Vec<Outcome>,
     /// Every cell that has lived in a traced stride, and the tiles that the first of those has reached.
@@ -129,7 +126,7 @@ impl Dish {
         self.make_room(left, top)?;
         self.make_room(right, bottom)?;
         cells.for_each(|(x, y)| self.cells.toggle(x, y));
-        let seeing = |first: i64, last: i64| (first - STRIDE as i64) / SIDE..=(last + STRIDE as i64) / SIDE;
+        let seeing = |first: i64, last: i64| (first - BEAT as i64) / SIDE..=(last + BEAT as i64) / SIDE;
         for row in seeing(top, bottom) {
             seeing(left, right).for_each(|column| self.awake.add(Place::new(column, row)));
         }
@@ -147,14 +144,31 @@ impl Dish {
 
     /// Advances by [`STRIDE`] generations.
     pub fn stride(&mut self) -> Result<(), Spilled> {
-        if self.outcomes.len() < self.awake.len {
-            self.outcomes.resize(self.awake.len, Outcome { cells: Plane::EMPTY, restless: Plane::EMPTY });
-        }
+        self.stride_and(|_, _| {})
+    }
+
+    /// The same, and adds its cells to the envelope. A tile that sleeps adds none that are new.
+    pub fn traced_stride(&mut self) -> Result<(), Spilled> {
+        self.stride_and(|dish, place| _ = dish.trace_tile(place, STRIDE))
+    }
+
+    /// `visit` sees each tile that runs, before any has changed.
+    fn stride_and(&mut self, mut visit: impl FnMut(&mut Self, Place)) -> Result<(), Spilled> {
         self.changed.clear();
-        for &place in self.awake.places() {
+        let mut rank = 0;
+        while let Some(&place) = self.awake.places().get(rank) {
+            if self.outcomes.len() == self.changed.len() {
+                self.outcomes.push(Outcome { cells: Plane::EMPTY, restless: Plane::EMPTY });
+            }
             let outcome = &mut self.outcomes[self.changed.len()];
-            let spread = self.kernel.stride(&self.cells.around(place), outcome, &mut self.scratch);
-            self.changed.extend(spread.map(|spread| (place, spread)));
+            let Unrest { meanwhile, finally } =
+                self.kernel.stride(&self.cells.around(place), outcome, &mut self.scratch);
+            if meanwhile.0 | finally.stir.0 != 0 {
+                self.changed.push((place, finally));
+            }
+            self.awake.add_stirred(place, meanwhile);
+            visit(self, place);
+            rank += 1;
         }
         self.awake.clear();
         for rank in 0..self.changed.len() {
@@ -164,7 +178,7 @@ impl Dish {
                 self.make_room(x, y)?;
             }
             *self.cells.plane_mut(place) = self.outcomes[rank].cells;
-            self.awake.add_stirred(place, spread);
+            self.awake.add_stirred(place, spread.stir);
         }
         Ok(())
     }
@@ -223,8 +237,8 @@ impl Dish {
         likeliest_first.all(|&place| self.cells.plane(place) == self.marked.plane(place))
     }
 
-    /// Starts an envelope, with the cells of the coming stride. Each descends from a live one by steps of one
-    /// cell, so the tiles that have any are found by spreading from those with live cells.
+    /// Starts an envelope, with the cells of this generation and the next. Each is next to a live one, so the
+    /// tiles that have any are found by spreading from those with live cells.
     pub fn start_tracing(&mut self) {
         self.envelope.clear();
         self.reached.clear();
@@ -232,21 +246,14 @@ impl Dish {
         inhabited.for_each(|&place| self.reached.add(place));
         let mut rank = 0;
         while let Some(&place) = self.reached.places().get(rank) {
-            let spread = self.trace_tile(place);
-            self.reached.add_stirred(place, spread);
+            let spread = self.trace_tile(place, BEAT);
+            self.reached.add_stirred(place, spread.stir);
             rank += 1;
         }
     }
 
-    /// Adds the coming stride to the envelope. A tile that sleeps does as it did in the last.
-    pub fn trace(&mut self) {
-        for rank in 0..self.awake.len {
-            self.trace_tile(self.awake.places()[rank]);
-        }
-    }
-
-    fn trace_tile(&mut self, place: Place) -> Spread {
-        let (mut traced, generations) = (Plane::EMPTY, if self.awake.contains(place) { STRIDE } else { 2 });
+    fn trace_tile(&mut self, place: Place, generations: usize) -> Spread {
+        let mut traced = Plane::EMPTY;
         let spread = self.kernel.envelope(&self.cells.around(place), generations, &mut traced, &mut self.scratch);
         if spread.columns != 0 {
             let envelope = self.envelope.plane_mut(place);

@@ -27,7 +27,10 @@ impl Island {
     pub(super) fn around(sheet: &Sheet, x: i64, y: i64) -> Option<Self> {
         let (left, top) = (x - SIDE / 2, y - ROWS as i64 / 2);
         let (mut rows, mut used) = ([0; ROWS], ROWS / 2..ROWS / 2 + 1);
-        rows[used.start] = Some(sheet.strip(left, y) & 1 << (SIDE / 2)).filter(|&cell| cell != 0)?;
+        // The window's live cells are read as far as they are near the rows in use.
+        let (mut live, mut read) = ([0; ROWS], used.clone());
+        live[used.start] = sheet.strip(left, y);
+        rows[used.start] = Some(live[used.start] & 1 << (SIDE / 2)).filter(|&cell| cell != 0)?;
         // Each row whose cells have grown claims what is near them, until none has.
         let mut grown = 1u64 << used.start;
         while grown != 0 {
@@ -36,9 +39,14 @@ impl Island {
                 return None;
             }
             (grown, used) = (grown & (grown - 1), used.start.min(row)..used.end.max(row + 1));
+            let wanted = used.start - NEAR..used.end + NEAR;
+            for unread in [wanted.start..read.start, read.end..wanted.end] {
+                unread.for_each(|row| live[row] = sheet.strip(left, top + row as i64));
+            }
+            read = wanted;
             let near = widened(widened(rows[row]));
             for other in row - NEAR..row + NEAR + 1 {
-                let claimed = near & sheet.strip(left, top + other as i64) & !rows[other];
+                let claimed = near & live[other] & !rows[other];
                 (rows[other], grown) = (rows[other] | claimed, grown | u64::from(claimed != 0) << other);
             }
         }

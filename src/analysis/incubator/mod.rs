@@ -202,19 +202,20 @@ impl Incubator {
         self.fleet.lift_ships(&mut self.dish, &mut self.shapes, &self.lists, self.time, look)
     }
 
-    /// Makes a stride, unless a ship has to be put back first.
-    fn stride_undisturbed(&mut self) -> Result<bool, Spilled> {
+    /// Puts back the ships that the coming stride could disturb, and tells whether there were any.
+    fn is_disturbed(&mut self) -> Result<bool, Spilled> {
         let ships = self.fleet.len();
         self.fleet.land_if_crowded(&mut self.dish, self.time)?;
-        if self.fleet.len() < ships { Ok(false) } else { self.stride().map(|()| true) }
+        Ok(self.fleet.len() < ships)
     }
 
     /// Runs a dish that recurs until its ships have left it, or else until one comes back.
     fn see_ships_off(&mut self) -> Result<bool, Spilled> {
         while !self.fleet.has_left(&self.dish, self.time) {
-            if !self.stride_undisturbed()? {
+            if self.is_disturbed()? {
                 return Ok(false);
             }
+            self.stride()?;
         }
         Ok(true)
     }
@@ -243,14 +244,15 @@ impl Incubator {
         self.dish.mark();
         self.dish.start_tracing();
         while self.time < since + pulses as i64 * PULSE_INTERVAL * RHYTHMS_PER_PERIOD {
-            if !self.stride_undisturbed()? {
+            if self.is_disturbed()? {
                 return Ok(None);
             }
+            self.time += STRIDE as i64;
+            self.dish.traced_stride()?;
             if self.dish.is_as_marked() {
                 let ending = Ending::Recurs { since, period: self.time - since };
                 return Ok(self.see_ships_off()?.then_some(ending));
             }
-            self.dish.trace();
         }
         let examined = self.examine()?.inspect_err(|&wait| pulse.wait_until(self.time + wait.max(self.time)));
         Ok(examined.ok().map(Ending::Examined))
