@@ -79,7 +79,7 @@ impl Census {
         self.search_in_stages(soups, resources, control, |_| Ok(()))
     }
 
-    /// The same, with a call after each batch of soups, which is a few times a second. An error from it ends
+    /// The same, with a call after each batch of soups, which is about twice a second for each thread. An error from it ends
     /// the search.
     pub fn search_in_stages(
         &mut self,

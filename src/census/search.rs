@@ -17,8 +17,8 @@ use crate::resources::Resources;
 /// With room for the tiles and the shapes that are known.
 const MEMORY_PER_THREAD: u64 = INCUBATOR_MEMORY + (32 << 20);
 /// A thread takes at most so many soups at once, and hands in what it has after so long.
-const LARGEST_SHARE: u64 = 4096;
-const LONGEST_BATCH: Duration = Duration::from_millis(250);
+const LARGEST_SHARE: u64 = 8192;
+const LONGEST_BATCH: Duration = Duration::from_millis(500);
 /// A rule is explosive if more than a quarter of so many soups are.
 const TRIAL_SOUPS: u64 = 32;
 const MOST_EXPLOSIONS: u64 = TRIAL_SOUPS / 4;

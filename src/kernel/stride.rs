@@ -40,9 +40,8 @@ pub(crate) struct Spread {
 
 /// What a stride leaves of a square. A cell is restless if it differs from a beat before, as no cell of a
 /// still life or a blinker does.
-#[derive(Clone, Copy)]
 pub(crate) struct Outcome {
-    pub cells: Plane,
+    pub cells: Box<Plane>,
     pub restless: Plane,
 }
 

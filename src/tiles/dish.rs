@@ -63,7 +63,7 @@ pub(crate) struct Dish {
     /// The columns and rows of all tiles that have ever had a cell.
     bounds: [Range<i64>; 2],
     awake: Roll,
-    /// The tiles that were restless in the last stride, with where they still are, and in the same order, what it left.
+    /// The tiles that were restless in the last stride, with where they still are, and in the same order, those cells.
     changed: Vec<(Place, Spread)>,
     outcomes: Vec<Outcome>,
     /// Every cell that has lived in a traced stride, and the tiles that the first of those has reached.
@@ -158,7 +158,7 @@ impl Dish {
         let mut rank = 0;
         while let Some(&place) = self.awake.places().get(rank) {
             if self.outcomes.len() == self.changed.len() {
-                self.outcomes.push(Outcome { cells: Plane::EMPTY, restless: Plane::EMPTY });
+                self.outcomes.push(Outcome { cells: Box::new(Plane::EMPTY), restless: Plane::EMPTY });
             }
             let outcome = &mut self.outcomes[self.changed.len()];
             let Unrest { meanwhile, finally } =
@@ -177,7 +177,7 @@ impl Dish {
                 let (x, y) = place.cell(STRIDE, STRIDE);
                 self.make_room(x, y)?;
             }
-            *self.cells.plane_mut(place) = self.outcomes[rank].cells;
+            std::mem::swap(self.cells.plane_mut(place), &mut self.outcomes[rank].cells);
             self.awake.add_stirred(place, spread.stir);
         }
         Ok(())
@@ -192,7 +192,7 @@ impl Dish {
     pub fn list_small_stirs(&self, width: u32, cells: &mut Vec<(i64, i64)>) {
         for (&(place, Spread { columns, .. }), outcome) in self.changed.iter().zip(&self.outcomes) {
             if columns != 0 && columns >> columns.trailing_zeros() >> width == 0 {
-                cells.extend(born(outcome).any_cell().map(|(x, y)| place.cell(x, y)));
+                cells.extend(self.born(place, outcome).any_cell().map(|(x, y)| place.cell(x, y)));
             }
         }
     }
@@ -200,8 +200,12 @@ impl Dish {
     /// Lists every such cell.
     pub fn list_stirs(&self, cells: &mut Vec<(i64, i64)>) {
         for (&(place, _), outcome) in self.changed.iter().zip(&self.outcomes) {
-            born(outcome).for_each_cell(|x, y| cells.push(place.cell(x, y)));
+            self.born(place, outcome).for_each_cell(|x, y| cells.push(place.cell(x, y)));
         }
+    }
+
+    fn born(&self, place: Place, outcome: &Outcome) -> Plane {
+        outcome.restless.combine(self.cells.plane(place), |restless, cells| restless & cells)
     }
 
     /// Whether some columns and rows have more than so many live cells.
@@ -229,7 +233,7 @@ impl Dish {
     /// Remembers the present cells.
     pub fn mark(&mut self) {
         self.marked.clear();
-        self.cells.places().iter().for_each(|&place| *self.marked.plane_mut(place) = *self.cells.plane(place));
+        self.cells.places().iter().for_each(|&place| **self.marked.plane_mut(place) = *self.cells.plane(place));
     }
 
     pub fn is_as_marked(&self) -> bool {
@@ -257,7 +261,7 @@ impl Dish {
         let spread = self.kernel.envelope(&self.cells.around(place), generations, &mut traced, &mut self.scratch);
         if spread.columns != 0 {
             let envelope = self.envelope.plane_mut(place);
-            *envelope = envelope.combine(&traced, |before, traced| before | traced);
+            **envelope = envelope.combine(&traced, |before, traced| before | traced);
         }
         spread
     }
@@ -277,10 +281,6 @@ impl Dish {
         }
         Some(())
     }
-}
-
-fn born(outcome: &Outcome) -> Plane {
-    outcome.restless.combine(&outcome.cells, |restless, cells| restless & cells)
 }
 
 #[cfg(test)]

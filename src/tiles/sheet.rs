@@ -59,21 +59,21 @@ fn tile_of(position: i64) -> i64 {
 
 /// Cells lie at coordinates from 0 up, each in the middle of a plane.
 pub(super) struct Sheet {
-    /// For each place, the position of its plane. The first plane stays empty, and stands for all that are not made.
-    slots: Box<[u16; TILES * TILES]>,
-    planes: Vec<Plane>,
-    /// Those that have a plane, in the order of the planes.
+    planes: Box<[Option<Box<Plane>>; TILES * TILES]>,
+    /// Those that have a plane.
     places: Vec<Place>,
+    /// Planes that were used before, with whatever they then held.
+    #[expect(clippy::vec_box, reason = "they move in and out as pointers")]
+    spare: Vec<Box<Plane>>,
 }
 
 impl Sheet {
     pub fn new() -> Self {
-        Self { slots: Box::new([0; TILES * TILES]), planes: vec![Plane::EMPTY], places: Vec::new() }
+        Self { planes: Box::new([const { None }; _]), places: Vec::new(), spare: Vec::new() }
     }
 
     pub fn clear(&mut self) {
-        self.places.drain(..).for_each(|place| self.slots[place.index()] = 0);
-        self.planes.truncate(1);
+        self.spare.extend(self.places.drain(..).filter_map(|place| self.planes[place.index()].take()));
     }
 
     pub fn places(&self) -> &[Place] {
@@ -81,25 +81,28 @@ impl Sheet {
     }
 
     pub fn has(&self, place: Place) -> bool {
-        self.slots[place.index()] != 0
+        self.planes[place.index()].is_some()
     }
 
+    #[inline]
     pub fn plane(&self, place: Place) -> &Plane {
-        &self.planes[usize::from(self.slots[place.index()])]
+        self.planes[place.index()].as_deref().unwrap_or(&Plane::EMPTY)
     }
 
+    #[inline]
     pub fn around(&self, place: Place) -> [&Plane; 9] {
-        std::array::from_fn(|which| self.plane(place.beside(which)))
+        [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|which| self.plane(place.beside(which)))
     }
 
     /// Makes the plane if need be.
-    pub fn plane_mut(&mut self, place: Place) -> &mut Plane {
-        if !self.has(place) {
-            self.slots[place.index()] = self.planes.len() as u16;
-            self.planes.push(Plane::EMPTY);
+    #[inline]
+    pub fn plane_mut(&mut self, place: Place) -> &mut Box<Plane> {
+        self.planes[place.index()].get_or_insert_with(|| {
             self.places.push(place);
-        }
-        &mut self.planes[usize::from(self.slots[place.index()])]
+            let mut plane = self.spare.pop().unwrap_or_else(|| Box::new(Plane::EMPTY));
+            *plane = Plane::EMPTY;
+            plane
+        })
     }
 
     pub fn toggle(&mut self, x: i64, y: i64) {
@@ -121,7 +124,9 @@ impl Sheet {
         for (place, cells) in
             [(place, cells << skipped), (place.beside(EAST), cells >> (MIDDLE + STRIDE - skipped) << STRIDE)]
         {
-            *self.planes[usize::from(self.slots[place.index()])].row_mut(in_plane(y)) &= !cells;
+            if let Some(plane) = &mut self.planes[place.index()] {
+                *plane.row_mut(in_plane(y)) &= !cells;
+            }
         }
     }
 

@@ -47,6 +47,9 @@ const MAX_TILES: usize = 2048;
 const MAX_SHIPS: usize = 512;
 const MAX_EXAMINATIONS: u32 = 3;
 
+/// A dish that falls asleep later than this gives a bound on the lifespan that is close enough as it is.
+const LONGEST_SHORT_LIFE: i64 = 1024;
+
 pub(crate) type Apgcode = Arc<str>;
 
 /// What becomes of a pattern.
@@ -149,8 +152,8 @@ impl Incubator {
     /// Whether a pattern is seen to equal its final objects, run backwards, after a whole number of strides.
     fn is_ash_at(&mut self, cells: &[(i64, i64)], time: i64) -> Result<bool, Setback> {
         let Ending::Recurs { since, period } = self.run_in_dish(cells)? else { return Ok(false) };
-        if since <= time {
-            return Ok(true);
+        if since <= time || (period == STRIDE as i64 && since > LONGEST_SHORT_LIFE) {
+            return Ok(since <= time);
         }
         (0..(time - self.time).rem_euclid(period)).step_by(STRIDE).try_for_each(|_| self.dish.stride())?;
         let ash = self.cells(time);
