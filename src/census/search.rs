@@ -19,7 +19,8 @@ const MEMORY_PER_THREAD: u64 = INCUBATOR_MEMORY + (32 << 20);
 /// A thread takes at most so many soups at once, and hands in what it has after so long.
 const LARGEST_SHARE: u64 = 8192;
 const LONGEST_BATCH: Duration = Duration::from_millis(500);
-/// A rule is explosive if more than a quarter of so many soups are.
+/// A rule is explosive if more than a quarter of so many soups explode by this time, whatever the budget.
+const TRIAL_GENERATIONS: u64 = 1 << 17;
 const TRIAL_SOUPS: u64 = 32;
 const MOST_EXPLOSIONS: u64 = TRIAL_SOUPS / 4;
 
@@ -50,7 +51,7 @@ impl<'a> Search<'a> {
 
     /// Refuses an explosive rule. It tries the same soups whichever are wanted, so all parts of a search agree.
     pub fn check_stability(&self) -> Result<()> {
-        let (mut worker, mut tried, mut exploded) = (Worker::new(self), 0, 0);
+        let (mut worker, mut tried, mut exploded) = (Worker::new(self, TRIAL_GENERATIONS), 0, 0);
         while tried - exploded < TRIAL_SOUPS - MOST_EXPLOSIONS {
             worker.lay_out(tried);
             (tried, exploded) = (tried + 1, exploded + u64::from(worker.incubator.explodes(&worker.cells)?));
@@ -70,7 +71,7 @@ impl<'a> Search<'a> {
             let (sender, batches) = mpsc::sync_channel(self.threads as usize);
             for sender in vec![sender; self.threads as usize] {
                 thread::Builder::new().spawn_scoped(scope, move || {
-                    let mut worker = Worker::new(self);
+                    let mut worker = Worker::new(self, self.options.max_generations());
                     while let Some(batch) = worker.next_batch().transpose() {
                         let is_stopped = batch.is_err();
                         if sender.send(batch).is_err() || is_stopped {
@@ -109,8 +110,8 @@ struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    fn new(search: &'a Search<'a>) -> Self {
-        let incubator = Incubator::new(search.options.rule(), search.options.max_generations(), search.control);
+    fn new(search: &'a Search<'a>, budget: u64) -> Self {
+        let incubator = Incubator::new(search.options.rule(), budget, search.control);
         Self { search, incubator, share: 0..0, cells: Vec::new() }
     }
 
@@ -123,6 +124,8 @@ impl<'a> Worker<'a> {
             let Some(share) = self.search.take_share() else { return Ok(None) };
             self.share = share;
         }
+        // A stop loses the batch in hand, so batches shorten as a deadline nears.
+        let length = self.search.control.time_left().map_or(LONGEST_BATCH, |left| LONGEST_BATCH.min(left / 4));
         let (first, started) = (self.share.start, Instant::now());
         let (mut findings, mut settled) = (Findings::default(), Vec::new());
         while let Some(soup) = self.share.next() {
@@ -136,7 +139,7 @@ impl<'a> Worker<'a> {
                 Fate::Grows(kind, motion) => drop(findings.growing.insert(soup, (kind, motion))),
                 Fate::Unresolved => drop(findings.unresolved.insert(soup)),
             }
-            if started.elapsed() > LONGEST_BATCH {
+            if started.elapsed() > length {
                 break;
             }
         }

@@ -89,6 +89,12 @@ fn the_rarest_can_come_first_and_each_sample_holds_its_object() {
 }
 
 #[test]
+fn the_headline_tells_of_soups_that_added_nothing_and_a_seed_that_ends_in_a_digit_gets_a_note() {
+    let run = Folder::new().expect(0, "hashlife census --soups 3 --seed 42 --max-gens 1");
+    assert!(run.out.starts_with("3 soups, apart from 3 unresolved, left no objects.") && run.err.contains("42_"));
+}
+
+#[test]
 fn a_time_limit_gives_what_was_done_and_bad_requests_are_refused() {
     let folder = Folder::new();
     assert_eq!(folder.expect(3, "hashlife census --soups 1e12 --timeout 0s --json").json()["complete"], false);

@@ -62,6 +62,26 @@ fn it_agrees_with_identify_in_every_symmetry() {
 }
 
 #[test]
+fn a_ship_that_bounces_between_two_still_lifes_is_an_oscillator() {
+    // Its period of 240 has it in the fleet, and the dish asleep, whenever a pulse is due.
+    let rule = "MAPAEACUISUImAAgACAAAAAAAAAAAAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAACAAAAAgAAAgIAAAIAAAA";
+    assert_agrees_soup_by_soup(&options(rule, "2x128"), [77_093, 97_994]);
+}
+
+#[test]
+fn each_symmetry_lays_out_its_soup_as_it_always_will() {
+    // Each of these soups is lifelib's, mirrored.
+    let expected = [
+        123468, 1977436, 2170491, 2215441, 2982096, 3374696, 390870, 417693, 105120, 2861496, 3151602, 3339176,
+        2816208, 3184583, 2462112, 2878489, 311849, 791870, 2638368, 8681259,
+    ];
+    let soup = |symmetry| Pattern::symmetric_soup("k_0", symmetry, &Default::default()).unwrap();
+    let moment = |soup: Pattern| soup.cells(2048).unwrap().iter().map(|(x, y)| (x + 1).pow(2) * (y + 3)).sum::<i64>();
+    assert_eq!(Vec::from_iter(SoupSymmetry::all().map(soup).map(moment)), expected);
+    assert_eq!(soup(SoupSymmetry::default()), Pattern::soup("k_0", 16, 16, 0.5, &Default::default()).unwrap());
+}
+
+#[test]
 fn a_soup_that_grows_is_listed_and_adds_nothing() {
     let found = census(&CensusOptions::default(), GROWER..GROWER + 1);
     assert_eq!((found.growing()[0].kind, found.objects().len()), (Kind::Puffer, 0));
@@ -119,7 +139,7 @@ fn what_cannot_be_counted_is_refused() {
         (options("Star Wars", "C1"), "two states"),
         (options("B3/S23:T64,64", "C1"), "unbounded"),
         (options("B2/S34H", "C4_1"), "lacks the symmetry C4_1; it allows C1, C2_1"),
-        (options("Seeds", "C1"), "explosive"),
+        (options("Coral", "C1").with_max_generations(10), "explosive"),
         (life.clone().with_seed("a\nb"), "control character"),
         (life.clone().with_seed("k".repeat(257)), "256 bytes"),
         (life.with_max_generations(0), "from 1 to 2^40"),

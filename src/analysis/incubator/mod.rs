@@ -155,35 +155,37 @@ impl Incubator {
         if since <= time || (period == STRIDE as i64 && since > LONGEST_SHORT_LIFE) {
             return Ok(since <= time);
         }
-        (0..(time - self.time).rem_euclid(period)).step_by(STRIDE).try_for_each(|_| self.dish.stride())?;
+        (0..(time - self.time).rem_euclid(period)).step_by(STRIDE).try_for_each(|_| self.stride())?;
         let ash = self.cells(time);
         self.sow(cells)?;
-        (0..time).step_by(STRIDE).try_for_each(|_| self.dish.stride())?;
+        (0..time).step_by(STRIDE).try_for_each(|_| self.stride())?;
         Ok(self.cells(time) == ash)
     }
 
     fn run_in_dish(&mut self, cells: &[(i64, i64)]) -> Result<Ending, Setback> {
         self.sow(cells)?;
-        let (mut pulse, mut growth) = (Pulse::default(), Growth::default());
-        loop {
+        let (mut pulse, mut growth, mut next_pulse) = (Pulse::default(), Growth::default(), PULSE_INTERVAL);
+        while self.time < LONGEST_STAY.min(self.budget) {
             self.fleet.land_if_crowded(&mut self.dish, self.time)?;
             self.stride()?;
             let since = self.time;
-            if self.dish.is_asleep() {
-                if self.see_ships_off()? {
-                    self.dish.start_tracing();
-                    return Ok(Ending::Recurs { since, period: STRIDE as i64 });
+            if self.dish.is_asleep() && self.see_ships_off()? {
+                self.dish.start_tracing();
+                return Ok(Ending::Recurs { since, period: STRIDE as i64 });
+            }
+            // Seeing ships off may have taken it past the time.
+            if self.time >= next_pulse {
+                self.check_limits(&pulse, &mut growth)?;
+                if let Some(ending) = self.follow_rhythm(&mut pulse)? {
+                    return Ok(ending);
                 }
-            } else if self.time % LIFT_INTERVAL == 0 {
-                if self.time % PULSE_INTERVAL == 0 {
-                    self.check_limits(&pulse, &mut growth)?;
-                    if let Some(ending) = self.follow_rhythm(&mut pulse)? {
-                        return Ok(ending);
-                    }
-                }
+                next_pulse = (self.time / PULSE_INTERVAL + 1) * PULSE_INTERVAL;
+            }
+            if self.time % LIFT_INTERVAL == 0 {
                 self.lift_ships(Look::Quick)?;
             }
         }
+        Err(Setback::Unusual)
     }
 
     /// Starts afresh, with some cells in the middle of a tile.
@@ -196,9 +198,14 @@ impl Incubator {
         self.dish.toggle(cells.iter().map(|&(x, y)| (x + dx, y + dy)))
     }
 
-    fn stride(&mut self) -> Result<(), Spilled> {
+    fn stride(&mut self) -> Result<(), Setback> {
+        self.dish.stride()?;
+        self.count_stride()
+    }
+
+    fn count_stride(&mut self) -> Result<(), Setback> {
         self.time += STRIDE as i64;
-        self.dish.stride()
+        if self.time % PULSE_INTERVAL == 0 { self.lists.control.check().map_err(Setback::Stopped) } else { Ok(()) }
     }
 
     fn lift_ships(&mut self, look: Look) -> Result<(), Setback> {
@@ -213,7 +220,7 @@ impl Incubator {
     }
 
     /// Runs a dish that recurs until its ships have left it, or else until one comes back.
-    fn see_ships_off(&mut self) -> Result<bool, Spilled> {
+    fn see_ships_off(&mut self) -> Result<bool, Setback> {
         while !self.fleet.has_left(&self.dish, self.time) {
             if self.is_disturbed()? {
                 return Ok(false);
@@ -224,12 +231,11 @@ impl Incubator {
     }
 
     fn check_limits(&self, pulse: &Pulse, growth: &mut Growth) -> Result<(), Setback> {
-        self.lists.control.check().map_err(Setback::Stopped)?;
         if growth.is_due(self.time) {
             growth.add(self.time, self.dish.population() as i64);
         }
         let is_small = self.dish.tiles() <= MAX_TILES && self.fleet.len() <= MAX_SHIPS && !growth.is_too_large();
-        match is_small && self.time <= LONGEST_STAY.min(self.budget) && pulse.failures < MAX_EXAMINATIONS {
+        match is_small && pulse.failures < MAX_EXAMINATIONS {
             _ if growth.is_explosive() => Err(Setback::Explosive),
             true => Ok(()),
             false => Err(Setback::Unusual),
@@ -250,8 +256,8 @@ impl Incubator {
             if self.is_disturbed()? {
                 return Ok(None);
             }
-            self.time += STRIDE as i64;
             self.dish.traced_stride()?;
+            self.count_stride()?;
             if self.dish.is_as_marked() {
                 let ending = Ending::Recurs { since, period: self.time - since };
                 return Ok(self.see_ships_off()?.then_some(ending));

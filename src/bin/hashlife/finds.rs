@@ -34,9 +34,14 @@ fn total(objects: &[CensusEntry]) -> u128 {
 fn summary(census: &Census, objects: &[CensusEntry]) -> Text {
     let (options, mut text) = (census.options(), Text::default());
     let (soups, kinds) = (counted(census.soups(), "soup"), counted(objects.len(), "kind"));
+    let uncounted = [(census.growing().len(), "growing"), (census.unresolved().len(), "unresolved")];
+    let uncounted =
+        uncounted.iter().filter(|(count, _)| *count > 0).map(|(count, state)| format!("{} {state}", grouped(count)));
+    let apart = Some(Vec::from_iter(uncounted).join(" and ")).filter(|list| !list.is_empty());
+    let apart = apart.map(|list| format!(", apart from {list},")).unwrap_or_default();
     text.headline(match total(objects) {
-        0 => format!("{soups} left no objects to count."),
-        total => format!("{soups} left {} of {kinds}.", counted(total, "object")),
+        0 => format!("{soups}{apart} left no objects."),
+        total => format!("{soups}{apart} left {} of {kinds}.", counted(total, "object")),
     });
     text.row("Rule", options.rule()).row("Symmetry", options.symmetry());
     text.row("Soups", or_none(seeds(census, census.ranges()), "\n"));

@@ -27,7 +27,7 @@ pub struct Args {
     /// Add up these saved parts of one search, or show one; - is standard input
     #[arg(long, value_name = "FILE", group = "task", num_args = 1.., conflicts_with_all = ["seed", "first", "symmetry", "max_gens"])]
     merge: Vec<PathBuf>,
-    /// What each soup's seed starts with; its number follows
+    /// What each soup's seed starts with, such as ada_; its number follows
     #[arg(long, value_name = "ROOT", default_value = "k_", allow_negative_numbers = true)]
     seed: String,
     /// The number of the first soup
@@ -117,6 +117,11 @@ fn search(
     let options = CensusOptions::default().with_rule(context.rule(None)?.unwrap_or_default()).with_seed(&args.seed);
     let options = options.with_symmetry(args.symmetry).with_max_generations(args.max_gens);
     let fresh = Census::new(options.clone())?;
+    if args.seed.ends_with(|last: char| last.is_ascii_digit()) {
+        let (seed, first) = (&args.seed, options.seed_of(args.first));
+        context
+            .note(format!("the first soup's seed is {first}, which other seeds may share; {seed}_ would be its own"));
+    }
     let saved = output.as_ref().map(|output| output.saved(&options, std::slice::from_ref(&soups))).transpose()?;
     let mut census = saved.flatten().unwrap_or(fresh);
     let (before, started) = (census.soups(), Instant::now());
