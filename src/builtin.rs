@@ -1,5 +1,7 @@
 //! The classic patterns of the `patterns` folder, built into the library.
 
+use crate::error::Result;
+use crate::format::LoadOptions;
 use crate::pattern::Pattern;
 
 macro_rules! files {
@@ -46,7 +48,37 @@ const FILES: &[(&str, &str)] = files![
     "replicator"
 ];
 
+fn is_apgcode(text: &str) -> bool {
+    let prefix = text
+        .split_once('_')
+        .and_then(|(prefix, _)| ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind)));
+    prefix.is_some_and(|number| number.parse::<u64>().is_ok()) && !text.contains(['.', '/', '\n'])
+}
+
 impl Pattern {
+    /// The pattern that an apgcode or a built-in name stands for, or `None` if the text is neither. In a name,
+    /// case, spaces, hyphens and underscores do not count.
+    ///
+    /// ```
+    /// use hashlife::Pattern;
+    ///
+    /// let named = |name| Pattern::from_name(name, &Default::default());
+    /// assert_eq!(named("R Pentomino").transpose()?, Pattern::builtin("r-pentomino"));
+    /// assert_eq!(named("xs4_33").transpose()?, Pattern::builtin("block"));
+    /// assert!(named("3o!").is_none());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn from_name(name: &str, options: &LoadOptions) -> Option<Result<Self>> {
+        fn letters(name: &str) -> impl Iterator<Item = char> {
+            name.chars().filter(|character| !"-_ ".contains(*character)).map(|letter| letter.to_ascii_lowercase())
+        }
+        if is_apgcode(name) {
+            return Some(Self::from_apgcode(name, options));
+        }
+        let (_, text) = Self::builtins().find(|(known, _)| letters(known).eq(letters(name)))?;
+        Some(Self::read(text.as_bytes(), options))
+    }
+
     /// A classic pattern by its short name, such as `gun` or `acorn`, with the default options.
     ///
     /// ```

@@ -13,8 +13,9 @@
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
-//! A [`Census`] adds up what random soups leave. [`Resources`] limits memory and threads, [`Control`]
-//! stops and watches a computation, and [`Oracle`] is a naive engine to check against.
+//! A [`Census`] adds up what random soups leave. [`Resources`] limits memory and threads, a [`Workspace`]
+//! shares one limit among many patterns, [`Control`] stops and watches a computation, and [`Oracle`] is a naive
+//! engine to check against.
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
@@ -46,10 +47,12 @@ mod search;
 mod soup;
 mod space;
 mod step;
+mod steps;
 mod store;
 mod tiles;
 mod tree;
 mod universe;
+mod workspace;
 
 pub use analysis::{Analysis, Fraction, Kind, Motion, Objects, Searched};
 pub use census::{Census, CensusEntry, CensusOptions, GrowingSoup, LongLivedSoup};
@@ -69,4 +72,6 @@ pub use resources::Resources;
 pub use rule::{Background, Rule};
 pub use search::{Diff, Found, Leeway, Mapping, Sighting};
 pub use soup::SoupSymmetry;
+pub use steps::Steps;
 pub use universe::{Stats, Universe};
+pub use workspace::{Loan, Workspace};

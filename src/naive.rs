@@ -54,7 +54,7 @@ fn neighbourhood((x, y): Cell) -> [Cell; 9] {
 impl Oracle {
     /// Starts from a pattern, unless it has too many cells to hold one by one.
     pub fn new(pattern: &Pattern) -> Result<Self> {
-        let (rule, resources) = (pattern.rule().clone(), pattern.space.resources);
+        let (rule, resources) = (pattern.rule().clone(), pattern.space.resources());
         let mut origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
         if let Some(grid) = rule.grid() {
             origin.x = grid.columns().map_or(origin.x, |columns| columns.start.into());

@@ -1,8 +1,8 @@
 //! What patterns share: one store and one stepper, for one rule.
 //!
 //! The RESULTs in a store make sense only to the stepper that made them, so the two never part.
-//! Locks are taken in one order: stores by their addresses, and a store before its stepper. None is
-//! held while a caller's closure runs.
+//! Locks are taken in one order: a workspace's turn, stores by their addresses, and a store before its
+//! stepper. None is held while a caller's closure runs.
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
@@ -13,10 +13,12 @@ use crate::rule::Rule;
 use crate::step::Stepper;
 use crate::store::Store;
 use crate::tree::Tree;
+use crate::workspace::{Ledger, Workspace};
 
 pub(crate) struct Space {
     pub rule: Rule,
-    pub resources: Resources,
+    /// The workspace whose memory limit it shares, unless it has its own.
+    pub workspace: Option<Workspace>,
     store: RwLock<Store>,
     /// Made when first needed, since it compiles the rule.
     stepper: OnceLock<Mutex<Stepper>>,
@@ -25,7 +27,12 @@ pub(crate) struct Space {
 impl Space {
     /// For a store that has no RESULTs yet.
     pub fn new(store: Store, rule: Rule) -> Self {
-        Self { rule, resources: store.resources(), store: RwLock::new(store), stepper: OnceLock::new() }
+        Self { rule, workspace: None, store: RwLock::new(store), stepper: OnceLock::new() }
+    }
+
+    /// No lock on the store may be held.
+    pub fn resources(&self) -> Resources {
+        self.store().resources()
     }
 
     pub fn store(&self) -> RwLockReadGuard<'_, Store> {
@@ -36,6 +43,36 @@ impl Space {
         self.store.write().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// It must be held while the store may grow.
+    fn turn(&self) -> Option<MutexGuard<'_, Ledger>> {
+        self.workspace.as_ref().map(|workspace| workspace.turn_of(self))
+    }
+
+    /// The store, once the stepper has let go of what it keeps between stages.
+    fn rested(&self) -> RwLockWriteGuard<'_, Store> {
+        let mut store = self.store_mut();
+        if self.stepper.get().is_some() {
+            self.stepper().rest(&mut store);
+        }
+        store
+    }
+
+    /// Frees its tiles and its threads.
+    pub fn rest(&self) {
+        drop(self.rested());
+    }
+
+    /// Frees all that its patterns do not need, and returns the bytes that are left.
+    pub fn slim(&self) -> u64 {
+        let mut store = self.rested();
+        store.slim();
+        store.footprint()
+    }
+
+    pub fn limit_to(&self, resources: Resources) {
+        self.rested().limit_to(resources);
+    }
+
     pub fn stepper(&self) -> MutexGuard<'_, Stepper> {
         let stepper = self.stepper.get_or_init(|| Mutex::new(Stepper::new(&self.rule)));
         stepper.lock().unwrap_or_else(PoisonError::into_inner)
@@ -43,7 +80,7 @@ impl Space {
 
     /// Does some work with the store and the stepper to itself.
     pub fn run<T>(&self, work: impl FnOnce(&mut Store, &mut Stepper) -> T) -> T {
-        let mut store = self.store_mut();
+        let (_turn, mut store) = (self.turn(), self.store_mut());
         work(&mut store, &mut self.stepper())
     }
 
@@ -54,7 +91,7 @@ impl Space {
         work: impl FnOnce(&mut Store) -> Result<T, E>,
     ) -> Result<T, E> {
         control.map_or(Ok(()), Control::check)?;
-        let mut store = self.store_mut();
+        let (_turn, mut store) = (self.turn(), self.store_mut());
         store.tidy();
         store.obey(control.cloned());
         let outcome = work(&mut store);
@@ -88,6 +125,7 @@ impl Space {
         if std::ptr::eq(self, home) {
             return Ok(tree.clone());
         }
+        let _turn = self.turn();
         let (mut store, from) = self.in_order(Self::store_mut, home);
         store.obey(control.cloned());
         let copy = store.retrying(|store| tree.copied(&from, store));

@@ -40,7 +40,7 @@ impl Subject<'_> {
         let (rule, start) = (pattern.rule(), pattern.state.clone());
         let origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
         let law = rule.law();
-        let lists = ListRule::new(law, law.parity(&start.generation), pattern.space.resources.memory());
+        let lists = ListRule::new(law, law.parity(&start.generation), pattern.space.resources().memory());
         pattern.space.run(|store, stepper| {
             work(&mut Subject { store, stepper, rule, start, origin, lists, catalogue: Catalogue::default() })
         })

@@ -66,6 +66,9 @@ pub struct GrowingSoup {
 }
 
 impl Census {
+    /// The bytes of the memory limit that each thread of a search needs.
+    pub const MEMORY_PER_THREAD: u64 = search::MEMORY_PER_THREAD;
+
     /// A census of no soups yet. It fails if the options break a limit that they state.
     pub fn new(options: CensusOptions) -> Result<Self> {
         options.check()?;
@@ -74,7 +77,7 @@ impl Census {
 
     /// Adds those of some soups that it lacks. After a stop it keeps what was done, and the same call goes on.
     ///
-    /// Each thread needs 96 MiB of the memory. A rule in which over a quarter of soups explode is refused.
+    /// Each thread needs [96 MiB](Self::MEMORY_PER_THREAD) of the memory. A rule in which over a quarter of soups explode is refused.
     pub fn search(&mut self, soups: Range<u64>, resources: Resources, control: &Control) -> Result<()> {
         self.search_in_stages(soups, resources, control, |_| Ok(()))
     }
@@ -90,7 +93,7 @@ impl Census {
     ) -> Result<()> {
         let (options, wanted) = (self.options.clone(), self.done.missing_from(&soups));
         let search = search::Search::new(&options, wanted, self.findings.last_ranked(), resources, control)?;
-        self.span = hull(self.span.clone(), &soups);
+        self.ask_for(&soups);
         if self.soups() == 0 && !soups.is_empty() {
             search.check_stability()?;
         }
@@ -100,6 +103,11 @@ impl Census {
             control.report_fraction(1.0 - missing as f64 / (soups.end - soups.start) as f64);
             stage(self).map(|()| self.findings.last_ranked())
         })
+    }
+
+    /// Notes that some soups are wanted, so that they are among its [`gaps`](Self::gaps) until they are added.
+    pub fn ask_for(&mut self, soups: &Range<u64>) {
+        self.span = hull(self.span.clone(), soups);
     }
 
     /// Adds another part of the same search. It fails, and changes nothing, if their options differ or they
@@ -129,7 +137,7 @@ impl Census {
             )));
         }
         self.add(other.ranges(), &other.findings)?;
-        self.span = hull(self.span.clone(), &other.span);
+        self.ask_for(&other.span);
         Ok(())
     }
 
@@ -159,7 +167,12 @@ impl Census {
 
     /// The soups that it lacks, from the first that any of its searches asked for to the last.
     pub fn gaps(&self) -> Vec<Range<u64>> {
-        self.done.missing_from(&self.span)
+        self.missing_from(&self.span)
+    }
+
+    /// Those of some soups that it lacks, in order.
+    pub fn missing_from(&self, soups: &Range<u64>) -> Vec<Range<u64>> {
+        self.done.missing_from(soups)
     }
 
     /// What the soups that settled left: the commonest first, and then by apgcode.

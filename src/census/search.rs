@@ -15,7 +15,7 @@ use crate::error::{Error, Result, Stop};
 use crate::resources::Resources;
 
 /// With room for the tiles and the shapes that are known.
-const MEMORY_PER_THREAD: u64 = INCUBATOR_MEMORY + (32 << 20);
+pub(super) const MEMORY_PER_THREAD: u64 = INCUBATOR_MEMORY + (32 << 20);
 /// A thread takes at most so many soups at once, and hands in what it has after so long.
 const LARGEST_SHARE: u64 = 8192;
 const LONGEST_BATCH: Duration = Duration::from_millis(500);

@@ -129,7 +129,7 @@ impl Checkpoint {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(source),
             file => file?,
         };
-        let options = LoadOptions::default().with_resources(source.space.resources).with_control(control.clone());
+        let options = LoadOptions::default().with_resources(source.space.resources()).with_control(control.clone());
         let (rule, description) = (source.rule().clone(), source.description.clone());
         drop(source);
         let saved = Pattern::read(file, &LoadOptions { expected_rule: Some(rule.clone()), ..options })?;

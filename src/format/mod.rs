@@ -12,6 +12,7 @@ mod life106;
 mod lines;
 mod macrocell;
 mod mcell;
+mod pack;
 mod picture;
 pub(crate) mod rle;
 mod rule_file;
@@ -124,7 +125,7 @@ impl Pattern {
         let cells = apgcode::decode(code)?;
         let (width, height) =
             cells.iter().fold((0, 0), |(width, height), &(x, y)| (width.max(x + 1), height.max(y + 1)));
-        let mut pattern = Self::painted(width, height, options, |canvas| {
+        let mut pattern = Self::painted(width, height, options, |canvas, _| {
             cells.iter().try_for_each(|&(x, y)| canvas.paint(x.into(), y.into(), 1))
         })?;
         Arc::make_mut(&mut pattern.description).name = Some(code.to_owned());
@@ -136,13 +137,13 @@ impl Pattern {
         width: i64,
         height: i64,
         options: &LoadOptions,
-        paint: impl FnOnce(&mut Canvas<'_>) -> Result<()>,
+        paint: impl FnOnce(&mut Canvas<'_>, &Rule) -> Result<()>,
     ) -> Result<Self> {
         let (mut store, header) = (Store::new(options.resources)?, Header::new(options)?);
         let rule = header.effective_rule();
         let origin = rule.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
-        let mut canvas = Canvas::new(&mut store, &origin.unwrap_or_default());
-        paint(&mut canvas)?;
+        let mut canvas = Canvas::new(&mut store, &origin.unwrap_or_default()).with_planes(rule.planes());
+        paint(&mut canvas, &rule)?;
         let tree = canvas.finish()?;
         Ok(Self { notes: header.notes, ..Self::new(store, State { tree, generation: 0u8.into() }, rule)? })
     }
@@ -150,7 +151,7 @@ impl Pattern {
 
 fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
     let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options)?);
-    let (syntax, titles) = sniff::sniff(lines)?;
+    let (syntax, titles) = sniff::sniff(lines, header.effective_rule().has_many_states())?;
     if let Some(title) = titles.first() {
         header.note(format!("the text above the pattern, from {}, was read as a comment", quote(title)));
     }

@@ -112,6 +112,15 @@ impl Opening {
         Ok(opening)
     }
 
+    /// The only line, if it is like `A2BC!`. Under two states that would be taken for a title.
+    fn lone_row_of_states(&self) -> Option<Start> {
+        let texts = self.held.iter().map(|line| line.text.trim_ascii()).enumerate();
+        let mut filled = texts.filter(|(_, text)| !text.is_empty() && !is_comment(text));
+        let (place, text) = filled.next().filter(|_| filled.next().is_none())?;
+        let is_in_runs = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'A'..=b'X' | b'p'..=b'y');
+        text.strip_suffix(b"!")?.iter().all(is_in_runs).then_some((Syntax::Rle, place))
+    }
+
     /// Where the pattern starts, if no line names its format.
     fn guess(&self) -> Option<Start> {
         let texts: Vec<String> = self.held.iter().map(|line| decode(line.text.trim_ascii())).collect();
@@ -168,9 +177,10 @@ fn drawing_start(rows: &[Row<'_>], body: Option<Start>) -> Option<usize> {
 
 /// Finds the format, and leaves `lines` at the pattern's first line or comment. Also returns the
 /// titles: the lines above that belong to no format.
-pub(super) fn sniff(lines: &mut Lines<'_>) -> Result<(Syntax, Vec<String>)> {
+pub(super) fn sniff(lines: &mut Lines<'_>, has_many_states: bool) -> Result<(Syntax, Vec<String>)> {
     let opening = Opening::read(lines)?;
-    let start = opening.announcement.or_else(|| opening.guess());
+    let start = opening.announcement.or_else(|| opening.lone_row_of_states().filter(|_| has_many_states));
+    let start = start.or_else(|| opening.guess());
     let Opening { held, bytes, announcement, .. } = opening;
     let above = &held[..start.map_or(held.len(), |(_, start)| start + 1)];
     let is_code = |text: &[u8]| (!is_comment(text) || text.starts_with(b"#!/")) && is_source_code(&decode(text));

@@ -96,6 +96,34 @@ impl Integer {
     pub fn to_i64(&self) -> Option<i64> {
         self.0.to_i64()
     }
+
+    /// The value, unless it is negative.
+    pub fn to_natural(&self) -> Option<Natural> {
+        self.0.to_biguint().map(Natural)
+    }
+
+    /// The number whose two's complement has these bytes, the lowest first. As when it is parsed, its magnitude
+    /// is at most 2^16384.
+    ///
+    /// ```
+    /// use hashlife::Integer;
+    ///
+    /// assert_eq!(Integer::from_le_bytes(&[0, 255])?, (-256).into());
+    /// assert_eq!(Integer::from(128).to_le_bytes(), [128, 0]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn from_le_bytes(bytes: &[u8]) -> Result<Self> {
+        let value = BigInt::from_signed_bytes_le(bytes);
+        match within_limit(value.magnitude()) {
+            true => Ok(Self(value)),
+            false => Err(Error::too_large(format!("the number is past the limit of 2^{MAX_LOG2}"))),
+        }
+    }
+
+    /// The bytes that [`from_le_bytes`](Self::from_le_bytes) takes.
+    pub fn to_le_bytes(&self) -> Vec<u8> {
+        self.0.to_signed_bytes_le()
+    }
 }
 
 /// A number of any size as a double, and the power of two by which that falls short.

@@ -176,7 +176,7 @@ impl Pattern {
     pub fn first_cells(&self, limit: usize) -> Result<Vec<(Integer, Integer)>> {
         const CELL_BYTES: u64 = 128;
         let count = self.population().to_u64().map_or(limit as u64, |cells| cells.min(limit as u64));
-        if count.saturating_mul(CELL_BYTES) > self.space.resources.memory() {
+        if count.saturating_mul(CELL_BYTES) > self.space.resources().memory() {
             return Err(Error::OutOfMemory);
         }
         let cells = self.edit(|store| Ok(self.state.tree.first_cells(store, limit)?))?;
@@ -242,6 +242,14 @@ pub(crate) fn other_background() -> Error {
 #[derive(Clone, Debug)]
 pub struct Components {
     rest: Option<Pattern>,
+}
+
+impl Components {
+    /// Lets `control` stop the search for the rest, in place of the pattern's own.
+    #[must_use]
+    pub fn with_control(self, control: Control) -> Self {
+        Self { rest: self.rest.map(|rest| rest.with_control(control)) }
+    }
 }
 
 impl Iterator for Components {

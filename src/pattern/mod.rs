@@ -94,7 +94,7 @@ impl Pattern {
 
     /// Whether another pattern may want its store.
     pub(crate) fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.space) > 1
+        Arc::strong_count(&self.space) > 1 || self.space.workspace.is_some()
     }
 
     fn check_on_grid(&self, tree: &Tree) -> Result<()> {
@@ -131,7 +131,7 @@ impl Pattern {
 
     /// The same, in a rule whose grid holds the cells.
     pub(crate) fn copied_under(&self, rule: Rule) -> Result<Self> {
-        let mut store = Store::new(self.space.resources)?;
+        let mut store = Store::new(self.space.resources())?;
         let tree = self.state.tree.copied(&self.store(), &mut store)?;
         let state = State { tree, generation: self.state.generation.clone() };
         Ok(Self { space: Arc::new(Space::new(store, rule)), state, ..self.clone() })
@@ -145,6 +145,31 @@ impl Pattern {
     /// The generation: the file's, plus all that it has been advanced.
     pub fn generation(&self) -> Natural {
         Natural(self.state.generation.clone())
+    }
+
+    /// Whether it has no cells.
+    pub fn is_empty(&self) -> bool {
+        self.state.tree.is_empty()
+    }
+
+    /// Whether another has the same cells in the same places, on the same background and under a rule that runs
+    /// alike. Unlike `==`, it ignores the generation and how the rule is spelled.
+    ///
+    /// ```
+    /// let (block, later): (hashlife::Pattern, _) = ("2o$2o!".parse()?, "#CXRLE Gen=9\n2o$2o!".parse()?);
+    /// assert!(block != later && block.has_same_cells(&later));
+    /// assert_eq!(block.hash_of_cells(), later.hash_of_cells());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn has_same_cells(&self, other: &Self) -> bool {
+        self.rule().runs_like(other.rule())
+            && self.background() == other.background()
+            && self.space.holds_the_same(&self.state.tree, &other.space, &other.state.tree)
+    }
+
+    /// A hash that is equal for patterns with the [same cells](Self::has_same_cells). It may differ between releases.
+    pub fn hash_of_cells(&self) -> u64 {
+        self.state.tree.digest(&self.store())
     }
 
     /// The number of cells.

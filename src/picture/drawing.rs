@@ -118,7 +118,7 @@ impl Drawing {
     pub fn write(&mut self, mut out: impl Write) -> Result<()> {
         let Self { reel, medium, layout, page, latest } = self;
         let (figure, out) = (&reel.figure, &mut out);
-        let memory = reel.first.space.resources.memory();
+        let memory = reel.first.space.resources().memory();
         let palette = &Palette::new(figure.theme, reel.first.rule(), layout.cell.is_some());
         let mut camera = Camera::new(layout, memory);
         camera.palette = Some(palette.clone()).filter(|palette| page.is_some() && palette.of_states.is_some());

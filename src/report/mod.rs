@@ -1,4 +1,4 @@
-//! The command's JSON reports, as [`serde`] types.
+//! The command's reports: as [`serde`] types for JSON, and as a [`Summary`] for people.
 //!
 //! Every integer about a pattern is a decimal string, since most outgrow a double. A key that does not
 //! apply is left out. `docs/commands.md` describes the keys.
@@ -12,18 +12,23 @@
 //! ```
 
 mod census;
+mod finds;
+mod identity;
 mod period;
 mod search;
 mod state;
+mod summary;
 mod values;
 
 use serde::Serialize;
 
 pub use crate::num::digits::{counted, grouped};
 pub use census::CensusReport;
+pub use finds::{ObjectTable, listed_seeds};
 pub use period::PeriodReport;
 pub use search::{DiffReport, FindReport};
 pub use state::{CompareReport, StateReport};
+pub use summary::{Summary, point, rectangle};
 
 /// It would change only if a key changed its meaning.
 const SCHEMA: u32 = 1;

@@ -66,6 +66,11 @@ impl Resources {
         *AVAILABLE.get_or_init(system::available_memory)
     }
 
+    /// The highest limit that is safe. Past what the system can give, a job would be killed and not told.
+    pub fn most_memory() -> u64 {
+        Self::available_memory() / 8 * 7
+    }
+
     /// The threads to start. More than one for each core would only wait for each other.
     pub(crate) fn workers(&self) -> usize {
         self.threads.min(self.cores)

@@ -50,7 +50,7 @@ impl Rule {
     /// By state, those that its file gives.
     pub(crate) fn given_colours(&self) -> &[Option<Rgb>] {
         match &self.origin {
-            Origin::File { colours } => colours,
+            Origin::File { colours, .. } => colours,
             Origin::Notation { .. } => &[],
         }
     }

@@ -71,12 +71,13 @@ pub struct Rule {
     annotation: Option<Annotation>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Origin {
     /// `ring` has the bits of the cells that the notation counts as neighbours.
     Notation { ring: usize },
     /// It has been given case by case, perhaps with colours for some states.
-    File { colours: Arc<[Option<Rgb>]> },
+    /// `section` is the text that gave the cases, if there was any.
+    File { colours: Arc<[Option<Rgb>]>, section: Option<Arc<str>> },
 }
 
 /// A two-state rule, as a notation gives it.
@@ -173,8 +174,34 @@ impl Rule {
         } else {
             (Table::default(), Family::Tabulated(Arc::new(transitions)))
         };
-        let origin = Origin::File { colours: colours.into() };
+        let origin = Origin::File { colours: colours.into(), section: None };
         Ok(Self { name: name.to_owned(), table, family, origin, ..Self::default() })
+    }
+
+    /// The same rule from a file, with the text of the section that defined it.
+    pub(crate) fn defined_by(mut self, text: &str) -> Self {
+        if let Origin::File { section, .. } = &mut self.origin {
+            *section = Some(text.into());
+        }
+        self
+    }
+
+    /// A rule file that gives this rule again, the grid aside, unless its name is enough.
+    pub(crate) fn as_file(&self) -> Option<String> {
+        let Origin::File { colours, section } = &self.origin else { return None };
+        let section = match section {
+            Some(section) => section.to_string(),
+            None if self.has_many_states() => return None,
+            None => self.table.as_section(),
+        };
+        let line = |(state, colour): (usize, &Option<Rgb>)| colour.map(|[r, g, b]| format!("{state} {r} {g} {b}\n"));
+        let colours = String::from_iter(colours.iter().enumerate().filter_map(line));
+        Some(format!("@RULE {}\n{section}@COLORS\n{colours}", self.name))
+    }
+
+    /// Whether nothing tells the two apart, their colours included.
+    pub(crate) fn is_identical(&self, other: &Self) -> bool {
+        self == other && self.origin == other.origin
     }
 
     /// The number of states, from 2 to 256. A History rule has 2 [unless all are kept](Self::with_all_states).
@@ -279,7 +306,7 @@ impl Rule {
     /// The same rule, as a file of this name would give it.
     #[cfg(feature = "report")]
     pub(crate) fn named_as_file(self, name: &str) -> Self {
-        Self { name: name.to_owned(), origin: Origin::File { colours: [].into() }, ..self }
+        Self { name: name.to_owned(), origin: Origin::File { colours: [].into(), section: None }, ..self }
     }
 
     /// Whether its cells are known by their states' numbers, and not as alive or dead.

@@ -37,6 +37,18 @@ pub(crate) fn transform(neighbourhood: usize, symmetry: Symmetry) -> usize {
 pub(crate) struct Table([u64; 8]);
 
 impl Table {
+    /// The `@TABLE` section of a rule file that gives it.
+    pub fn as_section(&self) -> String {
+        /// The centre, and then clockwise from the north.
+        const ORDER: [usize; 9] = [CENTRE, 128, 64, 8, 1, 2, 4, 32, 256];
+        let digit = |alive: bool| if alive { '1' } else { '0' };
+        let case = |cells: usize| {
+            ORDER.into_iter().map(move |bit| digit(cells & bit != 0)).chain([digit(self.get(cells)), '\n'])
+        };
+        let cases = String::from_iter((0..=ALL_ALIVE).flat_map(case));
+        format!("@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n{cases}")
+    }
+
     pub fn from_fn(mut alive: impl FnMut(usize) -> bool) -> Self {
         let mut words = [0; 8];
         for neighbourhood in 0..=ALL_ALIVE {

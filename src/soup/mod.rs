@@ -49,7 +49,7 @@ impl Pattern {
             0.5 => u64::from(next().reverse_bits()) & ((1 << cells) - 1),
             _ => (0..cells).map(|x| u64::from(u32::from(u16::from_be_bytes([next(), next()])) < threshold) << x).sum(),
         };
-        let mut soup = Self::painted(width as i64, height as i64, options, |canvas| {
+        let mut soup = Self::painted(width as i64, height as i64, options, |canvas, _| {
             let mut places = (0..height).flat_map(|y| (0..width).step_by(8).map(move |x| (x, y)));
             places.try_for_each(|(x, y)| {
                 // Small soups are never stopped.
@@ -76,7 +76,7 @@ impl Pattern {
         let mut cells = Vec::new();
         symmetry.lay_out(seed, &mut cells);
         let ([left, top], [width, height]) = symmetry.extent();
-        let mut soup = Self::painted(width, height, options, |canvas| {
+        let mut soup = Self::painted(width, height, options, |canvas, _| {
             cells.iter().try_for_each(|&(x, y)| canvas.paint((x - left).into(), (y - top).into(), 1))
         })?;
         symmetry.check_kept_by(soup.rule())?;

@@ -118,6 +118,12 @@ impl Stepper {
         }
     }
 
+    /// Lets go of the board, the layers and the threads that it keeps for the next stage.
+    pub fn rest(&mut self, store: &mut Store) {
+        (self.laid, self.splits, self.team) = Default::default();
+        store.take_back();
+    }
+
     /// The methods that have finished a stage, and the time spent on each.
     pub fn methods(&self) -> impl Iterator<Item = (Method, Duration)> {
         self.timesheet.used()

@@ -16,6 +16,11 @@ pub(super) struct Counts {
     pub leaves: usize,
 }
 
+impl Counts {
+    /// Small enough that a tiny job touches few pages.
+    pub const INITIAL: Self = Self { branches: 2048, leaves: 256 };
+}
+
 /// The bytes for nodes, and what a node costs.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
@@ -47,10 +52,10 @@ impl Budget {
         Branch::BYTES + self.annex
     }
 
-    /// Small enough that a tiny job touches few pages.
     pub fn initial_capacity(self) -> Option<Counts> {
-        let sizes = (0..7).map(|halvings| Counts { branches: 2048 >> halvings, leaves: 256 >> halvings });
-        sizes.into_iter().find(|&counts| self.cost(counts) <= self.bytes)
+        let Counts { branches, leaves } = Counts::INITIAL;
+        let mut sizes = (0..7).map(|halvings| Counts { branches: branches >> halvings, leaves: leaves >> halvings });
+        sizes.find(|&counts| self.cost(counts) <= self.bytes)
     }
 
     /// The most of each kind that fit alone.
@@ -59,7 +64,7 @@ impl Budget {
         Counts { branches: most(Branch::BYTES), leaves: most(Leaf::BYTES) }
     }
 
-    fn cost(self, counts: Counts) -> u64 {
+    pub fn cost(self, counts: Counts) -> u64 {
         counts.branches as u64 * self.branch_bytes() as u64 + counts.leaves as u64 * Leaf::BYTES as u64
     }
 

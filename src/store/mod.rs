@@ -10,6 +10,7 @@ mod collect;
 mod index;
 mod node;
 mod region;
+mod share;
 mod stack;
 mod table;
 mod thrift;
@@ -58,6 +59,8 @@ pub(crate) struct Store {
     /// Lets a long operation on trees be stopped.
     control: Option<Control>,
     operations: u16,
+    /// Its lengths and its number of roots when it was last slimmed.
+    slimmed: Option<(Counts, usize)>,
 }
 
 impl Store {
@@ -76,6 +79,7 @@ impl Store {
             peak_bytes: 0,
             control: None,
             operations: 0,
+            slimmed: None,
         })
     }
 

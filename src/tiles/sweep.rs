@@ -23,15 +23,32 @@ const BLOCK: usize = 64;
 /// Threads for boards. They are started when first needed, and sleep between uses. They hold
 /// no state that a panic could break.
 #[derive(Default)]
-pub(crate) struct Team(AssertUnwindSafe<Option<ThreadPool>>);
+pub(crate) struct Team {
+    pool: AssertUnwindSafe<Option<ThreadPool>>,
+    /// The process that started them.
+    process: u32,
+}
 
 impl Team {
     /// `None` if the system refuses the threads.
     pub(super) fn pool(&mut self, threads: usize) -> Option<&ThreadPool> {
-        if self.0.is_none() {
-            *self.0 = ThreadPoolBuilder::new().num_threads(threads).build().ok();
+        self.disown_if_forked();
+        if self.pool.is_none() {
+            (*self.pool, self.process) =
+                (ThreadPoolBuilder::new().num_threads(threads).build().ok(), std::process::id());
         }
-        self.0.as_ref()
+        self.pool.as_ref()
+    }
+
+    /// The child of a fork has the pool but not its threads, and would wait for them for ever.
+    fn disown_if_forked(&mut self) {
+        std::mem::forget(self.pool.take_if(|_| self.process != std::process::id()));
+    }
+}
+
+impl Drop for Team {
+    fn drop(&mut self) {
+        self.disown_if_forked();
     }
 }
 

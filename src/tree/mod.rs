@@ -8,6 +8,7 @@ mod canvas;
 mod combine;
 mod convolve;
 mod density;
+mod digest;
 mod edit;
 mod fingerprint;
 mod first;

@@ -9,6 +9,7 @@ mod engine;
 mod figures;
 mod formats;
 mod mutation;
+mod packs;
 mod pictures;
 mod rule_files;
 mod rules;
@@ -17,6 +18,7 @@ mod sets;
 mod states;
 mod strategies;
 mod tables;
+mod workspace;
 
 use hashlife::{Control, LoadOptions, Natural, Oracle, Pattern, Resources, Universe};
 use proptest::test_runner::{Config, RngSeed};

@@ -264,3 +264,14 @@ fn recurrence_and_search_tell_states_apart() {
     let ship = Universe::new("x = 0, y = 0, rule = /2/3\nBA$BA!".parse().unwrap()).identify(&Control::new()).unwrap();
     assert_eq!((ship.motion.unwrap().speed().unwrap(), ship.apgcode), ("c orthogonal".into(), None));
 }
+
+#[test]
+fn one_row_of_states_needs_no_header_under_a_rule_that_has_them() {
+    let options = hashlife::LoadOptions::default().with_rule("WireWorld".parse().unwrap());
+    for (text, states) in
+        [("BA3C!", [2, 1, 3, 3, 3]), ("#C A wire.\nC.A.C!\n", [3, 0, 1, 0, 3]), ("ABABA!", [1, 2, 1, 2, 1])]
+    {
+        let row = Pattern::read(text.as_bytes(), &options).unwrap();
+        assert_eq!(row, Pattern::from_rows(5, &states, &options).unwrap(), "{text}");
+    }
+}

@@ -26,8 +26,7 @@ impl Context {
         spare_addresses();
         let (interrupt, defaults) = (Control::new(), Resources::default());
         let control = options.timeout.map_or(interrupt.clone(), |timeout| interrupt.with_timeout(timeout));
-        // Past what the system can give, the job would be killed and not told.
-        let most = Resources::available_memory() / 8 * 7;
+        let most = Resources::most_memory();
         let memory = options.memory.unwrap_or(defaults.memory());
         let resources = defaults
             .with_memory(memory.min(most))

@@ -80,15 +80,12 @@ pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, cont
     } else {
         match open(argument, control) {
             Ok(file) if is_standard_stream(argument) || !argument.is_dir() => Pattern::read(file, options),
-            _ if is_apgcode(&shown) && !argument.is_file() => Pattern::from_apgcode(&shown, options),
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-            _ => {
-                let (name, text) = builtin(&shown).ok_or_else(|| not_found(argument))?;
-                if argument.extension().is_some() {
-                    context.note(format!("there is no file {shown}, so this is the built-in pattern `{name}`"));
-                }
-                Pattern::read(text.as_bytes(), options)
-            }
+            Err(error) if argument.is_file() => Err(error.into()),
+            opened => match (named(argument, options, context), opened) {
+                (Some(named), _) => named,
+                (None, Err(error)) if error.kind() != ErrorKind::NotFound => Err(error.into()),
+                (None, _) => return Err(not_found(argument)),
+            },
         }
     };
     let mut pattern = loaded.map_err(|error| Failure::about(&shown, error))?;
@@ -101,17 +98,15 @@ fn is_rle(argument: &Path) -> bool {
     argument.to_string_lossy().trim_end().ends_with('!') && !argument.exists()
 }
 
-fn is_apgcode(text: &str) -> bool {
-    let prefix = text
-        .split_once('_')
-        .and_then(|(prefix, _)| ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind)));
-    prefix.is_some_and(|number| number.parse::<u64>().is_ok()) && !text.contains(['.', '/'])
-}
-
-fn builtin(text: &str) -> Option<(&'static str, &'static str)> {
-    let plain = |name: &str| name.to_ascii_lowercase().replace(['-', '_', ' '], "");
-    let wanted = plain(text.to_ascii_lowercase().trim_end_matches(".rle"));
-    Pattern::builtins().find(|(name, _)| plain(name) == wanted)
+/// An apgcode or a built-in name, which may have `.rle` after it.
+fn named(argument: &Path, options: &LoadOptions, context: &Context) -> Option<hashlife::Result<Pattern>> {
+    let text = argument.to_string_lossy();
+    Pattern::from_name(&text, options).or_else(|| {
+        let name = text.to_ascii_lowercase().strip_suffix(".rle")?.to_owned();
+        let builtin = Pattern::from_name(&name, options)?;
+        context.note(format!("there is no file {text}, so this is the built-in pattern `{name}`"));
+        Some(builtin)
+    })
 }
 
 fn not_found(path: &Path) -> Failure {

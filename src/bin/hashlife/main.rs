@@ -4,8 +4,6 @@ mod commands;
 mod console;
 mod context;
 mod failure;
-mod finds;
-mod identity;
 mod input;
 mod options;
 mod output;

@@ -20,6 +20,8 @@ const LARGEST_FILE: usize = 64 << 20;
 struct Sections<'a> {
     lines: Lines<'a>,
     bytes: usize,
+    /// The section so far, without its comments.
+    text: String,
 }
 
 impl Sections<'_> {
@@ -36,6 +38,7 @@ impl Sections<'_> {
             }
             let text = decode(line.text.split(|&byte| byte == b'#').next().unwrap_or_default());
             if !text.trim().is_empty() {
+                self.text.extend([text.trim(), "\n"]);
                 return Ok(Some(text.trim().to_owned()));
             }
         }
@@ -46,7 +49,9 @@ impl Sections<'_> {
     fn heading(&mut self) -> Result<Option<Vec<u8>>> {
         while self.line()?.is_some() {}
         let heading = self.lines.next()?.map(|line| line.split(|&byte| byte == b'#').next().unwrap_or(line));
-        Ok(heading.map(|line| line.trim_ascii().to_vec()))
+        let heading = heading.map(|line| line.trim_ascii().to_vec());
+        self.text = decode(heading.as_deref().unwrap_or_default()) + "\n";
+        Ok(heading)
     }
 }
 
@@ -60,13 +65,16 @@ struct Contents {
     name: Option<String>,
     /// With the line at which they start.
     transitions: Option<(u64, Transitions)>,
+    /// The section that gave those.
+    section: String,
     /// The numbers on each line.
     colours: Option<Vec<Vec<u8>>>,
 }
 
 impl Contents {
     fn read(source: impl Read) -> Result<Self> {
-        let mut sections = Sections { lines: Lines::new(source, 2 * LARGEST_FILE as u64, Control::new())?, bytes: 0 };
+        let lines = Lines::new(source, 2 * LARGEST_FILE as u64, Control::new())?;
+        let mut sections = Sections { lines, bytes: 0, text: String::new() };
         Self::of(&mut sections).map_err(|error| match error {
             Error::OutOfMemory => too_large().at_line(sections.lines.number()),
             error => error.at_line(sections.lines.number()),
@@ -89,6 +97,9 @@ impl Contents {
                 _ if tagged(&heading, "@TREE").is_some() => contents.transitions = Some((line, tree::read(sections)?)),
                 _ => {}
             }
+            if contents.transitions.is_some() && contents.section.is_empty() {
+                contents.section = std::mem::take(&mut sections.text);
+            }
         }
         Ok(contents)
     }
@@ -102,7 +113,7 @@ impl Contents {
             return Err(Error::invalid(cause).at_line(1));
         }
         let colours: Vec<Option<Rgb>> = colours::by_state(&self.colours.unwrap_or_default(), transitions.states);
-        Rule::tabulated(name, transitions, colours).map_err(|error| error.at_line(line))
+        Ok(Rule::tabulated(name, transitions, colours).map_err(|error| error.at_line(line))?.defined_by(&self.section))
     }
 }
 

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use hashlife::report::{counted, grouped};
+use hashlife::report::{CensusReport, ObjectTable, Summary, counted, grouped, listed_seeds};
 use hashlife::{Census, CensusFile, CensusOptions, Natural, SoupSymmetry};
 
 use crate::console::{Stream, complain};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
 use crate::output::{Destination, unused_path};
-use crate::{finds, input, options, progress};
+use crate::text::Printed;
+use crate::{input, options, progress};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("task").required(true))]
@@ -91,7 +92,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         failures.extend(is_worth_rescuing.then(|| rescue(&census).unwrap_or_else(|failure| failure)));
     }
     let stream = output.map_or(Stream::Out, |output| output.destination.report_stream());
-    failures.extend(finds::print(&census, args.rarest_first, stream, context).err());
+    failures.extend(print(&census, args.rarest_first, stream, context).err());
     Ok(failures.iter().map(complain).fold(Exit::Done, Exit::max))
 }
 
@@ -174,7 +175,19 @@ fn merge(paths: &[PathBuf], output: Option<&Output>, context: &Context) -> Outco
     }
     output.map(|output| output.saved(whole.options(), whole.ranges())).transpose()?;
     if !whole.gaps().is_empty() {
-        context.note(format!("the parts leave out {}", finds::seeds(&whole, &whole.gaps()).join(", ")));
+        context.note(format!("the parts leave out {}", listed_seeds(&whole, &whole.gaps()).join(", ")));
     }
     Ok(whole)
+}
+
+fn print(census: &Census, rarest_first: bool, stream: Stream, context: &Context) -> Outcome<()> {
+    Summary::of_census(census).print(&CensusReport::new(census), stream, context)?;
+    let mut objects = census.objects();
+    if context.options.json || objects.is_empty() {
+        return Ok(());
+    }
+    if rarest_first {
+        objects.sort_by_key(|entry| entry.count);
+    }
+    stream.print(format!("\n{}", ObjectTable::new(census, objects)))
 }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hashlife::report::{CompareReport, StateReport, grouped};
+use hashlife::report::{CompareReport, StateReport, grouped, point};
 use hashlife::{Natural, Universe};
 
 use crate::console::Stream;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::text::{Text, point};
+use crate::text::{Printed, summarise};
 use crate::{input, progress};
 
 #[derive(clap::Args)]
@@ -35,17 +35,13 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         Err(stop) if stop.exit >= Exit::Limit => {
             let reached = control.progress().generation();
             let report = CompareReport::stopped(state, reached.clone());
-            Text::of_state(&report.state).row("Naive reached", grouped(reached)).print(
-                &report,
-                Stream::Out,
-                context,
-            )?;
+            summarise(&report.state).row("Naive reached", grouped(reached)).print(&report, Stream::Out, context)?;
             return Err(stop);
         }
         Err(failure) => return Err(failure),
     };
     state.stats = context.stats(&universe);
-    let (mut text, seconds) = (Text::of_state(&state), |time: Duration| format!("{:.4} s", time.as_secs_f64()));
+    let (mut text, seconds) = (summarise(&state), |time: Duration| format!("{:.4} s", time.as_secs_f64()));
     text.row("HashLife", seconds(comparison.hashlife_time)).row("Naive", seconds(comparison.naive_time));
     match &comparison.difference {
         None => text.headline("The two engines agree, cell for cell."),

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use hashlife::report::{DiffReport, counted};
+use hashlife::report::{DiffReport, Summary, counted, point, rectangle};
 use hashlife::{Diff, Error, Leeway, Mapping, Natural, Pattern, Transform};
 
 use crate::console::Stream;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::text::{Text, point, rectangle};
+use crate::text::Printed;
 use crate::{input, options};
 
 /// The most cells that are listed for each pattern.
@@ -77,8 +77,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     Ok(if diff.equal { Exit::Done } else { Exit::CheckFailed })
 }
 
-fn describe([first, second]: &[String; 2], diff: &Diff) -> Outcome<Text> {
-    let (mut text, steps) = (Text::default(), steps(&diff.mapping));
+fn describe([first, second]: &[String; 2], diff: &Diff) -> Outcome<Summary> {
+    let (mut text, steps) = (Summary::default(), steps(&diff.mapping));
     let once = if steps.is_empty() { String::new() } else { format!(", once the first is {steps}") };
     if diff.equal {
         text.headline(format!("{first} and {second} have the same cells{once}."));

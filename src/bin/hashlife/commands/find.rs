@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use hashlife::report::{FindReport, StateReport, grouped};
+use hashlife::report::{FindReport, StateReport, grouped, point};
 use hashlife::{Error, Found, LoadOptions, Natural, Pattern, Sighting, Transform, Universe};
 
 use crate::console::Stream;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::text::{Text, point, print_state};
+use crate::text::{Printed, print_state, summarise};
 use crate::{input, options, progress};
 
 #[derive(clap::Args)]
@@ -79,7 +79,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     if !Transform::ALL.into_iter().all(|transform| object.rule().has_symmetry(transform)) {
         context.note("the rule lacks some symmetries, so a turned copy may evolve differently");
     }
-    let mut text = Text::of_state(&state);
+    let mut text = summarise(&state);
     let copies = if found.count == 1.into() { "copy" } else { "copies" };
     text.headline(format!("Found {} {copies} of {object_name}.", grouped(&found.count)));
     text.optional("Positions", positions(&found)).stats(state.stats.as_ref(), context);

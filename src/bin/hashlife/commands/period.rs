@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{RwLock, mpsc};
 use std::time::Duration;
 
-use hashlife::report::{ErrorReport, PeriodReport, grouped};
-use hashlife::{Analysis, Control, Kind, Natural, Resources, Universe};
+use hashlife::report::{ErrorReport, PeriodReport, Summary, grouped};
+use hashlife::{Analysis, Control, Kind, Natural, Resources, Searched, Universe};
 
 use crate::console::{Stream, complain};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
-use crate::text::{Text, print_json};
-use crate::{identity, input, progress};
+use crate::text::{Printed, print_json};
+use crate::{input, progress};
 
 /// No more patterns run at once than can each have this much of the memory limit. From here up,
 /// the cells that an analysis may hold no longer depend on it.
@@ -22,7 +22,7 @@ const LEAST_SHARE: u64 = 512 << 20;
 /// What became of one pattern.
 struct Finding {
     report: PeriodReport,
-    text: Text,
+    text: Summary,
     exit: Exit,
     /// Whether more memory might have given a fuller answer.
     was_cramped: bool,
@@ -151,8 +151,13 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
         analyse()
     }?;
     let rule = universe.pattern().rule();
-    let (mut report, mut text) =
-        (PeriodReport::new(name.to_string_lossy(), rule, &analysis), identity::describe(name, rule, &analysis));
+    let mut report = PeriodReport::new(name.to_string_lossy(), rule, &analysis);
+    let mut text = Summary::of_analysis(&name.to_string_lossy(), rule, &analysis);
+    let advice = |searched: &Searched| match searched.short_of_memory {
+        true => "raise --memory",
+        false => "raise --timeout, or start later with --after",
+    };
+    text.optional("To go further", analysis.searched.as_ref().map(advice));
     let mut exit = match analysis.kind {
         _ if !analysis.proved && control.is_cancelled() => Exit::Interrupted,
         Kind::Unknown => Exit::Limit,

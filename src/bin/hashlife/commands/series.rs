@@ -4,17 +4,15 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use hashlife::picture::{Plot, Theme};
-use hashlife::report::{StateReport, grouped};
-use hashlife::{Natural, Pattern, Rect, Universe};
+use hashlife::report::{StateReport, grouped, rectangle};
+use hashlife::{Natural, Pattern, Rect, Steps, Universe};
 
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
 use crate::output::Destination;
-use crate::text::{print_state, rectangle};
+use crate::text::print_state;
 use crate::{input, options, progress};
 
-/// Without `--every`, the steps are the shortest that make no more than this many.
-const DEFAULT_STEPS: u64 = 1000;
 const MAX_PLOTTED: u64 = 100_000;
 
 #[derive(clap::Args)]
@@ -98,13 +96,16 @@ impl Sink {
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
-    let default = (&args.gens + &(DEFAULT_STEPS - 1).into()).checked_div(&DEFAULT_STEPS.into()).unwrap_or_default();
-    let every = args.every.clone().unwrap_or(default.max(1.into()));
-    let steps = args.gens.checked_div(&every).ok_or_else(|| Failure::bad_input("--every is at least 1"))?;
+    let mut steps = match args.log {
+        true => Steps::doubling(&args.gens),
+        false => {
+            Steps::even(&args.gens, args.every.as_ref()).map_err(|_| Failure::bad_input("--every is at least 1"))?
+        }
+    };
     let destination = Destination::new(&args.output)?;
     let mut universe = Universe::new(input::load(&args.pattern, context)?);
     let mut sink = Sink::new(args, &destination, universe.pattern(), context)?;
-    if matches!(sink, Sink::Svg(_)) && steps > MAX_PLOTTED.into() {
+    if matches!(sink, Sink::Svg(_)) && steps.remaining() > MAX_PLOTTED.into() {
         return Err(Failure::bad_input(format!("a plot has at most {} steps; raise --every", grouped(MAX_PLOTTED))));
     }
     context.catch_signals();
@@ -116,10 +117,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         }
         while stop.is_none() {
             sink.add(out, args, &args.sample(universe.pattern())?)?;
-            let done = elapsed(universe.pattern().generation());
-            let Some(left) = args.gens.checked_sub(&done).filter(|left| *left > 0.into()) else { break };
-            let step = if args.log { done.max(1.into()) } else { every.clone() };
-            stop = stopped_early(universe.advance_with(&step.min(left), &context.control))?;
+            let Some(step) = steps.next() else { break };
+            stop = stopped_early(universe.advance_with(&step, &context.control))?;
         }
         if let Sink::Svg(plot) = &sink {
             out.write_all(plot.to_svg().as_bytes())?;

@@ -1,42 +1,41 @@
 //! What `period` says, as text.
 
-use std::path::Path;
+use super::{Summary, counted, grouped, point, rectangle};
+use crate::{Analysis, Integer, Kind, Motion, Objects, Rule, Searched};
 
-use hashlife::report::{counted, grouped};
-use hashlife::{Analysis, Kind, Motion, Objects, Rule, Searched};
-
-use crate::text::{Text, point, rectangle};
-
-pub fn describe(name: &Path, rule: &Rule, analysis: &Analysis) -> Text {
-    let mut text = Text::default();
-    text.headline(format!("{} {}.", name.display(), verdict(analysis))).row("Rule", rule);
-    analysis.motion.iter().for_each(|motion| add_motion(&mut text, motion));
-    let (integer, ratio) = (|value: &Option<_>| value.as_ref().map(grouped), |ratio: f64| format!("{ratio:.2}"));
-    text.optional("Pre-period", integer(&analysis.pre_period))
-        .row("Proved", if analysis.proved { "yes" } else { "no" })
-        .optional("Evidence", analysis.evidence.as_ref())
-        .optional("apgcode", analysis.apgcode.as_ref())
-        .optional("Known as", analysis.name)
-        .optional("Mod", integer(&analysis.modulus))
-        .optional("Heat", analysis.heat.map(ratio))
-        .optional("Volatility", analysis.volatility.map(ratio))
-        .optional("Strict volatility", analysis.strict_volatility.map(ratio))
-        .optional("Least population", integer(&analysis.min_population))
-        .optional("Greatest population", integer(&analysis.max_population))
-        .optional("Box of all phases", analysis.envelope.as_ref().map(rectangle))
-        .optional("Lifespan", integer(&analysis.lifespan))
-        .optional("Final population", integer(&analysis.final_population))
-        .optional("Census", analysis.census.as_deref().map(listing))
-        .optional("Growth", analysis.growth.as_ref().map(|growth| format!("{growth} cells a generation")))
-        .optional("Each period", analysis.emits.as_deref().map(listing));
-    analysis.searched.iter().for_each(|searched| add_search(&mut text, searched));
-    if !analysis.omitted.is_empty() {
-        text.row("Left out", format!("{} (too costly, or undefined here)", analysis.omitted.join(", ")));
+impl Summary {
+    /// What `period` says. `name` is what the user called the pattern.
+    pub fn of_analysis(name: &str, rule: &Rule, analysis: &Analysis) -> Self {
+        let mut text = Self::default();
+        text.headline(format!("{name} {}.", verdict(analysis))).row("Rule", rule);
+        analysis.motion.iter().for_each(|motion| add_motion(&mut text, motion));
+        let (integer, ratio) = (|value: &Option<_>| value.as_ref().map(grouped), |ratio: f64| format!("{ratio:.2}"));
+        text.optional("Pre-period", integer(&analysis.pre_period))
+            .row("Proved", if analysis.proved { "yes" } else { "no" })
+            .optional("Evidence", analysis.evidence.as_ref())
+            .optional("apgcode", analysis.apgcode.as_ref())
+            .optional("Known as", analysis.name)
+            .optional("Mod", integer(&analysis.modulus))
+            .optional("Heat", analysis.heat.map(ratio))
+            .optional("Volatility", analysis.volatility.map(ratio))
+            .optional("Strict volatility", analysis.strict_volatility.map(ratio))
+            .optional("Least population", integer(&analysis.min_population))
+            .optional("Greatest population", integer(&analysis.max_population))
+            .optional("Box of all phases", analysis.envelope.as_ref().map(rectangle))
+            .optional("Lifespan", integer(&analysis.lifespan))
+            .optional("Final population", integer(&analysis.final_population))
+            .optional("Census", analysis.census.as_deref().map(listing))
+            .optional("Growth", analysis.growth.as_ref().map(|growth| format!("{growth} cells a generation")))
+            .optional("Each period", analysis.emits.as_deref().map(listing));
+        analysis.searched.iter().for_each(|searched| add_search(&mut text, searched));
+        if !analysis.omitted.is_empty() {
+            text.row("Left out", format!("{} (too costly, or undefined here)", analysis.omitted.join(", ")));
+        }
+        text
     }
-    text
 }
 
-fn add_motion(text: &mut Text, motion: &Motion) {
+fn add_motion(text: &mut Summary, motion: &Motion) {
     text.row("Period", grouped(&motion.period));
     let Some((speed, unreduced)) = motion.speed().zip(motion.unreduced_speed()) else { return };
     text.row("Displacement", format!("{}, {}", point(&motion.dx, &motion.dy), direction(motion)));
@@ -76,8 +75,7 @@ fn verdict(analysis: &Analysis) -> String {
 
 /// A point of the compass, with north up. Empty for what stays in place.
 fn direction(motion: &Motion) -> String {
-    let word =
-        |distance: &hashlife::Integer, words: [&'static str; 3]| words[(distance.cmp(&0.into()) as isize + 1) as usize];
+    let word = |distance: &Integer, words: [&'static str; 3]| words[(distance.cmp(&0.into()) as isize + 1) as usize];
     let words = [word(&motion.dy, ["north", "", "south"]), word(&motion.dx, ["west", "", "east"])];
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
@@ -96,7 +94,7 @@ fn listing(all: &[Objects]) -> String {
     if all.is_empty() { "nothing".to_owned() } else { all.iter().map(line).collect::<Vec<_>>().join("\n") }
 }
 
-fn add_search(text: &mut Text, searched: &Searched) {
+fn add_search(text: &mut Summary, searched: &Searched) {
     let Searched { generation, max_period, .. } = searched;
     text.row(
         "Ruled out",
@@ -105,7 +103,4 @@ fn add_search(text: &mut Text, searched: &Searched) {
     if let Some((growth, exponent)) = searched.growth_kind().zip(searched.growth_exponent) {
         text.row("Growth", format!("{growth}, by an estimate (the population goes as t^{exponent:.2})"));
     }
-    let advice =
-        if searched.short_of_memory { "raise --memory" } else { "raise --timeout, or start later with --after" };
-    text.row("To go further", advice);
 }
