@@ -1,0 +1,71 @@
+"""A fast, exact HashLife engine for Conway's Game of Life and other cellular automata.
+
+>>> from hashlife import Pattern
+>>> gun = Pattern("gun")
+>>> gun[2**40].population
+183251938004
+>>> gun.identify().growth
+Fraction(1, 6)
+
+`Pattern`, `load` and `soup` make patterns, and `census` adds up what random soups leave.
+"""
+
+from . import _core
+from ._census import Census, GrowingSoup, LongLivedSoup, load_census
+from ._errors import (
+    HashlifeError,
+    HashlifeWarning,
+    InvalidError,
+    LimitError,
+    MemoryLimitError,
+    TimeLimitError,
+    TooLargeError,
+)
+from ._pattern import Pattern
+from ._picture import Picture
+from ._report import Displacement, Emitted, Found, GrowthEstimate, Position, Report, Searched
+from ._resources import free_memory, memory_in_use, memory_limit, set_memory_limit, set_threads, threads
+from ._search import census
+from ._series import Series
+from ._sources import load, patterns, soup
+
+__version__: str = _core.version
+
+__all__ = [
+    "Census",
+    "Displacement",
+    "Emitted",
+    "Found",
+    "GrowingSoup",
+    "GrowthEstimate",
+    "HashlifeError",
+    "HashlifeWarning",
+    "InvalidError",
+    "LimitError",
+    "LongLivedSoup",
+    "MemoryLimitError",
+    "Pattern",
+    "Picture",
+    "Position",
+    "Report",
+    "Searched",
+    "Series",
+    "TimeLimitError",
+    "TooLargeError",
+    "census",
+    "free_memory",
+    "load",
+    "load_census",
+    "memory_in_use",
+    "memory_limit",
+    "patterns",
+    "set_memory_limit",
+    "set_threads",
+    "soup",
+    "threads",
+]
+
+# Pickles name their classes, and must outlast the private modules.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

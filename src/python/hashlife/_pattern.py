@@ -1,0 +1,436 @@
+"""Patterns, as immutable values."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, overload
+
+from . import _arrays, _core, _reading, _series
+from ._errors import FilePath, InvalidError, LimitError, TimeLimitError, about, warn
+from ._picture import Picture, Shot
+from ._reading import choose_rule
+from ._report import Displacement, Found, Position, Report, read_report
+from ._resources import check_room
+from ._series import Series
+from ._watch import Progress, Watch, watching
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+IDENTIFY_SECONDS = 10.0
+NO_BOX = (0, 0, 0, 0)
+# A part takes about a kilobyte, and most have four cells or more.
+BYTES_PER_CELL_OF_PARTS = 256
+
+Crop = tuple[slice, slice] | tuple[slice, int] | tuple[int, slice]
+
+
+class Pattern:
+    """Cells with their rule and generation, however many and however far apart. x runs right, and y down.
+
+    `text` is a built-in name, an apgcode, or a pattern's text in any format. With none, it is empty. `rule`
+    overrides the text's own, and may be the path of a `.rule` file. `keep_states` keeps the marks of a History rule.
+
+    A pattern never changes. `p[n]` is n generations later, `p[x, y]` a cell's state and `p[0:10, 0:5]` a crop.
+    `p(dx, dy)` is moved, and `p("rcw")` turned. `+` and `|` unite two, `&` intersects, `-` subtracts and `^` keeps
+    the cells that differ. Patterns are equal if their cells and rules are, whatever their generations.
+
+    >>> glider = Pattern("bo$2bo$3o!")
+    >>> glider[4] == glider(1, 1)
+    True
+    """
+
+    __slots__ = ("__weakref__", "_cells", "_report")
+    # Indexing would otherwise make a pattern an endless sequence of its generations.
+    __iter__: ClassVar[None] = None
+
+    _cells: _core.Cells
+    _report: Report | None
+
+    def __init__(self, text: str | bytes = "", rule: FilePath | None = None, *, keep_states: bool = False) -> None:
+        self._cells, self._report = _reading.read(text, choose_rule(rule, keep_states)), None
+
+    @classmethod
+    def _of(cls, cells: _core.Cells) -> Pattern:
+        pattern = object.__new__(cls)
+        pattern._cells, pattern._report = cells, None
+        return pattern
+
+    @classmethod
+    def from_coords(cls, xy: ArrayLike, rule: FilePath | None = None) -> Pattern:
+        """The pattern with a cell at each row (x, y) or (x, y, state). A History rule keeps its marks."""
+        return cls._of(_arrays.from_coords(xy, choose_rule(rule, keep_states=True)))
+
+    @classmethod
+    def from_array(cls, rows: ArrayLike, rule: FilePath | None = None) -> Pattern:
+        """The pattern in which the cell (x, y) has the state `rows[y][x]`. On a bounded grid it is centred."""
+        return cls._of(_arrays.from_array(rows, choose_rule(rule, keep_states=True)))
+
+    # Measures
+
+    @property
+    def rule(self) -> str:
+        """The rule in Golly's spelling, with any grid."""
+        return self._cells.rule()
+
+    @property
+    def generation(self) -> int:
+        """The text's generation, plus all that the pattern has been advanced."""
+        return self._cells.generation()
+
+    @property
+    def population(self) -> int:
+        """The number of cells that differ from the background."""
+        return self._cells.population()
+
+    @property
+    def populations(self) -> dict[int, int]:
+        """The number of cells in each state that occurs, from 1 up."""
+        return dict(self._cells.populations())
+
+    @property
+    def bounding_box(self) -> list[int] | None:
+        """[x, y, width, height], or None if there are no cells."""
+        return self._cells.bounding_box()
+
+    @property
+    def background(self) -> int:
+        """1 while a rule with B0 has brought empty space to life, so that the cells are the dead ones. Else 0."""
+        return self._cells.background()
+
+    @property
+    def name(self) -> str | None:
+        """The name that the text gave."""
+        return self._cells.description()[0]
+
+    @property
+    def author(self) -> str | None:
+        """The discoverer that the text gave."""
+        return self._cells.description()[1]
+
+    @property
+    def comments(self) -> list[str]:
+        """The text's other comments, a line each."""
+        return self._cells.description()[2]
+
+    def __bool__(self) -> bool:
+        return not self._cells.is_empty()
+
+    def __eq__(self, other: object) -> bool:
+        return self._cells.has_same_cells(other._cells) if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        return self._cells.hash_of_cells()
+
+    # Time
+
+    @overload
+    def __getitem__(self, key: SupportsIndex | Crop) -> Pattern: ...
+    @overload
+    def __getitem__(self, key: tuple[int, int]) -> int: ...
+    def __getitem__(self, key: SupportsIndex | Crop | tuple[int, int]) -> Pattern | int:
+        """`p[n]` is n generations later, `p[x, y]` a cell's state, and `p[left:right, top:bottom]` a crop.
+
+        A negative number in a crop is a coordinate like any other.
+        """
+        if not isinstance(key, tuple | slice):
+            universe = _core.Universe(self._cells)
+            universe.advance(key, None)
+            return self._of(universe.cells())
+        if isinstance(key, slice) or len(key) != 2:
+            raise TypeError("index a pattern as p[generations], p[x, y] or p[left:right, top:bottom]")
+        across, down = key
+        if not isinstance(across, slice) and not isinstance(down, slice):
+            return self._cells.state(across, down)
+        left, top, width, height = self.bounding_box or NO_BOX
+        (left, width), (top, height) = _span(across, left, width), _span(down, top, height)
+        return self._of(self._cells.cropped((left, top, width, height)))
+
+    def advance(self, generations: int, *, timeout: float | None = None, progress: Progress = False) -> Pattern:
+        """The same as `self[generations]`. If a limit stops it, the error's `partial` is as far as it got."""
+        universe = _core.Universe(self._cells)
+        try:
+            with watching(timeout, progress) as watch:
+                universe.advance(generations, watch.whole())
+        except LimitError as error:
+            error.partial = self._of(universe.cells())
+            raise
+        return self._of(universe.cells())
+
+    def series(
+        self,
+        generations: int,
+        every: int | None = None,
+        *,
+        log: bool = False,
+        region: Sequence[int] | None = None,
+        timeout: float | None = None,
+        progress: Progress = False,
+    ) -> Series:
+        """The population and the box through a run, from its first generation to its last.
+
+        Samples are `every` generations apart, by default a thousandth of the run, or with `log` at each power of
+        two. `region`, as [x, y, width, height], measures only those cells.
+
+        >>> Pattern("beacon").series(3)["population"]
+        [6, 8, 6, 8]
+        """
+        if log and every is not None:
+            raise InvalidError("give `every` or `log`, and not both")
+        with watching(timeout, progress) as watch:
+            return _series.sample(self._cells, _core.Steps(generations, every, log), region, watch)
+
+    # Editing
+
+    @overload
+    def __call__(self, dx: int, dy: int, /) -> Pattern: ...
+    @overload
+    def __call__(self, transform: str, /) -> Pattern: ...
+    @overload
+    def __call__(self, transform: str, dx: int, dy: int, /) -> Pattern: ...
+    def __call__(self, *how: Any) -> Pattern:
+        """`p(dx, dy)` is moved, `p("rcw")` is turned about (0, 0), and `p("rcw", dx, dy)` is turned and then moved.
+
+        The transforms are identity, rcw, flip, rccw, flip_x, flip_y, swap_xy and swap_xy_flip.
+        """
+        match how:
+            case (str(transform),):
+                return self._of(self._cells.placed(transform, 0, 0))
+            case (str(transform), dx, dy):
+                return self._of(self._cells.placed(transform, dx, dy))
+            case (dx, dy) if not isinstance(dx, str):
+                return self._of(self._cells.placed("identity", dx, dy))
+        raise TypeError('call a pattern as p(dx, dy), p("rcw") or p("rcw", dx, dy)')
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return self._of(self._cells.union(other._cells)) if isinstance(other, Pattern) else NotImplemented
+
+    __add__ = __or__
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return self._of(self._cells.intersection(other._cells)) if isinstance(other, Pattern) else NotImplemented
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return self._of(self._cells.difference(other._cells)) if isinstance(other, Pattern) else NotImplemented
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._of(self._cells.symmetric_difference(other._cells))
+
+    def halo(self) -> Pattern:
+        """The dead cells that are next to a live one, at an edge or a corner."""
+        return self._of(self._cells.halo())
+
+    def convolve(self, other: Pattern, *, timeout: float | None = None) -> Pattern:
+        """The union of a copy of `other` moved by each cell of this pattern."""
+        return self._of(self._cells.convolved(_cells_of(other), Watch(timeout).whole()))
+
+    def match(self, live: Pattern, dead: Pattern | None = None, *, timeout: float | None = None) -> Pattern:
+        """A cell (dx, dy) for each move that puts all of `live` on live cells and all of `dead` on dead ones."""
+        absent = None if dead is None else _cells_of(dead)
+        return self._of(self._cells.matches(_cells_of(live), absent, Watch(timeout).whole()))
+
+    def replace(
+        self, old: Pattern, new: Pattern, dead: Pattern | None = None, *, timeout: float | None = None
+    ) -> Pattern:
+        """With `new` in place of `old` at each `match`. `dead=old.halo()` spares the copies that touch other cells."""
+        absent = None if dead is None else _cells_of(dead)
+        return self._of(self._cells.replaced(_cells_of(old), absent, _cells_of(new), Watch(timeout).whole()))
+
+    def metafy(
+        self,
+        off: Pattern,
+        on: Pattern,
+        size: int,
+        *,
+        region: Sequence[int] | None = None,
+        timeout: float | None = None,
+    ) -> Pattern:
+        """Make each cell (x, y) a unit cell, `on` or `off`, moved by (size * x, size * y).
+
+        The cells are those of `region`, as [x, y, width, height], or else of the bounding box.
+        """
+        box = (self.bounding_box or NO_BOX) if region is None else region
+        return self._of(self._cells.metafied(box, _cells_of(off), _cells_of(on), size, Watch(timeout).whole()))
+
+    # Understanding
+
+    def components(self, *, timeout: float | None = None) -> list[Pattern]:
+        """The connected parts, in which cells touch at an edge or a corner."""
+        check_room(self.population, BYTES_PER_CELL_OF_PARTS, "cells", "iter_components takes any number")
+        return list(self.iter_components(timeout=timeout))
+
+    def iter_components(self, *, timeout: float | None = None) -> Iterator[Pattern]:
+        """The same, each found when it is asked for."""
+        parts, watch = self._cells.components(), Watch(timeout)
+        while (part := parts.take(watch.part())) is not None:
+            yield self._of(part)
+
+    def find(self, sought: Pattern, limit: int = 10, *, one_phase: bool = False, timeout: float | None = None) -> Found:
+        """Count the copies of an object that stand alone, in any phase and orientation, and list the first `limit`.
+
+        >>> Pattern("gun")[2**40].find(Pattern("glider")).count
+        36650387592
+        """
+        count, period, first = self._cells.find(_cells_of(sought), limit, one_phase, Watch(timeout).whole())
+        return Found(count, [Position(*position) for position in first], period)
+
+    def identify(
+        self, timeout: float | None = IDENTIFY_SECONDS, *, expect: int | None = None, progress: Progress = False
+    ) -> Report:
+        """Say what the pattern is, as `hashlife period` does. If time runs out, the report's kind is "unknown".
+
+        `expect` is a period to try first, which is far quicker for a long one.
+        """
+        with watching(math.inf if timeout is None else timeout, progress) as watch:
+            name = self.name or "The pattern"
+            return read_report(*_core.Universe(self._cells).identify(name, expect, watch.whole()))
+
+    def _proved(self) -> Report:
+        report = self._report or self.identify()
+        if not report.proved:
+            raise TimeLimitError("nothing was proved of the pattern in time; identify takes a longer timeout")
+        self._report = report
+        return report
+
+    @property
+    def period(self) -> int | None:
+        """That of `identify()`, or None if there is none. It raises `TimeLimitError` if nothing was proved."""
+        return self._proved().period
+
+    @property
+    def displacement(self) -> Displacement | None:
+        """How far it moves in one `period`, as (dx, dy)."""
+        return self._proved().displacement
+
+    @property
+    def apgcode(self) -> str | None:
+        """Its name on Catagolue, or None if it has none. See `period`."""
+        return self._proved().apgcode
+
+    # Output
+
+    def coords(self, *, states: bool = False) -> NDArray[np.int64]:
+        """An array with a row (x, y) for each cell in reading order, or with `states` a row (x, y, state)."""
+        return _arrays.coords(self._cells, states)
+
+    def to_array(self, box: Sequence[int] | None = None) -> NDArray[np.uint8]:
+        """The states of a box [x, y, width, height], by default the bounding box, as an array of rows."""
+        return _arrays.to_array(self._cells, (self.bounding_box or NO_BOX) if box is None else box)
+
+    def rle_string(self) -> str:
+        """The pattern as RLE, with its rule, position and generation."""
+        return self._cells.rle().decode()
+
+    def save(self, path: FilePath, *, timeout: float | None = None) -> None:
+        """Write a file, whole or not at all. Its name ends in .rle, .mc, .cells or .lif, and perhaps .gz."""
+        with about(path):
+            losses = self._cells.save(path, Watch(timeout).whole())
+        warn(losses, path)
+
+    def picture(
+        self,
+        format: str = "png",
+        *,
+        size: tuple[int, int] | None = None,
+        viewport: Sequence[int] | None = None,
+        ash: bool = False,
+        theme: str | None = None,
+        title: str | None = None,
+        changes: bool = False,
+        scale_bar: bool = False,
+        timeout: float | None = None,
+    ) -> Picture:
+        """Draw it, as "png" or "svg", in `size` pixels as (width, height).
+
+        It shows every cell, or the `viewport` [x, y, width, height], or with `ash` all but the ships that have
+        left. `theme` is "light" or "dark". `changes` marks the cells that are about to be born and to die.
+        """
+        look = Shot(
+            format=format,
+            size=size,
+            viewport=viewport,
+            ash=ash,
+            theme=theme,
+            title=title,
+            changes=changes,
+            scale_bar=scale_bar,
+        )
+        return Picture(format, bytes(_core.draw(self._cells, look, Watch(timeout).whole())))
+
+    def animate(
+        self,
+        frames: int = 60,
+        step: int = 1,
+        *,
+        delay: float = 0.1,
+        follow: bool = False,
+        counter: bool = False,
+        size: tuple[int, int] | None = None,
+        viewport: Sequence[int] | None = None,
+        ash: bool = False,
+        theme: str | None = None,
+        title: str | None = None,
+        changes: bool = False,
+        timeout: float | None = None,
+        progress: Progress = False,
+    ) -> Picture:
+        """Draw a GIF whose frames are `step` generations and `delay` seconds apart. See `picture`.
+
+        `follow` moves the view with a ship, and `counter` shows the generation.
+        """
+        look = Shot(
+            format="gif",
+            size=size,
+            viewport=viewport,
+            ash=ash,
+            theme=theme,
+            title=title,
+            changes=changes,
+            frames=frames,
+            step=step,
+            delay=delay,
+            follow=follow,
+            counter=counter,
+        )
+        with watching(timeout, progress) as watch:
+            return Picture("gif", bytes(_core.draw(self._cells, look, watch.whole())))
+
+    def __repr__(self) -> str:
+        return f"<Pattern: {self._cells.outline()}>"
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().data
+
+    def __getstate__(self) -> bytes:
+        return bytes(self._cells.pack())
+
+    def __setstate__(self, pack: bytes) -> None:
+        self._cells, self._report = _core.unpack(pack), None
+
+    def __copy__(self) -> Pattern:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Pattern:
+        return self
+
+
+def _cells_of(pattern: Pattern) -> _core.Cells:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"a Pattern is needed here, not {type(pattern).__name__}")
+    return pattern._cells
+
+
+def _span(key: slice | int, start: int, length: int) -> tuple[int, int]:
+    """The start and the length of one side of a crop. An open end is that of the side given."""
+    if not isinstance(key, slice):
+        return key, 1
+    if key.step not in (None, 1):
+        raise InvalidError("a crop takes no step")
+    first = start if key.start is None else operator.index(key.start)
+    end = start + length if key.stop is None else operator.index(key.stop)
+    return first, max(end - first, 0)

@@ -1,0 +1,149 @@
+"""What `identify` and `find` return."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ._tables import Summary
+
+Json = dict[str, Any]
+
+
+class Displacement(NamedTuple):
+    """How far something moves in one period: right and down."""
+
+    dx: int
+    dy: int
+
+
+class Emitted(NamedTuple):
+    """Objects of one sort that a gun, a rake or a puffer makes in each period."""
+
+    apgcode: str
+    count: int  # type: ignore[assignment]
+    displacement: Displacement | None
+
+
+class Searched(NamedTuple):
+    """The whole pattern does not recur with any period up to `max_period`, through `generation`."""
+
+    generation: int
+    max_period: int
+
+
+class GrowthEstimate(NamedTuple):
+    """How the population seems to grow: as the generation to the power of `exponent`."""
+
+    kind: str
+    exponent: float
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Report:
+    """What a pattern is. The attributes are the keys of `hashlife period --json`, and None where they do not apply.
+
+    `kind` is "still_life", "oscillator", "spaceship", "dies", "stabilizes", "gun", "rake", "puffer" or "unknown".
+    It prints in the command's words, and shows as a table in a notebook.
+    """
+
+    schema: int
+    pattern: str
+    rule: str
+    kind: str
+    proved: bool
+    period: int | None = None
+    displacement: Displacement | None = None
+    speed: str | None = None
+    pre_period: int | None = None
+    evidence: str | None = None
+    apgcode: str | None = None
+    name: str | None = None
+    mod: int | None = None
+    heat: float | None = None
+    volatility: float | None = None
+    strict_volatility: float | None = None
+    min_population: int | None = None
+    max_population: int | None = None
+    envelope: list[int] | None = None
+    lifespan: int | None = None
+    final_population: int | None = None
+    census: dict[str, int] | None = None
+    growth: Fraction | None = None
+    emits: list[Emitted] | None = None
+    searched: Searched | None = None
+    growth_estimate: GrowthEstimate | None = None
+    omitted: list[str] = field(default_factory=list)
+    expected: bool | None = None
+    _words: tuple[str, str, list[tuple[str, str]]] = field(compare=False)
+
+    def __repr__(self) -> str:
+        return Summary(*self._words).text
+
+    def _repr_html_(self) -> str:
+        return Summary(*self._words).html()
+
+
+class Position(NamedTuple):
+    """A copy that `find` found: the object, advanced by `phase` and turned, with its box's corner at (x, y)."""
+
+    x: int
+    y: int
+    orientation: str
+    phase: int
+
+
+@dataclass(frozen=True)
+class Found:
+    """How many copies of an object `find` found, and where the first are. It is true if there are any.
+
+    `object_period` is None if only one phase was sought.
+    """
+
+    count: int
+    positions: list[Position]
+    object_period: int | None
+
+    def __bool__(self) -> bool:
+        return self.count > 0
+
+
+def _integer(digits: str) -> int:
+    """`int` alone refuses more than 4,300 digits."""
+    return int(Decimal(digits))
+
+
+def _fraction(text: str) -> Fraction:
+    numerator, _, denominator = text.partition("/")
+    return Fraction(_integer(numerator), _integer(denominator or "1"))
+
+
+def read_displacement(shift: Json) -> Displacement:
+    return Displacement(_integer(shift["dx"]), _integer(shift["dy"]))
+
+
+def _emitted(objects: Json) -> Emitted:
+    shift = objects["displacement"]
+    return Emitted(objects["apgcode"], _integer(objects["count"]), shift and read_displacement(shift))
+
+
+INTEGERS = ["period", "pre_period", "mod", "min_population", "max_population", "lifespan", "final_population"]
+READERS: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(INTEGERS, _integer),
+    "displacement": read_displacement,
+    "envelope": lambda box: [_integer(box[key]) for key in ("x", "y", "width", "height")],
+    "census": lambda counts: {apgcode: _integer(count) for apgcode, count in counts.items()},
+    "growth": _fraction,
+    "emits": lambda emits: [_emitted(objects) for objects in emits],
+    "searched": lambda searched: Searched(_integer(searched["generation"]), _integer(searched["max_period"])),
+    "growth_estimate": lambda estimate: GrowthEstimate(**estimate),
+}
+
+
+def read_report(text: str, words: tuple[str, str, list[tuple[str, str]]]) -> Report:
+    values: Json = {key: READERS[key](value) if key in READERS else value for key, value in json.loads(text).items()}
+    return Report(**values, _words=words)

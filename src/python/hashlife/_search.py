@@ -1,0 +1,62 @@
+"""Running a census."""
+
+from __future__ import annotations
+
+import operator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import _cluster, _core
+from ._census import Census, finished
+from ._errors import FilePath, InvalidError, LimitError, about
+from ._reading import choose_rule
+from ._resources import threads
+from ._watch import Progress, watching
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+def census(
+    soups: int,
+    seed: str = "k_",
+    *,
+    symmetry: str = "C1",
+    rule: FilePath | None = None,
+    first: int = 0,
+    max_gens: int | None = None,
+    client: Client | None = None,
+    file: FilePath | None = None,
+    timeout: float | None = None,
+    progress: Progress = False,
+) -> Census:
+    """Run numbered soups until each is proved, and add up what they leave.
+
+    Soup n is `soup(f"{seed}{n}", symmetry)`, for n from `first` on. One of which nothing is proved by `max_gens`,
+    2**20 by default, is listed as unresolved. The result is the same on this machine's cores as on the cluster of
+    `client`, a `dask.distributed.Client`. `file` is saved at intervals and on any stop, and the same call goes on
+    from it.
+
+    >>> census(100).soups
+    100
+    """
+    if operator.index(soups) < 0:
+        raise InvalidError("the number of soups cannot be negative")
+    tally, wanted = _core.Tally(choose_rule(rule), seed, symmetry, max_gens), (first, first + soups)
+    if file is not None:
+        with about(file):
+            tally.resume(Path(file), wanted)
+    missing = tally.ask_for(wanted)
+    try:
+        with watching(timeout, progress) as watch:
+            if client is None:
+                tally.search(wanted, threads(), watch.whole())
+            else:
+                _cluster.search(client, tally, missing, watch)
+    except LimitError as error:
+        error.partial = finished(tally)
+        raise
+    finally:
+        if file is not None:
+            finished(tally).save(file)
+    return finished(tally)
