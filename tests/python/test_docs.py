@@ -29,7 +29,7 @@ def documented():
         yield from (method for method in methods if inspect.isroutine(method) or isinstance(method, property))
 
 
-@pytest.mark.parametrize("item", documented(), ids=lambda item: getattr(item, "__name__", "property"))
+@pytest.mark.parametrize("item", list(documented()), ids=lambda item: getattr(item, "__name__", "property"))
 def test_each_public_name_has_a_docstring_whose_examples_hold(item):
     assert passes(inspect.cleandoc(item.__doc__), repr(item))
 

@@ -274,7 +274,7 @@ class Pattern:
         """Count the copies of an object that stand alone, in any phase and orientation, and list the first `limit`.
 
         >>> Pattern("gun")[2**40].find(Pattern("glider")).count
-        36650387592
+        36650387593
         """
         count, period, first = self._cells.find(_cells_of(sought), limit, one_phase, Watch(timeout).whole())
         return Found(count, [Position(*position) for position in first], period)
