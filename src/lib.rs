@@ -52,6 +52,8 @@ mod store;
 mod tiles;
 mod tree;
 mod universe;
+#[cfg(feature = "view")]
+pub mod view;
 mod workspace;
 
 pub use analysis::{Analysis, Fraction, Kind, Motion, Objects, Searched};

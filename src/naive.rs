@@ -95,7 +95,7 @@ impl Oracle {
         control.check()?;
         let background = self.rule.next_state(&[self.background; 9]);
         let near = self.cells.keys().flat_map(|&cell| neighbourhood(cell));
-        let candidates: FxHashSet<Cell> = near.filter_map(|cell| self.on_grid(cell)).collect();
+        let candidates: FxHashSet<Cell> = near.filter_map(|cell| on_grid(&self.rule, cell)).collect();
         let mut cells = FxHashMap::default();
         for (count, &cell) in candidates.iter().enumerate() {
             let state = self.rule.next_state(&neighbourhood(cell).map(|cell| self.state(cell)));
@@ -112,32 +112,30 @@ impl Oracle {
     }
 
     fn state(&self, cell: Cell) -> u8 {
-        self.on_grid(cell).and_then(|cell| self.cells.get(&cell).copied()).unwrap_or(0) ^ self.background
+        on_grid(&self.rule, cell).and_then(|cell| self.cells.get(&cell).copied()).unwrap_or(0) ^ self.background
     }
+}
 
-    /// The cell of the grid that a position on it, or one step off it, stands for. The grid's
-    /// top-left cell is (0, 0).
-    fn on_grid(&self, (x, y): Cell) -> Option<Cell> {
-        let Some(grid) = self.rule.grid() else { return Some((x, y)) };
-        let (w, h) = (grid.width, grid.height);
-        // How many times an edge is crossed, with sign. A size of 0 has no edges.
-        let laps = |n: i64, size: i64| n.checked_div_euclid(size).unwrap_or(0);
-        let wrap = |n: i64, size: i64| n - laps(n, size) * size;
-        let (off_side, off_end) = (laps(x, w) != 0, laps(y, h) != 0);
-        let mirror = |n: i64, size: i64, crossed: bool, shifted: bool| {
-            wrap(if crossed { size - 1 - n - i64::from(shifted) } else { n }, size)
-        };
-        Some(match grid.topology {
-            _ if !off_side && !off_end => (x, y),
-            Topology::Plane => return None,
-            Topology::Torus { shift_x, shift_y } => {
-                (wrap(x + laps(y, h) * shift_x, w), wrap(y + laps(x, w) * shift_y, h))
-            }
-            Topology::Klein { twisted: Edges::TopAndBottom, shifted } => (mirror(x, w, off_end, shifted), wrap(y, h)),
-            Topology::Klein { twisted: Edges::Sides, shifted } => (wrap(x, w), mirror(y, h, off_side, shifted)),
-            Topology::Cross => (mirror(x, w, off_end, false), mirror(y, h, off_side, false)),
-            Topology::Sphere if off_side && off_end => (x.clamp(0, w - 1), y.clamp(0, h - 1)),
-            Topology::Sphere => (y.clamp(0, h - 1), x.clamp(0, w - 1)),
-        })
-    }
+/// The cell of the grid that a position on it, or one step off it, stands for. The grid's
+/// top-left cell is (0, 0).
+pub(crate) fn on_grid(rule: &Rule, (x, y): Cell) -> Option<Cell> {
+    let Some(grid) = rule.grid() else { return Some((x, y)) };
+    let (w, h) = (grid.width, grid.height);
+    // How many times an edge is crossed, with sign. A size of 0 has no edges.
+    let laps = |n: i64, size: i64| n.checked_div_euclid(size).unwrap_or(0);
+    let wrap = |n: i64, size: i64| n - laps(n, size) * size;
+    let (off_side, off_end) = (laps(x, w) != 0, laps(y, h) != 0);
+    let mirror = |n: i64, size: i64, crossed: bool, shifted: bool| {
+        wrap(if crossed { size - 1 - n - i64::from(shifted) } else { n }, size)
+    };
+    Some(match grid.topology {
+        _ if !off_side && !off_end => (x, y),
+        Topology::Plane => return None,
+        Topology::Torus { shift_x, shift_y } => (wrap(x + laps(y, h) * shift_x, w), wrap(y + laps(x, w) * shift_y, h)),
+        Topology::Klein { twisted: Edges::TopAndBottom, shifted } => (mirror(x, w, off_end, shifted), wrap(y, h)),
+        Topology::Klein { twisted: Edges::Sides, shifted } => (wrap(x, w), mirror(y, h, off_side, shifted)),
+        Topology::Cross => (mirror(x, w, off_end, false), mirror(y, h, off_side, false)),
+        Topology::Sphere if off_side && off_end => (x.clamp(0, w - 1), y.clamp(0, h - 1)),
+        Topology::Sphere => (y.clamp(0, h - 1), x.clamp(0, w - 1)),
+    })
 }

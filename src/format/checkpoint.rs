@@ -132,7 +132,7 @@ impl Checkpoint {
         let options = LoadOptions::default().with_resources(source.space.resources()).with_control(control.clone());
         let (rule, description) = (source.rule().clone(), source.description.clone());
         drop(source);
-        let saved = Pattern::read(file, &LoadOptions { expected_rule: Some(rule.clone()), ..options })?;
+        let saved = Pattern::read(file, &LoadOptions { known_rules: vec![rule.clone()], ..options })?;
         let label = saved.comments().last().map_or("", String::as_str);
         let mismatch = match () {
             () if !is_label(label) => "is not a whole checkpoint",

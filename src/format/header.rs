@@ -73,13 +73,11 @@ impl Header {
 
     /// The rule that the file names, unless that bears on nothing.
     fn find_rule(&self, text: &str) -> Result<Option<Rule>> {
-        let expected = self.options.expected_rule.as_ref().filter(|rule| rule.to_string() == text);
-        Ok(match (&self.forced_rule, expected) {
-            (Some(forced), _) => {
+        Ok(match &self.forced_rule {
+            Some(forced) => {
                 text.parse().ok().filter(|named: &Rule| !named.has_many_states() && !forced.has_many_states())
             }
-            (_, Some(expected)) => Some(expected.clone()),
-            _ => Some(self.as_asked(Rule::find_named(text, &self.options.rule_folders)?)?),
+            None => Some(self.as_asked(self.options.rule_named(text)?)?),
         })
     }
 

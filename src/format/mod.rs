@@ -66,8 +66,8 @@ pub struct LoadOptions {
     pub(crate) rule: Option<Rule>,
     rule_folders: Vec<PathBuf>,
     keeps_states: bool,
-    /// The rule that is meant if the file has its name.
-    expected_rule: Option<Rule>,
+    /// The rules that are meant if the file has their names.
+    pub(crate) known_rules: Vec<Rule>,
     pub(crate) resources: Resources,
     pub(crate) control: Control,
 }
@@ -103,6 +103,15 @@ impl LoadOptions {
     #[must_use]
     pub fn with_control(self, control: Control) -> Self {
         Self { control, ..self }
+    }
+
+    /// The rule that a file means by some text. It is never taken for a path.
+    pub(crate) fn rule_named(&self, text: &str) -> Result<Rule> {
+        let (name, grid) = text.split_once(':').unwrap_or((text, ""));
+        match self.known_rules.iter().rfind(|rule| rule.unbounded().to_string() == name.trim()) {
+            Some(known) => Rule::completed(Ok(known.clone()), text, grid),
+            None => Rule::find_named(text, &self.rule_folders),
+        }
     }
 }
 

@@ -62,6 +62,6 @@ impl Pattern {
     pub fn unpack(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
         let (rule, cells) = read_rule(bytes)?;
         let plain = LoadOptions::default().with_resources(options.resources).with_control(options.control.clone());
-        Self::read(cells, &LoadOptions { expected_rule: Some(rule), ..plain })
+        Self::read(cells, &LoadOptions { known_rules: vec![rule], ..plain })
     }
 }

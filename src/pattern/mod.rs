@@ -18,6 +18,8 @@ use crate::store::Store;
 use crate::tree::{Canvas, State, Tree};
 pub use algebra::Components;
 pub(crate) use algebra::other_background;
+#[cfg(feature = "view")]
+pub(crate) use states::check_state;
 
 /// What a file says about a pattern, apart from its cells.
 #[derive(Clone, Debug, Default)]
@@ -97,7 +99,7 @@ impl Pattern {
         Arc::strong_count(&self.space) > 1 || self.space.workspace.is_some()
     }
 
-    fn check_on_grid(&self, tree: &Tree) -> Result<()> {
+    pub(crate) fn check_on_grid(&self, tree: &Tree) -> Result<()> {
         let Some((grid, bounds)) = self.rule().grid().and_then(|grid| Some((grid, tree.bounds(&self.store())?))) else {
             return Ok(());
         };

@@ -12,7 +12,7 @@ use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Canvas, State, Tree};
 
-fn check_state(rule: &Rule, state: u8) -> Result<()> {
+pub(crate) fn check_state(rule: &Rule, state: u8) -> Result<()> {
     match usize::from(state) < rule.states() {
         true => Ok(()),
         false => Err(Error::invalid(format!("there is no state {state}: the rule {rule} has {}", rule.states()))),

@@ -119,7 +119,7 @@ impl Theme {
     }
 
     /// The same colour if it shows on the background, and otherwise one that is further from that.
-    pub(super) fn made_visible(&self, colour: Colour) -> Colour {
+    pub(crate) fn made_visible(&self, colour: Colour) -> Colour {
         if colour.shows_on(self.background) { colour } else { colour.toward(Self::on(self.background).live, 0.5) }
     }
 

@@ -329,6 +329,20 @@ impl Rule {
         self.family.next_state(&self.table, cells)
     }
 
+    /// Whether a state counts as alive: an odd one under History, and otherwise state 1.
+    #[cfg(feature = "view")]
+    pub(crate) fn is_live(&self, state: u8) -> bool {
+        if matches!(self.family, Family::History { .. }) { state % 2 == 1 } else { state == 1 }
+    }
+
+    /// How many of a cell's neighbours are alive. A rule file is taken to have all eight.
+    #[cfg(feature = "view")]
+    pub(crate) fn live_neighbours(&self, cells: &Neighbourhood) -> u8 {
+        let live = cells.iter().fold(0, |bits, &state| bits << 1 | usize::from(self.is_live(state)));
+        let ring = if let Origin::Notation { ring } = self.origin { ring } else { RING };
+        (live & ring).count_ones() as u8
+    }
+
     pub(crate) fn grid(&self) -> Option<Grid> {
         self.grid
     }

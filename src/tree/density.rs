@@ -12,6 +12,7 @@ use super::{Level, Tree, with_stack};
 use crate::geometry::{Offset, Rect};
 use crate::kernel::Leaf;
 use crate::num::ratio;
+use crate::store::quadrant::{column, row};
 use crate::store::{NodeId, Store};
 
 /// A rectangle in pixels, as left and top, then width and height.
@@ -160,6 +161,28 @@ impl Painter<'_> {
 }
 
 impl Tree {
+    /// The corners and nodes of the squares that have cells and meet a view, with their level. That is the one
+    /// wanted, or the root's if that is lower.
+    pub fn squares_in(&self, store: &Store, view: &Rect, wanted: Level) -> (Level, Vec<(Offset, NodeId)>) {
+        let (mut level, mut squares) = (self.level, vec![(self.level.square().corner(), self.node())]);
+        while level > wanted {
+            level = level.below();
+            let (side, parents) = (level.side(), std::mem::take(&mut squares));
+            for (corner, parent) in parents {
+                for (quadrant, child) in store.children(parent).into_iter().enumerate() {
+                    if child.is_empty() {
+                        continue;
+                    }
+                    let (x, y) = (&corner.x + &side * column(quadrant), &corner.y + &side * row(quadrant));
+                    if x < view.right && y < view.bottom && &x + &side > view.left && &y + &side > view.top {
+                        squares.push((Offset { x, y }, child));
+                    }
+                }
+            }
+        }
+        (level, squares)
+    }
+
     /// Some rows of the densities of a view that is not empty, in reading order. With `weights`, each
     /// cell counts for that of its state, from 0 to 1.
     pub fn densities(
@@ -174,25 +197,7 @@ impl Tree {
         // Exact arithmetic finds the few squares that cover the view. Within those, doubles suffice.
         let covering =
             Level((extent[0].bits().max(extent[1].bits()).min(Level::MAX.0.into()) as u32).max(Level::LEAF.0));
-        let (mut level, mut squares) = (self.level, vec![(self.level.square().corner(), self.node())]);
-        while level > covering {
-            level = level.below();
-            let (side, parents) = (level.side(), std::mem::take(&mut squares));
-            for (corner, parent) in parents {
-                for (quadrant, child) in store.children(parent).into_iter().enumerate() {
-                    let Offset { x, y } =
-                        Offset::new(&corner.x + &side * (quadrant % 2), &corner.y + &side * (quadrant / 2));
-                    if !child.is_empty()
-                        && x < view.right
-                        && y < view.bottom
-                        && &x + &side > view.left
-                        && &y + &side > view.top
-                    {
-                        squares.push((Offset { x, y }, child));
-                    }
-                }
-            }
-        }
+        let (level, squares) = self.squares_in(store, view, covering);
         let in_pixels = |cells: [BigInt; 2]| {
             [0, 1].map(|axis| {
                 let length = ratio(&(cells[axis].magnitude() * size[axis]), &extent[axis]).min(1e300);

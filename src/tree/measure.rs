@@ -37,15 +37,21 @@ impl Tree {
         }
     }
 
+    /// The nodes of a level that is no higher than the root's, and how often each occurs.
+    pub fn occurrences<N>(&self, store: &Store, level: Level) -> FxHashMap<NodeId, N>
+    where
+        N: Default + From<u8> + for<'a> AddAssign<&'a N>,
+    {
+        let root = FxHashMap::from_iter([(self.node(), N::from(1))]);
+        (level.0..self.level.0).fold(root, |counts, _| descend(store, &counts))
+    }
+
     fn count_cells<N, Total>(&self, store: &Store, times: impl Fn(&N, u32) -> Total) -> Total
     where
         N: Default + From<u8> + for<'a> AddAssign<&'a N>,
         Total: std::iter::Sum,
     {
-        let mut counts = FxHashMap::from_iter([(self.node(), N::from(1))]);
-        for _ in Level::BASE.0..self.level.0 {
-            counts = descend(store, &counts);
-        }
+        let counts = self.occurrences::<N>(store, Level::BASE);
         let mut squares: Vec<_> = counts.iter().collect();
         // In the order of creation, which is nearly that of their leaves in memory.
         squares.sort_unstable_by_key(|&(node, _)| *node);
@@ -61,12 +67,8 @@ impl Tree {
 
     /// Each state that occurs, but for 0, with its number of cells.
     pub fn populations(&self, store: &Store) -> Vec<(u8, BigUint)> {
-        let mut counts = FxHashMap::from_iter([(self.node(), BigUint::from(1u8))]);
-        for _ in 0..self.level.height() {
-            counts = descend(store, &counts);
-        }
         let mut populations = BTreeMap::<u8, BigUint>::new();
-        for (leaf, count) in counts {
+        for (leaf, count) in self.occurrences::<BigUint>(store, Level::LEAF) {
             for (state, cells) in by_state(store, leaf) {
                 *populations.entry(state).or_default() += &count * cells.population();
             }

@@ -33,6 +33,8 @@ pub(crate) use canvas::Canvas;
 pub(crate) use combine::SetOperation;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
 pub(crate) use refine::{coarsened, refined};
+#[cfg(feature = "view")]
+pub(crate) use states::by_state;
 pub(crate) use states::{states_of, zipped};
 
 /// The row at which a root's southern half begins. It is not 0 because macrocell files split there,
@@ -207,6 +209,16 @@ impl Tree {
 
     /// The same cells in another store.
     pub fn copied(&self, from: &Store, to: &mut Store) -> Result<Self, Stop> {
+        self.copied_after(&mut FxHashMap::default(), from, to)
+    }
+
+    /// The same, given the copies that earlier calls made. They are stale once either store has collected.
+    pub fn copied_after(
+        &self,
+        copies: &mut FxHashMap<NodeId, NodeId>,
+        from: &Store,
+        to: &mut Store,
+    ) -> Result<Self, Stop> {
         fn copy(
             from: &Store,
             to: &mut Store,
@@ -227,7 +239,8 @@ impl Tree {
             memo.insert(node, copied);
             Ok(copied)
         }
-        let node = copy(from, to, &mut FxHashMap::from_iter([(EMPTY, EMPTY)]), self.node(), self.level)?;
+        copies.insert(EMPTY, EMPTY);
+        let node = copy(from, to, copies, self.node(), self.level)?;
         Ok(Self { root: to.root(node), level: self.level })
     }
 }

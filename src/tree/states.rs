@@ -54,7 +54,7 @@ pub(crate) fn states_of(store: &Store, node: NodeId) -> impl Fn(usize, usize) ->
 }
 
 /// Each state that a leaf has, but for 0, with its cells.
-pub(super) fn by_state(store: &Store, node: NodeId) -> Vec<(u8, Leaf)> {
+pub(crate) fn by_state(store: &Store, node: NodeId) -> Vec<(u8, Leaf)> {
     let mut parts = vec![(0, store.occupied(node))];
     for (plane, k) in store.planes(node).into_iter().zip(0..).filter(|(plane, _)| !plane.is_empty()) {
         let (plane, whole) = (store.leaf(plane), std::mem::take(&mut parts));

@@ -19,7 +19,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use commands::{
-    advance, census, combine, compare, completions, convert, diff, find, patterns, period, render, series, soup, watch,
+    advance, census, combine, compare, completions, convert, diff, find, patterns, period, render, series, soup, view,
+    watch,
 };
 use context::Context;
 use failure::{Exit, Outcome};
@@ -36,7 +37,7 @@ N is exact at any size up to 2^16384: 1000, 1,000,000, 1e6, 2^40, 3*2^50, 2^128-
 Examples:
   hashlife advance gun.rle --gens 2^40
   hashlife period acorn
-  hashlife watch r-pentomino")]
+  hashlife view r-pentomino")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -65,6 +66,8 @@ enum Command {
     Series(series::Args),
     /// Draw a pattern as a PNG, an SVG or an animated GIF, or in the terminal
     Render(render::Args),
+    /// Explore and draw patterns in the browser
+    View(view::Args),
     /// Run, explore and edit a pattern in the terminal
     Watch(watch::Args),
     /// Make a random pattern from a seed
@@ -87,7 +90,7 @@ fn main() -> ExitCode {
     signals::survive_large_files();
     let context = Context::new(cli.options);
     // These may rightly outlast --timeout, which is for each pattern or for loading.
-    let is_open_ended = matches!(cli.command, Command::Period(_) | Command::Watch(_));
+    let is_open_ended = matches!(cli.command, Command::Period(_) | Command::View(_) | Command::Watch(_));
     console::obey(if is_open_ended { &context.interrupt } else { &context.control });
     let exit = run(cli.command, &context).unwrap_or_else(|failure| console::complain(&failure));
     ExitCode::from(exit as u8)
@@ -104,6 +107,7 @@ fn run(command: Command, context: &Context) -> Outcome<Exit> {
         Command::Find(args) => find::run(&args, context),
         Command::Series(args) => series::run(&args, context),
         Command::Render(args) => render::run(&args, context),
+        Command::View(args) => view::run(&args, context),
         Command::Watch(args) => watch::run(&args, context),
         Command::Soup(args) => soup::run(&args, context),
         Command::Census(args) => census::run(&args, context),

@@ -13,4 +13,5 @@ pub mod period;
 pub mod render;
 pub mod series;
 pub mod soup;
+pub mod view;
 pub mod watch;

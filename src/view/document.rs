@@ -1,0 +1,54 @@
+//! A pattern with its past, as one step of the history holds it.
+
+use super::edit::{Edited, Floating};
+use super::trace::Trace;
+use crate::num::Natural;
+use crate::pattern::Pattern;
+
+#[derive(Clone)]
+pub(super) struct Document {
+    /// Each pattern that is opened has a new one.
+    pub number: u64,
+    pub pattern: Pattern,
+    /// The pattern as it was opened, and as it was last edited at each later generation. Running from the latest
+    /// of these that is not after a generation gives that generation.
+    starts: Vec<Pattern>,
+    pub floating: Option<Floating>,
+    pub trace: Trace,
+}
+
+impl Document {
+    pub fn new(number: u64, pattern: Pattern) -> Self {
+        Self { number, starts: vec![pattern.clone()], pattern, floating: None, trace: Trace::default() }
+    }
+
+    pub fn edited(&self, Edited { pattern, floating }: Edited) -> Self {
+        let earlier = self.starts.iter().filter(|start| start.generation() < pattern.generation());
+        let starts = earlier.cloned().chain([pattern.clone()]).collect();
+        Self { number: self.number, pattern, starts, floating, trace: self.trace.clone() }
+    }
+
+    /// At another generation. The edits that were made after that are left behind.
+    pub fn reaching(&self, pattern: Pattern) -> Self {
+        let starts = self.starts.iter().filter(|start| start.generation() <= pattern.generation()).cloned().collect();
+        Self { number: self.number, pattern, starts, floating: None, trace: self.trace.clone() }
+    }
+
+    pub fn first_generation(&self) -> Natural {
+        self.starts.first().unwrap_or(&self.pattern).generation()
+    }
+
+    /// What to run to reach a generation, unless that is before the first.
+    pub fn start_for(&self, generation: &Natural) -> Option<&Pattern> {
+        self.starts.iter().chain([&self.pattern]).rfind(|start| start.generation() <= *generation)
+    }
+
+    /// The generation of the latest start that is in the past.
+    pub fn last_start(&self) -> Option<Natural> {
+        self.starts.iter().map(Pattern::generation).rfind(|generation| *generation < self.pattern.generation())
+    }
+
+    pub fn keeps_the_edits_of(&self, earlier: &Self) -> bool {
+        self.starts.len() == earlier.starts.len()
+    }
+}

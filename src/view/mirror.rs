@@ -1,0 +1,81 @@
+//! A copy of the engine's pattern that frames are drawn from.
+//!
+//! A step holds the engine's store for as long as it lasts, so the page is shown another store. That takes in only
+//! the nodes which it has not seen before.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use rustc_hash::FxHashMap;
+
+use super::weights::Weights;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::num::Natural;
+use crate::pattern::Pattern;
+use crate::resources::Resources;
+use crate::space::Space;
+use crate::store::{NodeId, Store};
+use crate::tree::State;
+
+/// A pattern that can be drawn and measured while the engine works.
+#[derive(Clone)]
+pub(super) struct Scene {
+    pub pattern: Pattern,
+    pub population: Natural,
+    pub bounds: Option<Rect>,
+    weights: Arc<Mutex<Weights>>,
+}
+
+impl Scene {
+    pub fn with_weights<T>(&self, work: impl FnOnce(&Store, &mut Weights) -> T) -> T {
+        let store = self.pattern.store();
+        let mut weights = self.weights.lock().unwrap_or_else(PoisonError::into_inner);
+        weights.refresh(&store);
+        work(&store, &mut weights)
+    }
+}
+
+pub(super) struct Mirror {
+    /// The space whose patterns it copies.
+    source: Weak<Space>,
+    space: Arc<Space>,
+    weights: Arc<Mutex<Weights>>,
+    copies: FxHashMap<NodeId, NodeId>,
+    /// Those of the source's store and of its own, when the copies were made.
+    collections: [u64; 2],
+}
+
+impl Mirror {
+    /// For the patterns that share a space with this one.
+    pub fn new(pattern: &Pattern, resources: Resources) -> Result<Self> {
+        Ok(Self {
+            source: Arc::downgrade(&pattern.space),
+            space: Arc::new(Space::new(Store::new(resources)?, pattern.rule().clone())),
+            weights: Arc::default(),
+            copies: FxHashMap::default(),
+            collections: [0; 2],
+        })
+    }
+
+    pub fn scene_of(&mut self, pattern: &Pattern) -> Result<Scene> {
+        if self.source.as_ptr() != Arc::as_ptr(&pattern.space) {
+            *self = Self::new(pattern, self.space.resources())?;
+        }
+        // Only the engine's thread writes to either store, so their order does not matter.
+        let from = pattern.store();
+        let copy = |store: &mut Store| {
+            let collections = [from.collections(), store.collections()];
+            if std::mem::replace(&mut self.collections, collections) != collections {
+                self.copies.clear();
+            }
+            pattern.state.tree.copied_after(&mut self.copies, &from, store)
+        };
+        let tree = self.space.edit(None, |store| store.retrying(copy))?;
+        let state = State { tree, generation: pattern.state.generation.clone() };
+        let pattern = Pattern { space: self.space.clone(), state, control: None, ..pattern.clone() };
+        let (bounds, weights) = (pattern.bounding_box(), self.weights.clone());
+        let mut scene = Scene { pattern, population: Natural::default(), bounds, weights };
+        scene.population.0 = scene.with_weights(|store, weights| weights.population(store, &scene.pattern.state.tree));
+        Ok(scene)
+    }
+}

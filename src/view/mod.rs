@@ -1,0 +1,119 @@
+//! A page in the browser on which to explore and draw patterns.
+//!
+//! The engine stays in this process, and the page is a window on it: it sends actions and a viewport, and gets
+//! pixels. The server listens on loopback only, and answers only at its own [address](Viewer::url). Its routes
+//! are private to the page that it serves, and may change in any release.
+//!
+//! ```
+//! use hashlife::Pattern;
+//! use hashlife::view::{ViewOptions, Viewer};
+//!
+//! let viewer = Viewer::start(Pattern::builtin("gun").unwrap(), &ViewOptions::default())?;
+//! assert!(viewer.url().starts_with("http://127.0.0.1:"));
+//! assert_eq!(viewer.pattern().population(), 36.into());
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+
+mod action;
+mod assets;
+mod document;
+mod edit;
+mod engine;
+mod frame;
+mod guard;
+mod history;
+mod lesson;
+mod mirror;
+mod opening;
+mod painter;
+mod remote;
+mod routes;
+mod server;
+mod status;
+mod trace;
+mod weights;
+
+use std::fmt;
+use std::thread::JoinHandle;
+
+use crate::error::Result;
+use crate::format::LoadOptions;
+use crate::pattern::Pattern;
+use engine::Engine;
+use opening::Source;
+use remote::{Job, Remote};
+use server::Server;
+
+/// Where a [`Viewer`] listens, and how it reads the patterns that are opened in it.
+#[derive(Clone, Debug, Default)]
+pub struct ViewOptions {
+    port: u16,
+    loading: LoadOptions,
+}
+
+impl ViewOptions {
+    /// On this port, and not on any that is free.
+    #[must_use]
+    pub fn with_port(self, port: u16) -> Self {
+        Self { port, ..self }
+    }
+
+    /// With these folders for rule files and this choice of History's states. Their resources are those of the whole
+    /// viewer. Their rule and their control are ignored.
+    #[must_use]
+    pub fn with_loading(self, loading: LoadOptions) -> Self {
+        Self { loading, ..self }
+    }
+}
+
+/// A running viewer, on threads of its own. It stops when it is dropped.
+pub struct Viewer {
+    remote: Remote,
+    server: Server,
+    engine: Option<JoinHandle<()>>,
+}
+
+impl Viewer {
+    /// Starts to serve a pattern. It fails if the port is taken, or if the pattern is too large for the memory limit.
+    pub fn start(pattern: Pattern, options: &ViewOptions) -> Result<Self> {
+        let (remote, engine) = Engine::new(pattern, &options.loading)?;
+        let server = Server::start(options.port, remote.clone())?;
+        let engine = std::thread::Builder::new().name("hashlife engine".into()).spawn(move || engine.serve())?;
+        Ok(Self { remote, server, engine: Some(engine) })
+    }
+
+    /// The page's address. It holds a random token, and whoever has it can see and change the pattern.
+    pub fn url(&self) -> &str {
+        self.server.url()
+    }
+
+    /// The pattern that is on the page now.
+    pub fn pattern(&self) -> Pattern {
+        self.remote.scene().pattern.clone()
+    }
+
+    /// Puts another pattern on the page, and waits until it is there. The page's Undo brings back the one before.
+    pub fn show(&self, pattern: Pattern) -> Result<()> {
+        self.remote.submit(Job::Open(Source::Pattern(pattern))).wait().map(drop)
+    }
+
+    /// The pattern as it was last drawn on, unless it has been downloaded since.
+    pub fn unsaved_drawing(&self) -> Option<Pattern> {
+        self.remote.status().drawing.clone()
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.server.stop();
+        self.remote.quit();
+        self.engine.take().map(JoinHandle::join);
+    }
+}
+
+impl fmt::Debug for Viewer {
+    /// It leaves out the address, which is a secret.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Viewer").finish_non_exhaustive()
+    }
+}

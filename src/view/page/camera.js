@@ -1,0 +1,157 @@
+/**
+ * Between cells and the canvas's pixels.
+ *
+ * A zoom of 0 or more is a place in `CELL_SIZES`. At a zoom of -k, a sample of one pixel is 2^k cells across.
+ */
+
+import { find } from "./dom.js";
+import { bitLength, clamp, floorDivide, powerOfTwo } from "./numbers.js";
+import { changed, settings } from "./state.js";
+
+/** @import { Area, Cell, Point, Viewport } from "./types.js" */
+
+/** In CSS pixels. */
+const CELL_SIZES = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
+const [FARTHEST_ZOOM, CLOSEST_ZOOM] = [-16_400, CELL_SIZES.length - 1];
+const DRAWING_ZOOM = CELL_SIZES.indexOf(24);
+const CLOSEST_FIT = CELL_SIZES.indexOf(32);
+/** The share of the canvas that a fitted pattern may fill. */
+const FIT = 0.92;
+/** The middle of the view is kept in these parts of a cell. */
+const FINE = 1024n;
+/** Anything further off the canvas is drawn as if it were only this far. */
+const FAR = 1e6;
+
+export const canvas = find("board", HTMLCanvasElement);
+
+export const level = () => Math.max(-settings.zoom, 0);
+/** The side of a sample, in CSS pixels. */
+export const cssSize = () => CELL_SIZES[settings.zoom] ?? 1;
+/** The same in the canvas's pixels. It is whole, so that all cells are alike. */
+export const size = () => Math.max(1, Math.round(cssSize() * devicePixelRatio));
+
+export const middleOfCanvas = () => ({ x: canvas.width / 2, y: canvas.height / 2 });
+
+/** @param {number} pixels */
+const inFineCells = (pixels) => (BigInt(Math.round(pixels * Number(FINE))) << BigInt(level())) / BigInt(size());
+/** @param {bigint} fine */
+const inPixels = (fine) => Number((fine * BigInt(size())) >> BigInt(level())) / Number(FINE);
+
+/** @param {Point} point */
+function fineAt(point) {
+  const { x, y } = middleOfCanvas();
+  return { x: settings.middle.x + inFineCells(point.x - x), y: settings.middle.y + inFineCells(point.y - y) };
+}
+
+/**
+ * @param {Point} point
+ * @returns {Cell}
+ */
+export function cellAt(point) {
+  const { x, y } = fineAt(point);
+  return { x: floorDivide(x, FINE), y: floorDivide(y, FINE) };
+}
+
+/**
+ * A cell's top-left corner.
+ * @param {Cell} cell
+ * @returns {Point}
+ */
+export function pointOf(cell) {
+  const along = (/** @type {"x" | "y"} */ axis) =>
+    clamp(Math.round(middleOfCanvas()[axis] + inPixels(cell[axis] * FINE - settings.middle[axis])), -FAR, FAR);
+  return { x: along("x"), y: along("y") };
+}
+
+/**
+ * A rectangle's left, top, width and height on the canvas.
+ * @param {Area} area
+ * @returns {[number, number, number, number]}
+ */
+export function boxOf(area) {
+  const [start, end] = [pointOf(area), pointOf({ x: area.x + area.width, y: area.y + area.height })];
+  return [start.x, start.y, end.x - start.x, end.y - start.y];
+}
+
+/** @returns {Area} */
+export function areaInView() {
+  const [start, end] = [cellAt({ x: 0, y: 0 }), cellAt({ x: canvas.width, y: canvas.height })];
+  return { ...start, width: end.x - start.x + 1n, height: end.y - start.y + 1n };
+}
+
+/**
+ * It has a sample to spare on each side, for a view that drifts.
+ * @returns {Viewport}
+ */
+export function viewport() {
+  const samples = (/** @type {number} */ pixels) => Math.ceil(pixels / size()) + 3;
+  const corner = cellAt({ x: -size(), y: -size() });
+  return { corner, level: level(), columns: samples(canvas.width), rows: samples(canvas.height) };
+}
+
+/**
+ * Drags the pattern by some pixels.
+ * @param {number} across
+ * @param {number} down
+ */
+export function pan(across, down) {
+  settings.middle = { x: settings.middle.x - inFineCells(across), y: settings.middle.y - inFineCells(down) };
+  changed();
+}
+
+/**
+ * @param {number} steps Inward.
+ * @param {Point} [about] The point that stays in place.
+ */
+export function zoom(steps, about = middleOfCanvas()) {
+  const before = fineAt(about);
+  settings.zoom = clamp(settings.zoom + steps, FARTHEST_ZOOM, CLOSEST_ZOOM);
+  const after = fineAt(about);
+  settings.middle = { x: settings.middle.x + before.x - after.x, y: settings.middle.y + before.y - after.y };
+  changed();
+}
+
+/** @param {Area} area */
+export function centreOn({ x, y, width, height }) {
+  settings.middle = { x: x * FINE + (width * FINE) / 2n, y: y * FINE + (height * FINE) / 2n };
+  changed();
+}
+
+/** @param {Cell} cell */
+export function goTo(cell) {
+  settings.zoom = Math.max(settings.zoom, CELL_SIZES.indexOf(8));
+  centreOn({ ...cell, width: 1n, height: 1n });
+}
+
+/** @param {Area | null} area With none, it is the middle of a blank page. */
+export function fit(area) {
+  if (!area) {
+    settings.zoom = DRAWING_ZOOM;
+    return centreOn({ x: 0n, y: 0n, width: 0n, height: 0n });
+  }
+  // No canvas has 2^16 pixels a side, so nothing closer than this can do.
+  settings.zoom = Math.min(CLOSEST_FIT, 16 + CLOSEST_FIT - bitLength(area.width | area.height));
+  const overflows = () =>
+    inPixels(area.width * FINE) > FIT * canvas.width || inPixels(area.height * FINE) > FIT * canvas.height;
+  while (settings.zoom > FARTHEST_ZOOM && overflows()) settings.zoom -= 1;
+  centreOn(area);
+}
+
+/**
+ * Moves a view that follows a ship to where that is at a generation.
+ * @param {bigint} generation
+ */
+export function driftTo(generation) {
+  if (!settings.drift) return;
+  const { by, period, since } = settings.drift;
+  // Each end is rounded alone, so that errors do not add up.
+  const moved = (/** @type {"x" | "y"} */ axis) =>
+    floorDivide(by[axis] * FINE * generation, period) - floorDivide(by[axis] * FINE * since, period);
+  settings.middle = { x: settings.middle.x + moved("x"), y: settings.middle.y + moved("y") };
+  settings.drift = { by, period, since: generation };
+}
+
+export function scale() {
+  if (level() > 0) return `${powerOfTwo(level())} cells a pixel`;
+  return cssSize() === 1 ? "1 pixel a cell" : `${cssSize()} pixels a cell`;
+}

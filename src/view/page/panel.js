@@ -1,0 +1,134 @@
+/** The words and numbers around the board. */
+
+import * as camera from "./camera.js";
+import { element, find, make, write } from "./dom.js";
+import { keepsake } from "./editor.js";
+import { areaOf, brief, overlap, powerOfTwo } from "./numbers.js";
+import { coloursOf, LEAST_SIZE } from "./paint.js";
+import { BORN, COUNT, DIES, OFF_GRID, sampleAt } from "./samples.js";
+import { present, settings, theme } from "./state.js";
+
+/** @import { Finding, Frame, Header, Plot, Status } from "./types.js" */
+
+const WORK = { running: "Running", identifying: "Identifying", editing: "Editing", opening: "Opening" };
+
+/**
+ * @param {string} id
+ * @param {unknown} isShown
+ */
+function show(id, isShown) {
+  element(id).hidden = !isShown;
+}
+
+/**
+ * All its digits are in its tooltip.
+ * @param {string} id
+ * @param {string} number
+ */
+function writeNumber(id, number) {
+  write(id, brief(number));
+  element(id).title = number;
+}
+
+/** @param {Status} status */
+function showStatus({ name, author, comments, playing, speed, progress }) {
+  document.title = name ? `${name} · hashlife` : "hashlife";
+  write("name", name ?? "Untitled");
+  write("about-text", [author && `By ${author}`, comments.trim()].filter(Boolean).join("\n"));
+  show("about", author || comments.trim());
+  write("play-label", playing ? "Pause" : "Play");
+  element("play").dataset.playing = String(playing);
+  write("speed", `${powerOfTwo(speed)} a second`);
+  show("progress", progress);
+  if (progress) {
+    write("progress-label", `${WORK[progress.work]}…`);
+    const bar = find("progress-bar", HTMLProgressElement);
+    if (progress.fraction > 0) bar.value = progress.fraction;
+    else bar.removeAttribute("value");
+  }
+}
+
+let findingShown = 0;
+
+/** @param {Finding | null} finding */
+function showFinding(finding) {
+  write("identify-label", settings.selection ? "Identify the selection" : "Identify the pattern");
+  show("finding", finding);
+  if (!finding || finding.version === findingShown) return;
+  findingShown = finding.version;
+  write("headline", finding.headline);
+  const rows = [["As of", `generation ${brief(finding.generation)}`], ...finding.rows];
+  element("facts").replaceChildren(...rows.flatMap(([label, value]) => [make("dt", label), make("dd", value)]));
+}
+
+/** @param {Plot | null} plot */
+function showPlot(plot) {
+  const points = plot?.points.map(([across, up]) => `${across},${1 - up}`) ?? [];
+  find("plot-line", SVGPolylineElement).setAttribute("points", points.join(" "));
+  const span = (/** @type {[string, string]} */ [least, most]) =>
+    least === most ? brief(least) : `${brief(least)} to ${brief(most)}`;
+  const caption = plot && `${span(plot.populations)} cells, in generations ${span(plot.generations)}`;
+  write("plot-caption", caption ?? "The population is plotted here as it runs.");
+}
+
+/** @param {Header} header */
+function showInks(header) {
+  const ink = find("ink", HTMLSelectElement);
+  show("ink-field", header.states > 2);
+  if (ink.length !== header.states - 1) {
+    ink.replaceChildren(...Array.from({ length: header.states - 1 }, (_, below) => new Option(String(below + 1))));
+  }
+  ink.value = String(settings.ink);
+  element("swatch").style.background = `rgb(${coloursOf(header)[settings.ink]})`;
+}
+
+/** @param {Frame} frame */
+function describeCell(frame) {
+  const sample = present.cursor && sampleAt(frame, present.cursor);
+  if (!sample) return "";
+  const { state, lesson } = sample;
+  if (lesson === OFF_GRID) return "Outside the grid";
+  const isAlive = (state !== 0) !== (frame.header.background === "live");
+  const now = frame.header.states > 2 ? `State ${state}` : isAlive ? "Alive" : "Dead";
+  if (lesson === null) return now;
+  const [count, fate] = [lesson & COUNT, lesson & BORN ? ": will be born" : lesson & DIES ? ": will die" : ""];
+  return `${now}, ${count} live ${count === 1 ? "neighbour" : "neighbours"}${fate}`;
+}
+
+/** @param {Header} header */
+function advice(header) {
+  const size = camera.cssSize();
+  if (header.background === "live")
+    return "Empty space is alive in this generation, so the cells drawn are the dead ones.";
+  if (settings.showsFates && size < LEAST_SIZE.fates) return "Zoom in to see the marks.";
+  return settings.showsCounts && size < LEAST_SIZE.counts ? "Zoom in to see the counts." : "";
+}
+
+/** @param {Frame} frame */
+function showFrame(frame) {
+  const [{ header }, rule] = [frame, find("rule", HTMLInputElement)];
+  const bounds = areaOf(header.bounds);
+  writeNumber("generation", header.generation);
+  writeNumber("population", header.population);
+  write("extent", bounds ? `${brief(bounds.width)} × ${brief(bounds.height)}` : "–");
+  write("cell", describeCell(frame));
+  write("advice", advice(header));
+  if (document.activeElement !== rule) rule.value = header.rule;
+  show("blank", !bounds && header.generation === "0" && !settings.selection);
+  show("lost", bounds && !overlap(bounds, camera.areaInView()));
+  showPlot(header.plot);
+  showInks(header);
+}
+
+export function showPanel() {
+  const [{ status, frame, cursor }, { selection }] = [present, settings];
+  document.documentElement.dataset.theme = theme();
+  write("scale", camera.scale());
+  write("place", cursor ? `x ${brief(cursor.x)}   y ${brief(cursor.y)}` : "–");
+  show("selection", selection);
+  if (selection) write("selection-size", `${brief(selection.width)} × ${brief(selection.height)}`);
+  show("keepsake", keepsake);
+  if (status) showStatus(status);
+  if (status) showFinding(status.finding);
+  if (frame) showFrame(frame);
+}

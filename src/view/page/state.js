@@ -1,0 +1,77 @@
+/** What the page knows. The pattern and its history are the server's, and the rest outlasts a reload. */
+
+/** @import { Area, Cell, Drift, Frame, Status } from "./types.js" */
+/** @typedef {"hand" | "pencil" | "eraser" | "select"} Tool */
+
+const KEY = `hashlife ${location.pathname}`;
+
+const FIRST = {
+  /** The middle of the view, in the camera's fractions of a cell. @type {Cell} */
+  middle: { x: 0n, y: 0n },
+  zoom: 0,
+  /** The number of the document that the view was chosen for. */
+  document: 0,
+  /** @type {Drift | null} */
+  drift: null,
+  /** @type {Tool} */
+  tool: "hand",
+  /** The state that the pencil gives. */
+  ink: 1,
+  density: 0.5,
+  /** @type {Area | null} */
+  selection: null,
+  showsFates: false,
+  showsCounts: false,
+  /** With none, it is the system's. @type {"light" | "dark" | null} */
+  theme: null,
+  /** The version of the last trouble that was shown. */
+  troubleSeen: 0,
+};
+
+function recalled() {
+  const revive = (/** @type {string} */ _, /** @type {any} */ value) => (value?.big ? BigInt(value.big) : value);
+  try {
+    return JSON.parse(sessionStorage.getItem(KEY) ?? "{}", revive);
+  } catch {
+    // The browser keeps nothing for this site.
+    return {};
+  }
+}
+
+/** @type {typeof FIRST} */
+export const settings = { ...FIRST, ...recalled() };
+
+addEventListener("pagehide", () => {
+  const text = JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? { big: String(value) } : value));
+  sessionStorage.setItem(KEY, text);
+});
+
+export const present = {
+  /** @type {Status | null} */
+  status: null,
+  /** @type {Frame | null} */
+  frame: null,
+  /** The cell under the pointer, or the one that the arrow keys have reached. @type {Cell | null} */
+  cursor: null,
+};
+
+/** @type {(() => void)[]} */
+const views = [];
+let isScheduled = false;
+
+/** @param {() => void} view What to call, once a display frame, after anything has changed. */
+export const onChange = (view) => views.push(view);
+
+export function changed() {
+  if (isScheduled) return;
+  isScheduled = true;
+  requestAnimationFrame(() => {
+    isScheduled = false;
+    for (const view of views) view();
+  });
+}
+
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+systemIsDark.addEventListener("change", changed);
+
+export const theme = () => settings.theme ?? (systemIsDark.matches ? "dark" : "light");

@@ -1,0 +1,80 @@
+/** The shapes that the server sends and takes. Its numbers are decimal strings, since most outgrow a double. */
+
+/** @typedef {{ x: bigint, y: bigint }} Cell */
+/** @typedef {{ x: bigint, y: bigint, width: bigint, height: bigint }} Area */
+/** @typedef {{ x: string, y: string, width: string, height: string }} SentArea */
+/** A place on the canvas, in its own pixels. @typedef {{ x: number, y: number }} Point */
+/** @typedef {[number, number, number]} Rgb */
+
+/**
+ * @typedef {{ draw: { origin: Cell, cells: [number, number][], state: number } }
+ *   | { fill: { area: Area, density: number, state: number } }
+ *   | { clear: { area: Area } }
+ *   | { move: { area: Area, by: Cell } }
+ *   | { turn: { area: Area, how: "rcw" | "flip_x" | "flip_y" } }} Edit
+ */
+
+/**
+ * @typedef {"play" | "stop" | "undo" | "redo" | "new"
+ *   | { speed: number }
+ *   | { run: "rewind" | { forward: bigint } | { back: bigint } | { to: string } }
+ *   | { identify: Area | null }
+ *   | { edit: { edit: Edit, gesture?: number } }
+ *   | { builtin: string }
+ *   | { rule: string }} Action
+ */
+
+/** @typedef {{ selection: SentArea | null, notes: string[] }} Reply */
+
+/**
+ * @typedef {object} Finding
+ * @property {number} version
+ * @property {string} headline
+ * @property {[string, string][]} rows
+ * @property {string} generation
+ * @property {SentArea | null} bounds
+ * @property {{ x: string, y: string, period: string } | null} velocity
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {number} version
+ * @property {string | null} name
+ * @property {string | null} author
+ * @property {string} comments
+ * @property {boolean} playing
+ * @property {number} speed Two to this power generations a second.
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
+ * @property {{ work: "running" | "identifying" | "editing" | "opening", fraction: number } | null} progress
+ * @property {{ version: number, message: string } | null} trouble
+ * @property {Finding | null} finding
+ */
+
+/** Samples that are each 2^level cells across. @typedef {{ corner: Cell, level: number, columns: number, rows: number }} Viewport */
+/** A view that moves `by` so far in each period, and was last moved at `since`. @typedef {{ by: Cell, period: bigint, since: bigint }} Drift */
+/** @typedef {{ generations: [string, string], populations: [string, string], points: [number, number][] }} Plot */
+
+/**
+ * @typedef {object} Header
+ * @property {string} left
+ * @property {string} top
+ * @property {"shades" | "lesson" | null} second
+ * @property {number} document
+ * @property {string} generation
+ * @property {string} population
+ * @property {SentArea | null} bounds
+ * @property {string} rule
+ * @property {number} states
+ * @property {"dead" | "live"} background
+ * @property {{ light: Rgb[], dark: Rgb[] }} colours
+ * @property {{ columns: [number, number] | null, rows: [number, number] | null }} edges
+ * @property {Plot | null} plot
+ */
+
+/**
+ * A viewport with its pixels. Each plane has a byte for each sample, in reading order.
+ * @typedef {Viewport & { header: Header, states: Uint8Array, shades: Uint8Array | null, lesson: Uint8Array | null }} Frame
+ */
+
+export {};

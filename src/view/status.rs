@@ -1,0 +1,208 @@
+//! What the engine tells the page.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use tokio::sync::watch;
+
+use super::mirror::Scene;
+use super::trace::Trace;
+use crate::analysis::Analysis;
+use crate::control::Control;
+use crate::error::Error;
+use crate::geometry::Rect;
+use crate::num::{Integer, Natural};
+use crate::pattern::Pattern;
+use crate::report::Summary;
+
+/// Speeds are powers of two, in generations a second.
+pub(super) const FIRST_SPEED: u32 = 3;
+pub(super) const TOP_SPEED: u32 = 4096;
+/// Work is not mentioned until it has taken this long.
+pub(super) const SLOW: Duration = Duration::from_millis(300);
+/// Of a pattern's name, its author and its comments, the page gets at most this many characters each.
+const LONGEST_TEXT: usize = 4000;
+
+/// What frames are drawn from.
+pub(super) struct Shown {
+    pub scene: Scene,
+    /// The document's number.
+    pub document: u64,
+    pub trace: Trace,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Work {
+    Running,
+    Identifying,
+    Editing,
+    Opening,
+}
+
+pub(super) struct Task {
+    pub work: Work,
+    pub control: Control,
+    pub started: Instant,
+}
+
+/// Why work that nobody was waiting for has failed.
+#[derive(Clone, Serialize)]
+pub(super) struct Trouble {
+    /// The status's version when it did.
+    pub version: u64,
+    pub message: String,
+}
+
+#[derive(Clone, Serialize)]
+struct Velocity {
+    x: Integer,
+    y: Integer,
+    period: Natural,
+}
+
+/// What was identified, in the words of `period`.
+#[derive(Clone, Serialize)]
+pub(super) struct Finding {
+    /// The status's version when it was found.
+    pub version: u64,
+    headline: Option<String>,
+    rows: Vec<(&'static str, String)>,
+    generation: Natural,
+    bounds: Option<Rect>,
+    /// Only if it moves.
+    velocity: Option<Velocity>,
+}
+
+impl Finding {
+    pub fn new(name: &str, pattern: &Pattern, analysis: &Analysis) -> Self {
+        let Summary { headline, rows } = Summary::of_analysis(name, pattern.rule(), analysis);
+        let moving = analysis.motion.clone().filter(|motion| motion.speed().is_some());
+        let velocity = moving.map(|motion| Velocity { x: motion.dx, y: motion.dy, period: motion.period });
+        Self { version: 0, headline, rows, generation: pattern.generation(), bounds: pattern.bounding_box(), velocity }
+    }
+}
+
+pub(super) struct Status {
+    /// It rises with each change.
+    pub version: u64,
+    pub shown: Arc<Shown>,
+    pub playing: bool,
+    pub speed: u32,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub task: Option<Task>,
+    pub trouble: Option<Trouble>,
+    pub finding: Option<Finding>,
+    /// The pattern as it was last drawn on, until it is downloaded.
+    pub drawing: Option<Pattern>,
+    /// For running and identifying, which any edit stops.
+    pub runs: Control,
+    /// For all other work.
+    pub edits: Control,
+    /// When a page last asked for news.
+    pub last_asked: Instant,
+}
+
+#[derive(Serialize)]
+struct Progress {
+    work: Work,
+    fraction: f64,
+}
+
+/// The status as the page gets it.
+#[derive(Serialize)]
+pub(super) struct Bulletin {
+    version: u64,
+    name: Option<String>,
+    author: Option<String>,
+    comments: String,
+    playing: bool,
+    speed: u32,
+    can_undo: bool,
+    can_redo: bool,
+    progress: Option<Progress>,
+    trouble: Option<Trouble>,
+    finding: Option<Finding>,
+}
+
+impl Status {
+    pub fn new(shown: Shown) -> Self {
+        Self {
+            version: 1,
+            shown: Arc::new(shown),
+            playing: false,
+            speed: FIRST_SPEED,
+            can_undo: false,
+            can_redo: false,
+            task: None,
+            trouble: None,
+            finding: None,
+            drawing: None,
+            runs: Control::new(),
+            edits: Control::new(),
+            last_asked: Instant::now(),
+        }
+    }
+
+    pub fn stop_runs(&mut self) {
+        std::mem::take(&mut self.runs).cancel();
+    }
+
+    pub fn stop_all(&mut self) {
+        self.playing = false;
+        self.stop_runs();
+        std::mem::take(&mut self.edits).cancel();
+    }
+
+    pub fn bulletin(&self) -> Bulletin {
+        let Self { version, playing, speed, can_undo, can_redo, .. } = *self;
+        let (pattern, shortened) = (&self.shown.scene.pattern, |text: &str| text.chars().take(LONGEST_TEXT).collect());
+        let comments = pattern.comments().iter().flat_map(|line| line.chars().chain(['\n']));
+        let slow = self.task.as_ref().filter(|task| task.started.elapsed() >= SLOW);
+        Bulletin {
+            version,
+            name: pattern.name().map(shortened),
+            author: pattern.author().map(shortened),
+            comments: comments.take(LONGEST_TEXT).collect(),
+            playing,
+            speed,
+            can_undo,
+            can_redo,
+            progress: slow.map(|task| Progress { work: task.work, fraction: task.control.progress().fraction() }),
+            trouble: self.trouble.clone(),
+            finding: self.finding.clone(),
+        }
+    }
+}
+
+/// The one status, which the engine and the server share.
+#[derive(Clone)]
+pub(super) struct News(pub watch::Sender<Status>);
+
+impl News {
+    /// Changes the status, and tells the pages.
+    pub fn announce(&self, change: impl FnOnce(&mut Status)) {
+        self.0.send_modify(|status| {
+            status.version += 1;
+            change(status);
+        });
+    }
+
+    /// Changes it in a way that is not worth a new frame.
+    pub fn note(&self, change: impl FnOnce(&mut Status)) {
+        self.0.send_if_modified(|status| {
+            change(status);
+            false
+        });
+    }
+}
+
+/// An error, for the person at the page.
+pub(super) fn explained(error: &Error) -> String {
+    match error {
+        Error::OutOfMemory => "the memory limit was reached; a viewer with a higher one can go further".to_owned(),
+        error => error.to_string(),
+    }
+}
