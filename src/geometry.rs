@@ -202,6 +202,14 @@ impl FromStr for Transform {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let name = text.trim().to_ascii_lowercase().replace('-', "_");
+        // lifelib has second names for four.
+        let name = match name.as_str() {
+            "rot90" => "rccw",
+            "rot180" => "flip",
+            "rot270" => "rcw",
+            "transpose" => "swap_xy",
+            name => name,
+        };
         let unknown = || Error::invalid(format!("{} is not one of {}", quote(text), Self::NAMES.join(", ")));
         Self::ALL.into_iter().find(|transform| transform.to_string() == name).ok_or_else(unknown)
     }

@@ -92,12 +92,13 @@ impl Pattern {
         self.built(|store, tree| Ok(tree.convolved(store, &other)?))
     }
 
-    /// The dead cells that are next to a live one, at an edge or a corner. See [`replaced`](Self::replaced).
+    /// The dead cells that are next to a live one, at an edge or a corner, as far as any grid's edge. See
+    /// [`replaced`](Self::replaced).
     pub fn halo(&self) -> Result<Self> {
-        self.built(|store, tree| Ok(tree.halo(store)?))
+        self.built(|store, tree| Ok(tree.halo(store)?.within(store, self.rule().grid())?))
     }
 
-    /// A cell (x, y) for each shift that puts all of `live` on cells in the same states, and all of `dead` on dead ones.
+    /// A cell (x, y) for each shift that puts all of `live` on cells in the same states, and the rest of `dead` on dead ones.
     ///
     /// ```
     /// let (row, domino): (hashlife::Pattern, _) = ("3o2b2o!".parse()?, "2o!".parse()?);
@@ -196,7 +197,9 @@ impl Pattern {
         if live.is_empty() {
             return Err(Error::invalid("a pattern with no live cells would match everywhere"));
         }
-        Ok((live, dead.map_or_else(|| self.edit(|store| Ok(Tree::empty(store))), |dead| self.operand(dead))?))
+        let dead = dead.map_or_else(|| Ok(live.clone()), |dead| self.operand(dead))?;
+        let dead = self.edit(|store| Ok(dead.difference(store, &live)?))?;
+        Ok((live, dead))
     }
 
     /// Another pattern's cells in this one's store, if it has the same rule.

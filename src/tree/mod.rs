@@ -174,6 +174,14 @@ impl Tree {
         Rect { left, top, right, bottom }
     }
 
+    /// The cells that are on a grid, or all if there is none.
+    pub fn within(self, store: &mut Store, grid: Option<Grid>) -> Result<Self, Stop> {
+        match grid {
+            Some(grid) => self.cropped(store, &self.extent(&grid, &0.into())),
+            None => Ok(self),
+        }
+    }
+
     /// The root with an empty border, up to a level at least its own.
     pub fn padded(&self, store: &mut Store, level: Level) -> Result<NodeId, Stop> {
         let [mut nw, mut ne, mut sw, mut se] = store.children(self.node());

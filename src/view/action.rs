@@ -72,8 +72,8 @@ pub(super) enum Action {
     Play,
     /// Pauses, and stops whatever is in hand.
     Stop,
-    /// 2 to this power generations a second.
-    Speed(u32),
+    Faster,
+    Slower,
     Run(Run),
     /// The selection, or else the whole pattern.
     Identify(Option<Area>),

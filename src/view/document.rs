@@ -1,5 +1,7 @@
 //! A pattern with its past, as one step of the history holds it.
 
+use std::sync::Arc;
+
 use super::edit::{Edited, Floating};
 use super::trace::Trace;
 use crate::num::Natural;
@@ -9,6 +11,8 @@ use crate::pattern::Pattern;
 pub(super) struct Document {
     /// Each pattern that is opened has a new one.
     pub number: u64,
+    /// What to call a pattern that has no name, such as the name of its file.
+    pub title: Option<Arc<str>>,
     pub pattern: Pattern,
     /// The pattern as it was opened, and as it was last edited at each later generation. Running from the latest
     /// of these that is not after a generation gives that generation.
@@ -18,20 +22,21 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub fn new(number: u64, pattern: Pattern) -> Self {
-        Self { number, starts: vec![pattern.clone()], pattern, floating: None, trace: Trace::default() }
+    pub fn new(number: u64, title: Option<&str>, pattern: Pattern) -> Self {
+        let title = title.map(Arc::from);
+        Self { number, title, starts: vec![pattern.clone()], pattern, floating: None, trace: Trace::default() }
     }
 
     pub fn edited(&self, Edited { pattern, floating }: Edited) -> Self {
         let earlier = self.starts.iter().filter(|start| start.generation() < pattern.generation());
         let starts = earlier.cloned().chain([pattern.clone()]).collect();
-        Self { number: self.number, pattern, starts, floating, trace: self.trace.clone() }
+        Self { pattern, starts, floating, ..self.clone() }
     }
 
     /// At another generation. The edits that were made after that are left behind.
     pub fn reaching(&self, pattern: Pattern) -> Self {
         let starts = self.starts.iter().filter(|start| start.generation() <= pattern.generation()).cloned().collect();
-        Self { number: self.number, pattern, starts, floating: None, trace: self.trace.clone() }
+        Self { pattern, starts, floating: None, ..self.clone() }
     }
 
     pub fn first_generation(&self) -> Natural {

@@ -73,7 +73,7 @@ impl Sheet<'_> {
         let cells = FxHashSet::from_iter(cells.iter().map(|&(x, y)| ((x.into(), y.into()), state.max(1))));
         self.with_cells(|store, tree| {
             let stroke = store.retrying(|store| Canvas::of_states(store, origin, rule.planes(), cells.clone()))?;
-            let stroke = within_grid(rule, store, stroke)?;
+            let stroke = stroke.within(store, rule.grid())?;
             Ok(if state == 0 { tree.difference(store, &stroke)? } else { tree.union(store, &stroke)? })
         })
     }
@@ -89,7 +89,7 @@ impl Sheet<'_> {
         let soup = self.pattern.adopt(&Pattern::soup(&seed, width, height, density, loading)?)?;
         self.with_cells(|store, tree| {
             let soup = soup.all_in(store, state.max(1))?.shifted(store, &rect.corner())?;
-            let (soup, old) = (within_grid(self.pattern.rule(), store, soup)?, tree.cropped(store, rect)?);
+            let (soup, old) = (soup.within(store, self.pattern.rule().grid())?, tree.cropped(store, rect)?);
             Ok(tree.difference(store, &old)?.union(store, &soup)?)
         })
     }
@@ -129,11 +129,6 @@ impl Sheet<'_> {
         pattern.check_on_grid(&pattern.state.tree)?;
         Ok((pattern, note))
     }
-}
-
-fn within_grid(rule: &Rule, store: &mut Store, tree: Tree) -> Result<Tree> {
-    let Some(grid) = rule.grid() else { return Ok(tree) };
-    Ok(tree.cropped(store, &tree.extent(&grid, &0.into()))?)
 }
 
 fn sides(rect: &Rect) -> (BigInt, BigInt) {

@@ -46,10 +46,10 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub fn new(pattern: Pattern, loading: &LoadOptions) -> Result<(Remote, Self)> {
+    pub fn new(pattern: Pattern, title: Option<&str>, loading: &LoadOptions) -> Result<(Remote, Self)> {
         let (all, share) = (loading.resources, loading.resources.memory() / MIRROR_SHARE);
         let mut opener = Opener::new(Workspace::new(all.with_memory(all.memory() - 2 * share)), loading);
-        let mut document = Document::new(1, opener.adopt(Pattern { control: None, ..pattern })?);
+        let mut document = Document::new(1, title, opener.adopt(pattern)?);
         let mut mirror = Mirror::new(&document.pattern, all.with_memory(share))?;
         let news = News(tokio::sync::watch::Sender::new(Status::new(shown(&mut mirror, &mut document)?)));
         let ((remote, queue), history) = (Remote::new(news.clone()), History::new(document));
@@ -227,10 +227,11 @@ impl Engine {
     }
 
     fn open(&mut self, source: Source, control: &Control) -> Result<Vec<String>> {
+        let title = if let Source::File(file) = &source { Some(file.name.clone()) } else { None };
         let pattern = self.opener.open(source, self.history.current.pattern.rule(), control)?;
         let notes = pattern.notes().to_vec();
         self.documents += 1;
-        self.record(Document::new(self.documents, pattern), Change::Single).map(|_| notes)
+        self.record(Document::new(self.documents, title.as_deref(), pattern), Change::Single).map(|_| notes)
     }
 
     /// On a blank page, text with a rule of its own is opened as a file is.
@@ -257,5 +258,5 @@ impl Engine {
 fn shown(mirror: &mut Mirror, document: &mut Document) -> Result<Shown> {
     let scene = mirror.scene_of(&document.pattern)?;
     document.trace.record(scene.pattern.generation(), scene.population.clone());
-    Ok(Shown { scene, document: document.number, trace: document.trace.clone() })
+    Ok(Shown { scene, document: document.number, title: document.title.clone(), trace: document.trace.clone() })
 }

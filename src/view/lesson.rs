@@ -13,9 +13,9 @@ use crate::num::Integer;
 use crate::rule::{Background, Neighbourhood, place};
 
 // A cell's byte has its count in the bits below these.
-const BORN: u8 = 16;
-const DIES: u8 = 32;
-const OFF_GRID: u8 = 64;
+pub(super) const BORN: u8 = 16;
+pub(super) const DIES: u8 = 32;
+pub(super) const OFF_GRID: u8 = 64;
 
 /// One axis of a viewport, with its places counted from the grid's first cell.
 struct Axis {

@@ -30,6 +30,8 @@ mod remote;
 mod routes;
 mod server;
 mod status;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod weights;
 
@@ -48,6 +50,7 @@ use server::Server;
 #[derive(Clone, Debug, Default)]
 pub struct ViewOptions {
     port: u16,
+    title: Option<String>,
     loading: LoadOptions,
 }
 
@@ -56,6 +59,12 @@ impl ViewOptions {
     #[must_use]
     pub fn with_port(self, port: u16) -> Self {
         Self { port, ..self }
+    }
+
+    /// Calling the first pattern this, unless it has a name.
+    #[must_use]
+    pub fn with_title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
     }
 
     /// With these folders for rule files and this choice of History's states. Their resources are those of the whole
@@ -76,7 +85,7 @@ pub struct Viewer {
 impl Viewer {
     /// Starts to serve a pattern. It fails if the port is taken, or if the pattern is too large for the memory limit.
     pub fn start(pattern: Pattern, options: &ViewOptions) -> Result<Self> {
-        let (remote, engine) = Engine::new(pattern, &options.loading)?;
+        let (remote, engine) = Engine::new(pattern, options.title.as_deref(), &options.loading)?;
         let server = Server::start(options.port, remote.clone())?;
         let engine = std::thread::Builder::new().name("hashlife engine".into()).spawn(move || engine.serve())?;
         Ok(Self { remote, server, engine: Some(engine) })

@@ -1,7 +1,5 @@
 //! Patterns and rules from the page: dropped files, pasted text, and names.
 
-use std::sync::Arc;
-
 use axum::body::Bytes;
 
 use crate::control::Control;
@@ -70,7 +68,7 @@ impl Opener {
 
     pub fn adopt(&mut self, pattern: Pattern) -> Result<Pattern> {
         self.remember(pattern.rule());
-        self.workspace.adopt(pattern)
+        self.workspace.adopt(Pattern { control: None, ..pattern })
     }
 
     fn make(&mut self, options: &LoadOptions, make: impl Fn(&LoadOptions) -> Result<Pattern>) -> Result<Pattern> {
@@ -89,11 +87,7 @@ impl Opener {
                 let unknown = || Err(Error::invalid(format!("{} is not a built-in pattern", quote(&name))));
                 Pattern::from_name(&name, free).unwrap_or_else(unknown)
             }),
-            Source::File(file) => {
-                let mut pattern = self.read(&file, &options)?;
-                Arc::make_mut(&mut pattern.description).name.get_or_insert(file.name.replace(char::is_control, " "));
-                Ok(pattern)
-            }
+            Source::File(file) => self.read(&file, &options),
         }
     }
 

@@ -93,14 +93,8 @@ impl Remote {
         let job = match action {
             Action::Play => return self.adjust(|status| (status.playing, status.last_asked) = (true, Instant::now())),
             Action::Stop => return self.adjust(Status::stop_all),
-            Action::Speed(speed) => {
-                return self.adjust(|status| {
-                    if status.playing && speed < status.speed {
-                        status.stop_runs();
-                    }
-                    status.speed = speed.min(TOP_SPEED);
-                });
-            }
+            Action::Faster => return self.adjust(|status| status.speed = TOP_SPEED.min(status.speed + 1)),
+            Action::Slower => return self.adjust(Status::slow_down),
             Action::Run(run) => Job::Run(run),
             Action::Identify(area) => Job::Identify(area),
             Action::Edit { edit, gesture } => Job::Edit(edit, gesture),

@@ -29,6 +29,7 @@ pub(super) struct Shown {
     pub scene: Scene,
     /// The document's number.
     pub document: u64,
+    pub title: Option<Arc<str>>,
     pub trace: Trace,
 }
 
@@ -150,6 +151,14 @@ impl Status {
         std::mem::take(&mut self.runs).cancel();
     }
 
+    /// A step of play that is in hand may be one that would never end.
+    pub fn slow_down(&mut self) {
+        self.speed = self.speed.saturating_sub(1);
+        if self.playing {
+            self.stop_runs();
+        }
+    }
+
     pub fn stop_all(&mut self) {
         self.playing = false;
         self.stop_runs();
@@ -163,7 +172,7 @@ impl Status {
         let slow = self.task.as_ref().filter(|task| task.started.elapsed() >= SLOW);
         Bulletin {
             version,
-            name: pattern.name().map(shortened),
+            name: pattern.name().or(self.shown.title.as_deref()).map(shortened),
             author: pattern.author().map(shortened),
             comments: comments.take(LONGEST_TEXT).collect(),
             playing,

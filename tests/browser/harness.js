@@ -10,10 +10,11 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const COMMAND = process.env.HASHLIFE ?? fileURLToPath(new URL("../../target/debug/hashlife", import.meta.url));
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 20_000;
 
 const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  executablePath:
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
 });
 after(() => browser.close());
 
@@ -45,8 +46,8 @@ class View {
   /** Waits until all that was asked for has been sent, and the canvas shows the result. */
   async settle() {
     await this.page.evaluate(async () => {
-      const [{ inTurn }, { present }] = await Promise.all([import("./editor.js"), import("./state.js")]);
-      await inTurn(async () => undefined);
+      const [{ idle }, { present }] = await Promise.all([import("./editor.js"), import("./state.js")]);
+      await idle();
       const { version } = await (await fetch("status?version=0")).json();
       const isShown = () => present.status?.version >= version && document.querySelector("[aria-busy=false]");
       do await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
@@ -74,7 +75,12 @@ class View {
       ([x, y]) => {
         const canvas = document.querySelector("canvas");
         const { left, top } = canvas.getBoundingClientRect();
-        return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data.slice(0, 3)];
+        return [
+          ...canvas
+            .getContext("2d")
+            .getImageData(x - left, y - top, 1, 1)
+            .data.slice(0, 3),
+        ];
       },
       await this.at(x, y),
     );

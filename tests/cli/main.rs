@@ -8,6 +8,7 @@ mod editing;
 mod limits;
 mod safety;
 mod states;
+mod view;
 
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};

@@ -50,7 +50,7 @@ pub fn halo(cells: &Cells) -> Cells {
 
 pub fn matches(cells: &Cells, live: &Cells, dead: &Cells) -> Cells {
     let (x0, y0) = *live.first().unwrap();
-    let fits = |&by: &Cell| shifted(live, by).is_subset(cells) && shifted(dead, by).is_disjoint(cells);
+    let fits = |&by: &Cell| shifted(live, by).is_subset(cells) && shifted(&(dead - live), by).is_disjoint(cells);
     cells.iter().map(|(x, y)| (x - x0, y - y0)).filter(fits).collect()
 }
 

@@ -2,9 +2,12 @@
 
 import os
 import pickle
+import shutil
 import signal
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
@@ -96,3 +99,20 @@ def test_a_workers_refusal_reaches_the_caller(client):
     for spread in [None, client]:
         with pytest.raises(InvalidError, match="explo"):
             census(1000, rule="Seeds", client=spread)
+
+
+def test_numpy_integers_do_not_wrap_round():
+    assert census(np.uint8(10), first=np.uint8(250)) == sum([census(4, first=250), census(6, first=254)])
+
+
+def test_searches_wait_for_each_others_memory():
+    hashlife.set_memory_limit("100MiB")
+    with ThreadPoolExecutor(3) as pool:
+        assert sum(pool.map(lambda first: census(300, first=first), [0, 300, 600])) == census(900)
+
+
+def test_a_census_that_cannot_be_saved_is_not_lost(tmp_path):
+    (folder := tmp_path / "gone").mkdir()
+    with pytest.raises(FileNotFoundError) as caught:
+        census(20, file=folder / "x.json", progress=lambda share: share == 1 and shutil.rmtree(folder, True))
+    assert caught.value.partial == census(20)

@@ -164,3 +164,23 @@ def test_a_limit_past_the_machine_is_lowered():
     with pytest.warns(hashlife.HashlifeWarning, match="lowered"):
         hashlife.set_memory_limit(2**70)
     assert hashlife.memory_limit() < 2**50
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_fork_during_another_threads_call_raises_and_does_not_hang(in_new_process):
+    script = """
+        import os, threading, hashlife
+        chaos, glider, started = hashlife.soup("a", rule="Seeds"), hashlife.Pattern("glider"), threading.Event()
+        progress = lambda share: share > 0 and started.set()
+        threading.Thread(target=lambda: chaos.identify(100, progress=progress), daemon=True).start()
+        started.wait()
+        if os.fork() == 0:
+            try:
+                glider[4]
+            except hashlife.HashlifeError as error:
+                print(error, flush=True)
+        else:
+            os.wait()
+        os._exit(0)
+    """
+    assert "was forked" in in_new_process(script)

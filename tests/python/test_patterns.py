@@ -116,12 +116,16 @@ def test_a_crop_may_have_open_ends_or_be_one_cell_wide():
         (lambda p: p("rcw", 1), TypeError),
         (lambda p: p("sideways"), InvalidError),
         (lambda p: p + 1, TypeError),
-        (lambda p: p.match("block"), TypeError),
+        (lambda p: p.match(4), TypeError),
         (lambda p: p.match(Pattern()), InvalidError),
         (lambda p: p.metafy(p, p, 0), InvalidError),
         (lambda p: p.advance(1, timeout=float("nan")), InvalidError),
         (lambda p: p.to_array([0, 0, -1, 1]), InvalidError),
         (lambda p: p.to_array([0, 0]), InvalidError),
+        (lambda p: p.identify("1"), InvalidError),
+        (lambda p: p.animate(2**31), TooLargeError),
+        (lambda p: p.from_array(np.broadcast_to(np.uint8(1), (10**7, 10**7))), TooLargeError),
+        (lambda p: p.from_array(np.ma.array([[1, 1]], mask=[[0, 1]])), InvalidError),
         (list, TypeError),
         (Pattern, TypeError),
     ],
@@ -239,3 +243,25 @@ def test_a_soup_takes_a_symmetry_or_a_size():
     assert hashlife.soup("k_0", size=(30, 20), density=1).population == 600
     with pytest.raises(InvalidError, match="fixed size"):
         hashlife.soup("k_0", "C2_4", size=(8, 8))
+
+
+def test_lifelibs_idioms_hold():
+    block, glider = Pattern("2o$2o!"), Pattern(GLIDER)
+    assert block.replace("2o$2o!", GLIDER, dead=block.convolve("3o$3o$3o!")(-1, -1)) == glider
+    for theirs, ours in {"rot90": "rccw", "rot180": "flip", "rot270": "rcw", "transpose": "swap_xy"}.items():
+        assert glider(theirs) == glider(ours)
+    assert (
+        sum([block, block(2, 0)])
+        == Pattern("4o$4o!")
+        == Pattern.from_coords(zip([0, 1, 2, 3] * 2, [0] * 4 + [1] * 4, strict=True))
+    )
+
+
+def test_a_halo_stops_at_the_edge_of_a_grid():
+    corner = Pattern.from_coords([(-5, -5)], "B3/S23:P10,10")
+    assert corner.halo().coords().tolist() == [[-4, -5], [-5, -4], [-4, -4]]
+
+
+def test_the_farthest_coordinates_of_an_array_come_back():
+    cells = [[2 - 2**60, 2 - 2**60], [2**60 - 2, 2**60 - 2]]
+    assert Pattern.from_coords(cells).coords().tolist() == cells

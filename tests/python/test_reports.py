@@ -108,3 +108,9 @@ def test_an_animation_shows_inline_and_saves(tmp_path):
     assert (tmp_path / "lwss.gif").read_bytes() == animation.data
     with pytest.raises(InvalidError, match=r"end the name in \.gif"):
         animation.save(tmp_path / "lwss.png")
+
+
+def test_a_pattern_that_has_yet_to_settle_has_no_period_of_its_own():
+    seed = Pattern("3o$o!")
+    assert (seed.period, seed.displacement, seed.apgcode) == (None, None, None)
+    assert (seed.identify().apgcode, seed[3].apgcode, seed[3].period) == ("xs6_696", "xs6_696", 1)

@@ -41,7 +41,7 @@ def stepped(cells, rule):
 
 def matches(cells, live, dead):
     places = convolved(cells, [(-x, -y) for x, y in list(live)[:1]])
-    return {place for place in places if moved(live, *place) <= cells and not moved(dead, *place) & cells}
+    return {place for place in places if moved(live, *place) <= cells and not moved(dead - live, *place) & cells}
 
 
 def parts_of(cells):

@@ -3,18 +3,39 @@
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use hashlife::report::{ObjectTable, Summary};
-use hashlife::{Census, CensusFile, CensusOptions, Result};
-use parking_lot::Mutex;
+use hashlife::{Census, CensusFile, CensusOptions, Loan, Result};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::errors::raise;
-use crate::job::{self, Length, Watch};
+use crate::job::{self, Job, Length, Watch};
 use crate::making::RuleChoice;
 use crate::resources::WORKSPACE;
 use crate::values::{Buffer, Described, Int, described};
+
+/// Each search that is running holds this.
+static SEARCHES: RwLock<()> = RwLock::new(());
+
+/// Takes the memory for a search, and gives up the job's turn. If other searches leave too little, it waits for them.
+fn borrow_memory(job: &mut Job, threads: usize) -> Result<(RwLockReadGuard<'static, ()>, Loan)> {
+    const PAUSE: Duration = Duration::from_millis(50);
+    loop {
+        let is_alone = !SEARCHES.is_locked();
+        let loan = WORKSPACE.lend(Census::MEMORY_PER_THREAD.saturating_mul(threads as u64));
+        let granted =
+            (is_alone || loan.resources().memory() >= Census::MEMORY_PER_THREAD).then(|| (SEARCHES.read(), loan));
+        job.give_up_turn();
+        if let Some(granted) = granted {
+            return Ok(granted);
+        }
+        std::thread::sleep(PAUSE);
+        job.control.stop_reason().map_or_else(|| job.share_turn(), Err)?;
+    }
+}
 
 struct Kept {
     census: Census,
@@ -92,8 +113,7 @@ impl Tally {
     fn search(&self, py: Python<'_>, soups: Soups, threads: usize, watch: Watch) -> PyResult<()> {
         let (kept, soups) = (self.0.clone(), soups.range()?);
         job::run(py, Length::Long, Some(watch), move |job| {
-            let loan = WORKSPACE.lend(Census::MEMORY_PER_THREAD.saturating_mul(threads as u64));
-            job.give_up_turn();
+            let (_search, loan) = borrow_memory(job, threads)?;
             let (Kept { census, file }, resources) = (&mut *kept.lock(), loan.resources().with_threads(threads));
             census.search_in_stages(soups.clone(), resources, &job.control, |census| save_if_due(file, census))
         })

@@ -3,6 +3,7 @@
 //! Only the calling thread can run signal handlers, so long work goes to a helper thread while it watches.
 //! A thread costs more than most calls do, so work that is likely to be brief is first tried in place.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{panic, thread};
@@ -11,7 +12,7 @@ use hashlife::{Control, Error, Pattern, Result};
 use parking_lot::{Mutex, MutexGuard};
 use pyo3::prelude::*;
 
-use crate::errors::{raise, unwrapped};
+use crate::errors::{HashlifeError, raise, unwrapped};
 
 /// How long work is tried in place.
 const MOMENT: Duration = Duration::from_millis(20);
@@ -24,6 +25,14 @@ const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
 /// The library's locks cannot be waited for with a time limit, so jobs wait here instead.
 static TURN: Mutex<()> = Mutex::new(());
+/// Whether the turn belongs to a thread that stayed behind in the parent of this process.
+static IS_ORPHANED: AtomicBool = AtomicBool::new(false);
+
+/// To be called in the child after a fork.
+#[pyfunction]
+pub fn note_fork() {
+    IS_ORPHANED.store(TURN.is_locked(), Relaxed);
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Length {
@@ -115,6 +124,11 @@ fn on_helper<T: Send + 'static>(
     control: &Control,
     mut work: impl Work<T>,
 ) -> PyResult<T> {
+    if IS_ORPHANED.load(Relaxed) {
+        return Err(HashlifeError::new_err(
+            "this process was forked while another thread was in a hashlife call; use the start method \"spawn\"",
+        ));
+    }
     let ((sender, mut outcomes), helpers_control) = (mpsc::channel(), control.clone());
     let helper = thread::Builder::new().name("hashlife".into()).spawn(move || {
         let outcome = Job::in_turn(helpers_control).and_then(|mut job| work(&mut job));

@@ -11,6 +11,7 @@ mod picture;
 mod resources;
 mod universe;
 mod values;
+mod viewer;
 
 #[pyo3::pymodule]
 mod _core {
@@ -22,9 +23,11 @@ mod _core {
     use crate::{
         cells::{Cells, Components},
         census::Tally,
+        job::note_fork,
         making::{builtins, from_coords, from_name, from_rows, load, read, soup, symmetric_soup, unpack},
         picture::draw,
         resources::{free_memory, memory_in_use, most_memory, parse_size, resources, set_resources},
         universe::{Steps, Universe},
+        viewer::Viewer,
     };
 }

@@ -28,6 +28,7 @@ from ._resources import free_memory, memory_in_use, memory_limit, set_memory_lim
 from ._search import census
 from ._series import Series
 from ._sources import load, patterns, soup
+from ._viewer import Viewer
 
 __version__: str = _core.version
 
@@ -52,6 +53,7 @@ __all__ = [
     "Series",
     "TimeLimitError",
     "TooLargeError",
+    "Viewer",
     "census",
     "free_memory",
     "load",

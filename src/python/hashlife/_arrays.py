@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, Any
 
 from . import _core
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 HIGHEST_STATE = 255
-FARTHEST = 2**60
-TOO_FAR = "an array holds coordinates up to 2^60; move the pattern nearer to the origin"
+FARTHEST = 2**60 - 2
+TOO_FAR = "an array holds coordinates up to 2^60 - 2; move the pattern nearer to the origin"
 # Each is held twice on its way.
 BYTES_PER_LISTED_CELL = 48
 BYTES_PER_STATE = 2
@@ -27,11 +28,14 @@ def _whole_numbers(values: ArrayLike, what: str) -> NDArray[Any]:
     """Floats count if they are whole, since that is what numpy makes by default."""
     import numpy as np
 
+    if np.ma.is_masked(values):
+        raise InvalidError(f"some of the {what} are masked; fill them or leave them out")
     try:
-        array = np.asarray(values)
+        array = np.asarray(list(values) if isinstance(values, AbstractSet | Iterator) else values)
     except ValueError as error:
         raise InvalidError(f"the {what} are not in rows of one length") from error
-    if array.dtype.kind == "O" and all(isinstance(value, int) for value in array.flat):
+    check_room(array.size, array.itemsize, what, "give fewer at a time")
+    if array.dtype.kind == "O" and all(isinstance(value, int | np.integer) for value in array.flat):
         return array
     if array.dtype.kind not in "biuf" or (array.dtype.kind == "f" and not np.array_equal(array, np.floor(array))):
         raise InvalidError(f"the {what} must be whole numbers")

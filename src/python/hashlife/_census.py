@@ -74,6 +74,10 @@ class Census:
         whole.merge(other._tally)
         return finished(whole)
 
+    def __radd__(self, other: int) -> Census:
+        """For `sum`, which starts from 0."""
+        return self if other == 0 else NotImplemented
+
     def __getstate__(self) -> bytes:
         return bytes(self._tally.report())
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, overload
 
-from . import _arrays, _core, _reading, _series
+from . import _arrays, _core, _reading, _series, _viewer
 from ._errors import FilePath, InvalidError, LimitError, TimeLimitError, about, warn
 from ._picture import Picture, Shot
 from ._reading import choose_rule
 from ._report import Displacement, Found, Position, Report, read_report
 from ._resources import check_room
 from ._series import Series
+from ._viewer import Viewer
 from ._watch import Progress, Watch, watching
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ IDENTIFY_SECONDS = 10.0
 NO_BOX = (0, 0, 0, 0)
 # A part takes about a kilobyte, and most have four cells or more.
 BYTES_PER_CELL_OF_PARTS = 256
+# The least that a small, busy picture takes.
+BYTES_PER_FRAME = 1024
 
 Crop = tuple[slice, slice] | tuple[slice, int] | tuple[int, slice]
 
@@ -194,7 +197,8 @@ class Pattern:
     def __call__(self, *how: Any) -> Pattern:
         """`p(dx, dy)` is moved, `p("rcw")` is turned about (0, 0), and `p("rcw", dx, dy)` is turned and then moved.
 
-        The transforms are identity, rcw, flip, rccw, flip_x, flip_y, swap_xy and swap_xy_flip.
+        The transforms are identity, rcw, flip, rccw, flip_x, flip_y, swap_xy and swap_xy_flip. lifelib's other
+        names for them will do too.
         """
         match how:
             case (str(transform),):
@@ -209,6 +213,10 @@ class Pattern:
         return self._of(self._cells.union(other._cells)) if isinstance(other, Pattern) else NotImplemented
 
     __add__ = __or__
+
+    def __radd__(self, other: int) -> Pattern:
+        """For `sum`, which starts from 0."""
+        return self if other == 0 else NotImplemented
 
     def __and__(self, other: Pattern) -> Pattern:
         return self._of(self._cells.intersection(other._cells)) if isinstance(other, Pattern) else NotImplemented
@@ -225,21 +233,21 @@ class Pattern:
         """The dead cells that are next to a live one, at an edge or a corner."""
         return self._of(self._cells.halo())
 
-    def convolve(self, other: Pattern, *, timeout: float | None = None) -> Pattern:
+    def convolve(self, other: Pattern | str, *, timeout: float | None = None) -> Pattern:
         """The union of a copy of `other` moved by each cell of this pattern."""
-        return self._of(self._cells.convolved(_cells_of(other), Watch(timeout).whole()))
+        return self._of(self._cells.convolved(self._operand(other), Watch(timeout).whole()))
 
-    def match(self, live: Pattern, dead: Pattern | None = None, *, timeout: float | None = None) -> Pattern:
-        """A cell (dx, dy) for each move that puts all of `live` on live cells and all of `dead` on dead ones."""
-        absent = None if dead is None else _cells_of(dead)
-        return self._of(self._cells.matches(_cells_of(live), absent, Watch(timeout).whole()))
+    def match(self, live: Pattern | str, dead: Pattern | str | None = None, *, timeout: float | None = None) -> Pattern:
+        """A cell (dx, dy) for each move that puts `live` on live cells, and the rest of `dead` on dead ones."""
+        absent = None if dead is None else self._operand(dead)
+        return self._of(self._cells.matches(self._operand(live), absent, Watch(timeout).whole()))
 
     def replace(
-        self, old: Pattern, new: Pattern, dead: Pattern | None = None, *, timeout: float | None = None
+        self, old: Pattern | str, new: Pattern | str, dead: Pattern | str | None = None, *, timeout: float | None = None
     ) -> Pattern:
         """With `new` in place of `old` at each `match`. `dead=old.halo()` spares the copies that touch other cells."""
-        absent = None if dead is None else _cells_of(dead)
-        return self._of(self._cells.replaced(_cells_of(old), absent, _cells_of(new), Watch(timeout).whole()))
+        absent = None if dead is None else self._operand(dead)
+        return self._of(self._cells.replaced(self._operand(old), absent, self._operand(new), Watch(timeout).whole()))
 
     def metafy(
         self,
@@ -255,28 +263,42 @@ class Pattern:
         The cells are those of `region`, as [x, y, width, height], or else of the bounding box.
         """
         box = (self.bounding_box or NO_BOX) if region is None else region
-        return self._of(self._cells.metafied(box, _cells_of(off), _cells_of(on), size, Watch(timeout).whole()))
+        return self._of(self._cells.metafied(box, self._operand(off), self._operand(on), size, Watch(timeout).whole()))
+
+    def _operand(self, other: Pattern | str) -> _core.Cells:
+        """Text is read in this pattern's rule."""
+        if isinstance(other, str):
+            return Pattern(other, self.rule, keep_states=True)._cells
+        if not isinstance(other, Pattern):
+            raise TypeError(f"a Pattern is needed here, not {type(other).__name__}")
+        return other._cells
 
     # Understanding
 
     def components(self, *, timeout: float | None = None) -> list[Pattern]:
         """The connected parts, in which cells touch at an edge or a corner."""
         check_room(self.population, BYTES_PER_CELL_OF_PARTS, "cells", "iter_components takes any number")
-        return list(self.iter_components(timeout=timeout))
+        watch = Watch(timeout)
+        return list(self._parts(lambda: watch))
 
     def iter_components(self, *, timeout: float | None = None) -> Iterator[Pattern]:
-        """The same, each found when it is asked for."""
-        parts, watch = self._cells.components(), Watch(timeout)
-        while (part := parts.take(watch.part())) is not None:
+        """The same, each found when it is asked for. The timeout is for each."""
+        return self._parts(lambda: Watch(timeout))
+
+    def _parts(self, watch: Callable[[], Watch]) -> Iterator[Pattern]:
+        parts = self._cells.components()
+        while (part := parts.take(watch().part())) is not None:
             yield self._of(part)
 
-    def find(self, sought: Pattern, limit: int = 10, *, one_phase: bool = False, timeout: float | None = None) -> Found:
+    def find(
+        self, sought: Pattern | str, limit: int = 10, *, one_phase: bool = False, timeout: float | None = None
+    ) -> Found:
         """Count the copies of an object that stand alone, in any phase and orientation, and list the first `limit`.
 
         >>> Pattern("gun")[2**40].find(Pattern("glider")).count
         36650387593
         """
-        count, period, first = self._cells.find(_cells_of(sought), limit, one_phase, Watch(timeout).whole())
+        count, period, first = self._cells.find(self._operand(sought), limit, one_phase, Watch(timeout).whole())
         return Found(count, [Position(*position) for position in first], period)
 
     def identify(
@@ -290,27 +312,28 @@ class Pattern:
             name = self.name or "The pattern"
             return read_report(*_core.Universe(self._cells).identify(name, expect, watch.whole()))
 
-    def _proved(self) -> Report:
+    def _as_it_is(self) -> Report | None:
+        """Its report, unless that is about what it later becomes."""
         report = self._report or self.identify()
         if not report.proved:
             raise TimeLimitError("nothing was proved of the pattern in time; identify takes a longer timeout")
         self._report = report
-        return report
+        return None if report.pre_period or report.lifespan else report
 
     @property
     def period(self) -> int | None:
-        """That of `identify()`, or None if there is none. It raises `TimeLimitError` if nothing was proved."""
-        return self._proved().period
+        """That of `identify()`, or None if it has none or has yet to settle. If nothing is proved, it raises."""
+        return report.period if (report := self._as_it_is()) else None
 
     @property
     def displacement(self) -> Displacement | None:
         """How far it moves in one `period`, as (dx, dy)."""
-        return self._proved().displacement
+        return report.displacement if (report := self._as_it_is()) else None
 
     @property
     def apgcode(self) -> str | None:
         """Its name on Catagolue, or None if it has none. See `period`."""
-        return self._proved().apgcode
+        return report.apgcode if (report := self._as_it_is()) else None
 
     # Output
 
@@ -383,6 +406,7 @@ class Pattern:
 
         `follow` moves the view with a ship, and `counter` shows the generation.
         """
+        check_room(frames, BYTES_PER_FRAME, "frames", "raise `step` instead")
         look = Shot(
             format="gif",
             size=size,
@@ -399,6 +423,13 @@ class Pattern:
         )
         with watching(timeout, progress) as watch:
             return Picture("gif", bytes(_core.draw(self._cells, look, watch.whole())))
+
+    def view(self, *, port: int | None = None, open_browser: bool = True, block: bool | None = None) -> Viewer:
+        """Explore and draw on it in the browser, as `hashlife view` does. The result's `pattern` is what is there.
+
+        A viewer that is open already shows this instead. `block` waits for Ctrl-C, and is the default in a script.
+        """
+        return _viewer.view(self, port, open_browser, block)
 
     def __repr__(self) -> str:
         return f"<Pattern: {self._cells.outline()}>"
@@ -417,12 +448,6 @@ class Pattern:
 
     def __deepcopy__(self, memo: object) -> Pattern:
         return self
-
-
-def _cells_of(pattern: Pattern) -> _core.Cells:
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"a Pattern is needed here, not {type(pattern).__name__}")
-    return pattern._cells
 
 
 def _span(key: slice | int, start: int, length: int) -> tuple[int, int]:

@@ -18,7 +18,7 @@ CELLS = re.compile(r"[0-9bo -]+|[.oO ]+")
 
 def choose_rule(rule: FilePath | None, keep_states: bool = False, folder: Path = Path()) -> RuleChoice:
     """A rule file that is named by the rule or by the pattern is first sought in `folder`."""
-    return None if rule is None else os.fspath(rule), [folder], keep_states
+    return None if rule is None else os.fsdecode(rule), [folder], keep_states
 
 
 def read(text: str | bytes, choice: RuleChoice) -> _core.Cells:

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import operator
+import os
+
 from . import _core
 from ._errors import InvalidError, TooLargeError, warn
 
 LEAST_MEMORY = 1 << 20
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_core.note_fork)
 
 
 def memory_limit() -> int:
@@ -18,7 +24,7 @@ def set_memory_limit(size: int | str) -> None:
 
     If the patterns in use would not fit, it raises `MemoryLimitError` and keeps the old limit.
     """
-    limit = _core.parse_size(size) if isinstance(size, str) else size
+    limit = _core.parse_size(size) if isinstance(size, str) else operator.index(size)
     if limit < LEAST_MEMORY:
         raise InvalidError("the memory limit is at least 1 MiB; give it in bytes, or with a unit as in '512MiB'")
     most = _core.most_memory()

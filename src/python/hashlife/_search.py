@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,12 +37,13 @@ def census(
     Soup n is `soup(f"{seed}{n}", symmetry)`, for n from `first` on. One of which nothing is proved by `max_gens`,
     2**20 by default, is listed as unresolved. The result is the same on this machine's cores as on the cluster of
     `client`, a `dask.distributed.Client`. `file` is saved at intervals and on any stop, and the same call goes on
-    from it.
+    from it. If it cannot be saved, the `OSError` has the census in `partial`.
 
     >>> census(100).soups
     100
     """
-    if operator.index(soups) < 0:
+    soups, first = operator.index(soups), operator.index(first)
+    if soups < 0:
         raise InvalidError("the number of soups cannot be negative")
     tally, wanted = _core.Tally(choose_rule(rule), seed, symmetry, max_gens), (first, first + soups)
     if file is not None:
@@ -48,15 +51,21 @@ def census(
             tally.resume(Path(file), wanted)
     missing = tally.ask_for(wanted)
     try:
-        with watching(timeout, progress) as watch:
+        with _saving(tally, file), watching(timeout, progress) as watch:
             if client is None:
                 tally.search(wanted, threads(), watch.whole())
             else:
                 _cluster.search(client, tally, missing, watch)
-    except LimitError as error:
-        error.partial = finished(tally)
+    except (LimitError, OSError) as error:
+        vars(error)["partial"] = finished(tally)
         raise
+    return finished(tally)
+
+
+@contextmanager
+def _saving(tally: _core.Tally, file: FilePath | None) -> Iterator[None]:
+    try:
+        yield
     finally:
         if file is not None:
             finished(tally).save(file)
-    return finished(tally)

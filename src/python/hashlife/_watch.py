@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from numbers import Real
 
 from ._errors import InvalidError, TimeLimitError
 
@@ -19,9 +21,9 @@ class Watch:
     """The deadline of one call, and who hears of its progress."""
 
     def __init__(self, timeout: float | None = None, show: Show | None = None) -> None:
-        if timeout is not None and not timeout >= 0:
-            raise InvalidError(f"a timeout is a number of seconds or None, not {timeout}")
-        self._deadline = None if timeout is None else time.monotonic() + timeout
+        if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
+            raise InvalidError(f"a timeout is a number of seconds or None, not {timeout!r}")
+        self._deadline = None if timeout is None else time.monotonic() + min(timeout, sys.float_info.max)
         self._show = show
 
     def seconds_left(self) -> float | None:

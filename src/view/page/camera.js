@@ -16,7 +16,7 @@ const [FARTHEST_ZOOM, CLOSEST_ZOOM] = [-16_400, CELL_SIZES.length - 1];
 const DRAWING_ZOOM = CELL_SIZES.indexOf(24);
 const CLOSEST_FIT = CELL_SIZES.indexOf(32);
 /** The share of the canvas that a fitted pattern may fill. */
-const FIT = 0.92;
+const FIT = 0.96;
 /** The middle of the view is kept in these parts of a cell. */
 const FINE = 1024n;
 /** Anything further off the canvas is drawn as if it were only this far. */

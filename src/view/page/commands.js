@@ -8,7 +8,7 @@ import { act, changeSelection, fill, travel } from "./editor.js";
 import * as files from "./files.js";
 import { identify, toggleFollowing } from "./follow.js";
 import { complain, dismiss } from "./messages.js";
-import { areaOf, clamp } from "./numbers.js";
+import { areaOf } from "./numbers.js";
 import { present, settings, theme } from "./state.js";
 
 /** @import { Tool } from "./state.js" */
@@ -22,7 +22,6 @@ import { present, settings, theme } from "./state.js";
  * @property {() => boolean} [isOn]
  */
 
-const TOP_SPEED = 4096;
 /** Up to a speed of 2 to this power, play shows every generation. */
 const FRAME_RATE = 5;
 const MANY = 8;
@@ -34,13 +33,6 @@ const bounds = () => areaOf(present.frame?.header.bounds ?? null);
 const hasSelection = () => settings.selection !== null;
 /** It must not wait its turn behind the work that it stops. */
 const stop = () => api.act("stop").catch(complain);
-
-/** @param {number} steps */
-function changeSpeed(steps) {
-  if (!present.status) return;
-  present.status.speed = clamp(speed() + steps, 0, TOP_SPEED);
-  act({ speed: speed() });
-}
 
 function cancel() {
   if (present.status?.playing || present.status?.progress) stop();
@@ -81,8 +73,8 @@ export const GROUPS = {
     leap: { label: "Forward as far as play steps", keys: ["Shift+N"], run: () => act({ run: { forward: stride() } }) },
     leapBack: { label: "Back as far as play steps", keys: ["Shift+B"], run: () => act({ run: { back: stride() } }) },
     rewind: { label: "Rewind to the last drawing", keys: ["Home"], run: () => act({ run: "rewind" }) },
-    faster: { label: "Twice as fast", keys: ["]"], run: () => changeSpeed(1) },
-    slower: { label: "Half as fast", keys: ["["], run: () => changeSpeed(-1), isEnabled: () => speed() > 0 },
+    faster: { label: "Twice as fast", keys: ["]"], run: () => act("faster") },
+    slower: { label: "Half as fast", keys: ["["], run: () => act("slower"), isEnabled: () => speed() > 0 },
     goTo: { label: "Go to a generation", keys: ["G"], run: () => element("to-generation").focus() },
     cancel: { label: "Stop, or drop the selection", keys: ["Escape"], run: cancel },
     stop: { label: "Stop", run: stop },

@@ -133,7 +133,10 @@ function bindFields() {
     changed();
   });
   density.value = String(settings.density);
-  density.addEventListener("change", () => Object.assign(settings, { density: Number(density.value) }));
+  density.addEventListener("change", () => {
+    settings.density = Number(density.value);
+    changed();
+  });
 }
 
 export function bindControls() {

@@ -35,6 +35,9 @@ export function inTurn(request) {
   return queue;
 }
 
+/** It resolves once all that has been asked for is done. */
+export const idle = () => queue;
+
 /** @param {Action} action */
 export const act = (action) => inTurn(() => api.act(action));
 

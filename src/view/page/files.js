@@ -57,7 +57,7 @@ export function downloadKeepsake() {
 /** Copies the selection or else all, and tells whether it did. */
 export async function copy() {
   const area = settings.selection;
-  const rle = editor.inTurn(async () => undefined).then(() => api.written("rle", { area }));
+  const rle = editor.idle().then(() => api.written("rle", { area }));
   // Some browsers allow a write only while the key is down, so they are handed a promise.
   const [made, copied] = await Promise.allSettled([
     rle,

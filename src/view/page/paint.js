@@ -13,6 +13,7 @@ export const LEAST_SIZE = { grid: 6, fates: 6, counts: 16 };
 const BOLD_LINE_EVERY = 10n;
 /** A picture with less than this share lit has its lines thickened, or they would be lost on a projector. */
 const SPARSE = 0.01;
+const THICKENING = 0.4;
 
 const PALETTES = {
   light: {
@@ -94,8 +95,10 @@ function paintCells(frame) {
   context.imageSmoothingEnabled = false;
   context.drawImage(image, left, top, width, height);
   if (frame.shades && share < SPARSE) {
+    context.globalAlpha = THICKENING;
     context.drawImage(image, left + hair(), top, width, height);
     context.drawImage(image, left, top + hair(), width, height);
+    context.globalAlpha = 1;
   }
 }
 

@@ -59,6 +59,7 @@ function showFinding(finding) {
   write("headline", finding.headline);
   const rows = [["As of", `generation ${brief(finding.generation)}`], ...finding.rows];
   element("facts").replaceChildren(...rows.flatMap(([label, value]) => [make("dt", label), make("dd", value)]));
+  element("headline").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Plot | null} plot */

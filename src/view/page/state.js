@@ -29,7 +29,7 @@ const FIRST = {
 };
 
 function recalled() {
-  const revive = (/** @type {string} */ _, /** @type {any} */ value) => (value?.big ? BigInt(value.big) : value);
+  const revive = (/** @type {string} */ _, /** @type {any} */ value) => (value?.digits ? BigInt(value.digits) : value);
   try {
     return JSON.parse(sessionStorage.getItem(KEY) ?? "{}", revive);
   } catch {
@@ -41,10 +41,14 @@ function recalled() {
 /** @type {typeof FIRST} */
 export const settings = { ...FIRST, ...recalled() };
 
-addEventListener("pagehide", () => {
-  const text = JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? { big: String(value) } : value));
-  sessionStorage.setItem(KEY, text);
-});
+function remember() {
+  const text = JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? { digits: String(value) } : value));
+  try {
+    sessionStorage.setItem(KEY, text);
+  } catch {
+    // Then a reload loses only the view.
+  }
+}
 
 export const present = {
   /** @type {Status | null} */
@@ -68,6 +72,7 @@ export function changed() {
   requestAnimationFrame(() => {
     isScheduled = false;
     for (const view of views) view();
+    remember();
   });
 }
 

@@ -15,8 +15,7 @@
  */
 
 /**
- * @typedef {"play" | "stop" | "undo" | "redo" | "new"
- *   | { speed: number }
+ * @typedef {"play" | "stop" | "faster" | "slower" | "undo" | "redo" | "new"
  *   | { run: "rewind" | { forward: bigint } | { back: bigint } | { to: string } }
  *   | { identify: Area | null }
  *   | { edit: { edit: Edit, gesture?: number } }

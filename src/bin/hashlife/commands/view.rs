@@ -70,6 +70,8 @@ fn start(args: &Args, context: &Context) -> Outcome<Viewer> {
         }
     };
     let options = ViewOptions::default().with_port(args.port.unwrap_or(0)).with_loading(loading);
+    let file = args.pattern.as_ref().filter(|argument| argument.is_file()).and_then(|file| file.file_name());
+    let options = file.into_iter().fold(options, |options, name| options.with_title(name.to_string_lossy()));
     Viewer::start(pattern, &options).map_err(|error| match (args.port, error) {
         (Some(port), Error::Io(error)) => {
             Failure::bad_input(format!("--port {port}: {error}; leave it out to take any that is free"))

@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { cellsOf, view } from "./harness.js";
+
+const GLIDER = ["1,0", "2,1", "0,2", "1,2", "2,2"];
+const clipboard = (v) => v.page.evaluate(() => navigator.clipboard.readText());
+
+test("a glider drawn on the blank page flies", async (t) => {
+  const v = await view(t);
+  await v.expect("blank", /Draw some cells/);
+  await v.click([1, 0], [2, 1]);
+  await v.drag([0, 2], [2, 2]);
+  assert.deepEqual(await v.cells(), GLIDER);
+  await v.press("n", "n", "n", "n");
+  await v.expect("generation", "4");
+  assert.deepEqual(await v.cells(), ["2,1", "3,2", "1,3", "2,3", "3,3"]);
+});
+
+test("a stroke is one step of undo, and the pencil and the eraser both erase", async (t) => {
+  const v = await view(t);
+  await v.drag([-5, 0], [5, 0], [5, 4]);
+  await v.expect("population", "15");
+  await v.click([0, 0]);
+  await v.button("Eraser").click();
+  await v.drag([5, 1], [5, 6]);
+  for (const [key, population] of [
+    ["", "10"],
+    ["z", "14"],
+    ["z", "15"],
+    ["z", "0"],
+    ["y", "15"],
+  ]) {
+    if (key) await v.press(`Control+${key}`);
+    await v.expect("population", population);
+  }
+});
+
+test("a selection moves, turns, flips and is deleted", async (t) => {
+  const v = await view(t, ["glider"]);
+  await v.button("Select").click();
+  await v.drag([0, 0], [2, 2]);
+  await v.expect("selection-size", "3 × 3");
+  await v.drag([1, 1], [3, 1], [5, 2]);
+  assert.deepEqual(await v.cells(), ["5,1", "6,2", "4,3", "5,3", "6,3"]);
+  for (const [button, cells] of [
+    ["Turn", ["4,1", "4,2", "6,2", "4,3", "5,3"]],
+    ["Flip ↔", ["6,1", "4,2", "6,2", "5,3", "6,3"]],
+    ["Flip ↕", ["5,1", "6,1", "4,2", "6,2", "6,3"]],
+    ["Delete", []],
+  ]) {
+    await v.button(button).click();
+    assert.deepEqual(await v.cells(), cells, button);
+  }
+});
+
+test("the clipboard carries RLE", async (t) => {
+  const v = await view(t, ["glider"]);
+  await v.press("Control+a", "Control+c");
+  await v.expect("message-text", "Copied the selection as RLE.");
+  assert.deepEqual(cellsOf(await clipboard(v)), GLIDER);
+  await v.page.evaluate(() => navigator.clipboard.writeText("3o!"));
+  await v.page.mouse.move(...(await v.at(1, 2)));
+  await v.press("Control+v");
+  await v.expect("selection-size", "3 × 1");
+  await v.press("ArrowDown", "ArrowDown");
+  assert.deepEqual(await v.cells(), [...GLIDER, "0,4", "1,4", "2,4"]);
+  await v.button("Cut").click();
+  await v.expect("population", "5");
+  assert.match(await clipboard(v), /\n3o!/);
+});
+
+test("a pattern pasted on a blank page brings its rule", async (t) => {
+  const v = await view(t);
+  await v.page.evaluate(() => navigator.clipboard.writeText("#N Spark\nx = 2, y = 1, rule = WireWorld\nAC!"));
+  await v.button("Paste").click();
+  await v.expect("name", "Spark");
+  await v.settle();
+  assert.equal(await v.page.getByLabel("Rule", { exact: true }).inputValue(), "WireWorld");
+});
+
+test("random fill takes a density and a state", async (t) => {
+  const v = await view(t, ["--rule", "WireWorld"]);
+  await v.button("Random").click();
+  await v.expect("population", /^[456]\d\d$/);
+  await v.page.getByRole("combobox", { name: "State" }).selectOption("3");
+  await v.page.getByLabel("The density of a random fill").selectOption("1");
+  await v.button("Fill").click();
+  await v.expect("population", "1,024");
+  assert.match(String((await v.download("RLE")).bytes), /\n32C\$32C/);
+  await v.press("Escape");
+  assert.deepEqual(await v.colourAt(0, 0), [255, 128, 0]);
+});
+
+test("the keyboard alone draws, selects and reaches every control", async (t) => {
+  const v = await view(t);
+  await v.press("Enter", "ArrowRight", "Enter", "ArrowRight", "Enter");
+  await v.press("Shift+ArrowLeft", "Delete");
+  assert.deepEqual(await v.cells(), ["0,0"]);
+  const unnamed = await v.page.locator("body").ariaSnapshot();
+  assert.doesNotMatch(unnamed, /- (button|textbox|combobox)(:| \[|$)/m);
+  await v.button("Identify the selection").focus();
+  await v.press("Space");
+  await v.expect("headline", "The selection has no live cells.");
+  await v.press("?");
+  await v.expect("keys", /Ctrl\+ZUndo/);
+});
+
+test("a reload loses nothing", async (t) => {
+  const v = await view(t, ["glider"]);
+  await v.press("p", "-", "t");
+  await v.click([5, 5]);
+  await v.press("Control+a");
+  const place = await v.at(5, 5);
+  await v.page.reload();
+  await v.settle();
+  await v.expect("selection-size", "6 × 6");
+  assert.deepEqual([await v.at(5, 5), await v.colourAt(-3, 0)], [place, [15, 18, 26]]);
+  await v.button("Undo").click();
+  assert.deepEqual(await v.cells(), GLIDER);
+});
+
+test("running, opening and a new page can all be undone", async (t) => {
+  const v = await view(t);
+  await v.click([0, 0]);
+  await v.press("n", "n");
+  await v.page.getByLabel("Open a built-in pattern").selectOption("pulsar");
+  await v.expect("population", "48");
+  await v.button("New").click();
+  await v.settle();
+  await v.press("Control+z", "Control+z", "Control+z");
+  assert.deepEqual(await v.cells(), ["0,0"]);
+});
