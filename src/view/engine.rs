@@ -12,10 +12,10 @@ use super::action::{Area, Run};
 use super::document::Document;
 use super::edit::{Edited, Sheet};
 use super::history::{Change, History, Way};
-use super::mirror::{Mirror, Scene};
+use super::mirror::Mirror;
 use super::opening::{Opener, Source, Upload};
 use super::remote::{Job, Order, Remote, Reply};
-use super::status::{Finding, News, Shown, Status, Task, Trouble, Work, explained};
+use super::status::{Finding, News, Notice, Shown, Status, Task, Work, explained};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::LoadOptions;
@@ -106,7 +106,7 @@ impl Engine {
         if !matches!(error, Error::Cancelled) {
             self.news.announce(|status| {
                 status.playing = false;
-                status.trouble = Some(Trouble { version: status.version, message: explained(error) });
+                status.notice = Some(Notice { version: status.version, message: explained(error), is_error: true });
             });
         }
     }
@@ -146,20 +146,31 @@ impl Engine {
         self.opener.workspace.with_room(|| work(Sheet { pattern, floating }))
     }
 
-    fn publish(&self, shown: Shown) {
-        let [can_undo, can_redo] = [Way::Undo, Way::Redo].map(|way| self.history.next(way).is_some());
+    /// Tells the pages of the history's current document. `before` is the one that it has replaced.
+    fn publish(&self, shown: Shown, before: &Document) {
+        let ([can_undo, can_redo], now) =
+            ([Way::Undo, Way::Redo].map(|way| self.history.next(way).is_some()), &self.history.current);
+        let is_new_drawing = now.drawing.as_ref().map(Arc::as_ptr) != before.drawing.as_ref().map(Arc::as_ptr);
+        // The server must be able to read it while the engine works.
+        let readable = |drawing: &Pattern| match *drawing == now.pattern {
+            true => Some(shown.scene.pattern.clone()),
+            false => drawing.try_clone().ok(),
+        };
+        let drawing = is_new_drawing.then(|| now.drawing.as_deref().and_then(readable));
         self.news.announce(|status| {
-            status.finding.take_if(|_| status.shown.document != shown.document);
+            if let Some(drawing) = drawing {
+                (status.drawing, status.drawn_at) = (drawing, status.version);
+            }
+            status.finding.take_if(|_| !now.has_the_edits_of(before));
             (status.shown, status.can_undo, status.can_redo) = (Arc::new(shown), can_undo, can_redo);
         });
     }
 
-    fn record(&mut self, mut document: Document, change: Change) -> Result<Scene> {
-        let shown = shown(&mut self.mirror, &mut document)?;
-        let scene = shown.scene.clone();
+    fn record(&mut self, mut document: Document, change: Change) -> Result<()> {
+        let (shown, before) = (shown(&mut self.mirror, &mut document)?, self.history.current.clone());
         self.history.record(document, change);
-        self.publish(shown);
-        Ok(scene)
+        self.publish(shown, &before);
+        Ok(())
     }
 
     fn record_edit(&mut self, edited: Edited, change: Change) -> Result<()> {
@@ -167,17 +178,14 @@ impl Engine {
         if edited.pattern == current.pattern && edited.floating.is_none() && current.floating.is_none() {
             return Ok(());
         }
-        let drawing = Some(self.record(current.edited(edited), change)?.pattern).filter(|drawn| !drawn.is_empty());
-        self.news.note(|status| (status.drawing, status.finding) = (drawing.or(status.drawing.take()), None));
-        Ok(())
+        self.record(current.edited(edited), change)
     }
 
     fn go(&mut self, way: Way) -> Result<()> {
         let Some(mut document) = self.history.next(way).cloned() else { return Ok(()) };
-        let shown = shown(&mut self.mirror, &mut document)?;
+        let (shown, before) = (shown(&mut self.mirror, &mut document)?, self.history.current.clone());
         self.history.go(way);
-        self.news.note(|status| status.finding = None);
-        self.publish(shown);
+        self.publish(shown, &before);
         Ok(())
     }
 
@@ -209,8 +217,13 @@ impl Engine {
 
     fn record_run(&mut self, pattern: &Pattern) -> Result<()> {
         let document = self.history.current.reaching(pattern.clone());
-        let change = if document.keeps_the_edits_of(&self.history.current) { Change::Run } else { Change::Single };
-        self.record(document, change).map(drop)
+        if document.has_the_edits_of(&self.history.current) {
+            return self.record(document, Change::Run);
+        }
+        self.record(document, Change::Single)?;
+        let message = "That is before your last change, which was left behind. Undo brings it back.".to_owned();
+        self.news.announce(|status| status.notice = Some(Notice { version: status.version, message, is_error: false }));
+        Ok(())
     }
 
     fn identify(&mut self, area: Option<Area>, control: &Control) -> Result<()> {
@@ -231,7 +244,9 @@ impl Engine {
         let pattern = self.opener.open(source, self.history.current.pattern.rule(), control)?;
         let notes = pattern.notes().to_vec();
         self.documents += 1;
-        self.record(Document::new(self.documents, title.as_deref(), pattern), Change::Single).map(|_| notes)
+        let mut document = Document::new(self.documents, title.as_deref(), pattern);
+        document.drawing.clone_from(&self.history.current.drawing);
+        self.record(document, Change::Single).map(|()| notes)
     }
 
     /// On a blank page, text with a rule of its own is opened as a file is.
@@ -248,9 +263,13 @@ impl Engine {
     fn change_rule(&mut self, rule: Rule, control: &Control) -> Result<Vec<String>> {
         let (pattern, note) = self.on_sheet(control, |sheet| sheet.under_rule(rule.clone()))?;
         let pattern = self.opener.adopt(pattern)?;
-        self.record(self.history.current.edited(Edited { pattern, floating: None }), Change::Single)?;
-        self.news.note(|status| status.finding = None);
-        Ok(Vec::from_iter(note))
+        let (current, mut document) =
+            (&self.history.current, self.history.current.edited(Edited { pattern, floating: None }));
+        // A new rule alone is no drawing.
+        if current.drawing.as_deref() != Some(&current.pattern) {
+            document.drawing.clone_from(&current.drawing);
+        }
+        self.record(document, Change::Single).map(|()| Vec::from_iter(note))
     }
 }
 

@@ -108,7 +108,8 @@ impl Viewer {
 
     /// The pattern as it was last drawn on, unless it has been downloaded since.
     pub fn unsaved_drawing(&self) -> Option<Pattern> {
-        self.remote.status().drawing.clone()
+        let status = self.remote.status();
+        status.drawing.clone().filter(|_| status.drawing != status.saved)
     }
 }
 

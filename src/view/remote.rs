@@ -58,7 +58,7 @@ pub(super) enum Order {
     Quit,
 }
 
-/// A job in the queue. If this is dropped before the job fails, the page hears of that as trouble.
+/// A job in the queue. If this is dropped before the job fails, the page hears of that in a notice.
 pub(super) struct Pending(Receiver<Result<Reply>>);
 
 impl Pending {

@@ -151,12 +151,20 @@ async fn export(State(remote): State<Remote>, body: Body) -> Answer<Vec<u8>> {
     aside(move || {
         let pattern = export.area.map_or_else(|| Ok(pattern.clone()), |area| pattern.cropped(&area.rect()))?;
         let (text, drawing) = (written(&pattern, export.format)?, remote.status().drawing.clone());
-        if export.is_saved && drawing == Some(pattern) {
-            remote.news.note(|status| status.drawing = None);
+        if export.is_saved && drawing.as_ref() == Some(&pattern) {
+            remote.news.note(|status| status.saved = drawing);
         }
         Ok(text)
     })
     .await
+}
+
+/// The last drawing as RLE, for the page to keep in case the server goes. It is empty if there is none, or it is large.
+async fn drawing(State(remote): State<Remote>) -> Answer<Vec<u8>> {
+    const MOST_CELLS: u64 = 100_000;
+    let drawing = remote.status().drawing.clone();
+    let small = move || drawing.filter(|drawing| drawing.population() <= MOST_CELLS.into());
+    aside(move || small().map_or(Ok(Vec::new()), |drawing| written(&drawing, Written::Rle))).await
 }
 
 /// The value of a coordinate as it was typed, such as `-2^100`.
@@ -187,6 +195,7 @@ pub(super) fn routes(remote: Remote) -> Router {
         .route("/{token}/{file}", get(async |Path((_, file)): Path<(String, String)>| asset(&file)))
         .route("/{token}/status", get(status))
         .route("/{token}/builtins", get(builtins))
+        .route("/{token}/drawing", get(drawing))
         .route("/{token}/frame", post(picture))
         .route("/{token}/act", post(act))
         .route("/{token}/open", post(open))

@@ -48,12 +48,13 @@ pub(super) struct Task {
     pub started: Instant,
 }
 
-/// Why work that nobody was waiting for has failed.
+/// What there is to say of work that nobody was waiting for.
 #[derive(Clone, Serialize)]
-pub(super) struct Trouble {
-    /// The status's version when it did.
+pub(super) struct Notice {
+    /// The status's version when it was said.
     pub version: u64,
     pub message: String,
+    pub is_error: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -68,6 +69,7 @@ struct Velocity {
 pub(super) struct Finding {
     /// The status's version when it was found.
     pub version: u64,
+    is_proved: bool,
     headline: Option<String>,
     rows: Vec<(&'static str, String)>,
     generation: Natural,
@@ -81,7 +83,15 @@ impl Finding {
         let Summary { headline, rows } = Summary::of_analysis(name, pattern.rule(), analysis);
         let moving = analysis.motion.clone().filter(|motion| motion.speed().is_some());
         let velocity = moving.map(|motion| Velocity { x: motion.dx, y: motion.dy, period: motion.period });
-        Self { version: 0, headline, rows, generation: pattern.generation(), bounds: pattern.bounding_box(), velocity }
+        Self {
+            version: 0,
+            is_proved: analysis.proved,
+            headline,
+            rows,
+            generation: pattern.generation(),
+            bounds: pattern.bounding_box(),
+            velocity,
+        }
     }
 }
 
@@ -94,10 +104,13 @@ pub(super) struct Status {
     pub can_undo: bool,
     pub can_redo: bool,
     pub task: Option<Task>,
-    pub trouble: Option<Trouble>,
+    pub notice: Option<Notice>,
     pub finding: Option<Finding>,
-    /// The pattern as it was last drawn on, until it is downloaded.
+    /// The pattern as it was last drawn on, and the version at which that changed.
     pub drawing: Option<Pattern>,
+    pub drawn_at: u64,
+    /// The last drawing that was downloaded.
+    pub saved: Option<Pattern>,
     /// For running and identifying, which any edit stops.
     pub runs: Control,
     /// For all other work.
@@ -123,8 +136,9 @@ pub(super) struct Bulletin {
     speed: u32,
     can_undo: bool,
     can_redo: bool,
+    drawn_at: u64,
     progress: Option<Progress>,
-    trouble: Option<Trouble>,
+    notice: Option<Notice>,
     finding: Option<Finding>,
 }
 
@@ -138,9 +152,11 @@ impl Status {
             can_undo: false,
             can_redo: false,
             task: None,
-            trouble: None,
+            notice: None,
             finding: None,
             drawing: None,
+            drawn_at: 0,
+            saved: None,
             runs: Control::new(),
             edits: Control::new(),
             last_asked: Instant::now(),
@@ -166,7 +182,7 @@ impl Status {
     }
 
     pub fn bulletin(&self) -> Bulletin {
-        let Self { version, playing, speed, can_undo, can_redo, .. } = *self;
+        let Self { version, playing, speed, can_undo, can_redo, drawn_at, .. } = *self;
         let (pattern, shortened) = (&self.shown.scene.pattern, |text: &str| text.chars().take(LONGEST_TEXT).collect());
         let comments = pattern.comments().iter().flat_map(|line| line.chars().chain(['\n']));
         let slow = self.task.as_ref().filter(|task| task.started.elapsed() >= SLOW);
@@ -179,8 +195,9 @@ impl Status {
             speed,
             can_undo,
             can_redo,
+            drawn_at,
             progress: slow.map(|task| Progress { work: task.work, fraction: task.control.progress().fraction() }),
-            trouble: self.trouble.clone(),
+            notice: self.notice.clone(),
             finding: self.finding.clone(),
         }
     }
@@ -211,7 +228,7 @@ impl News {
 /// An error, for the person at the page.
 pub(super) fn explained(error: &Error) -> String {
     match error {
-        Error::OutOfMemory => "the memory limit was reached; a viewer with a higher one can go further".to_owned(),
+        Error::OutOfMemory => "the memory limit was reached, counting all that Undo keeps; download the pattern, and start again with more".to_owned(),
         error => error.to_string(),
     }
 }

@@ -232,3 +232,17 @@ fn an_edit_that_fails_changes_nothing() {
     assert_eq!(act(&viewer, dot(5, 0)).unwrap(), start);
     assert!(!viewer.remote.status().can_undo && viewer.unsaved_drawing().is_none());
 }
+
+#[test]
+fn the_unsaved_drawing_follows_undo_and_the_rule() {
+    let viewer = Viewer::start("2o!".parse().unwrap(), &ViewOptions::default()).unwrap();
+    act(&viewer, json!({"rule": "HighLife"})).unwrap();
+    assert_eq!(viewer.unsaved_drawing(), None);
+    let drawn = act(&viewer, dot(2, 0)).unwrap();
+    for action in [dot(9, 9), json!("undo"), json!({"run": {"to": "5"}}), json!("new")] {
+        act(&viewer, action).unwrap();
+    }
+    assert_eq!(viewer.unsaved_drawing(), Some(drawn));
+    act(&viewer, dot(0, 0)).unwrap();
+    assert_eq!(act(&viewer, json!({"rule": "Seeds"})).ok(), viewer.unsaved_drawing());
+}

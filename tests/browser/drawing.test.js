@@ -123,10 +123,45 @@ test("running, opening and a new page can all be undone", async (t) => {
   const v = await view(t);
   await v.click([0, 0]);
   await v.press("n", "n");
-  await v.page.getByLabel("Open a built-in pattern").selectOption("pulsar");
+  await v.page.getByText("Examples", { exact: true }).click();
+  await v.button("Pulsar").click();
   await v.expect("population", "48");
   await v.button("New").click();
   await v.settle();
   await v.press("Control+z", "Control+z", "Control+z");
   assert.deepEqual(await v.cells(), ["0,0"]);
+});
+
+test("going back past a drawing says so, and drops what was found of it", async (t) => {
+  const v = await view(t, ["glider"]);
+  await v.press("n", "Control+a");
+  await v.press("Delete", "Escape", "i");
+  await v.expect("headline", /no live cells/);
+  await v.press("b");
+  await v.expect("message-text", /Undo brings it back/);
+  await v.page.locator("#finding").waitFor({ state: "hidden" });
+});
+
+test("drawing stops the view from following a fast ship", async (t) => {
+  const v = await view(t, ["glider"]);
+  await v.press("l");
+  await v.page.locator("[data-command=follow][aria-pressed=true]").waitFor();
+  await v.press(..."]".repeat(37), "p", "Space");
+  await v.expect("generation", /,/);
+  await v.page.mouse.move(200, 200);
+  await v.page.mouse.down();
+  await v.page.mouse.move(232, 200, { steps: 20 });
+  await v.page.mouse.up();
+  await v.expect("population", "7");
+});
+
+test("Random and Paste work where the view is", async (t) => {
+  const v = await view(t);
+  await v.press("d");
+  await v.page.mouse.move(400, 400);
+  await v.enter("x", "5000");
+  await v.expect("place", /x [45],\d{3}/);
+  await v.press("d");
+  const columns = (await v.cells()).map((cell) => Number.parseInt(cell, 10));
+  assert.ok(columns.some((x) => x < 100) && columns.some((x) => x > 4900));
 });

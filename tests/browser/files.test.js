@@ -34,6 +34,9 @@ test("a bad file or rule gets a plain message, and the pattern stays", async (t)
   await v.expect("message-text", /^Rule `B9\/S1`/);
   const rule = v.page.getByLabel("Rule", { exact: true });
   assert.deepEqual([await rule.inputValue(), (await v.cells()).length], ["B3/S23", 5]);
+  await rule.fill("B2/S");
+  await v.press("Escape");
+  assert.equal(await rule.inputValue(), "B3/S23");
   await v.enter("Rule", "highlife");
   assert.equal(await rule.inputValue(), "B36/S23");
 });
@@ -54,7 +57,10 @@ test("a huge pattern downloads as macrocell and as a picture", async (t) => {
 
 test("when the server has gone the page says so, and still has the drawing", async (t) => {
   const v = await view(t);
-  await Promise.all([v.page.waitForResponse("**/export").then((kept) => kept.finished()), v.click([4, 2])]);
+  await v.click([4, 2], [9, 9]);
+  await v.press("Control+z", "n");
+  await v.page.reload();
+  await v.page.locator("#keepsake:not([hidden])").waitFor({ state: "attached" });
   v.server.kill("SIGKILL");
   await once(v.server, "exit");
   await v.expect("gone", /The viewer has stopped/);

@@ -65,6 +65,9 @@ export const builtins = () => ask("builtins").then(decode);
  */
 export const act = (action) => ask("act", encode(action)).then(decode);
 
+/** The last drawing as RLE, or nothing if there is none or it is large. */
+export const drawing = async () => new Blob([await ask("drawing")]);
+
 /** @param {File} file */
 export const open = (file) => upload(`open?${new URLSearchParams({ name: file.name })}`, file);
 

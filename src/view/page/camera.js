@@ -5,8 +5,8 @@
  */
 
 import { find } from "./dom.js";
-import { bitLength, clamp, floorDivide, powerOfTwo } from "./numbers.js";
-import { changed, settings } from "./state.js";
+import { areaOfCell, bitLength, clamp, floorDivide, overlap, powerOfTwo } from "./numbers.js";
+import { changed, present, settings } from "./state.js";
 
 /** @import { Area, Cell, Point, Viewport } from "./types.js" */
 
@@ -77,6 +77,12 @@ export function boxOf(area) {
 export function areaInView() {
   const [start, end] = [cellAt({ x: 0, y: 0 }), cellAt({ x: canvas.width, y: canvas.height })];
   return { ...start, width: end.x - start.x + 1n, height: end.y - start.y + 1n };
+}
+
+/** The cursor, or the middle if that is out of view. */
+export function cursorInView() {
+  const { cursor } = present;
+  return cursor && overlap(areaOfCell(cursor), areaInView()) ? cursor : cellAt(middleOfCanvas());
 }
 
 /**

@@ -12,7 +12,12 @@ import { changed, onChange, present, settings } from "./state.js";
 
 /** @import { Command } from "./commands.js" */
 
-const menu = find("downloads", HTMLDetailsElement);
+const openMenu = () => document.querySelector("details[open]");
+
+function closeMenu() {
+  openMenu()?.removeAttribute("open");
+  camera.canvas.focus({ preventScroll: true });
+}
 
 /** @param {Command} command */
 function run(command) {
@@ -27,8 +32,7 @@ function bind(button) {
   if (!button.textContent?.trim()) button.ariaLabel = command.label;
   button.addEventListener("click", (event) => {
     // After a click, Space should play and not press this again. From the keyboard, the focus stays.
-    if (event.detail > 0 || menu.contains(button)) camera.canvas.focus({ preventScroll: true });
-    menu.open = false;
+    if (event.detail > 0 || openMenu()) closeMenu();
     run(command);
   });
   onChange(() => {
@@ -59,15 +63,16 @@ function belongsToBrowser(target, key) {
   const pressesButton = (key === "Space" || key === "Enter") && isIn("button, summary");
   const copiesText = key === "Ctrl+C" && String(getSelection()) !== "";
   // Pasting comes as an event of its own, which needs no permission.
-  return isIn("input, select, dialog") || pressesButton || copiesText || key === "Ctrl+V";
+  return isIn("input, select, dialog") || openMenu() !== null || pressesButton || copiesText || key === "Ctrl+V";
 }
 
 /** @param {KeyboardEvent} event */
 function hear(event) {
   const key = nameOf(event);
-  if (key === "Escape" && (menu.open || event.target instanceof HTMLInputElement)) {
-    menu.open = false;
-    return camera.canvas.focus();
+  if (key === "Escape" && (openMenu() || event.target instanceof HTMLInputElement)) {
+    // Leaving the field would apply a rule that is half typed.
+    find("rule", HTMLInputElement).value = present.frame?.header.rule ?? "";
+    return closeMenu();
   }
   if (belongsToBrowser(event.target, key) || isDragging()) return;
   const command = Object.values(COMMANDS).find(({ keys }) => keys?.includes(key));
@@ -88,15 +93,29 @@ function listKeys() {
 }
 
 async function offerExamples() {
-  const examples = find("examples", HTMLSelectElement);
-  examples.addEventListener("change", () => {
-    act({ builtin: examples.value });
-    examples.value = "";
-    camera.canvas.focus();
-  });
   for (const { id, name, description } of await api.builtins()) {
-    examples.append(Object.assign(new Option(name, id), { title: description }));
+    const button = Object.assign(make("button", name), { type: "button", title: description });
+    button.addEventListener("click", () => {
+      closeMenu();
+      act({ builtin: id });
+    });
+    element("examples").append(button);
   }
+}
+
+/**
+ * After a choice with the pointer, the keys are the board's again.
+ * @param {HTMLSelectElement} select
+ * @param {(value: number) => unknown} choose
+ */
+function onChoice(select, choose) {
+  let isByKey = false;
+  for (const type of ["keydown", "pointerdown"]) select.addEventListener(type, () => (isByKey = type === "keydown"));
+  select.addEventListener("change", () => {
+    choose(Number(select.value));
+    if (!isByKey) camera.canvas.focus();
+    changed();
+  });
 }
 
 /**
@@ -116,7 +135,10 @@ function bindFields() {
   const [rule, ink, density] = [input("rule"), find("ink", HTMLSelectElement), find("density", HTMLSelectElement)];
   rule.addEventListener("change", () => {
     const text = rule.value.trim();
-    if (text && text !== present.frame?.header.rule) act({ rule: text });
+    if (text && text !== present.frame?.header.rule) {
+      settings.drift = null;
+      act({ rule: text });
+    }
   });
   rule.addEventListener("blur", changed);
   onSubmit("rule-form", changed);
@@ -128,22 +150,16 @@ function bindFields() {
       return void camera.goTo({ x, y });
     }),
   );
-  ink.addEventListener("change", () => {
-    Object.assign(settings, { ink: Number(ink.value), tool: "pencil" });
-    changed();
-  });
+  onChoice(ink, (ink) => Object.assign(settings, { ink, tool: "pencil" }));
   density.value = String(settings.density);
-  density.addEventListener("change", () => {
-    settings.density = Number(density.value);
-    changed();
-  });
+  onChoice(density, (density) => Object.assign(settings, { density }));
 }
 
 export function bindControls() {
   for (const button of document.querySelectorAll("button")) if (button.dataset.command) bind(button);
   document.addEventListener("keydown", hear);
   document.addEventListener("pointerdown", ({ target }) => {
-    menu.open &&= target instanceof Node && menu.contains(target);
+    if (target instanceof Node && openMenu()?.contains(target) === false) closeMenu();
   });
   bindFields();
   listKeys();

@@ -15,12 +15,6 @@ const PAN = 64;
 /** The corner from which Shift and the arrows select. @type {Cell | null} */
 let anchor = null;
 
-/** The cursor, which comes to the middle if it is out of view. */
-function cursor() {
-  const isInView = present.cursor && overlap(areaOfCell(present.cursor), camera.areaInView());
-  return (isInView && present.cursor) || camera.cellAt(camera.middleOfCanvas());
-}
-
 /**
  * @param {[number, number]} arrow
  * @param {boolean} selects
@@ -34,7 +28,8 @@ export function pressArrow([across, down], selects) {
     anchor = null;
     return void changeSelection((area) => ({ move: { area, by } }));
   }
-  const from = cursor();
+  const from = camera.cursorInView();
+  present.pointer = null;
   present.cursor = { x: from.x + by.x, y: from.y + by.y };
   anchor = selects ? ((settings.selection && anchor) ?? from) : null;
   if (anchor) [settings.selection, settings.tool] = [areaBetween(anchor, present.cursor), "select"];
@@ -43,6 +38,6 @@ export function pressArrow([across, down], selects) {
 
 export function drawAtCursor() {
   if (settings.tool !== "eraser") settings.tool = "pencil";
-  present.cursor = cursor();
+  present.cursor = camera.cursorInView();
   stroke(present.cursor);
 }

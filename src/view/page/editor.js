@@ -3,26 +3,17 @@
 import * as api from "./api.js";
 import * as camera from "./camera.js";
 import { complain, dismiss, say } from "./messages.js";
-import { areaOf } from "./numbers.js";
+import { areaOf, overlap } from "./numbers.js";
 import { sampleAt } from "./samples.js";
 import { changed, present, settings } from "./state.js";
 
-/** @import { Action, Area, Cell, Edit, Reply } from "./types.js" */
+/** @import { Action, Area, Cell, Edit, Frame, Reply } from "./types.js" */
 
 const SOUP_SIDE = 32n;
-/** A copy of a drawing is fetched this long after its last change, unless it has more cells than this. */
-const [KEEPSAKE_MS, MOST_CELLS_KEPT] = [400, 100_000n];
+/** A pointer that seems to go further than this at once has had the view change under it. */
+const LONGEST_LINE = 10_000;
 
 let queue = Promise.resolve();
-let keepsakeTimer = 0;
-
-/** The last drawing as RLE, which can be downloaded even when the server has gone. @type {Blob | null} */
-export let keepsake = null;
-
-async function keepCopy() {
-  const population = BigInt(present.frame?.header.population ?? 0);
-  if (population > 0n && population <= MOST_CELLS_KEPT) keepsake = await api.written("rle").catch(() => keepsake);
-}
 
 /** @param {() => Promise<Reply | undefined>} request */
 export function inTurn(request) {
@@ -44,8 +35,6 @@ export const act = (action) => inTurn(() => api.act(action));
 /** @param {Reply} reply */
 function drawn(reply) {
   settings.selection = areaOf(reply.selection) ?? settings.selection;
-  clearTimeout(keepsakeTimer);
-  keepsakeTimer = setTimeout(keepCopy, KEEPSAKE_MS);
   return reply;
 }
 
@@ -53,11 +42,14 @@ function drawn(reply) {
  * @param {() => Edit | null} edit It is asked when its turn comes.
  * @param {number} [gesture]
  */
-const change = (edit, gesture) =>
-  inTurn(async () => {
+function change(edit, gesture) {
+  // What was proved of a ship's velocity may hold no longer.
+  settings.drift = null;
+  return inTurn(async () => {
     const wanted = edit();
     return wanted ? drawn(await api.act({ edit: { edit: wanted, gesture } })) : undefined;
   });
+}
 
 /**
  * @param {(area: Area) => Edit | null} edit
@@ -75,7 +67,8 @@ export const travel = (way) =>
 
 /** @param {string} text */
 export function paste(text) {
-  const middle = present.cursor ?? camera.cellAt(camera.middleOfCanvas());
+  if (!text.trim()) return say("There is no text to paste.");
+  const middle = camera.cursorInView();
   return inTurn(async () => {
     const reply = drawn(await api.paste(text, middle));
     if (reply.selection) settings.tool = "select";
@@ -83,14 +76,18 @@ export function paste(text) {
   });
 }
 
-/** Fills the selection, or else a square in the middle of the view, which it selects. */
+/** Fills the selection if it is in view, or else a square in the middle of the view, which it selects. */
 export function fill() {
   const { x, y } = camera.cellAt(camera.middleOfCanvas());
+  if (settings.selection && !overlap(settings.selection, camera.areaInView())) settings.selection = null;
   settings.selection ??= { x: x - SOUP_SIDE / 2n, y: y - SOUP_SIDE / 2n, width: SOUP_SIDE, height: SOUP_SIDE };
   return changeSelection((area) => ({ fill: { area, density: settings.density, state: settings.ink } }));
 }
 
 /** What a drag does with each cell that it reaches. @typedef {(cell: Cell) => void} Drag */
+
+/** The start of the last stroke, which its frame does not show. @type {{ frame: Frame | null, origin: Cell, state: number } | null} */
+let last = null;
 
 const newGesture = () => Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
 
@@ -104,8 +101,11 @@ export function stroke(origin) {
     say("Zoom in to draw: here a pixel holds several cells.");
     return null;
   }
-  const erases = settings.tool === "eraser" || sampleAt(present.frame, origin)?.state === settings.ink;
+  const { frame } = present;
+  const isRepeat = last?.frame === frame && last.origin.x === origin.x && last.origin.y === origin.y;
+  const erases = settings.tool === "eraser" || (isRepeat ? last : sampleAt(frame, origin))?.state === settings.ink;
   const [state, gesture] = [erases ? 0 : settings.ink, newGesture()];
+  last = { frame, origin, state };
   /** @type {[number, number][]} */
   const unsent = [[0, 0]];
   const send = () =>
@@ -115,6 +115,7 @@ export function stroke(origin) {
   return (cell) => {
     const [across, down] = [Number(cell.x - origin.x) - x, Number(cell.y - origin.y) - y];
     const steps = Math.max(Math.abs(across), Math.abs(down));
+    if (steps > LONGEST_LINE) return;
     for (let step = 1; step <= steps; step++) {
       unsent.push([x + Math.round((across * step) / steps), y + Math.round((down * step) / steps)]);
     }

@@ -51,7 +51,7 @@ export function downloadPicture() {
 }
 
 export function downloadKeepsake() {
-  if (editor.keepsake) save(editor.keepsake, "rle");
+  if (present.keepsake) save(present.keepsake, "rle");
 }
 
 /** Copies the selection or else all, and tells whether it did. */

@@ -30,7 +30,9 @@ export function followIfAsked(finding) {
   if (askedAt === null || !finding || finding.version <= askedAt) return;
   askedAt = null;
   const [{ velocity }, bounds] = [finding, areaOf(finding.bounds)];
-  if (!velocity || !bounds) return say("This is not known to move as one. Select a single ship, and then follow it.");
+  if (!velocity && !finding.is_proved)
+    return say("No velocity was proved in the time allowed, so there is nothing to follow.");
+  if (!velocity || !bounds) return say("This does not move as one. Select a single ship, and then follow it.");
   const by = { x: BigInt(velocity.x), y: BigInt(velocity.y) };
   settings.drift = { by, period: BigInt(velocity.period), since: BigInt(finding.generation) };
   settings.selection = null;

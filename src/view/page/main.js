@@ -15,12 +15,28 @@ import { changed, onChange, present, settings } from "./state.js";
 /** A server that has gone is tried again this often, since a tunnel may come back. */
 const RETRY_MS = 1000;
 
+/** A drawing is fetched once it has not changed for this long. */
+const KEEPSAKE_MS = 300;
+
+let keepsakeTimer = 0;
+
+async function keepDrawing() {
+  const rle = await api.drawing().catch(() => present.keepsake);
+  present.keepsake = rle?.size ? rle : null;
+  changed();
+}
+
 /** @param {Status} status */
 function takeIn(status) {
+  const { notice, drawn_at } = status;
+  if (drawn_at !== present.status?.drawn_at) {
+    clearTimeout(keepsakeTimer);
+    keepsakeTimer = setTimeout(keepDrawing, KEEPSAKE_MS);
+  }
   present.status = status;
-  if (status.trouble && status.trouble.version > settings.troubleSeen) {
-    settings.troubleSeen = status.trouble.version;
-    say(status.trouble.message, "error");
+  if (notice && notice.version > settings.noticeSeen) {
+    settings.noticeSeen = notice.version;
+    say(notice.message, notice.is_error ? "error" : "note");
   }
   followIfAsked(status.finding);
 }
@@ -36,9 +52,9 @@ async function listen() {
   }
 }
 
+listenToPointers();
 onChange(showPanel);
 startBoard();
 bindControls();
-listenToPointers();
 listenForFiles();
 listen();

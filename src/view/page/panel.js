@@ -2,7 +2,6 @@
 
 import * as camera from "./camera.js";
 import { element, find, make, write } from "./dom.js";
-import { keepsake } from "./editor.js";
 import { areaOf, brief, overlap, powerOfTwo } from "./numbers.js";
 import { coloursOf, LEAST_SIZE } from "./paint.js";
 import { BORN, COUNT, DIES, OFF_GRID, sampleAt } from "./samples.js";
@@ -114,7 +113,7 @@ function showFrame(frame) {
   write("extent", bounds ? `${brief(bounds.width)} × ${brief(bounds.height)}` : "–");
   write("cell", describeCell(frame));
   write("advice", advice(header));
-  if (document.activeElement !== rule) rule.value = header.rule;
+  if (document.activeElement !== rule) rule.value = rule.title = header.rule;
   show("blank", !bounds && header.generation === "0" && !settings.selection);
   show("lost", bounds && !overlap(bounds, camera.areaInView()));
   showPlot(header.plot);
@@ -128,7 +127,7 @@ export function showPanel() {
   write("place", cursor ? `x ${brief(cursor.x)}   y ${brief(cursor.y)}` : "–");
   show("selection", selection);
   if (selection) write("selection-size", `${brief(selection.width)} × ${brief(selection.height)}`);
-  show("keepsake", keepsake);
+  show("keepsake", present.keepsake);
   if (status) showStatus(status);
   if (status) showFinding(status.finding);
   if (frame) showFrame(frame);

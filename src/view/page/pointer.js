@@ -72,7 +72,7 @@ function press(event) {
   const point = pointOf(event);
   canvas.setPointerCapture(event.pointerId);
   pressed.set(event.pointerId, point);
-  [move, landed, present.cursor] = [null, null, camera.cellAt(point)];
+  [move, landed, present.pointer] = [null, null, point];
   if (pressed.size > 1) spreadAtLastStep = pinch().spread;
   else if (event.pointerType === "touch") landed = point;
   else move = event.button === 0 ? usingTool(point) : panning(point);
@@ -93,7 +93,7 @@ function slide(event) {
   }
   if (landed && distance(landed, point) > SLOP * devicePixelRatio) [move, landed] = [usingTool(landed), null];
   move?.(point);
-  present.cursor = camera.cellAt(point);
+  [present.pointer, present.cursor] = [point, camera.cellAt(point)];
   changed();
 }
 
@@ -130,10 +130,11 @@ export function listenToPointers() {
   canvas.addEventListener("wheel", scroll, { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("pointerleave", (event) => {
-    if (event.pointerType !== "touch") present.cursor = null;
+    if (event.pointerType !== "touch") present.pointer = present.cursor = null;
     changed();
   });
   onChange(() => {
+    if (present.pointer) present.cursor = camera.cellAt(present.pointer);
     const carries = settings.tool === "select" && isSelected(present.cursor);
     const hand = pressed.size > 0 ? "grabbing" : "grab";
     canvas.style.cursor = settings.tool === "hand" ? hand : carries ? "move" : "crosshair";

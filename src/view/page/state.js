@@ -1,6 +1,6 @@
 /** What the page knows. The pattern and its history are the server's, and the rest outlasts a reload. */
 
-/** @import { Area, Cell, Drift, Frame, Status } from "./types.js" */
+/** @import { Area, Cell, Drift, Frame, Point, Status } from "./types.js" */
 /** @typedef {"hand" | "pencil" | "eraser" | "select"} Tool */
 
 const KEY = `hashlife ${location.pathname}`;
@@ -24,8 +24,8 @@ const FIRST = {
   showsCounts: false,
   /** With none, it is the system's. @type {"light" | "dark" | null} */
   theme: null,
-  /** The version of the last trouble that was shown. */
-  troubleSeen: 0,
+  /** The version of the last notice that was shown. */
+  noticeSeen: 0,
 };
 
 function recalled() {
@@ -57,6 +57,10 @@ export const present = {
   frame: null,
   /** The cell under the pointer, or the one that the arrow keys have reached. @type {Cell | null} */
   cursor: null,
+  /** Where the pointer is, unless it has left or the keys have taken over. @type {Point | null} */
+  pointer: null,
+  /** The last drawing as RLE, which can be downloaded even when the server has gone. @type {Blob | null} */
+  keepsake: null,
 };
 
 /** @type {(() => void)[]} */

@@ -28,6 +28,7 @@
 /**
  * @typedef {object} Finding
  * @property {number} version
+ * @property {boolean} is_proved
  * @property {string} headline
  * @property {[string, string][]} rows
  * @property {string} generation
@@ -45,8 +46,9 @@
  * @property {number} speed Two to this power generations a second.
  * @property {boolean} can_undo
  * @property {boolean} can_redo
+ * @property {number} drawn_at The version at which the last drawing changed.
  * @property {{ work: "running" | "identifying" | "editing" | "opening", fraction: number } | null} progress
- * @property {{ version: number, message: string } | null} trouble
+ * @property {{ version: number, message: string, is_error: boolean } | null} notice
  * @property {Finding | null} finding
  */
 
