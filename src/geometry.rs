@@ -140,6 +140,11 @@ impl Offset {
         Self::new(&self.x - &other.x, &self.y - &other.y)
     }
 
+    /// x on axis 0, and y on axis 1.
+    pub fn along(&self, axis: usize) -> &BigInt {
+        if axis == 0 { &self.x } else { &self.y }
+    }
+
     pub fn is_zero(&self) -> bool {
         *self == Self::default()
     }

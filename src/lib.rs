@@ -56,7 +56,7 @@ mod universe;
 pub mod view;
 mod workspace;
 
-pub use analysis::{Analysis, Fraction, Kind, Motion, Objects, Searched};
+pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
 pub use census::{Census, CensusEntry, CensusOptions, GrowingSoup, LongLivedSoup};
 pub use compare::{Comparison, Difference};
 pub use control::{Control, Progress};

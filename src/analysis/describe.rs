@@ -15,13 +15,14 @@ use super::names;
 use super::object::{Catalogue, Object, Orbit};
 use super::obstacle::{Obstacle, Result};
 use super::recurrence::{Return, scaled};
-use super::report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
+use super::report::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched};
 use super::search::Search;
 use super::split::split;
 use super::statistics::corners;
 use super::subject::Subject;
+use super::web::Works;
 use crate::geometry::{Offset, Rect};
-use crate::num::{Natural, log2};
+use crate::num::Natural;
 use crate::tree::State;
 
 fn offset(shift: Cell) -> Offset {
@@ -137,13 +138,11 @@ fn add_statistics(subject: &Subject<'_>, analysis: &mut Analysis, orbit: Result<
     analysis.envelope = Some(Rect::from_edges(low.x, low.y, high.x + 1, high.y + 1).translated(&subject.origin));
 }
 
+/// Counts by apgcode, and perhaps by motion.
+pub(super) type Tally = BTreeMap<(String, Option<Motion>), u64>;
+
 /// Splits objects as a census does, and counts them by apgcode, and by motion if that is wanted.
-pub(super) fn tally(
-    lists: &ListRule,
-    catalogue: &mut Catalogue,
-    objects: &[Object],
-    by_motion: bool,
-) -> Result<BTreeMap<(String, Option<Motion>), u64>> {
+pub(super) fn tally(lists: &ListRule, catalogue: &mut Catalogue, objects: &[Object], by_motion: bool) -> Result<Tally> {
     // Equal shapes share an orbit, so each is split and named once.
     let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
     objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
@@ -160,6 +159,10 @@ pub(super) fn tally(
 /// The same with names, and the commonest first.
 fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
     let counts = tally(&subject.lists, &mut subject.catalogue, objects, by_motion)?;
+    Ok(named(subject, counts))
+}
+
+pub(super) fn named(subject: &Subject<'_>, counts: Tally) -> Vec<Objects> {
     let is_life = subject.rule.unbounded().is_life();
     let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
         name: names::name(&apgcode).filter(|_| is_life),
@@ -169,7 +172,7 @@ fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Resu
     };
     let mut entries: Vec<_> = counts.into_iter().map(entry).collect();
     entries.sort_by(|a, b| b.count.cmp(&a.count));
-    Ok(entries)
+    entries
 }
 
 /// If all the objects keep one velocity, the whole recurs with the least common multiple of their
@@ -201,6 +204,12 @@ pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis 
     let emits = if proved { count(subject, &emitter.batch, true) } else { Err(Obstacle::Unproved) };
     analysis.emits = analysis.or_omit(&["emits"], emits);
     analysis.emits.iter_mut().flatten().for_each(|objects| objects.count.0 /= emitter.batch_periods.unsigned_abs());
+    if proved {
+        let emits = analysis.emits.clone();
+        analysis.engines =
+            vec![Engine { kind, motion: emitter.motion(), emits, stretches_wick: false, wick_period: None }];
+        analysis.growth_law = GrowthLaw::new(1, emitter.growth_by_phase());
+    }
     analysis.evidence = (!proved).then(|| {
         format!(
             "from generation {}, the population grew steadily, and the cells that change were the same, moved on, \
@@ -211,19 +220,31 @@ pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis 
     analysis
 }
 
+pub(super) fn web(Works { engines, growth }: Works) -> Analysis {
+    let Engine { kind, motion, emits, .. } = engines[0].clone();
+    let mut analysis = Analysis { kind, proved: true, motion: Some(motion), engines, ..Analysis::default() };
+    analysis.emits = analysis.or_omit(&["emits"], emits.ok_or(Obstacle::NotApplicable));
+    if let Some((mean, by_phase)) = analysis.or_omit(&["growth"], growth) {
+        (analysis.growth_law, analysis.growth) = (GrowthLaw::new(1, by_phase), Some(mean));
+    }
+    analysis
+}
+
+/// Adds what the survey has seen, where nothing is proved of the growth.
+pub(super) fn with_outlook(analysis: Analysis, search: &Search) -> Analysis {
+    let outlook = search.survey.outlook.clone();
+    match analysis.proved && analysis.growth.is_some() {
+        true => analysis,
+        false => Analysis { growth_law: outlook.law, trend: outlook.trend, ..analysis },
+    }
+}
+
 pub(super) fn unknown(subject: &Subject<'_>, search: &Search) -> Analysis {
-    /// The doublings of the time over which growth is estimated.
-    const DOUBLINGS: usize = 3;
     let (time, max_period) = search.steps.ruled_out;
-    let growth_exponent = search
-        .sparse
-        .populations
-        .last_chunk::<{ DOUBLINGS + 1 }>()
-        .map(|[first, .., last]| (log2(last) - log2(first)) / DOUBLINGS as f64);
     let searched = Searched {
         generation: Natural(&subject.start.generation + time.unsigned_abs()),
         max_period: max_period.unsigned_abs().into(),
-        growth_exponent: growth_exponent.filter(|exponent| exponent.is_finite()),
+        growth_exponent: search.survey.outlook.power.filter(|power| power.is_finite()),
         short_of_memory: search.short_of_memory,
     };
     let evidence = match search.emitters.rhythm {
@@ -233,13 +254,16 @@ pub(super) fn unknown(subject: &Subject<'_>, search: &Search) -> Analysis {
         None if subject.rule.has_many_states() => {
             Some("with more than two states, only a recurrence of the whole pattern is sought".to_owned())
         }
-        None if subject.rule.grid().is_some() => {
-            Some("on a bounded grid, only a recurrence of the whole pattern is sought".to_owned())
-        }
+        None if subject.rule.grid().is_some() => Some(
+            "on a bounded grid, only a recurrence of the whole pattern is sought, or growth along an open axis"
+                .to_owned(),
+        ),
         None => search.outgrew_objects.then(|| {
             let cells = subject.lists.max_cells;
             format!("separate objects are sought only among at most {cells} cells, within 2^60 of each other")
         }),
     };
-    Analysis { searched: Some(searched), evidence, ..Analysis::default() }
+    // Where the growth is not linear, no engine or ash was missed.
+    let evidence = evidence.filter(|_| !search.is_hopeless());
+    with_outlook(Analysis { searched: Some(searched), evidence, ..Analysis::default() }, search)
 }

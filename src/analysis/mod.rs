@@ -1,13 +1,15 @@
 //! Says what a pattern is. Heuristics propose, and only exact comparison accepts.
 //!
-//! [`search`] runs three kinds of proof by turns: that the whole pattern recurs ([`recurrence`]), that
-//! it has become objects which never meet ([`ash`]), and that it emits for ever ([`emitter`]).
+//! [`search`] runs four kinds of proof by turns: that the whole pattern recurs ([`recurrence`]), that
+//! it has become objects which never meet ([`ash`]), that one engine emits objects for ever
+//! ([`emitter`]), and that it grows along lines ([`web`]). Beside them, [`growth`] looks at the far future.
 
 mod ash;
 mod cells;
 mod clusters;
 mod describe;
 mod emitter;
+mod growth;
 mod incubator;
 mod names;
 mod object;
@@ -23,6 +25,7 @@ mod subject;
 #[cfg(test)]
 mod tests;
 mod track;
+mod web;
 
 use std::time::{Duration, Instant};
 
@@ -31,6 +34,7 @@ use num_bigint::BigUint;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::num::Natural;
+use crate::num::digits::grouped;
 use crate::pattern::Pattern;
 use crate::tree::State;
 use crate::universe::Universe;
@@ -40,7 +44,7 @@ pub(crate) use names::name as name_in_life;
 use object::Object;
 use obstacle::Obstacle;
 use recurrence::{Return, Sightings};
-pub use report::{Analysis, Fraction, Kind, Motion, Objects, Searched};
+pub use report::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
 use search::{Finding, Search};
 use subject::{MAX_TIME, Subject};
 
@@ -82,6 +86,7 @@ impl Universe {
 fn identify_expecting(subject: &mut Subject<'_>, period: &BigUint, control: &Control) -> Analysis {
     let (started, start) = (Instant::now(), subject.start.clone());
     let later = subject.advance_watched(&start, period, control);
+    let (reached, has_run) = (control.progress().generation().0.max(start.generation.clone()), later.is_ok());
     let least = subject.under(control, |subject| match subject.translation(&start, &later?)? {
         Some(shift) => Return { state: start.clone(), period: period.clone(), shift }.least(subject),
         None => Err(Obstacle::Unproved),
@@ -89,6 +94,15 @@ fn identify_expecting(subject: &mut Subject<'_>, period: &BigUint, control: &Con
     match least {
         Ok(found) => subject
             .under(&for_statistics(control, started), |subject| describe::recurrent(subject, &found, &start, None)),
+        Err(Obstacle::Stopped(_)) => {
+            let analysis = identify(subject, Sightings::default(), control);
+            let (done, period) = (grouped(reached - &start.generation), grouped(period));
+            let evidence = match has_run {
+                true => format!("all {period} generations were run, but the least period was not reached"),
+                false => format!("{done} of the {period} generations that were expected have been run"),
+            };
+            Analysis { evidence: (!analysis.proved).then_some(evidence), ..analysis }
+        }
         Err(_) => identify(subject, Sightings::default(), control),
     }
 }
@@ -103,11 +117,13 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
     let finding = search.run(subject, &budgeted(control));
     // An answer in hand is worth as long again to complete, unless the caller has set the deadline.
     let completing = &budgeted(control);
-    let cycle = match finding.or_else(|| search.emitters.conjecture.take().map(Finding::Emitter)) {
+    let cycle = match finding.or_else(|| search.conjecture().map(Finding::Emitter)) {
         None => return describe::unknown(subject, &search),
         Some(Finding::Emitter(emitter)) => {
-            return subject.under(completing, |subject| describe::emitter(subject, &emitter));
+            let analysis = subject.under(completing, |subject| describe::emitter(subject, &emitter));
+            return describe::with_outlook(analysis, &search);
         }
+        Some(Finding::Web(works)) => return describe::with_outlook(describe::web(works), &search),
         Some(Finding::Return(found)) => subject.under(completing, |subject| Cycle::of_return(subject, found)),
         Some(Finding::Ash(ash)) => match subject.under(completing, |subject| Cycle::of_ash(subject, &ash)) {
             Some(cycle) => cycle,
@@ -133,12 +149,17 @@ pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Optio
         let mut search = Search::new(subject, Sightings::default());
         let Some(finding) = search.run(subject, &budgeted(&control.muted())) else {
             control.check()?;
+            if search.is_hopeless() {
+                return Err(Error::too_large(
+                    "the pattern is still growing at the farthest generation, and has no period",
+                ));
+            }
             return Err(if search.short_of_memory { Error::OutOfMemory } else { Error::TimedOut });
         };
         let cycle = subject.under(control, |subject| match finding {
             Finding::Return(found) => Some(Cycle::of_return(subject, found)),
             Finding::Ash(ash) => Cycle::of_ash(subject, &ash),
-            Finding::Emitter(_) => None,
+            Finding::Emitter(_) | Finding::Web(_) => None,
         });
         let Some(Cycle { found, onset, .. }) = cycle else { return Ok(None) };
         match onset {

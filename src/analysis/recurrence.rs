@@ -108,13 +108,11 @@ impl BabyGiantSteps {
 /// recurrence, or a period with a large power of two in it, as engineered patterns tend to have.
 pub(super) struct SparseSamples {
     pub state: State,
-    /// The population at each power of two.
-    pub populations: Vec<BigUint>,
 }
 
 impl SparseSamples {
     pub fn new(start: &State) -> Self {
-        Self { state: start.clone(), populations: Vec::new() }
+        Self { state: start.clone() }
     }
 
     pub fn is_over(&self, subject: &Subject<'_>) -> bool {
@@ -128,9 +126,6 @@ impl SparseSamples {
         let step = ((time + 1).next_power_of_two() / (2 * SAMPLES_PER_DOUBLING)).max(SHORTEST_STEP);
         let state = subject.advance(&self.state, step)?;
         let found = sightings.record(subject, &state)?;
-        if (time + step).is_power_of_two() {
-            self.populations.push(subject.population(&state));
-        }
         self.state = state;
         Ok(found)
     }

@@ -127,8 +127,12 @@ pub struct Fraction {
 
 impl Fraction {
     pub(super) fn new((numerator, denominator): (i128, i128)) -> Self {
-        let reduced = |part: i128| Natural((part / numerator.gcd(&denominator)).unsigned_abs().into());
-        Self { numerator: reduced(numerator), denominator: reduced(denominator) }
+        Self::of(numerator.unsigned_abs().into(), denominator.unsigned_abs().into())
+    }
+
+    pub(crate) fn of(numerator: BigUint, denominator: BigUint) -> Self {
+        let divisor = numerator.gcd(&denominator);
+        Self { numerator: Natural(numerator / &divisor), denominator: Natural(denominator / divisor) }
     }
 }
 
@@ -160,6 +164,112 @@ pub struct Objects {
     pub count: Natural,
     /// Their own period and displacement. A census leaves it out, and counts all directions together.
     pub motion: Option<Motion>,
+}
+
+/// A part of a pattern that makes something for ever.
+///
+/// ```
+/// use hashlife::{Control, Kind, Pattern, Universe};
+///
+/// let (gun, rake) = (Pattern::builtin("gun").unwrap(), Pattern::builtin("space-rake").unwrap());
+/// let both = Universe::new(gun.union(&rake.shifted(&0.into(), &(-500).into())?)?).identify(&Control::new())?;
+/// assert_eq!(Vec::from_iter(both.engines.iter().map(|engine| engine.kind)), [Kind::Rake, Kind::Gun]);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Engine {
+    /// A gun, a rake or a puffer.
+    pub kind: Kind,
+    /// The least period of it and its output, and its displacement.
+    pub motion: Motion,
+    /// What it leaves in one period, unless it touches a wick.
+    pub emits: Option<Vec<Objects>>,
+    /// Whether it lengthens a wick: a line of cells that does not fall into separate objects.
+    pub stretches_wick: bool,
+    /// The least time after which that is the same in the same place, unless it sweeps sideways.
+    pub wick_period: Option<Natural>,
+}
+
+/// The population over the time to the power of `degree` tends to `coefficient`. It displays as `t^2/4` or `5t/48`.
+///
+/// ```
+/// use hashlife::{Control, Pattern, Universe};
+///
+/// let filler = Universe::new(Pattern::builtin("max").unwrap()).identify(&Control::new())?;
+/// assert_eq!(filler.growth_law.unwrap().to_string(), "t^2/4");
+/// assert_eq!(filler.trend.unwrap().checked_to, "2^100".parse()?);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GrowthLaw {
+    /// 1 or 2.
+    pub degree: u32,
+    /// It is never 0. Where the population beats, it is the first of `by_phase`.
+    pub coefficient: Fraction,
+    /// Empty, unless the population *beats*, as when all the ships of a stream swell and shrink together. Then the
+    /// limit depends on the remainder of the time by the length of this, which has the limit for each remainder.
+    pub by_phase: Vec<Fraction>,
+}
+
+impl GrowthLaw {
+    /// The longest beat that is reported.
+    pub(super) const MOST_PHASES: usize = 128;
+
+    /// `limits` has one for each remainder of the time, and may repeat itself.
+    pub(super) fn new(degree: u32, mut limits: Vec<Fraction>) -> Option<Self> {
+        let repeats =
+            |&beat: &usize| limits.len().is_multiple_of(beat) && limits[beat..] == limits[..limits.len() - beat];
+        let beat = (1..=limits.len().min(Self::MOST_PHASES)).find(repeats)?;
+        limits.truncate(beat);
+        Some(Self { degree, coefficient: limits[0].clone(), by_phase: if beat > 1 { limits } else { Vec::new() } })
+    }
+}
+
+impl fmt::Display for GrowthLaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Fraction { numerator, denominator } = &self.coefficient;
+        let unless_one = |sign: &str, n: &BigUint| if n.is_one() { String::new() } else { format!("{sign}{n}") };
+        let parts =
+            [unless_one("", &numerator.0), unless_one("^", &self.degree.into()), unless_one("/", &denominator.0)];
+        write!(f, "{}t{}{}", parts[0], parts[1], parts[2])
+    }
+}
+
+/// How a population seems to grow. It displays as its name in JSON. See [`Trend`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TrendKind {
+    /// As a power of the logarithm of the time.
+    Logarithmic,
+    /// In proportion to the time.
+    Linear,
+    /// As its square, like a breeder or a spacefiller.
+    Quadratic,
+    /// To ever higher peaks, between which it falls to next to nothing.
+    Sawtooth,
+}
+
+impl fmt::Display for TrendKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Logarithmic => "logarithmic",
+            Self::Linear => "linear",
+            Self::Quadratic => "quadratic",
+            Self::Sawtooth => "sawtooth",
+        })
+    }
+}
+
+/// What exact populations at distant generations suggest. It is no proof. See [`GrowthLaw`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trend {
+    /// The manner of growth.
+    pub kind: TrendKind,
+    /// The last generation that was looked at.
+    pub checked_to: Natural,
 }
 
 /// What a search that ended on [`Kind::Unknown`] has ruled out.
@@ -250,6 +360,12 @@ pub struct Analysis {
     pub growth: Option<Fraction>,
     /// What an emitter leaves in one period.
     pub emits: Option<Vec<Objects>>,
+    /// The engines of an emitter that is proved. The first is the one that `kind`, `motion` and `emits` are about.
+    pub engines: Vec<Engine>,
+    /// The leading term of the population. It is proved unless there is a `trend`.
+    pub growth_law: Option<GrowthLaw>,
+    /// How the population seems to grow, where that is not proved.
+    pub trend: Option<Trend>,
     /// How far a search that found nothing went.
     pub searched: Option<Searched>,
     /// The JSON keys of what was left out, because it would have cost far more than the search or

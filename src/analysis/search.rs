@@ -7,9 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::ash::{Ash, AshSearch};
 use super::emitter::{Emitter, EmitterSearch};
-use super::obstacle::Result;
+use super::growth::Survey;
+use super::obstacle::{Obstacle, Result};
 use super::recurrence::{BabyGiantSteps, Return, Sightings, SparseSamples};
+use super::report::TrendKind;
 use super::subject::Subject;
+use super::web::{self, Works};
 use crate::control::Control;
 
 /// The least time that one turn is given.
@@ -21,6 +24,7 @@ pub(super) enum Finding {
     Return(Return),
     Ash(Ash),
     Emitter(Emitter),
+    Web(Works),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,11 +33,12 @@ enum Strategy {
     SparseRecurrence,
     Ash,
     Emitter,
+    /// The survey, and the proof of a web at each of its rounds.
+    Growth,
 }
 
 struct Account {
     strategy: Strategy,
-    share: u32,
     spent: Duration,
 }
 
@@ -43,6 +48,11 @@ pub(super) struct Search {
     pub sparse: SparseSamples,
     ash: AshSearch,
     pub emitters: EmitterSearch,
+    pub survey: Survey,
+    /// Whether a web is to be tried where the survey stands.
+    is_web_due: bool,
+    /// Whether another try could prove one.
+    may_be_web: bool,
     pub short_of_memory: bool,
     /// Whether the pattern became too large, or too far spread, to be divided into objects.
     pub outgrew_objects: bool,
@@ -53,26 +63,68 @@ impl Search {
         let start = &subject.start;
         let (steps, sparse, ash, emitters) =
             (BabyGiantSteps::new(start), SparseSamples::new(start), AshSearch::new(start), EmitterSearch::new(start));
-        Self { sightings, steps, sparse, ash, emitters, short_of_memory: false, outgrew_objects: false }
+        Self {
+            sightings,
+            steps,
+            sparse,
+            ash,
+            emitters,
+            survey: Survey::new(subject),
+            is_web_due: false,
+            // Its engines are told by lists of cells, which have no states.
+            may_be_web: !subject.rule.has_many_states(),
+            short_of_memory: false,
+            outgrew_objects: false,
+        }
+    }
+
+    /// Whether the far future has been seen to grow in a way that none of the proofs allows.
+    pub fn is_hopeless(&self) -> bool {
+        self.survey.is_over() && self.survey.kind().is_some_and(|kind| kind != TrendKind::Linear)
+    }
+
+    /// An emitter that was not proved, unless the far future belies it.
+    pub fn conjecture(&mut self) -> Option<Emitter> {
+        self.emitters.conjecture.take().filter(|_| self.survey.kind().is_none_or(|kind| kind == TrendKind::Linear))
+    }
+
+    fn strategies(subject: &Subject<'_>) -> Vec<Strategy> {
+        let mut strategies = vec![Strategy::Recurrence, Strategy::SparseRecurrence];
+        // Objects that never meet are a matter of the unbounded plane, and of lists of cells, which have no states.
+        if subject.rule.grid().is_none() && !subject.rule.has_many_states() {
+            strategies.extend([Strategy::Ash, Strategy::Emitter]);
+        }
+        let has_room = subject.rule.grid().is_none_or(|grid| grid.width == 0 || grid.height == 0);
+        strategies.extend(has_room.then_some(Strategy::Growth));
+        strategies
+    }
+
+    /// A strategy's part of the time. Growth that keeps on favours the one that looks furthest.
+    fn share(&self, strategy: Strategy, is_small: bool) -> u32 {
+        match (strategy, is_small) {
+            (Strategy::Growth, _) if self.survey.is_growing() => 48,
+            (Strategy::Recurrence, true) | (Strategy::Growth, _) => 2,
+            (Strategy::Ash | Strategy::Emitter, true) => 4,
+            (Strategy::Recurrence | Strategy::SparseRecurrence, false) => 8,
+            _ => 1,
+        }
     }
 
     /// `control` has a deadline.
     pub fn run(&mut self, subject: &mut Subject<'_>, control: &Control) -> Option<Finding> {
         let (started, budget) = (Instant::now(), control.time_left()?);
-        let shares = if subject.population(&subject.start) < SMALL.into() { [2, 1, 4, 4] } else { [8, 8, 1, 1] };
-        let strategies = [Strategy::Recurrence, Strategy::SparseRecurrence, Strategy::Ash, Strategy::Emitter]
-            .into_iter()
-            .zip(shares);
-        // Objects that never meet are a matter of the unbounded plane, and of lists of cells, which have no states.
-        let strategies =
-            strategies.take(if subject.rule.grid().is_some() || subject.rule.has_many_states() { 2 } else { 4 });
-        let mut accounts: Vec<_> =
-            strategies.map(|(strategy, share)| Account { strategy, share, spent: Duration::ZERO }).collect();
-        while control.check().is_ok() {
-            let (place, account) =
-                accounts.iter_mut().enumerate().min_by_key(|(_, account)| account.spent / account.share)?;
+        let is_small = subject.population(&subject.start) < SMALL.into();
+        let open = |strategy| Account { strategy, spent: Duration::ZERO };
+        let mut accounts = Vec::from_iter(Self::strategies(subject).into_iter().map(open));
+        while control.check().is_ok() && !self.is_hopeless() {
+            let owed = |account: &Account| account.spent / self.share(account.strategy, is_small);
+            let (place, account) = accounts.iter_mut().enumerate().min_by_key(|(_, account)| owed(account))?;
             // A turn that is cut short leaves its RESULTs behind, and the next is longer.
-            let promising = account.strategy == Strategy::Emitter && self.emitters.is_promising();
+            let promising = match account.strategy {
+                Strategy::Emitter => self.emitters.is_promising() && self.survey.kind().is_none(),
+                Strategy::Growth => self.is_web_due,
+                _ => false,
+            };
             let length = if promising { budget / 2 } else { SHORTEST_TURN }.max(4 * account.spent);
             let (turn, clock) = (control.with_timeout(length), Instant::now());
             let outcome = subject.under(&turn, |subject| self.take_turn(subject, account.strategy));
@@ -82,13 +134,14 @@ impl Search {
                 Strategy::SparseRecurrence => self.sparse.is_over(subject),
                 Strategy::Ash => self.ash.is_over(),
                 Strategy::Emitter => self.emitters.is_over(),
+                Strategy::Growth => self.survey.is_over() && !self.is_web_due,
             };
             match outcome {
                 Ok(Some(finding)) => return Some(finding),
                 Err(obstacle) if obstacle.is_lasting() => match accounts.remove(place).strategy {
                     Strategy::Recurrence => self.short_of_memory = true,
                     Strategy::Ash | Strategy::Emitter => self.outgrew_objects = true,
-                    Strategy::SparseRecurrence => {}
+                    Strategy::SparseRecurrence | Strategy::Growth => {}
                 },
                 _ if is_over => drop(accounts.remove(place)),
                 _ => {}
@@ -105,6 +158,25 @@ impl Search {
             Strategy::SparseRecurrence => self.sparse.sample(subject, &mut self.sightings)?.map(Finding::Return),
             Strategy::Ash => self.ash.attempt(subject)?.map(Finding::Ash),
             Strategy::Emitter => self.emitters.attempt(subject)?.map(Finding::Emitter),
+            Strategy::Growth => self.look_ahead(subject)?.map(Finding::Web),
         })
+    }
+
+    fn look_ahead(&mut self, subject: &mut Subject<'_>) -> Result<Option<Works>> {
+        let Some((round, state, exponent)) = self.survey.fresh_round().filter(|_| self.is_web_due) else {
+            self.survey.advance(subject)?;
+            let is_linear = self.survey.kind() == Some(TrendKind::Linear);
+            self.is_web_due = self.may_be_web && is_linear && self.survey.fresh_round().is_some();
+            return Ok(None);
+        };
+        match web::attempt(subject, round, state, exponent) {
+            Err(obstacle) if !obstacle.is_lasting() => return Err(obstacle),
+            // There will be more room at a later round.
+            Ok(None) | Err(Obstacle::NotApplicable) => {}
+            Err(_) => self.may_be_web = false,
+            works => return works,
+        }
+        self.is_web_due = false;
+        Ok(None)
     }
 }

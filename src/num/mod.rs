@@ -2,6 +2,7 @@
 
 pub(crate) mod digits;
 mod expression;
+pub(crate) mod fractions;
 pub(crate) mod primes;
 
 use std::fmt;

@@ -1,7 +1,9 @@
 //! What `period` says, as text.
 
 use super::{Summary, counted, grouped, point, rectangle};
-use crate::{Analysis, Integer, Kind, Motion, Objects, Rule, Searched};
+use crate::{
+    Analysis, Engine, Fraction, GrowthLaw, Integer, Kind, Motion, Natural, Objects, Rule, Searched, Trend, TrendKind,
+};
 
 impl Summary {
     /// What `period` says. `name` is what the user called the pattern.
@@ -26,8 +28,13 @@ impl Summary {
             .optional("Final population", integer(&analysis.final_population))
             .optional("Census", analysis.census.as_deref().map(listing))
             .optional("Growth", analysis.growth.as_ref().map(|growth| format!("{growth} cells a generation")))
-            .optional("Each period", analysis.emits.as_deref().map(listing));
-        analysis.searched.iter().for_each(|searched| add_search(&mut text, searched));
+            .optional("Each period", analysis.emits.as_deref().map(listing))
+            .optional("Rate", analysis.engines.first().and_then(rate))
+            .optional("Wick", analysis.engines.first().and_then(wick))
+            .optional("Engines", (analysis.engines.len() > 1).then(|| lines(analysis.engines.iter().map(engine))))
+            .optional("Growth law", analysis.growth_law.as_ref().map(growth_law))
+            .optional("Checked", analysis.trend.as_ref().map(checked));
+        analysis.searched.iter().for_each(|searched| add_search(&mut text, searched, analysis.trend.is_none()));
         if !analysis.omitted.is_empty() {
             text.row("Left out", format!("{} (too costly, or undefined here)", analysis.omitted.join(", ")));
         }
@@ -57,6 +64,11 @@ fn verdict(analysis: &Analysis) -> String {
         () if analysis.lifespan.is_some() => "becomes",
         () => "is",
     };
+    let is_stretcher = analysis.engines.first().is_some_and(|engine| engine.stretches_wick);
+    let others = match analysis.engines.len() {
+        0 | 1 => String::new(),
+        engines => format!(", with {}", counted(engines - 1, "more engine")),
+    };
     match analysis.kind {
         Kind::StillLife => format!("{is} a still life{after}"),
         Kind::Oscillator => format!("{is} an oscillator of period {period}{after}"),
@@ -67,10 +79,82 @@ fn verdict(analysis: &Analysis) -> String {
             let cells = analysis.final_population.as_ref().map(|cells| format!(", with {}", counted(cells, "cell")));
             format!("stabilizes{after}{}", cells.unwrap_or_default())
         }
-        Kind::Gun => format!("{is} a gun of period {period}"),
-        Kind::Rake | Kind::Puffer => format!("{is} a {speed} {} of period {period}", analysis.kind),
-        _ => "is unknown: the search ended before it proved anything".to_owned(),
+        Kind::Gun => format!("{is} a gun of period {period}{others}"),
+        Kind::Puffer if is_stretcher => format!("{is} a {speed} wickstretcher of period {period}{others}"),
+        Kind::Rake | Kind::Puffer => format!("{is} a {speed} {} of period {period}{others}", analysis.kind),
+        _ => guess(analysis),
     }
+}
+
+/// The same for a pattern of which nothing was proved.
+fn guess(analysis: &Analysis) -> String {
+    let law = analysis.growth_law.as_ref().filter(|law| law.by_phase.is_empty());
+    let law = law.map(|law| format!(", as {law}")).unwrap_or_default();
+    match analysis.trend.as_ref().map(|trend| trend.kind) {
+        Some(TrendKind::Quadratic) => format!("seems to be a breeder or a spacefiller, and to grow quadratically{law}"),
+        Some(TrendKind::Linear) => format!("seems to grow linearly{law}"),
+        Some(TrendKind::Logarithmic) => "seems to grow logarithmically".to_owned(),
+        Some(TrendKind::Sawtooth) => {
+            "seems to be a sawtooth: it grows without bound, and keeps falling back".to_owned()
+        }
+        None => "is unknown: the search ended before it proved anything".to_owned(),
+    }
+}
+
+fn growth_law(law: &GrowthLaw) -> String {
+    let by_size =
+        |a: &&Fraction, b: &&Fraction| (&a.numerator.0 * &b.denominator.0).cmp(&(&b.numerator.0 * &a.denominator.0));
+    let range = law.by_phase.iter().min_by(by_size).zip(law.by_phase.iter().max_by(by_size));
+    let beat = range.map(|(least, greatest)| {
+        format!(" where {} divides t, and the coefficient beats between {least} and {greatest}", law.by_phase.len())
+    });
+    format!("the population goes as {law}{}", beat.unwrap_or_default())
+}
+
+fn checked(trend: &Trend) -> String {
+    format!("on exact populations up to generation 2^{}, which is no proof", trend.checked_to.0.bits() - 1)
+}
+
+fn lines(lines: impl Iterator<Item = String>) -> String {
+    Vec::from_iter(lines).join("\n")
+}
+
+fn name_of(objects: &Objects) -> &str {
+    objects.name.unwrap_or(&objects.apgcode)
+}
+
+fn going(motion: Option<&Motion>) -> String {
+    let heading = motion.map(direction).filter(|heading| !heading.is_empty());
+    heading.map(|heading| format!(", going {heading}")).unwrap_or_default()
+}
+
+/// A gun's ships as people quote them, which may come many to a period.
+fn rate(engine: &Engine) -> Option<String> {
+    let emits = engine.emits.as_ref().filter(|_| engine.kind == Kind::Gun)?;
+    let of_sort = |objects: &Objects| {
+        let Fraction { numerator, denominator } = Fraction::of(objects.count.0.clone(), engine.motion.period.0.clone());
+        let ships = if numerator == Natural::from(1) { "one".to_owned() } else { format!("{} x", grouped(numerator)) };
+        let heading = going(objects.motion.as_ref().filter(|_| emits.len() > 1));
+        let name = if emits.len() > 1 { name_of(objects) } else { objects.name.unwrap_or("ship") };
+        format!("{ships} {name} every {}{heading}", counted(denominator, "generation"))
+    };
+    Some(lines(emits.iter().map(of_sort)))
+}
+
+fn wick(engine: &Engine) -> Option<String> {
+    let own = |period: &Natural| format!("period {}", grouped(period));
+    engine.stretches_wick.then(|| engine.wick_period.as_ref().map_or("it moves sideways".to_owned(), own))
+}
+
+fn engine(engine: &Engine) -> String {
+    let Engine { kind, motion, .. } = engine;
+    let speed = motion.speed().map(|speed| format!("{speed} ")).unwrap_or_default();
+    let noun = if engine.stretches_wick { "wickstretcher".to_owned() } else { kind.to_string() };
+    let made =
+        engine.emits.iter().flatten().map(|objects| format!("{} x {}", grouped(&objects.count), name_of(objects)));
+    let made = Some(Vec::from_iter(made).join(", ")).filter(|made| !made.is_empty());
+    let (period, making) = (grouped(&motion.period), made.map(|made| format!(": {made}")).unwrap_or_default());
+    format!("a {speed}{noun} of period {period}{}{making}", going(Some(motion)))
 }
 
 /// A point of the compass, with north up. Empty for what stays in place.
@@ -84,23 +168,22 @@ fn listing(all: &[Objects]) -> String {
     let width = all.iter().map(|objects| grouped(&objects.count).len()).max().unwrap_or(0);
     let line = |objects: &Objects| {
         let name = objects.name.map_or(objects.apgcode.clone(), |name| format!("{name} ({})", objects.apgcode));
-        let heading = objects.motion.as_ref().map(direction).filter(|heading| !heading.is_empty());
-        format!(
-            "{:>width$} x {name}{}",
-            grouped(&objects.count),
-            heading.map(|heading| format!(", going {heading}")).unwrap_or_default()
-        )
+        format!("{:>width$} x {name}{}", grouped(&objects.count), going(objects.motion.as_ref()))
     };
     if all.is_empty() { "nothing".to_owned() } else { all.iter().map(line).collect::<Vec<_>>().join("\n") }
 }
 
-fn add_search(text: &mut Summary, searched: &Searched) {
+fn add_search(text: &mut Summary, searched: &Searched, needs_estimate: bool) {
     let Searched { generation, max_period, .. } = searched;
     text.row(
         "Ruled out",
-        format!("every period up to {}, through generation {}", grouped(max_period), grouped(generation)),
+        format!(
+            "that the whole pattern recurs with a period up to {}, through generation {}",
+            grouped(max_period),
+            grouped(generation)
+        ),
     );
-    if let Some((growth, exponent)) = searched.growth_kind().zip(searched.growth_exponent) {
+    if let Some((growth, exponent)) = searched.growth_kind().zip(searched.growth_exponent).filter(|_| needs_estimate) {
         text.row("Growth", format!("{growth}, by an estimate (the population goes as t^{exponent:.2})"));
     }
 }

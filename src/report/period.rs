@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::SCHEMA;
-use super::values::{Displacement, Entries};
-use crate::{Analysis, Fraction, Kind, Motion, Natural, Objects, Rect, Rule, Stats};
+use super::values::{Decimal, Displacement, Entries};
+use crate::{Analysis, Engine, Fraction, Kind, Motion, Natural, Objects, Rect, Rule, Stats, TrendKind};
 
 /// The report of `period`. `docs/identify.md` describes its keys, and [`Analysis`] has their values.
 #[derive(Clone, Debug, Serialize)]
@@ -54,6 +54,14 @@ pub struct PeriodReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     emits: Option<Vec<Emitted>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    wick_period: Option<Natural>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    engines: Vec<EngineReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    growth_law: Option<Law>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trend: Option<TrendReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     searched: Option<RuledOut>,
     #[serde(skip_serializing_if = "Option::is_none")]
     growth_estimate: Option<GrowthEstimate>,
@@ -72,6 +80,44 @@ struct Emitted {
     apgcode: String,
     count: Natural,
     displacement: Option<Displacement>,
+}
+
+fn emitted(emits: Vec<Objects>) -> Vec<Emitted> {
+    let of_sort =
+        |Objects { apgcode, count, motion, .. }| Emitted { apgcode, count, displacement: motion.map(displacement) };
+    emits.into_iter().map(of_sort).collect()
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct EngineReport {
+    kind: Kind,
+    period: Natural,
+    displacement: Displacement,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    emits: Option<Vec<Emitted>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wick_period: Option<Natural>,
+}
+
+impl From<Engine> for EngineReport {
+    fn from(Engine { kind, motion, emits, wick_period, .. }: Engine) -> Self {
+        let (period, emits) = (motion.period.clone(), emits.map(emitted));
+        Self { kind, period, displacement: displacement(motion), emits, wick_period }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Law {
+    degree: Decimal<u32>,
+    coefficient: Fraction,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    by_phase: Vec<Fraction>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct TrendReport {
+    kind: TrendKind,
+    checked_to: Natural,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -95,8 +141,7 @@ impl PeriodReport {
     pub fn new(name: impl Into<String>, rule: &Rule, analysis: &Analysis) -> Self {
         let analysis = analysis.clone();
         let counted = |objects: Objects| (objects.apgcode, objects.count);
-        let emitted =
-            |Objects { apgcode, count, motion, .. }| Emitted { apgcode, count, displacement: motion.map(displacement) };
+        let several = Some(analysis.engines.clone()).filter(|engines| engines.len() > 1).into_iter().flatten();
         let estimate =
             analysis.searched.as_ref().and_then(|searched| searched.growth_kind().zip(searched.growth_exponent));
         Self {
@@ -124,7 +169,15 @@ impl PeriodReport {
             growth: analysis.growth,
             omitted: analysis.omitted,
             census: analysis.census.map(|census| Entries(census.into_iter().map(counted).collect())),
-            emits: analysis.emits.map(|emits| emits.into_iter().map(emitted).collect()),
+            emits: analysis.emits.map(emitted),
+            wick_period: analysis.engines.first().and_then(|engine| engine.wick_period.clone()),
+            engines: several.map(EngineReport::from).collect(),
+            growth_law: analysis.growth_law.map(|law| Law {
+                degree: Decimal(law.degree),
+                coefficient: law.coefficient,
+                by_phase: law.by_phase,
+            }),
+            trend: analysis.trend.map(|trend| TrendReport { kind: trend.kind, checked_to: trend.checked_to }),
             searched: analysis
                 .searched
                 .map(|searched| RuledOut { generation: searched.generation, max_period: searched.max_period }),

@@ -9,7 +9,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::quote;
-use crate::{Background, Fraction, Integer, Kind, Natural, Rect, Rule, Stats, Transform};
+use crate::{Background, Fraction, Integer, Kind, Natural, Rect, Rule, Stats, Transform, TrendKind};
 
 macro_rules! serialize_as_text {
     ($($value:ty),*) => {
@@ -21,7 +21,7 @@ macro_rules! serialize_as_text {
     };
 }
 
-serialize_as_text!(Background, Fraction, Integer, Kind, Natural, Rule, Transform);
+serialize_as_text!(Background, Fraction, Integer, Kind, Natural, Rule, Transform, TrendKind);
 
 /// An object whose keys keep their order.
 #[derive(Clone, Debug)]

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::states::{by_state, states_of};
 use super::{Level, Tree};
-use crate::geometry::Rect;
+use crate::geometry::{Offset, Rect};
 use crate::kernel::Leaf;
-use crate::store::quadrant::{NE, NW, SE, SW};
+use crate::store::quadrant::{ALL, NE, NW, SE, SW, column, row};
 use crate::store::{NodeId, Store};
 
 /// How often each node of the next level down occurs, given how often each of this level does.
@@ -44,6 +44,24 @@ impl Tree {
     {
         let root = FxHashMap::from_iter([(self.node(), N::from(1))]);
         (level.0..self.level.0).fold(root, |counts, _| descend(store, &counts))
+    }
+
+    /// The corners of the squares of a level that have cells, and occur at most so many times.
+    pub fn rare_squares(&self, store: &Store, level: Level, most: u8) -> Vec<Offset> {
+        let mut counts = FxHashMap::from_iter([(self.node(), BigUint::from(1u8))]);
+        let mut squares = vec![(self.level.square().corner(), self.node())];
+        // A square occurs at least as often as any that holds it.
+        for level in (level.0..self.level.0).rev().map(Level) {
+            counts = descend(store, &counts);
+            let (side, is_rare) = (level.side(), |child: &NodeId| counts.get(child).is_some_and(|n| *n <= most.into()));
+            for (Offset { x, y }, node) in std::mem::take(&mut squares) {
+                let rare = ALL.into_iter().zip(store.children(node)).filter(|(_, child)| is_rare(child));
+                squares.extend(
+                    rare.map(|(at, child)| (Offset::new(&x + &side * column(at), &y + &side * row(at)), child)),
+                );
+            }
+        }
+        squares.into_iter().map(|(corner, _)| corner).collect()
     }
 
     fn count_cells<N, Total>(&self, store: &Store, times: impl Fn(&N, u32) -> Total) -> Total

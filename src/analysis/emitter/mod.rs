@@ -8,12 +8,13 @@ mod divide;
 mod proof;
 mod wake;
 
+use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::cells::Cell;
 use super::object::Object;
 use super::obstacle::{Obstacle, Result};
-use super::report::{Kind, Motion};
+use super::report::{Fraction, Kind, Motion};
 use super::subject::{MAX_TIME, Subject, later_time};
 use crate::geometry::Offset;
 use crate::num::primes;
@@ -51,6 +52,23 @@ impl Emitter {
             false if self.is_proved() && self.batch.iter().all(moves) => Kind::Rake,
             false => Kind::Puffer,
         }
+    }
+
+    /// The cells gained in a generation, for each remainder of the time. The copies of an object are a batch apart in
+    /// age, and so between them show every phase of one remainder.
+    pub fn growth_by_phase(&self) -> Vec<Fraction> {
+        let batch_time = self.period * self.batch_periods;
+        let classes = |object: &Object| object.orbit.period().gcd(&batch_time);
+        let common = self.batch.iter().fold(1, |common: i128, object| common.lcm(&object.orbit.period().into()));
+        let gain = |time: i64| {
+            let of_object = |object: &Object| {
+                let phases = object.orbit.phases.iter().skip((time - self.time).rem_euclid(classes(object)) as usize);
+                let cells: usize = phases.step_by(classes(object) as usize).map(Vec::len).sum();
+                cells as i128 * i128::from(classes(object)) * (common / i128::from(object.orbit.period()))
+            };
+            Fraction::new((self.batch.iter().map(of_object).sum(), common * i128::from(batch_time)))
+        };
+        (0..self.batch.iter().map(classes).fold(1, |all, classes| all.lcm(&classes))).map(gain).collect()
     }
 
     pub fn motion(&self) -> Motion {

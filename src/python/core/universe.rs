@@ -59,7 +59,8 @@ impl Universe {
             let period = analysis.motion.as_ref().map(|motion| &motion.period);
             report.expected = expected.as_ref().filter(|_| analysis.proved).map(|expected| Some(expected) == period);
             let mut summary = Summary::of_analysis(&name, start.rule(), &analysis);
-            summary.optional("To go further", analysis.searched.as_ref().map(advice));
+            summary
+                .optional("To go further", analysis.searched.as_ref().filter(|_| analysis.trend.is_none()).map(advice));
             Ok((serde_json::to_string(&report).map_err(std::io::Error::from)?, described(summary)))
         })
     }

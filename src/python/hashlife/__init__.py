@@ -23,7 +23,7 @@ from ._errors import (
 )
 from ._pattern import Pattern
 from ._picture import Picture
-from ._report import Displacement, Emitted, Found, GrowthEstimate, Position, Report, Searched
+from ._report import Displacement, Emitted, Engine, Found, GrowthEstimate, GrowthLaw, Position, Report, Searched, Trend
 from ._resources import free_memory, memory_in_use, memory_limit, set_memory_limit, set_threads, threads
 from ._search import census
 from ._series import Series
@@ -36,9 +36,11 @@ __all__ = [
     "Census",
     "Displacement",
     "Emitted",
+    "Engine",
     "Found",
     "GrowingSoup",
     "GrowthEstimate",
+    "GrowthLaw",
     "HashlifeError",
     "HashlifeWarning",
     "InvalidError",
@@ -53,6 +55,7 @@ __all__ = [
     "Series",
     "TimeLimitError",
     "TooLargeError",
+    "Trend",
     "Viewer",
     "census",
     "free_memory",

@@ -29,6 +29,34 @@ class Emitted(NamedTuple):
     displacement: Displacement | None
 
 
+class Engine(NamedTuple):
+    """One of several parts of a pattern that make something for ever. `kind` is "gun", "rake" or "puffer"."""
+
+    kind: str
+    period: int
+    displacement: Displacement
+    emits: list[Emitted] | None = None
+    wick_period: int | None = None
+
+
+class GrowthLaw(NamedTuple):
+    """The population over the time to the power of `degree` tends to `coefficient`.
+
+    If the population beats, `by_phase` has the limit for each remainder of the time, and `coefficient` is the first.
+    """
+
+    degree: int
+    coefficient: Fraction
+    by_phase: tuple[Fraction, ...] = ()
+
+
+class Trend(NamedTuple):
+    """What exact populations up to `checked_to` suggest: "linear", "quadratic", "logarithmic" or "sawtooth"."""
+
+    kind: str
+    checked_to: int
+
+
 class Searched(NamedTuple):
     """The whole pattern does not recur with any period up to `max_period`, through `generation`."""
 
@@ -75,6 +103,10 @@ class Report:
     census: dict[str, int] | None = None
     growth: Fraction | None = None
     emits: list[Emitted] | None = None
+    wick_period: int | None = None
+    engines: list[Engine] | None = None
+    growth_law: GrowthLaw | None = None
+    trend: Trend | None = None
     searched: Searched | None = None
     growth_estimate: GrowthEstimate | None = None
     omitted: list[str] = field(default_factory=list)
@@ -131,9 +163,18 @@ def _emitted(objects: Json) -> Emitted:
     return Emitted(objects["apgcode"], _integer(objects["count"]), shift and read_displacement(shift))
 
 
+def _growth_law(law: Json) -> GrowthLaw:
+    by_phase = tuple(map(_fraction, law.get("by_phase", ())))
+    return GrowthLaw(_integer(law["degree"]), _fraction(law["coefficient"]), by_phase)
+
+
 INTEGERS = ["period", "pre_period", "mod", "min_population", "max_population", "lifespan", "final_population"]
 READERS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(INTEGERS, _integer),
+    "wick_period": _integer,
+    "engines": lambda engines: [Engine(**_values(engine)) for engine in engines],
+    "growth_law": _growth_law,
+    "trend": lambda trend: Trend(trend["kind"], _integer(trend["checked_to"])),
     "displacement": read_displacement,
     "envelope": lambda box: [_integer(box[key]) for key in ("x", "y", "width", "height")],
     "census": lambda counts: {apgcode: _integer(count) for apgcode, count in counts.items()},
@@ -144,6 +185,9 @@ READERS: dict[str, Callable[[Any], object]] = {
 }
 
 
+def _values(keys: Json) -> Json:
+    return {key: READERS[key](value) if key in READERS else value for key, value in keys.items()}
+
+
 def read_report(text: str, words: tuple[str, str, list[tuple[str, str]]]) -> Report:
-    values: Json = {key: READERS[key](value) if key in READERS else value for key, value in json.loads(text).items()}
-    return Report(**values, _words=words)
+    return Report(**_values(json.loads(text)), _words=words)

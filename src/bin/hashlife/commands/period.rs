@@ -157,7 +157,7 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
         true => "raise --memory",
         false => "raise --timeout, or start later with --after",
     };
-    text.optional("To go further", analysis.searched.as_ref().map(advice));
+    text.optional("To go further", analysis.searched.as_ref().filter(|_| analysis.trend.is_none()).map(advice));
     let mut exit = match analysis.kind {
         _ if !analysis.proved && control.is_cancelled() => Exit::Interrupted,
         Kind::Unknown => Exit::Limit,

@@ -1,0 +1,125 @@
+//! What one pitch of a strand holds: separate objects, and perhaps a *wick*, whose cells act on each other all along it.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::Web;
+use crate::analysis::cells::{Cell, ListRule, sorted};
+use crate::analysis::clusters::clusters;
+use crate::analysis::describe::{Tally, tally};
+use crate::analysis::object::Object;
+use crate::analysis::obstacle::{Obstacle, Result};
+use crate::analysis::subject::Subject;
+use crate::analysis::track::meetings;
+use crate::rule::grid::Topology;
+
+/// The generations over which cells are traced, in one try after another. Objects may have periods twice as long.
+const WINDOWS: [i64; 4] = [16, 128, 512, 2048];
+/// A piece goes on this far beyond the pitch that is counted, and then as far as its cut ends can disturb.
+const MARGIN: i64 = 512;
+/// Objects must come round together within so many generations, to be seen to leave each other alone.
+const LONGEST_CYCLE: i64 = 1 << 12;
+
+pub(super) struct Contents {
+    /// The pitch, along the strand's axis.
+    pub length: i64,
+    pub objects: Tally,
+    pub has_wick: bool,
+}
+
+/// Where a cell of a piece is: in the pitch that is counted, near it, or where the cuts may have disturbed it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Zone {
+    Counted,
+    Near,
+    Disturbed,
+}
+
+/// The cells of a strand about its middle, with the zone of each cell.
+fn piece(
+    subject: &mut Subject<'_>,
+    web: &Web,
+    strand: [usize; 2],
+    (length, window): (i64, i64),
+) -> Result<(Vec<Cell>, impl Fn(Cell) -> Zone + use<>)> {
+    let (axis, beyond) = (web.sketch.axis(strand), MARGIN + window);
+    let tree =
+        web.state.tree.cropped(subject.store, &web.stretch(strand, (-beyond).into(), (length + beyond).into()))?;
+    let cells = tree.cells(subject.store, &web.middle(strand), subject.lists.max_cells).ok_or(Obstacle::TooLarge)?;
+    let mut cells = Vec::from_iter(cells.into_iter().map(Cell::new));
+    // A tube is unrolled, and one turn of it is counted.
+    let tube = subject.rule.grid().filter(|grid| grid.topology != Topology::Plane);
+    let girth = tube.map(|grid| grid.width.max(grid.height));
+    if let Some(girth) = girth {
+        let (turns, turn) = (beyond / girth + 2, Cell::new(if axis == 0 { (0, girth) } else { (girth, 0) }));
+        if cells.len() as i64 * 2 * turns > subject.lists.max_cells as i64 {
+            return Err(Obstacle::TooLarge);
+        }
+        cells = sorted((-turns..=turns).flat_map(|count| cells.iter().map(move |&cell| cell + turn * count)));
+    }
+    let zone_on = |place: i64, length: i64| match place {
+        _ if (0..length).contains(&place) => Zone::Counted,
+        _ if (-MARGIN..length + MARGIN).contains(&place) => Zone::Near,
+        _ => Zone::Disturbed,
+    };
+    Ok((cells, move |cell: Cell| {
+        let across = girth.map_or(Zone::Counted, |girth| zone_on(cell.axes()[1 - axis], girth));
+        zone_on(cell.axes()[axis], length).max(across)
+    }))
+}
+
+/// Whether some objects, run together, each go their own way for ever.
+fn are_separate(lists: &ListRule, objects: &[Object]) -> Result<bool> {
+    let tracks = Vec::from_iter(objects.iter().map(|object| object.track(0)));
+    let mut near = Vec::new();
+    for meeting in meetings(lists, &tracks)? {
+        if objects[meeting.pair[0]].velocity() != objects[meeting.pair[1]].velocity() {
+            return Ok(false);
+        }
+        near.extend(meeting.pair);
+    }
+    near.sort_unstable();
+    near.dedup();
+    let cycle =
+        |cycle: i64, &place: &usize| Some(cycle.lcm(&objects[place].orbit.period())).filter(|&n| n <= LONGEST_CYCLE);
+    let Some(cycle) = near.iter().try_fold(2, cycle) else { return Ok(false) };
+    let alone = |time: i64| sorted(near.iter().flat_map(|&place| objects[place].at(time)));
+    (0..cycle).try_fold(true, |all, time| Ok(all && lists.step(&alone(time), time)? == alone(time + 1)))
+}
+
+/// `period` is one of both the strand's joints. It has no contents if they cannot be made out.
+pub(super) fn of(
+    subject: &mut Subject<'_>,
+    web: &Web,
+    strand: [usize; 2],
+    period: &BigUint,
+) -> Result<Option<Contents>> {
+    let axis = web.sketch.axis(strand);
+    let length = i64::from(web.pitch(strand, period).along(axis).magnitude().to_i32().ok_or(Obstacle::TooLarge)?);
+    for window in WINDOWS {
+        if web.width < (2 * (length + MARGIN + window)).into() {
+            return Err(Obstacle::NotApplicable);
+        }
+        let (cells, zone) = piece(subject, web, strand, (length, window))?;
+        let (mut objects, mut has_wick, mut has_strangers) = (Vec::new(), false, false);
+        for cluster in clusters(&subject.lists, cells, window)? {
+            let reaches = |wanted: Zone| cluster.iter().any(|&cell| zone(cell) == wanted);
+            if reaches(Zone::Disturbed) {
+                let along = || cluster.iter().map(|cell| cell.axes()[axis]);
+                has_wick |= along().any(|place| place < -MARGIN) && along().any(|place| place >= length + MARGIN);
+                has_strangers |= reaches(Zone::Counted);
+            } else if let Some(object) = subject.catalogue.recognise(&subject.lists, &cluster, 2 * window)? {
+                objects.push(object);
+            } else {
+                has_strangers = true;
+            }
+        }
+        if has_wick || (!has_strangers && are_separate(&subject.lists, &objects)?) {
+            objects.retain(|object| zone(object.origin) == Zone::Counted);
+            let objects = tally(&subject.lists, &mut subject.catalogue, &objects, true)?;
+            return Ok(Some(Contents { length, objects, has_wick }));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,96 @@
+//! Any pattern that grows along lines: wickstretchers, several engines, and streams that cross, turn or are eaten.
+//!
+//! Seen from far away such a pattern is a *web*: *joints* that move at constant velocities, and straight *strands*
+//! between them. [`sketch`] proposes one, [`proof`] accepts it, [`periods`] finds each joint's least period, and
+//! [`engines`] says which joints make the strands. All but the last work on trees, so cost follows the distinct
+//! parts, and the proof can be made at a time when all that will ever meet has met.
+
+mod contents;
+mod engines;
+mod periods;
+mod proof;
+mod sketch;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+
+use super::growth::{Round, nearest_rate};
+use super::obstacle::Result;
+use super::subject::Subject;
+use crate::geometry::{Offset, Rect};
+use crate::tree::State;
+pub(super) use engines::Works;
+use sketch::Sketch;
+
+/// A sketch, placed on the pattern at some time.
+struct Web {
+    sketch: Sketch,
+    state: State,
+    /// Where each joint is.
+    places: Vec<Offset>,
+    /// All of a joint that is not a strand lies within this of its place.
+    reach: BigInt,
+    /// No strand is wider than this, nor is a period longer than a quarter of it.
+    width: BigInt,
+}
+
+/// The square that reaches so far from a cell.
+fn around(middle: &Offset, reach: &BigInt) -> Rect {
+    Rect::of_cell(middle).grown(reach)
+}
+
+fn plus(a: &Offset, b: &Offset) -> Offset {
+    Offset::new(&a.x + &b.x, &a.y + &b.y)
+}
+
+impl Web {
+    /// How far a joint moves in a number of generations that suits its velocity.
+    fn shift(&self, joint: usize, generations: &BigUint) -> Offset {
+        self.sketch.travel(joint, generations)
+    }
+
+    /// How much a strand lengthens meanwhile, from its first joint toward its second.
+    fn pitch(&self, [from, to]: [usize; 2], generations: &BigUint) -> Offset {
+        self.shift(to, generations).minus(&self.shift(from, generations))
+    }
+
+    fn middle(&self, [from, to]: [usize; 2]) -> Offset {
+        let sum = plus(&self.places[from], &self.places[to]);
+        Offset::new(sum.x / 2, sum.y / 2)
+    }
+
+    /// The cells of a strand from `start` to `end`, counted from its middle along its [axis](Sketch::axis).
+    fn stretch(&self, strand: [usize; 2], start: BigInt, end: BigInt) -> Rect {
+        let half: BigInt = &self.width / 2;
+        let rect = match self.sketch.axis(strand) {
+            0 => Rect::from_edges(start, -&half, end, half),
+            _ => Rect::from_edges(-&half, start, half, end),
+        };
+        rect.translated(&self.middle(strand))
+    }
+
+    /// A period to try. The velocities and the rate of growth give its large factors, and it is then made a multiple of
+    /// as many small numbers as there is room for, since its length costs next to nothing.
+    fn likely_period(&self, rate_denominator: BigUint) -> Option<BigUint> {
+        const MOST_SMALL: u8 = 32;
+        let longest = self.width.magnitude() / 4u8;
+        let known = rate_denominator.lcm(&self.sketch.denominator.unsigned_abs().into());
+        let small = (2..=MOST_SMALL).scan(BigUint::from(1u8), |multiple, number| {
+            *multiple = multiple.lcm(&number.into());
+            Some(&known * &*multiple)
+        });
+        small.take_while(|period| *period <= longest).last()
+    }
+}
+
+/// Tries the proof on the pattern at the end of a round of the survey, 2 to the power of `exponent` generations on.
+pub(super) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State, exponent: u64) -> Result<Option<Works>> {
+    let Some([_, rate_denominator]) = nearest_rate(round) else { return Ok(None) };
+    let Some(web) = sketch::web_of(subject, state, exponent)? else { return Ok(None) };
+    let Some(period) = web.likely_period(rate_denominator) else { return Ok(None) };
+    if !proof::holds(subject, &web, &period)? {
+        return Ok(None);
+    }
+    let periods = periods::of_joints(subject, &web, period)?;
+    engines::works(subject, &web, &periods)
+}

@@ -1,0 +1,76 @@
+//! The least periods in a web that has been proved. Each divides one that is known, so it is enough to try each prime.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::{Web, around};
+use crate::analysis::obstacle::{Obstacle, Result};
+use crate::analysis::subject::Subject;
+use crate::geometry::{Offset, Rect};
+use crate::num::primes;
+use crate::tree::State;
+
+/// The least divisor of a period that is one too, and is a multiple of `beat`.
+fn least(mut period: BigUint, beat: &BigUint, mut holds: impl FnMut(&BigUint) -> Result<bool>) -> Result<BigUint> {
+    // The largest first, since each success makes the other trials shorter.
+    for prime in primes::factors(&(&period / beat)).ok_or(Obstacle::CannotFactor)?.into_iter().rev() {
+        while period.is_multiple_of(&(beat * prime)) && holds(&(&period / prime))? {
+            period /= prime;
+        }
+    }
+    Ok(period)
+}
+
+/// Compares parts of a web with what they become.
+struct Trials<'a> {
+    web: &'a Web,
+    /// The pattern after some generations.
+    later: FxHashMap<BigUint, State>,
+}
+
+impl Trials<'_> {
+    fn recurs(&mut self, subject: &mut Subject<'_>, part: &Rect, generations: &BigUint, by: &Offset) -> Result<bool> {
+        if generations.is_odd() && !subject.lists.can_recur_after(1) {
+            return Ok(false);
+        }
+        if !self.later.contains_key(generations) {
+            self.later.insert(generations.clone(), subject.advance(&self.web.state, generations.clone())?);
+        }
+        let before = self.web.state.tree.cropped(subject.store, part)?.shifted(subject.store, by)?;
+        Ok(self.later[generations].tree.cropped(subject.store, &part.translated(by))? == before)
+    }
+
+    /// Past `reach` a joint's rows are apart, and each only repeats itself. So twice that shows all of it.
+    fn joint_recurs(&mut self, subject: &mut Subject<'_>, joint: usize, generations: &BigUint) -> Result<bool> {
+        let (part, by) = (around(&self.web.places[joint], &(&self.web.reach * 2)), self.web.shift(joint, generations));
+        self.recurs(subject, &part, generations, &by)
+    }
+}
+
+/// For each joint, the least time after which it and its strands are the same, moved on.
+pub(super) fn of_joints(subject: &mut Subject<'_>, web: &Web, period: BigUint) -> Result<Vec<BigUint>> {
+    let (mut trials, joints) = (Trials { web, later: FxHashMap::default() }, 0..web.sketch.len());
+    // Most factors are no joint's, and one run can show that for all.
+    let common = least(period, &web.sketch.denominator.unsigned_abs().into(), |generations| {
+        joints.clone().try_fold(true, |all, joint| Ok(all && trials.joint_recurs(subject, joint, generations)?))
+    })?;
+    let of_joint = |joint| {
+        least(common.clone(), &web.sketch.beat(joint), |generations| trials.joint_recurs(subject, joint, generations))
+    };
+    joints.map(of_joint).collect()
+}
+
+/// The least time after which a strand is the same in the same place, given a period of both its joints.
+pub(super) fn in_place(subject: &mut Subject<'_>, web: &Web, strand: [usize; 2], period: &BigUint) -> Result<BigUint> {
+    if !web.sketch.stays_in_line(strand) {
+        return Err(Obstacle::NotApplicable);
+    }
+    // So many periods forward with one joint, and so many back with the other, return to the same place.
+    let [a, b] = strand.map(|joint| BigInt::from(web.sketch.velocity(joint)[web.sketch.axis(strand)]));
+    let period = Some(period * ((&b - &a) / a.gcd(&b)).magnitude()).filter(|period| period <= web.reach.magnitude());
+    let (mut trials, middle) = (Trials { web, later: FxHashMap::default() }, around(&web.middle(strand), &web.width));
+    least(period.ok_or(Obstacle::TooLarge)?, &1u8.into(), |time| {
+        trials.recurs(subject, &middle, time, &Offset::default())
+    })
+}
