@@ -6,6 +6,7 @@
 
 mod ash;
 mod cells;
+mod clock;
 mod clusters;
 mod describe;
 mod emitter;
@@ -146,14 +147,9 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
 /// It fails if neither is proved by the deadline, or in the default time if there is none.
 pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Option<BigUint>> {
     Subject::with(pattern, |subject| {
-        let mut search = Search::new(subject, Sightings::default());
+        let mut search = Search::new(subject, Sightings::default()).until_the_deadline();
         let Some(finding) = search.run(subject, &budgeted(&control.muted())) else {
             control.check()?;
-            if search.is_hopeless() {
-                return Err(Error::too_large(
-                    "the pattern is still growing at the farthest generation, and has no period",
-                ));
-            }
             return Err(if search.short_of_memory { Error::OutOfMemory } else { Error::TimedOut });
         };
         let cycle = subject.under(control, |subject| match finding {

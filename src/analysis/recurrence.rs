@@ -4,6 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
+use super::clock::Clock;
 use super::obstacle::{Obstacle, Result};
 use super::subject::{MAX_TIME, Subject};
 use crate::geometry::Offset;
@@ -106,13 +107,23 @@ impl BabyGiantSteps {
 
 /// Samples a few times in each doubling of the time. That rules nothing out, but soon finds a late
 /// recurrence, or a period with a large power of two in it, as engineered patterns tend to have.
+/// It also samples one period after an earlier sample, if a [`Clock`] proposes a period.
 pub(super) struct SparseSamples {
     pub state: State,
+    pub clock: Clock,
+    alarm: Option<Alarm>,
+}
+
+/// A period that has been proposed, and the time at which it is next tried.
+#[derive(Clone, Copy)]
+struct Alarm {
+    period: i64,
+    time: i64,
 }
 
 impl SparseSamples {
     pub fn new(start: &State) -> Self {
-        Self { state: start.clone() }
+        Self { state: start.clone(), clock: Clock::new(), alarm: None }
     }
 
     pub fn is_over(&self, subject: &Subject<'_>) -> bool {
@@ -122,8 +133,20 @@ impl SparseSamples {
     pub fn sample(&mut self, subject: &mut Subject<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
         const SAMPLES_PER_DOUBLING: u64 = 8;
         const SHORTEST_STEP: u64 = 32;
-        let time = subject.time(&self.state).unsigned_abs();
-        let step = ((time + 1).next_power_of_two() / (2 * SAMPLES_PER_DOUBLING)).max(SHORTEST_STEP);
+        let is_new = |&period: &i64| self.alarm.is_none_or(|alarm| alarm.period != period);
+        if let Some(period) = self.clock.read(subject, &self.state)?.filter(is_new) {
+            self.alarm = Some(Alarm { period, time: period });
+        }
+        let time = subject.time(&self.state);
+        let step = ((time.unsigned_abs() + 1).next_power_of_two() / (2 * SAMPLES_PER_DOUBLING)).max(SHORTEST_STEP);
+        if let Some(alarm) = self.alarm.filter(|alarm| alarm.time < time + step as i64) {
+            let from = if alarm.time < time { subject.start.clone() } else { self.state.clone() };
+            let state = subject.advance_to(&from, alarm.time)?;
+            let found = sightings.record(subject, &state)?;
+            // The pattern may not have settled by the earlier sample.
+            self.alarm = Some(Alarm { time: time.max(alarm.time) + alarm.period, ..alarm });
+            return Ok(found);
+        }
         let state = subject.advance(&self.state, step)?;
         let found = sightings.record(subject, &state)?;
         self.state = state;

@@ -53,6 +53,8 @@ pub(super) struct Search {
     is_web_due: bool,
     /// Whether another try could prove one.
     may_be_web: bool,
+    /// Whether it ends once the survey has said all that will be said.
+    may_give_up: bool,
     pub short_of_memory: bool,
     /// Whether the pattern became too large, or too far spread, to be divided into objects.
     pub outgrew_objects: bool,
@@ -73,9 +75,15 @@ impl Search {
             is_web_due: false,
             // Its engines are told by lists of cells, which have no states.
             may_be_web: !subject.rule.has_many_states(),
+            may_give_up: true,
             short_of_memory: false,
             outgrew_objects: false,
         }
+    }
+
+    /// For a caller to whom only a proof is of use.
+    pub fn until_the_deadline(self) -> Self {
+        Self { may_give_up: false, ..self }
     }
 
     /// Whether the far future has been seen to grow in a way that none of the proofs allows.
@@ -99,10 +107,11 @@ impl Search {
         strategies
     }
 
-    /// A strategy's part of the time. Growth that keeps on favours the one that looks furthest.
+    /// A strategy's part of the time. Growth that keeps on, or a recipe, favours the one that suits it.
     fn share(&self, strategy: Strategy, is_small: bool) -> u32 {
         match (strategy, is_small) {
             (Strategy::Growth, _) if self.survey.is_growing() => 48,
+            (Strategy::SparseRecurrence, _) if self.sparse.clock.has_recipe() && !self.survey.is_growing() => 48,
             (Strategy::Recurrence, true) | (Strategy::Growth, _) => 2,
             (Strategy::Ash | Strategy::Emitter, true) => 4,
             (Strategy::Recurrence | Strategy::SparseRecurrence, false) => 8,
@@ -116,7 +125,7 @@ impl Search {
         let is_small = subject.population(&subject.start) < SMALL.into();
         let open = |strategy| Account { strategy, spent: Duration::ZERO };
         let mut accounts = Vec::from_iter(Self::strategies(subject).into_iter().map(open));
-        while control.check().is_ok() && !self.is_hopeless() {
+        while control.check().is_ok() && !(self.may_give_up && self.is_hopeless()) {
             let owed = |account: &Account| account.spent / self.share(account.strategy, is_small);
             let (place, account) = accounts.iter_mut().enumerate().min_by_key(|(_, account)| owed(account))?;
             // A turn that is cut short leaves its RESULTs behind, and the next is longer.
