@@ -3,7 +3,8 @@
 //! An object of period p and shift s that is at x at time t keeps its *line*, p x - s t, until it hits something. A run
 //! of lines with irregular gaps is a *bar* of the recipe, and can be known again. If the whole has period P and
 //! displacement D, a bar comes back with its lines changed by p D - s P. Two velocities, of which one may be that of
-//! the still lifes, are enough to solve for P. That can be done once a bar has been turned round twice.
+//! the still lifes, are enough to solve for P. A recipe may go round several times in a period, so each lap
+//! gives a proposal.
 
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -37,15 +38,16 @@ type Line = [i128; 2];
 /// A shift, and the period in which it is made.
 type Pace = (Cell, i64);
 type Digest = u64;
+/// At each pace, how many bars have come back with each change of line.
+type Votes = FxHashMap<Pace, FxHashMap<Line, u32>>;
 
 #[derive(Default)]
 pub(super) struct Clock {
     next_reading: i64,
     /// The population at the first reading, if that found a recipe.
     population: Option<usize>,
-    /// The first line of each bar, when it was last seen.
+    /// The first line of each bar, when it was first seen.
     bars: FxHashMap<Digest, Line>,
-    votes: FxHashMap<Pace, FxHashMap<Line, u32>>,
 }
 
 /// The phase with the least digest, so that an object has one line whatever phase it is met in.
@@ -100,6 +102,17 @@ fn solve([((shift_a, period_a), a), ((shift_b, period_b), b)]: [(Pace, Line); 2]
     i64::try_from(period).ok().filter(|period| fits && (1..=MAX_TIME).contains(period))
 }
 
+/// Of the changes with the most votes at each pace, the pair that has most and fits a period.
+fn proposal(votes: &Votes) -> Option<i64> {
+    let winner = |(&pace, votes): (&Pace, &FxHashMap<Line, u32>)| {
+        let (&change, &count) = votes.iter().max_by_key(|&(&change, &count)| (count, change))?;
+        (count >= QUORUM).then_some((count, (pace, change)))
+    };
+    let winners = Vec::from_iter(votes.iter().filter_map(winner));
+    let pairs = winners.iter().flat_map(|a| winners.iter().map(move |b| (a, b)));
+    pairs.filter_map(|(a, b)| Some((a.0.min(b.0), solve([a.1, b.1])?))).max().map(|(_, period)| period)
+}
+
 impl Clock {
     pub fn new() -> Self {
         Self { next_reading: FIRST_READING, ..Self::default() }
@@ -109,57 +122,45 @@ impl Clock {
         self.population.is_some()
     }
 
-    fn stop(&mut self) {
-        *self = Self { next_reading: i64::MAX, ..Self::default() };
-    }
-
-    /// Reads a state at an even time, if a reading is due, and says what period the readings then suggest.
+    /// Reads a state at an even time, if a reading is due, and says what period that suggests.
     pub fn read(&mut self, subject: &mut Subject<'_>, state: &State) -> Result<Option<i64>> {
         let time = subject.time(state);
         if time < self.next_reading {
             return Ok(None);
         }
-        match self.count_votes(subject, state) {
+        let votes = match self.count_votes(subject, state) {
+            Ok(votes) => votes,
             Err(obstacle) if !obstacle.is_lasting() => return Err(obstacle),
-            Err(_) => self.stop(),
-            Ok(()) => {
-                // A recipe takes longer to go round than light takes to cross the pattern.
-                let bounds = subject.start.tree.bounds(subject.store);
-                let crossing = bounds.and_then(|bounds| bounds.width().max(bounds.height()).0.to_i64());
-                self.next_reading = crossing.unwrap_or(i64::MAX).max(time + time / READING_STEP);
+            Err(_) => {
+                *self = Self { next_reading: i64::MAX, ..Self::default() };
+                return Ok(None);
             }
-        }
-        Ok(self.proposal())
+        };
+        // A recipe takes longer to go round than light takes to cross the pattern.
+        let bounds = subject.start.tree.bounds(subject.store);
+        let crossing = bounds.and_then(|bounds| bounds.width().max(bounds.height()).0.to_i64());
+        self.next_reading = crossing.unwrap_or(i64::MAX).max(time + time / READING_STEP);
+        Ok(proposal(&votes))
     }
 
-    fn count_votes(&mut self, subject: &mut Subject<'_>, state: &State) -> Result<()> {
+    fn count_votes(&mut self, subject: &mut Subject<'_>, state: &State) -> Result<Votes> {
         if subject.rule.has_many_states() || subject.rule.grid().is_some() {
             return Err(Obstacle::NotApplicable);
         }
         let most_cells = self.population.map_or(subject.lists.max_cells, |first| OUTGROWN * first);
         let population = subject.population(state).to_usize().filter(|&cells| cells <= most_cells);
         let population = population.filter(|_| self.bars.len() <= most_cells).ok_or(Obstacle::TooLarge)?;
-        let mut recipe = 0;
+        let (mut votes, mut recipe) = (Votes::default(), 0);
         for ((pace, shape), lines) in lines(subject, subject.cells(state)?, subject.time(state))? {
             for (bar, line) in unique_bars(shape, lines) {
                 recipe += usize::from(pace.0 != Cell::default());
-                if let Some(before) = self.bars.insert(bar, line).filter(|&before| before != line) {
-                    *self.votes.entry(pace).or_default().entry(change(before, line)).or_default() += 1;
+                let first = *self.bars.entry(bar).or_insert(line);
+                if first != line {
+                    *votes.entry(pace).or_default().entry(change(first, line)).or_default() += 1;
                 }
             }
         }
         self.population = self.population.or((recipe >= SHORTEST_RECIPE).then_some(population));
-        self.population.map(drop).ok_or(Obstacle::NotApplicable)
-    }
-
-    /// Of the changes with the most votes at each pace, the pair that has most and fits a period.
-    fn proposal(&self) -> Option<i64> {
-        let winner = |(&pace, votes): (&Pace, &FxHashMap<Line, u32>)| {
-            let (&change, &count) = votes.iter().max_by_key(|&(&change, &count)| (count, change))?;
-            (count >= QUORUM).then_some((count, (pace, change)))
-        };
-        let winners = Vec::from_iter(self.votes.iter().filter_map(winner));
-        let pairs = winners.iter().flat_map(|a| winners.iter().map(move |b| (a, b)));
-        pairs.filter_map(|(a, b)| Some((a.0.min(b.0), solve([a.1, b.1])?))).max().map(|(_, period)| period)
+        self.has_recipe().then_some(votes).ok_or(Obstacle::NotApplicable)
     }
 }

@@ -197,6 +197,11 @@ pub(super) fn stabilized(subject: &mut Subject<'_>, ash: &Ash) -> Analysis {
     analysis
 }
 
+pub(super) fn scattered() -> Analysis {
+    let omitted = vec!["census", "lifespan", "final_population"];
+    Analysis { kind: Kind::Stabilizes, proved: true, omitted, ..Analysis::default() }
+}
+
 pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis {
     let (proved, kind, motion) = (emitter.is_proved(), emitter.kind(), Some(emitter.motion()));
     let mut analysis =

@@ -125,6 +125,7 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
             return describe::with_outlook(analysis, &search);
         }
         Some(Finding::Web(works)) => return describe::with_outlook(describe::web(works), &search),
+        Some(Finding::Scattered) => return describe::scattered(),
         Some(Finding::Return(found)) => subject.under(completing, |subject| Cycle::of_return(subject, found)),
         Some(Finding::Ash(ash)) => match subject.under(completing, |subject| Cycle::of_ash(subject, &ash)) {
             Some(cycle) => cycle,
@@ -155,7 +156,7 @@ pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Optio
         let cycle = subject.under(control, |subject| match finding {
             Finding::Return(found) => Some(Cycle::of_return(subject, found)),
             Finding::Ash(ash) => Cycle::of_ash(subject, &ash),
-            Finding::Emitter(_) | Finding::Web(_) => None,
+            Finding::Emitter(_) | Finding::Web(_) | Finding::Scattered => None,
         });
         let Some(Cycle { found, onset, .. }) = cycle else { return Ok(None) };
         match onset {

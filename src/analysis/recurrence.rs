@@ -1,5 +1,7 @@
 //! Recurrence of the whole pattern. Fingerprints propose, and only exact comparison accepts.
 
+use std::collections::BTreeMap;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
@@ -111,19 +113,13 @@ impl BabyGiantSteps {
 pub(super) struct SparseSamples {
     pub state: State,
     pub clock: Clock,
-    alarm: Option<Alarm>,
-}
-
-/// A period that has been proposed, and the time at which it is next tried.
-#[derive(Clone, Copy)]
-struct Alarm {
-    period: i64,
-    time: i64,
+    /// The periods that have been proposed, each with the time at which it is next tried.
+    alarms: BTreeMap<i64, i64>,
 }
 
 impl SparseSamples {
     pub fn new(start: &State) -> Self {
-        Self { state: start.clone(), clock: Clock::new(), alarm: None }
+        Self { state: start.clone(), clock: Clock::new(), alarms: BTreeMap::new() }
     }
 
     pub fn is_over(&self, subject: &Subject<'_>) -> bool {
@@ -133,18 +129,18 @@ impl SparseSamples {
     pub fn sample(&mut self, subject: &mut Subject<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
         const SAMPLES_PER_DOUBLING: u64 = 8;
         const SHORTEST_STEP: u64 = 32;
-        let is_new = |&period: &i64| self.alarm.is_none_or(|alarm| alarm.period != period);
-        if let Some(period) = self.clock.read(subject, &self.state)?.filter(is_new) {
-            self.alarm = Some(Alarm { period, time: period });
+        const MOST_PROPOSALS: usize = 8;
+        if let Some(period) = self.clock.read(subject, &self.state)?.filter(|_| self.alarms.len() < MOST_PROPOSALS) {
+            self.alarms.entry(period).or_insert(period);
         }
         let time = subject.time(&self.state);
         let step = ((time.unsigned_abs() + 1).next_power_of_two() / (2 * SAMPLES_PER_DOUBLING)).max(SHORTEST_STEP);
-        if let Some(alarm) = self.alarm.filter(|alarm| alarm.time < time + step as i64) {
-            let from = if alarm.time < time { subject.start.clone() } else { self.state.clone() };
-            let state = subject.advance_to(&from, alarm.time)?;
+        if let Some((period, alarm)) = self.alarms.iter_mut().find(|(_, alarm)| **alarm < time + step as i64) {
+            let from = if *alarm < time { subject.start.clone() } else { self.state.clone() };
+            let state = subject.advance_to(&from, *alarm)?;
             let found = sightings.record(subject, &state)?;
             // The pattern may not have settled by the earlier sample.
-            self.alarm = Some(Alarm { time: time.max(alarm.time) + alarm.period, ..alarm });
+            *alarm = time.max(*alarm) + period;
             return Ok(found);
         }
         let state = subject.advance(&self.state, step)?;

@@ -25,6 +25,8 @@ pub(super) enum Finding {
     Ash(Ash),
     Emitter(Emitter),
     Web(Works),
+    /// It becomes periodic parts that fly apart, which were too large or too slow to be listed as objects.
+    Scattered,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,11 +109,13 @@ impl Search {
         strategies
     }
 
-    /// A strategy's part of the time. Growth that keeps on, or a recipe, favours the one that suits it.
+    /// A strategy's part of the time. What has been seen so far favours the one that suits it.
     fn share(&self, strategy: Strategy, is_small: bool) -> u32 {
         match (strategy, is_small) {
             (Strategy::Growth, _) if self.survey.is_growing() => 48,
             (Strategy::SparseRecurrence, _) if self.sparse.clock.has_recipe() && !self.survey.is_growing() => 48,
+            (Strategy::Ash, true) if self.survey.is_level() => 12,
+            (Strategy::Emitter, _) if self.survey.is_level() => 1,
             (Strategy::Recurrence, true) | (Strategy::Growth, _) => 2,
             (Strategy::Ash | Strategy::Emitter, true) => 4,
             (Strategy::Recurrence | Strategy::SparseRecurrence, false) => 8,
@@ -125,9 +129,11 @@ impl Search {
         let is_small = subject.population(&subject.start) < SMALL.into();
         let open = |strategy| Account { strategy, spent: Duration::ZERO };
         let mut accounts = Vec::from_iter(Self::strategies(subject).into_iter().map(open));
+        let mut last_resort = None;
         while control.check().is_ok() && !(self.may_give_up && self.is_hopeless()) {
             let owed = |account: &Account| account.spent / self.share(account.strategy, is_small);
-            let (place, account) = accounts.iter_mut().enumerate().min_by_key(|(_, account)| owed(account))?;
+            let next = accounts.iter_mut().enumerate().min_by_key(|(_, account)| owed(account));
+            let Some((place, account)) = next else { break };
             // A turn that is cut short leaves its RESULTs behind, and the next is longer.
             let promising = match account.strategy {
                 Strategy::Emitter => self.emitters.is_promising() && self.survey.kind().is_none(),
@@ -146,6 +152,11 @@ impl Search {
                 Strategy::Growth => self.survey.is_over() && !self.is_web_due,
             };
             match outcome {
+                // Only the search for ash can still succeed, and it would say more.
+                Ok(Some(Finding::Scattered)) => {
+                    last_resort = Some(Finding::Scattered);
+                    accounts.retain(|account| account.strategy == Strategy::Ash);
+                }
                 Ok(Some(finding)) => return Some(finding),
                 Err(obstacle) if obstacle.is_lasting() => match accounts.remove(place).strategy {
                     Strategy::Recurrence => self.short_of_memory = true,
@@ -158,7 +169,7 @@ impl Search {
             control.report_fraction(started.elapsed().div_duration_f64(budget));
             control.report_generation(&self.sparse.state.generation);
         }
-        None
+        last_resort
     }
 
     fn take_turn(&mut self, subject: &mut Subject<'_>, strategy: Strategy) -> Result<Option<Finding>> {
@@ -167,23 +178,28 @@ impl Search {
             Strategy::SparseRecurrence => self.sparse.sample(subject, &mut self.sightings)?.map(Finding::Return),
             Strategy::Ash => self.ash.attempt(subject)?.map(Finding::Ash),
             Strategy::Emitter => self.emitters.attempt(subject)?.map(Finding::Emitter),
-            Strategy::Growth => self.look_ahead(subject)?.map(Finding::Web),
+            Strategy::Growth => self.look_ahead(subject)?,
         })
     }
 
-    fn look_ahead(&mut self, subject: &mut Subject<'_>) -> Result<Option<Works>> {
+    fn look_ahead(&mut self, subject: &mut Subject<'_>) -> Result<Option<Finding>> {
         let Some((round, state, exponent)) = self.survey.fresh_round().filter(|_| self.is_web_due) else {
             self.survey.advance(subject)?;
             let is_linear = self.survey.kind() == Some(TrendKind::Linear);
-            self.is_web_due = self.may_be_web && is_linear && self.survey.fresh_round().is_some();
+            let is_likely = is_linear || (self.survey.is_level() && self.survey.is_telling());
+            self.is_web_due = self.may_be_web && is_likely && self.survey.fresh_round().is_some();
             return Ok(None);
         };
-        match web::attempt(subject, round, state, exponent) {
+        let outcome = match self.survey.is_level() {
+            true => web::has_scattered(subject, state, exponent).map(|has| has.then_some(Finding::Scattered)),
+            false => web::attempt(subject, round, state, exponent).map(|works| works.map(Finding::Web)),
+        };
+        match outcome {
             Err(obstacle) if !obstacle.is_lasting() => return Err(obstacle),
             // There will be more room at a later round.
             Ok(None) | Err(Obstacle::NotApplicable) => {}
             Err(_) => self.may_be_web = false,
-            works => return works,
+            finding => return finding,
         }
         self.is_web_due = false;
         Ok(None)

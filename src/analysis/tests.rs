@@ -26,3 +26,22 @@ fn every_named_apgcode_is_canonical() {
         assert_eq!((analysis.apgcode.as_deref(), analysis.name, analysis.census), (Some(code), Some(name), None));
     }
 }
+
+#[test]
+fn a_recipe_that_comes_back_gives_its_period() {
+    const PERIOD: u64 = 1_234_567;
+    let (glider, oncoming) = ([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)], [(0, 0), (1, 0), (2, 0), (0, 1), (1, 2)]);
+    let places = (0..200).map(|count: i64| 40 * count + count * count % 211 / 10);
+    let on_lanes =
+        |at: i64| glider.map(|(x, y)| (x + at, y + at)).into_iter().chain(oncoming.map(|(x, y)| (x + at + 50, y + at)));
+    let recipe = Pattern::from_cells(places.flat_map(on_lanes), Default::default(), Default::default()).unwrap();
+    Subject::with(&recipe, |subject| {
+        let (mut clock, start) = (clock::Clock::new(), subject.start.clone());
+        let first = subject.advance(&start, 5000u32).unwrap();
+        assert_eq!((clock.read(subject, &first), clock.has_recipe()), (Ok(None), true));
+        // What a self-constructor would have made of it, seen in another phase.
+        let tree = start.tree.shifted(subject.store, &crate::geometry::Offset::new(17, -5)).unwrap();
+        let later = subject.advance(&State { tree, generation: PERIOD.into() }, 333u32).unwrap();
+        assert_eq!(clock.read(subject, &later), Ok(Some(PERIOD as i64)));
+    });
+}

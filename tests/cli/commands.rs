@@ -135,11 +135,9 @@ fn period_checks_claims_and_admits_defeat() {
     folder.expect(0, "hashlife period pulsar --expect 3");
     assert_eq!(folder.expect(1, "hashlife period pulsar --expect 6 --json").json()["period"], "3");
     assert_eq!(folder.expect(0, "hashlife period diehard --after 100 --json").json()["pre_period"], "30");
-    // Nicolay Beluchenko's crab tubstretcher has period 4 by all the evidence, but that is no proof.
-    let crab = "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
-    let unproved =
-        folder.expect(3, &format!("echo '{crab}' | hashlife period - --expect 4 --timeout 1s --json")).json();
+    let unproved = folder.expect(3, "hashlife period acorn --rule Seeds --expect 1e9 --timeout 300ms --json").json();
     assert!(unproved["proved"] == false && unproved.get("expected").is_none());
+    assert!(unproved["evidence"].as_str().unwrap().contains("of the 1,000,000,000 generations"));
     let unknown = folder.expect(3, "hashlife period max --timeout 300ms --json").json();
     assert!(
         unknown["kind"] == "unknown" && unknown["proved"] == false && unknown["searched"]["max_period"].is_string()

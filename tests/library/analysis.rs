@@ -12,7 +12,7 @@ use crate::{advanced, by_oracle, n, scene, seeded, soup};
 const ONCOMING: &str = "3o$o$bo!";
 
 /// The deadline is only a guard, far beyond what any of these needs.
-fn identify(pattern: Pattern) -> Analysis {
+pub fn identify(pattern: Pattern) -> Analysis {
     Universe::new(pattern).identify(&Control::new().with_timeout(Duration::from_secs(300))).unwrap()
 }
 
@@ -20,7 +20,7 @@ fn builtin(name: &str) -> Analysis {
     identify(Pattern::builtin(name).unwrap())
 }
 
-fn motion(analysis: &Analysis) -> (u64, i64, i64) {
+pub fn motion(analysis: &Analysis) -> (u64, i64, i64) {
     let motion = analysis.motion.as_ref().unwrap();
     (motion.period.to_u64().unwrap(), motion.dx.to_i64().unwrap(), motion.dy.to_i64().unwrap())
 }
@@ -218,13 +218,6 @@ fn ash_that_needs_no_edges_has_a_census_on_a_grid() {
             .census
             .is_none_or(|census| census.is_empty())
     );
-}
-
-#[test]
-fn two_engines_are_not_passed_off_as_one() {
-    let both = scene(&[("blinker-puffer", 0, 0), ("gun", 1000, 300)]);
-    let analysis = Universe::new(both).identify(&Control::new().with_timeout(Duration::from_secs(1))).unwrap();
-    assert_eq!(analysis.kind, Kind::Unknown);
 }
 
 #[test]

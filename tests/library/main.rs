@@ -8,6 +8,7 @@ mod engine;
 #[cfg(feature = "picture")]
 mod figures;
 mod formats;
+mod growth;
 mod mutation;
 mod packs;
 mod pictures;

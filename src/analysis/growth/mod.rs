@@ -21,6 +21,8 @@ pub(super) use law::nearest_rate;
 /// Times are given by their *exponents*: a round ends at 2 to that power.
 const FIRST_EXPONENT: u64 = 6;
 const LAST_EXPONENT: u64 = 100;
+/// By this, most methuselahs have ended.
+const LATE_EXPONENT: u64 = 15;
 /// Nothing is said of a pattern until this, nor until light has crossed it 2 to the second power times.
 const TELLING_EXPONENT: u64 = 27;
 const CROSSINGS_EXPONENT: u64 = 4;
@@ -101,12 +103,22 @@ impl Survey {
         self.exponent >= self.last_round
     }
 
-    /// Whether the population has at least doubled since the round before, late enough for most methuselahs to have ended.
+    /// Whether the population has at least doubled since the round before, and it is late.
     pub fn is_growing(&self) -> bool {
-        const LATE_EXPONENT: u64 = 15;
         let has_doubled =
             |[earlier, latest]: &[Round; 2]| latest.exponent >= LATE_EXPONENT && latest.total() > earlier.total() * 2u8;
         self.kind().is_some() || self.rounds.last_chunk().is_some_and(has_doubled)
+    }
+
+    /// Whether the population has kept to one range over the last two rounds, and it is late.
+    pub fn is_level(&self) -> bool {
+        let overlap = |[earlier, latest]: &[Round; 2]| latest.exponent >= LATE_EXPONENT && !latest.exceeds(earlier);
+        !self.is_growing() && self.rounds.last_chunk().is_some_and(overlap)
+    }
+
+    /// Whether it has come far enough to say something.
+    pub fn is_telling(&self) -> bool {
+        self.exponent >= TELLING_EXPONENT
     }
 
     pub fn kind(&self) -> Option<TrendKind> {

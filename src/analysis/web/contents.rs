@@ -18,6 +18,8 @@ use crate::rule::grid::Topology;
 const WINDOWS: [i64; 4] = [16, 128, 512, 2048];
 /// A piece goes on this far beyond the pitch that is counted, and then as far as its cut ends can disturb.
 const MARGIN: i64 = 512;
+/// And a little further, so that a wick which burns from a cut at the speed of light is still seen to reach the margin.
+const SPARE: i64 = 32;
 /// Objects must come round together within so many generations, to be seen to leave each other alone.
 const LONGEST_CYCLE: i64 = 1 << 12;
 
@@ -43,7 +45,7 @@ fn piece(
     strand: [usize; 2],
     (length, window): (i64, i64),
 ) -> Result<(Vec<Cell>, impl Fn(Cell) -> Zone + use<>)> {
-    let (axis, beyond) = (web.sketch.axis(strand), MARGIN + window);
+    let (axis, beyond) = (web.sketch.axis(strand), MARGIN + window + SPARE);
     let tree =
         web.state.tree.cropped(subject.store, &web.stretch(strand, (-beyond).into(), (length + beyond).into()))?;
     let cells = tree.cells(subject.store, &web.middle(strand), subject.lists.max_cells).ok_or(Obstacle::TooLarge)?;
@@ -98,7 +100,7 @@ pub(super) fn of(
     let axis = web.sketch.axis(strand);
     let length = i64::from(web.pitch(strand, period).along(axis).magnitude().to_i32().ok_or(Obstacle::TooLarge)?);
     for window in WINDOWS {
-        if web.width < (2 * (length + MARGIN + window)).into() {
+        if web.width < (2 * (length + MARGIN + window + SPARE)).into() {
             return Err(Obstacle::NotApplicable);
         }
         let (cells, zone) = piece(subject, web, strand, (length, window))?;

@@ -69,12 +69,10 @@ fn engine(subject: &mut Subject<'_>, web: &Web, period: &BigUint, arms: &[Arm<'_
         Some(_) => Kind::Rake,
     };
     let mut wick_period = None;
-    for arm in wicks().filter(|arm| stretching > 0 && web.sketch.recession(arm.strand) > 0) {
-        match periods::in_place(subject, web, arm.strand, arm.period) {
-            Ok(period) => wick_period = Some(wick_period.map_or(period.clone(), |other| period.lcm(&other))),
-            Err(obstacle @ Obstacle::Stopped(_)) => return Err(obstacle),
-            Err(_) => {}
-        }
+    let is_laid = |arm: &&Arm<'_>| web.sketch.recession(arm.strand) > 0 && web.sketch.stays_in_line(arm.strand);
+    for arm in wicks().filter(is_laid).filter(|_| stretching > 0) {
+        let period = periods::in_place(subject, web, arm.strand, arm.period)?;
+        wick_period = Some(wick_period.map_or(period.clone(), |other| period.lcm(&other)));
     }
     // Objects beside a wick were not shown to be apart from it.
     let emits = wicks().next().is_none().then(|| named(subject, made));

@@ -73,24 +73,41 @@ impl Web {
     /// as many small numbers as there is room for, since its length costs next to nothing.
     fn likely_period(&self, rate_denominator: BigUint) -> Option<BigUint> {
         const MOST_SMALL: u8 = 32;
+        /// Engineered periods often have many factors of two.
+        const MORE_TWOS: u64 = 12;
         let longest = self.width.magnitude() / 4u8;
         let known = rate_denominator.lcm(&self.sketch.denominator.unsigned_abs().into());
         let small = (2..=MOST_SMALL).scan(BigUint::from(1u8), |multiple, number| {
             *multiple = multiple.lcm(&number.into());
             Some(&known * &*multiple)
         });
-        small.take_while(|period| *period <= longest).last()
+        let period = small.take_while(|period| *period <= longest).last()?;
+        let twos = ((&longest / &period).bits() - 1).min(MORE_TWOS);
+        Some(period << twos)
     }
 }
 
 /// Tries the proof on the pattern at the end of a round of the survey, 2 to the power of `exponent` generations on.
 pub(super) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State, exponent: u64) -> Result<Option<Works>> {
     let Some([_, rate_denominator]) = nearest_rate(round) else { return Ok(None) };
-    let Some(web) = sketch::web_of(subject, state, exponent)? else { return Ok(None) };
+    let web = sketch::web_of(subject, state, exponent)?;
+    let Some(web) = web.filter(|web| !web.sketch.strands.is_empty()) else { return Ok(None) };
     let Some(period) = web.likely_period(rate_denominator) else { return Ok(None) };
     if !proof::holds(subject, &web, &period)? {
         return Ok(None);
     }
     let periods = periods::of_joints(subject, &web, period)?;
     engines::works(subject, &web, &periods)
+}
+
+/// Whether the pattern is by then proved to be a web with no strands: periodic parts that fly apart for ever.
+pub(super) fn has_scattered(subject: &mut Subject<'_>, state: &State, exponent: u64) -> Result<bool> {
+    let web = sketch::web_of(subject, state, exponent)?;
+    let Some(web) = web.filter(|web| web.sketch.strands.is_empty()) else { return Ok(false) };
+    let mut parts = 0;
+    for place in &web.places {
+        parts += usize::from(!state.tree.cropped(subject.store, &around(place, &web.reach))?.is_empty());
+    }
+    let Some(period) = web.likely_period(1u8.into()).filter(|_| parts > 1) else { return Ok(false) };
+    proof::holds(subject, &web, &period)
 }

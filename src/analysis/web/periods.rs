@@ -61,16 +61,13 @@ pub(super) fn of_joints(subject: &mut Subject<'_>, web: &Web, period: BigUint) -
     joints.map(of_joint).collect()
 }
 
-/// The least time after which a strand is the same in the same place, given a period of both its joints.
+/// The least time after which a strand that stays in line is the same in the same place, given a period of both its joints.
 pub(super) fn in_place(subject: &mut Subject<'_>, web: &Web, strand: [usize; 2], period: &BigUint) -> Result<BigUint> {
-    if !web.sketch.stays_in_line(strand) {
-        return Err(Obstacle::NotApplicable);
-    }
     // So many periods forward with one joint, and so many back with the other, return to the same place.
     let [a, b] = strand.map(|joint| BigInt::from(web.sketch.velocity(joint)[web.sketch.axis(strand)]));
     let period = Some(period * ((&b - &a) / a.gcd(&b)).magnitude()).filter(|period| period <= web.reach.magnitude());
     let (mut trials, middle) = (Trials { web, later: FxHashMap::default() }, around(&web.middle(strand), &web.width));
-    least(period.ok_or(Obstacle::TooLarge)?, &1u8.into(), |time| {
+    least(period.ok_or(Obstacle::NotApplicable)?, &1u8.into(), |time| {
         trials.recurs(subject, &middle, time, &Offset::default())
     })
 }

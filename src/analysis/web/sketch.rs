@@ -173,7 +173,6 @@ pub(super) fn web_of(subject: &mut Subject<'_>, state: &State, exponent: u64) ->
     // The proof derives these two from the gap.
     let gap = sketch.gap().min(1.0);
     let reach = gap * (exponent as f64).exp2() / 32.0;
-    let sizes =
-        BigInt::from_f64(reach).zip(BigInt::from_f64(reach * gap / 16.0)).filter(|_| !sketch.strands.is_empty());
+    let sizes = BigInt::from_f64(reach).zip(BigInt::from_f64(reach * gap / 16.0));
     Ok(sizes.map(|(reach, width)| Web { sketch, state: state.clone(), places, reach, width }))
 }
