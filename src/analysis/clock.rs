@@ -29,6 +29,8 @@ const LONGEST_PERIOD: i64 = 4;
 /// The lines in a bar, and the bars of ships that make a recipe.
 const BAR: usize = 12;
 const SHORTEST_RECIPE: usize = 128;
+/// With a bar for every so many cells, a pattern is mostly recipe. A large gun's loops have fewer.
+const CELLS_PER_BAR: usize = 32;
 /// So many bars must agree on a change.
 const QUORUM: u32 = 8;
 /// What has grown this many times over is no spaceship.
@@ -43,6 +45,7 @@ type Votes = FxHashMap<Pace, FxHashMap<Line, u32>>;
 
 #[derive(Default)]
 pub(super) struct Clock {
+    pub is_mostly_recipe: bool,
     next_reading: i64,
     /// The population at the first reading, if that found a recipe.
     population: Option<usize>,
@@ -118,10 +121,6 @@ impl Clock {
         Self { next_reading: FIRST_READING, ..Self::default() }
     }
 
-    pub fn has_recipe(&self) -> bool {
-        self.population.is_some()
-    }
-
     /// Reads a state at an even time, if a reading is due, and says what period that suggests.
     pub fn read(&mut self, subject: &mut Subject<'_>, state: &State) -> Result<Option<i64>> {
         let time = subject.time(state);
@@ -160,7 +159,8 @@ impl Clock {
                 }
             }
         }
+        self.is_mostly_recipe = recipe >= SHORTEST_RECIPE.max(population / CELLS_PER_BAR);
         self.population = self.population.or((recipe >= SHORTEST_RECIPE).then_some(population));
-        self.has_recipe().then_some(votes).ok_or(Obstacle::NotApplicable)
+        self.population.and(Some(votes)).ok_or(Obstacle::NotApplicable)
     }
 }

@@ -112,7 +112,7 @@ impl BabyGiantSteps {
 /// It also samples one period after an earlier sample, if a [`Clock`] proposes a period.
 pub(super) struct SparseSamples {
     pub state: State,
-    pub clock: Clock,
+    clock: Clock,
     /// The periods that have been proposed, each with the time at which it is next tried.
     alarms: BTreeMap<i64, i64>,
 }
@@ -120,6 +120,11 @@ pub(super) struct SparseSamples {
 impl SparseSamples {
     pub fn new(start: &State) -> Self {
         Self { state: start.clone(), clock: Clock::new(), alarms: BTreeMap::new() }
+    }
+
+    /// Whether the pattern is mostly a recipe, and no period that it has proposed has failed.
+    pub fn is_promising(&self) -> bool {
+        self.clock.is_mostly_recipe && self.alarms.iter().all(|(period, alarm)| period == alarm)
     }
 
     pub fn is_over(&self, subject: &Subject<'_>) -> bool {
@@ -130,7 +135,9 @@ impl SparseSamples {
         const SAMPLES_PER_DOUBLING: u64 = 8;
         const SHORTEST_STEP: u64 = 32;
         const MOST_PROPOSALS: usize = 8;
-        if let Some(period) = self.clock.read(subject, &self.state)?.filter(|_| self.alarms.len() < MOST_PROPOSALS) {
+        if self.alarms.len() < MOST_PROPOSALS
+            && let Some(period) = self.clock.read(subject, &self.state)?
+        {
             self.alarms.entry(period).or_insert(period);
         }
         let time = subject.time(&self.state);

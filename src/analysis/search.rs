@@ -113,11 +113,12 @@ impl Search {
     fn share(&self, strategy: Strategy, is_small: bool) -> u32 {
         match (strategy, is_small) {
             (Strategy::Growth, _) if self.survey.is_growing() => 48,
-            (Strategy::SparseRecurrence, _) if self.sparse.clock.has_recipe() && !self.survey.is_growing() => 48,
+            (Strategy::SparseRecurrence, _) if self.sparse.is_promising() && !self.survey.is_growing() => 48,
+            (Strategy::Growth, _) if self.survey.is_rising() => 16,
             (Strategy::Ash, true) if self.survey.is_level() => 12,
             (Strategy::Emitter, _) if self.survey.is_level() => 1,
-            (Strategy::Recurrence, true) | (Strategy::Growth, _) => 2,
-            (Strategy::Ash | Strategy::Emitter, true) => 4,
+            (Strategy::Recurrence | Strategy::Growth, true) => 2,
+            (Strategy::Ash | Strategy::Emitter, true) | (Strategy::Growth, false) => 4,
             (Strategy::Recurrence | Strategy::SparseRecurrence, false) => 8,
             _ => 1,
         }

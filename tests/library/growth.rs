@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hashlife::{Analysis, Control, Fraction, Kind, LoadOptions, Pattern, TrendKind, Universe};
+use hashlife::{Analysis, Control, Fraction, Kind, Pattern, TrendKind, Universe};
 use proptest::prelude::*;
 
 use crate::analysis::{identify, motion};
@@ -16,6 +16,8 @@ const WICKSTRETCHER: &str = "\
     bo$2ob2obobob2o8bo10bo4b2ob2o4b2obo$bo4b2o4b2o3bob2o13bo7bo$bob2o2bo3bobob2o2bob2ob3o4bobo9bo$2bo3b3obobo2bo4bo3\
     b3o4bobo9bo$3b2o3bobo2bo5b2o13bo7bo$5b2obob2obobo3bo11bo4b2ob2o4b2obo$5bob2obo2bob2o4bo4b3obo8bo2b2o4bo$11b2o7b2\
     o4bobob4o3bo3b2o2b2obo$32bob3o$29bo4b2o$30b2o!";
+/// Noah's ark, by Charles Corderman.
+const ARK: &str = "10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!";
 /// Sawtooth 177, by thunk.
 const SAWTOOTH: &str = "\
     59b2o$59b2o3$56b2o$56b2o8b2o$7b2o57bo$7b2o50b2o6bo$59b2o5b2o2$10b2o54b2o$2o8b2o55bo$bo61bo$o6b2o53bo3bo$2o5b2o55\
@@ -164,13 +166,11 @@ fn a_gun_on_a_tube_is_a_gun_unless_its_stream_is_eaten() {
 
 #[test]
 fn a_population_that_beats_has_a_limit_for_each_phase() {
-    // Each of these beacons has six cells or eight, and all keep time.
-    let options = LoadOptions::default();
-    let puffer = Pattern::from_apgcode("xp2_318c", &options).unwrap();
-    assert_eq!(puffer.population(), 8.into());
-    let train = scene(&[("puffer-train", 0, 0)]);
-    let analysis = identify(train.try_clone().unwrap());
-    assert_law_holds(&train, &analysis);
+    let analysis = alone(ARK);
+    let limits = &analysis.growth_law.as_ref().unwrap().by_phase;
+    assert!(limits.len() == 2 && limits[0] != limits[1]);
+    assert!((value(&limits[0]) + value(&limits[1]) - 2.0 * value(analysis.growth.as_ref().unwrap())).abs() < 1e-12);
+    assert_law_holds(&scene(&[(ARK, 0, 0)]), &analysis);
 }
 
 proptest! {

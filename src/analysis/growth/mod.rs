@@ -103,17 +103,24 @@ impl Survey {
         self.exponent >= self.last_round
     }
 
-    /// Whether the population has at least doubled since the round before, and it is late.
-    pub fn is_growing(&self) -> bool {
-        let has_doubled =
-            |[earlier, latest]: &[Round; 2]| latest.exponent >= LATE_EXPONENT && latest.total() > earlier.total() * 2u8;
-        self.kind().is_some() || self.rounds.last_chunk().is_some_and(has_doubled)
+    /// The last two rounds, once it is late.
+    fn late_rounds(&self) -> Option<&[Round; 2]> {
+        self.rounds.last_chunk().filter(|[_, latest]| latest.exponent >= LATE_EXPONENT)
     }
 
-    /// Whether the population has kept to one range over the last two rounds, and it is late.
+    /// Whether the population has a trend, or has at least doubled since the round before.
+    pub fn is_growing(&self) -> bool {
+        self.kind().is_some()
+            || self.late_rounds().is_some_and(|[earlier, latest]| latest.total() > earlier.total() * 2u8)
+    }
+
+    /// Whether it has left the range of the round before, as that of a large gun does long before it doubles.
+    pub fn is_rising(&self) -> bool {
+        self.late_rounds().is_some_and(|[earlier, latest]| latest.exceeds(earlier))
+    }
+
     pub fn is_level(&self) -> bool {
-        let overlap = |[earlier, latest]: &[Round; 2]| latest.exponent >= LATE_EXPONENT && !latest.exceeds(earlier);
-        !self.is_growing() && self.rounds.last_chunk().is_some_and(overlap)
+        self.late_rounds().is_some() && !self.is_rising() && !self.is_growing()
     }
 
     /// Whether it has come far enough to say something.
@@ -163,7 +170,7 @@ impl Survey {
         let power = round.power_since(second);
         let is_steady = (power - second.power_since(first)).abs() < SLIGHT;
         // An engine's own phases can outweigh what a logarithm gains in one round.
-        let is_rising = self
+        let keeps_rising = self
             .rounds
             .last_chunk()
             .is_some_and(|[oldest, ..]: &[Round; 4]| round.exceeds(first) && first.exceeds(oldest));
@@ -179,7 +186,7 @@ impl Survey {
         let kind = match () {
             () if has_degree(1) => Some(TrendKind::Linear),
             () if has_degree(2) => Some(TrendKind::Quadratic),
-            () if is_rising && power < SLIGHT => Some(TrendKind::Logarithmic),
+            () if keeps_rising && power < SLIGHT => Some(TrendKind::Logarithmic),
             () if sawtooth::falls_back(subject, &self.states, self.exponent)? => Some(TrendKind::Sawtooth),
             () => None,
         };

@@ -15,7 +15,7 @@ use crate::analysis::track::meetings;
 use crate::rule::grid::Topology;
 
 /// The generations over which cells are traced, in one try after another. Objects may have periods twice as long.
-const WINDOWS: [i64; 4] = [16, 128, 512, 2048];
+const WINDOWS: [i64; 5] = [16, 64, 256, 512, 2048];
 /// A piece goes on this far beyond the pitch that is counted, and then as far as its cut ends can disturb.
 const MARGIN: i64 = 512;
 /// And a little further, so that a wick which burns from a cut at the speed of light is still seen to reach the margin.
