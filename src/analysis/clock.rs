@@ -33,6 +33,8 @@ const SHORTEST_RECIPE: usize = 128;
 const CELLS_PER_BAR: usize = 32;
 /// So many bars must agree on a change.
 const QUORUM: u32 = 8;
+/// A recipe is expected back before light has crossed the pattern so many times.
+const MOST_CROSSINGS: i64 = 32;
 /// What has grown this many times over is no spaceship.
 const OUTGROWN: usize = 4;
 
@@ -45,7 +47,8 @@ type Votes = FxHashMap<Pace, FxHashMap<Line, u32>>;
 
 #[derive(Default)]
 pub(super) struct Clock {
-    pub is_mostly_recipe: bool,
+    /// Whether the pattern is mostly a recipe, which may be about to come back.
+    pub is_promising: bool,
     next_reading: i64,
     /// The population at the first reading, if that found a recipe.
     population: Option<usize>,
@@ -138,7 +141,9 @@ impl Clock {
         // A recipe takes longer to go round than light takes to cross the pattern.
         let bounds = subject.start.tree.bounds(subject.store);
         let crossing = bounds.and_then(|bounds| bounds.width().max(bounds.height()).0.to_i64());
-        self.next_reading = crossing.unwrap_or(i64::MAX).max(time + time / READING_STEP);
+        let crossing = crossing.unwrap_or(i64::MAX);
+        self.next_reading = crossing.max(time + time / READING_STEP);
+        self.is_promising &= time / MOST_CROSSINGS < crossing;
         Ok(proposal(&votes))
     }
 
@@ -159,7 +164,7 @@ impl Clock {
                 }
             }
         }
-        self.is_mostly_recipe = recipe >= SHORTEST_RECIPE.max(population / CELLS_PER_BAR);
+        self.is_promising = recipe >= SHORTEST_RECIPE.max(population / CELLS_PER_BAR);
         self.population = self.population.or((recipe >= SHORTEST_RECIPE).then_some(population));
         self.population.and(Some(votes)).ok_or(Obstacle::NotApplicable)
     }

@@ -109,48 +109,58 @@ impl BabyGiantSteps {
 
 /// Samples a few times in each doubling of the time. That rules nothing out, but soon finds a late
 /// recurrence, or a period with a large power of two in it, as engineered patterns tend to have.
-/// It also samples one period after an earlier sample, if a [`Clock`] proposes a period.
+/// It also samples at the first few multiples of each period that a [`Clock`] proposes.
 pub(super) struct SparseSamples {
     pub state: State,
     clock: Clock,
-    /// The periods that have been proposed, each with the time at which it is next tried.
-    alarms: BTreeMap<i64, i64>,
+    /// The multiples, each with whether it has been sampled.
+    alarms: BTreeMap<i64, bool>,
 }
 
 impl SparseSamples {
+    /// A pattern may need some laps to settle, or several to make up its period.
+    const MULTIPLES: i64 = 4;
+    const MOST_ALARMS: usize = 32;
+
     pub fn new(start: &State) -> Self {
         Self { state: start.clone(), clock: Clock::new(), alarms: BTreeMap::new() }
     }
 
-    /// Whether the pattern is mostly a recipe, and no period that it has proposed has failed.
+    /// Whether the clock is likely to give the period, and has not yet failed to.
     pub fn is_promising(&self) -> bool {
-        self.clock.is_mostly_recipe && self.alarms.iter().all(|(period, alarm)| period == alarm)
+        self.clock.is_promising && !self.alarms.values().any(|&has_rung| has_rung)
     }
 
     pub fn is_over(&self, subject: &Subject<'_>) -> bool {
         subject.time(&self.state) >= MAX_TIME
     }
 
-    pub fn sample(&mut self, subject: &mut Subject<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
+    fn next_time(&self, time: u64) -> i64 {
         const SAMPLES_PER_DOUBLING: u64 = 8;
         const SHORTEST_STEP: u64 = 32;
-        const MOST_PROPOSALS: usize = 8;
-        if self.alarms.len() < MOST_PROPOSALS
+        let doubled = (time + 1).next_power_of_two();
+        let step = (doubled / (2 * SAMPLES_PER_DOUBLING)).max(SHORTEST_STEP);
+        // A recipe runs many times as fast in long steps.
+        (if self.is_promising() { doubled } else { time + step }) as i64
+    }
+
+    pub fn sample(&mut self, subject: &mut Subject<'_>, sightings: &mut Sightings) -> Result<Option<Return>> {
+        if self.alarms.len() < Self::MOST_ALARMS
             && let Some(period) = self.clock.read(subject, &self.state)?
         {
-            self.alarms.entry(period).or_insert(period);
+            (1..=Self::MULTIPLES).for_each(|times| _ = self.alarms.entry(times * period).or_default());
         }
+        subject.stepper.expect_streams(self.clock.is_promising);
         let time = subject.time(&self.state);
-        let step = ((time.unsigned_abs() + 1).next_power_of_two() / (2 * SAMPLES_PER_DOUBLING)).max(SHORTEST_STEP);
-        if let Some((period, alarm)) = self.alarms.iter_mut().find(|(_, alarm)| **alarm < time + step as i64) {
-            let from = if *alarm < time { subject.start.clone() } else { self.state.clone() };
-            let state = subject.advance_to(&from, *alarm)?;
+        let next_time = self.next_time(time.unsigned_abs());
+        if let Some((&alarm, has_rung)) = self.alarms.range_mut(..next_time).find(|(_, has_rung)| !**has_rung) {
+            let from = if alarm < time { subject.start.clone() } else { self.state.clone() };
+            let state = subject.advance_to(&from, alarm)?;
             let found = sightings.record(subject, &state)?;
-            // The pattern may not have settled by the earlier sample.
-            *alarm = time.max(*alarm) + period;
+            *has_rung = true;
             return Ok(found);
         }
-        let state = subject.advance(&self.state, step)?;
+        let state = subject.advance_to(&self.state, next_time)?;
         let found = sightings.record(subject, &state)?;
         self.state = state;
         Ok(found)

@@ -113,7 +113,7 @@ impl Search {
     fn share(&self, strategy: Strategy, is_small: bool) -> u32 {
         match (strategy, is_small) {
             (Strategy::Growth, _) if self.survey.is_growing() => 48,
-            (Strategy::SparseRecurrence, _) if self.sparse.is_promising() && !self.survey.is_growing() => 48,
+            (Strategy::SparseRecurrence, _) if self.sparse.is_promising() && !self.survey.is_growing() => 128,
             (Strategy::Growth, _) if self.survey.is_rising() => 16,
             (Strategy::Ash, true) if self.survey.is_level() => 12,
             (Strategy::Emitter, _) if self.survey.is_level() => 1,

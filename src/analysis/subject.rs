@@ -24,7 +24,7 @@ pub(super) fn later_time(time: i64, wait: i64) -> i64 {
 
 pub(super) struct Subject<'a> {
     pub store: &'a mut Store,
-    stepper: &'a mut Stepper,
+    pub stepper: &'a mut Stepper,
     pub rule: &'a Rule,
     /// The state examined, at time 0. Lists of cells are taken only at even times, so that they share its parity.
     pub start: State,
@@ -42,7 +42,10 @@ impl Subject<'_> {
         let law = rule.law();
         let lists = ListRule::new(law, law.parity(&start.generation), pattern.space.resources().memory());
         pattern.space.run(|store, stepper| {
-            work(&mut Subject { store, stepper, rule, start, origin, lists, catalogue: Catalogue::default() })
+            let catalogue = Catalogue::default();
+            let outcome = work(&mut Subject { store, stepper, rule, start, origin, lists, catalogue });
+            stepper.expect_streams(false);
+            outcome
         })
     }
 

@@ -38,7 +38,7 @@ fn a_recipe_that_comes_back_gives_its_period() {
     Subject::with(&recipe, |subject| {
         let (mut clock, start) = (clock::Clock::new(), subject.start.clone());
         let first = subject.advance(&start, 5000u32).unwrap();
-        assert_eq!((clock.read(subject, &first), clock.is_mostly_recipe), (Ok(None), true));
+        assert_eq!((clock.read(subject, &first), clock.is_promising), (Ok(None), true));
         // What a self-constructor would have made of it, seen in another phase.
         let tree = start.tree.shifted(subject.store, &crate::geometry::Offset::new(17, -5)).unwrap();
         let later = subject.advance(&State { tree, generation: PERIOD.into() }, 333u32).unwrap();

@@ -84,6 +84,8 @@ impl Turn {
 
 pub(super) struct Choice {
     is_forced: bool,
+    /// While it does, layers have no rival.
+    expects_streams: bool,
     favourite: Method,
     /// The favourite's.
     speed: Speed,
@@ -99,6 +101,7 @@ impl Choice {
     pub fn new(forced: Option<Method>) -> Self {
         Self {
             is_forced: forced.is_some(),
+            expects_streams: false,
             favourite: forced.unwrap_or(Method::Plain),
             speed: Speed::default(),
             trial: None,
@@ -113,6 +116,15 @@ impl Choice {
         self.favourite == Method::Layers || self.trial.is_some()
     }
 
+    /// Runs that are short, one after another, never give layers the time to warm up. So a caller that has seen
+    /// streams may say so. Layers still go if they find none, or lack room.
+    pub fn expect_streams(&mut self, expects: bool) {
+        if expects && !self.expects_streams && !self.is_forced {
+            self.settle_on(Method::Layers);
+        }
+        self.expects_streams = expects;
+    }
+
     /// The terms of a stage, in a run that has `remaining` generations to go.
     pub fn begin(&self, stage: &BigUint, remaining: &BigUint, run_is_long: bool) -> Turn {
         let is_due = self.spent >= TRIAL_SPACING * self.last_trial && (run_is_long || self.spent >= FIRST_TRIAL);
@@ -120,6 +132,8 @@ impl Choice {
             (self.favourite, None)
         } else if !LAYERED_BITS.contains(&stage.bits()) {
             (Method::Plain, None)
+        } else if self.expects_streams && self.favourite == Method::Layers {
+            (Method::Layers, None)
         } else if self.trial.is_some() || is_due {
             (rival(self.favourite), Some(self.trial.unwrap_or_default()))
         } else {
@@ -253,6 +267,16 @@ mod tests {
         simulate(&mut choice, 40, [1000, 100], STREAMS);
         assert_eq!(choice.favourite, Method::Layers);
         simulate(&mut choice, 1, [500, 800], NO_STREAMS);
+        assert!(!choice.has_use_for_layers());
+    }
+
+    #[test]
+    fn streams_that_are_expected_need_no_trial_but_must_be_found() {
+        let mut choice = Choice::new(None);
+        choice.expect_streams(true);
+        assert_eq!(simulate(&mut choice, 100, [1000, 100], STREAMS), [0.0, 1.0]);
+        simulate(&mut choice, 1, [500, 800], NO_STREAMS);
+        choice.expect_streams(true);
         assert!(!choice.has_use_for_layers());
     }
 

@@ -124,6 +124,11 @@ impl Stepper {
         store.take_back();
     }
 
+    /// See [`Choice::expect_streams`].
+    pub fn expect_streams(&mut self, expects: bool) {
+        self.choice.expect_streams(expects);
+    }
+
     /// The methods that have finished a stage, and the time spent on each.
     pub fn methods(&self) -> impl Iterator<Item = (Method, Duration)> {
         self.timesheet.used()

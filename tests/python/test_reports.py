@@ -114,3 +114,11 @@ def test_a_pattern_that_has_yet_to_settle_has_no_period_of_its_own():
     seed = Pattern("3o$o!")
     assert (seed.period, seed.displacement, seed.apgcode) == (None, None, None)
     assert (seed.identify().apgcode, seed[3].apgcode, seed[3].period) == ("xs6_696", "xs6_696", 1)
+
+
+def test_engines_and_growth_laws_have_ints_and_fractions():
+    both = (Pattern("gun")(1000, 300) + Pattern("blinker-puffer")).identify(timeout=120)
+    assert [(engine.kind, engine.period) for engine in both.engines] == [("puffer", 8), ("gun", 30)]
+    assert (both.growth_law, both.trend) == ((1, Fraction(13, 24), ()), None)
+    filler = Pattern("max").identify(timeout=120)
+    assert (filler.growth_law.coefficient, filler.trend) == (Fraction(1, 4), ("quadratic", 2**100))
