@@ -34,7 +34,7 @@ fn every_kind_of_rule_comes_back_whole() {
         under("WireWorld".parse().unwrap(), "BA3C!"),
         under("Star Wars".parse().unwrap(), "ABC!"),
         under(Rule::read(named_as_a_built_in.as_bytes()).unwrap(), "o!"),
-        under(Rule::default(), "!"),
+        under(Rule::default(), "b!"),
         sparks(),
     ];
     for pattern in patterns {
