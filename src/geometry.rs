@@ -136,6 +136,10 @@ impl Offset {
         Self { x: x.into(), y: y.into() }
     }
 
+    pub fn plus(&self, other: &Self) -> Self {
+        Self::new(&self.x + &other.x, &self.y + &other.y)
+    }
+
     pub fn minus(&self, other: &Self) -> Self {
         Self::new(&self.x - &other.x, &self.y - &other.y)
     }

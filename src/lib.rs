@@ -57,12 +57,12 @@ pub mod view;
 mod workspace;
 
 pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
+#[cfg(all(feature = "report", feature = "save"))]
+pub use census::CensusFile;
 pub use census::{Census, CensusEntry, CensusOptions, GrowingSoup, LongLivedSoup};
 pub use compare::{Comparison, Difference};
 pub use control::{Control, Progress};
 pub use error::{Error, Result};
-#[cfg(all(feature = "report", feature = "save"))]
-pub use format::CensusFile;
 #[cfg(feature = "save")]
 pub use format::{Checkpoint, Draft};
 pub use format::{Format, LoadOptions};

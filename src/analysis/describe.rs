@@ -3,18 +3,16 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
 use super::ash::Ash;
 use super::cells::{Cell, ListRule, shifted};
+use super::cycle::Return;
 use super::emitter::{Emitter, PERIODS_SEEN};
 use super::names;
 use super::object::{Catalogue, Object, Orbit};
 use super::obstacle::{Obstacle, Result};
-use super::recurrence::{Return, scaled};
 use super::report::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched};
 use super::search::Search;
 use super::split::split;
@@ -74,7 +72,7 @@ pub(super) fn recurrent(
         .and_then(|whole| check_is_object(subject, &whole.orbit).map(|()| whole));
     add_statistics(subject, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
     analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
-    analysis.name = analysis.apgcode.as_deref().filter(|_| subject.rule.unbounded().is_life()).and_then(names::name);
+    analysis.name = analysis.apgcode.as_deref().and_then(|apgcode| common_name(subject, apgcode));
     analysis.modulus =
         analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&subject.lists).unsigned_abs().into()));
     let census =
@@ -162,10 +160,13 @@ fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Resu
     Ok(named(subject, counts))
 }
 
+fn common_name(subject: &Subject<'_>, apgcode: &str) -> Option<&'static str> {
+    names::name(apgcode).filter(|_| subject.rule.unbounded().is_life())
+}
+
 pub(super) fn named(subject: &Subject<'_>, counts: Tally) -> Vec<Objects> {
-    let is_life = subject.rule.unbounded().is_life();
     let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
-        name: names::name(&apgcode).filter(|_| is_life),
+        name: common_name(subject, &apgcode),
         apgcode,
         count: count.into(),
         motion,
@@ -173,19 +174,6 @@ pub(super) fn named(subject: &Subject<'_>, counts: Tally) -> Vec<Objects> {
     let mut entries: Vec<_> = counts.into_iter().map(entry).collect();
     entries.sort_by(|a, b| b.count.cmp(&a.count));
     entries
-}
-
-/// If all the objects keep one velocity, the whole recurs with the least common multiple of their
-/// periods. It cannot do so sooner, since no object ever enters another's box.
-pub(super) fn common_return(ash: &Ash, state: &State) -> Option<Return> {
-    let (shift, time) = ash.objects.first().map_or((Cell::default(), 1), Object::velocity);
-    ash.objects.iter().all(|object| object.velocity() == (shift, time)).then(|| {
-        let period = ash
-            .objects
-            .iter()
-            .fold(BigUint::one(), |common, object| common.lcm(&object.orbit.period().unsigned_abs().into()));
-        Return { state: state.clone(), shift: scaled(shift.axes(), time, &period), period }
-    })
 }
 
 pub(super) fn stabilized(subject: &mut Subject<'_>, ash: &Ash) -> Analysis {

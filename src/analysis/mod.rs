@@ -8,6 +8,7 @@ mod ash;
 mod cells;
 mod clock;
 mod clusters;
+mod cycle;
 mod describe;
 mod emitter;
 mod growth;
@@ -37,14 +38,12 @@ use crate::error::{Error, Result};
 use crate::num::Natural;
 use crate::num::digits::grouped;
 use crate::pattern::Pattern;
-use crate::tree::State;
 use crate::universe::Universe;
-use ash::Ash;
+use cycle::{Cycle, Return};
 pub(crate) use incubator::{Apgcode, Fate, Incubator, MEMORY as INCUBATOR_MEMORY};
 pub(crate) use names::name as name_in_life;
-use object::Object;
 use obstacle::Obstacle;
-use recurrence::{Return, Sightings};
+use recurrence::Sightings;
 pub use report::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
 use search::{Finding, Search};
 use subject::{MAX_TIME, Subject};
@@ -58,7 +57,7 @@ impl Universe {
     /// Finds out what the pattern is, and leaves it at its generation. See [`Analysis`].
     ///
     /// The search ends on [`Kind::Unknown`] when `control` stops it, or after ten seconds if that
-    /// has no deadline.
+    /// has no deadline. It ends sooner on growth that no proof allows, and then has a [`Trend`].
     pub fn identify(&mut self, control: &Control) -> Result<Analysis> {
         self.check_reach(&MAX_TIME.unsigned_abs().into())?;
         Ok(Subject::with(&self.pattern, |subject| identify(subject, Sightings::default(), control)))
@@ -169,29 +168,4 @@ pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Optio
 
 fn budgeted(control: &Control) -> Control {
     control.with_timeout(control.time_left().unwrap_or(DEFAULT_BUDGET))
-}
-
-/// A recurrence of the whole pattern.
-struct Cycle {
-    /// Its period is the least if `onset` was reached.
-    found: Return,
-    /// The first state that recurs.
-    onset: Result<State, Obstacle>,
-    /// The separate objects that it consists of, if that is how it was found.
-    parts: Option<Vec<Object>>,
-}
-
-impl Cycle {
-    /// Ash recurs as a whole if all its objects keep one velocity.
-    fn of_ash(subject: &mut Subject<'_>, ash: &Ash) -> Option<Self> {
-        let found = describe::common_return(ash, &subject.start)?;
-        Some(Self { found, onset: ash.onset(subject), parts: Some(ash.objects.clone()) })
-    }
-
-    fn of_return(subject: &mut Subject<'_>, found: Return) -> Self {
-        match found.clone().least(subject) {
-            Ok(least) => Self { onset: least.onset(subject), found: least, parts: None },
-            Err(obstacle) => Self { found, onset: Err(obstacle), parts: None },
-        }
-    }
 }

@@ -2,28 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::clock::Clock;
+use super::cycle::Return;
 use super::obstacle::{Obstacle, Result};
 use super::subject::{MAX_TIME, Subject};
 use crate::geometry::Offset;
-use crate::num::primes;
 use crate::rule::Parity;
 use crate::tree::{Fingerprint, Fingerprints, State};
 
 /// At some 256 bytes each, sightings may take a sixteenth of the memory limit.
 const MEMORY_PER_SIGHTING: u64 = 16 * 256;
-
-/// A proved return: `period` generations after `state`, the pattern is that state, shifted.
-#[derive(Clone)]
-pub(super) struct Return {
-    pub state: State,
-    pub period: BigUint,
-    pub shift: Offset,
-}
 
 /// All that translates have in common: the fingerprint, the box's size, and its place on bounded axes.
 type Likeness = (Option<(Fingerprint, Offset, Offset)>, Parity);
@@ -165,54 +155,4 @@ impl SparseSamples {
         self.state = state;
         Ok(found)
     }
-}
-
-impl Return {
-    /// Reduces the period to the least. That one divides this, and its shift divides this shift
-    /// likewise, so it is enough to try dividing by each prime of their common divisor.
-    pub fn least(mut self, subject: &mut Subject<'_>) -> Result<Self> {
-        let divisor = |found: &Self| found.period.gcd(found.shift.x.magnitude()).gcd(found.shift.y.magnitude());
-        let primes = primes::factors(&divisor(&self)).ok_or(Obstacle::CannotFactor)?;
-        // The largest first, since each success makes the other trials shorter.
-        for prime in primes.into_iter().rev() {
-            while divisor(&self).is_multiple_of(&prime.into()) {
-                let later = subject.advance(&self.state, &self.period / prime)?;
-                let Some(shift) = subject.translation(&self.state, &later)? else { break };
-                (self.period, self.shift) = (&self.period / prime, shift);
-            }
-        }
-        Ok(self)
-    }
-
-    /// The first state that recurs. Once one does, all later ones do, so this doubles its step and then bisects.
-    pub fn onset(&self, subject: &mut Subject<'_>) -> Result<State> {
-        let known = subject.time(&self.state);
-        let start = subject.start.clone();
-        if known == 0 {
-            return Ok(start);
-        }
-        let mut pair = (subject.advance(&start, self.period.clone())?, start);
-        if subject.translation(&pair.1, &pair.0)?.is_some() {
-            return Ok(pair.1);
-        }
-        // `pair` is always a state that does not recur, with the one a period later.
-        let (mut step, mut growing) = (1u64, true);
-        while step > 0 {
-            let mut recurs = subject.time(&pair.1) + step as i64 >= known;
-            if !recurs {
-                let next = (subject.advance(&pair.0, step)?, subject.advance(&pair.1, step)?);
-                recurs = subject.translation(&next.1, &next.0)?.is_some();
-                pair = if recurs { pair } else { next };
-            }
-            growing &= !recurs;
-            step = if growing { 2 * step } else { step / 2 };
-        }
-        subject.advance(&pair.1, 1u8)
-    }
-}
-
-/// A shift of some period, scaled up to a multiple of that period.
-pub(super) fn scaled(shift: [i64; 2], period: i64, multiple: &BigUint) -> Offset {
-    let [x, y] = shift.map(|distance| BigInt::from(multiple.clone()) * distance / period);
-    Offset { x, y }
 }

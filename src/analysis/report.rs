@@ -31,9 +31,9 @@ pub enum Kind {
     Gun,
     /// A moving engine leaves only spaceships.
     Rake,
-    /// A moving engine leaves something stationary.
+    /// A moving engine leaves something stationary, or stretches a wick.
     Puffer,
-    /// The search was stopped first.
+    /// The search ended with no proof.
     #[default]
     Unknown,
 }
@@ -369,6 +369,6 @@ pub struct Analysis {
     /// How far a search that found nothing went.
     pub searched: Option<Searched>,
     /// The JSON keys of what was left out, because it would have cost far more than the search or
-    /// has no meaning on a bounded grid or with many states.
+    /// has no meaning on a bounded grid, with many states or beside a wick.
     pub omitted: Vec<&'static str>,
 }

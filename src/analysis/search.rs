@@ -6,10 +6,11 @@
 use std::time::{Duration, Instant};
 
 use super::ash::{Ash, AshSearch};
+use super::cycle::Return;
 use super::emitter::{Emitter, EmitterSearch};
 use super::growth::Survey;
 use super::obstacle::{Obstacle, Result};
-use super::recurrence::{BabyGiantSteps, Return, Sightings, SparseSamples};
+use super::recurrence::{BabyGiantSteps, Sightings, SparseSamples};
 use super::report::TrendKind;
 use super::subject::Subject;
 use super::web::{self, Works};

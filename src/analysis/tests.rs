@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::pattern::Pattern;
+use crate::tree::State;
 
 #[test]
 fn colliding_fingerprints_prove_nothing() {

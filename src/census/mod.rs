@@ -1,5 +1,7 @@
 //! Runs numbered soups until each is proved, and adds up what they leave.
 
+#[cfg(all(feature = "report", feature = "save"))]
+mod file;
 pub(crate) mod findings;
 mod options;
 pub(crate) mod ranges;
@@ -11,6 +13,8 @@ use crate::analysis::{Kind, Motion, name_in_life};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::resources::Resources;
+#[cfg(all(feature = "report", feature = "save"))]
+pub use file::CensusFile;
 use findings::Findings;
 pub use findings::LongLivedSoup;
 pub use options::CensusOptions;

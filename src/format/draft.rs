@@ -109,7 +109,7 @@ pub(super) fn is_named_gzip(path: &Path) -> bool {
 }
 
 /// Replaces a file with what `fill` writes, through gzip if the name asks for that.
-pub(super) fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut draft = Draft::new(path)?;
     if is_named_gzip(path) {
         let mut packed = GzEncoder::new(&mut draft, Compression::default());

@@ -1,12 +1,10 @@
 //! Reading and writing patterns, with a file for each format.
 
 pub(crate) mod apgcode;
-#[cfg(all(feature = "report", feature = "save"))]
-mod census_file;
 #[cfg(feature = "save")]
 mod checkpoint;
 #[cfg(feature = "save")]
-mod draft;
+pub(crate) mod draft;
 mod header;
 mod life106;
 mod lines;
@@ -18,7 +16,7 @@ pub(crate) mod rle;
 mod rule_file;
 mod runs;
 #[cfg(feature = "save")]
-mod schedule;
+pub(crate) mod schedule;
 mod script;
 mod sniff;
 mod states;
@@ -39,8 +37,6 @@ use crate::resources::Resources;
 use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Canvas, State};
-#[cfg(all(feature = "report", feature = "save"))]
-pub use census_file::CensusFile;
 use header::Header;
 use lines::Lines;
 use sniff::Syntax;

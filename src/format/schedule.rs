@@ -7,7 +7,7 @@ const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
 const INTERVAL_PER_SAVE: u32 = 20;
 
 #[derive(Debug)]
-pub(super) struct Schedule {
+pub(crate) struct Schedule {
     interval: Option<Duration>,
     due: Instant,
 }

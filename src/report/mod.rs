@@ -1,7 +1,7 @@
 //! The command's reports: as [`serde`] types for JSON, and as a [`Summary`] for people.
 //!
 //! Every integer about a pattern is a decimal string, since most outgrow a double. A key that does not
-//! apply is left out. `docs/commands.md` describes the keys.
+//! apply is left out. The manual describes the keys with each command.
 //!
 //! ```
 //! use hashlife::Pattern;
@@ -12,7 +12,6 @@
 //! ```
 
 mod census;
-mod finds;
 mod identity;
 mod period;
 mod search;
@@ -24,7 +23,7 @@ use serde::Serialize;
 
 pub use crate::num::digits::{counted, grouped};
 pub use census::CensusReport;
-pub use finds::{ObjectTable, listed_seeds};
+pub use census::text::{ObjectTable, listed_seeds};
 pub use period::PeriodReport;
 pub use search::{DiffReport, FindReport};
 pub use state::{CompareReport, StateReport};

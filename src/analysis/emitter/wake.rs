@@ -1,4 +1,4 @@
-//! The evidence for a puffer whose output is no set of separate objects, such as a wickstretcher.
+//! The evidence for a puffer whose output is no set of separate objects. It stands if no web is proved in time.
 //!
 //! Leave out the spaceships, and take the cells that change over one period. For a puffer that set
 //! is the same in every period, moved on. Seeing it do so a few times is no proof.

@@ -39,10 +39,6 @@ fn around(middle: &Offset, reach: &BigInt) -> Rect {
     Rect::of_cell(middle).grown(reach)
 }
 
-fn plus(a: &Offset, b: &Offset) -> Offset {
-    Offset::new(&a.x + &b.x, &a.y + &b.y)
-}
-
 impl Web {
     /// How far a joint moves in a number of generations that suits its velocity.
     fn shift(&self, joint: usize, generations: &BigUint) -> Offset {
@@ -55,7 +51,7 @@ impl Web {
     }
 
     fn middle(&self, [from, to]: [usize; 2]) -> Offset {
-        let sum = plus(&self.places[from], &self.places[to]);
+        let sum = self.places[from].plus(&self.places[to]);
         Offset::new(sum.x / 2, sum.y / 2)
     }
 

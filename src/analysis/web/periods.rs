@@ -5,22 +5,11 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::{Web, around};
+use crate::analysis::cycle::least_divisor;
 use crate::analysis::obstacle::{Obstacle, Result};
 use crate::analysis::subject::Subject;
 use crate::geometry::{Offset, Rect};
-use crate::num::primes;
 use crate::tree::State;
-
-/// The least divisor of a period that is one too, and is a multiple of `beat`.
-fn least(mut period: BigUint, beat: &BigUint, mut holds: impl FnMut(&BigUint) -> Result<bool>) -> Result<BigUint> {
-    // The largest first, since each success makes the other trials shorter.
-    for prime in primes::factors(&(&period / beat)).ok_or(Obstacle::CannotFactor)?.into_iter().rev() {
-        while period.is_multiple_of(&(beat * prime)) && holds(&(&period / prime))? {
-            period /= prime;
-        }
-    }
-    Ok(period)
-}
 
 /// Compares parts of a web with what they become.
 struct Trials<'a> {
@@ -52,11 +41,13 @@ impl Trials<'_> {
 pub(super) fn of_joints(subject: &mut Subject<'_>, web: &Web, period: BigUint) -> Result<Vec<BigUint>> {
     let (mut trials, joints) = (Trials { web, later: FxHashMap::default() }, 0..web.sketch.len());
     // Most factors are no joint's, and one run can show that for all.
-    let common = least(period, &web.sketch.denominator.unsigned_abs().into(), |generations| {
+    let common = least_divisor(period, &web.sketch.denominator.unsigned_abs().into(), |generations| {
         joints.clone().try_fold(true, |all, joint| Ok(all && trials.joint_recurs(subject, joint, generations)?))
     })?;
     let of_joint = |joint| {
-        least(common.clone(), &web.sketch.beat(joint), |generations| trials.joint_recurs(subject, joint, generations))
+        least_divisor(common.clone(), &web.sketch.beat(joint), |generations| {
+            trials.joint_recurs(subject, joint, generations)
+        })
     };
     joints.map(of_joint).collect()
 }
@@ -67,7 +58,7 @@ pub(super) fn in_place(subject: &mut Subject<'_>, web: &Web, strand: [usize; 2],
     let [a, b] = strand.map(|joint| BigInt::from(web.sketch.velocity(joint)[web.sketch.axis(strand)]));
     let period = Some(period * ((&b - &a) / a.gcd(&b)).magnitude()).filter(|period| period <= web.reach.magnitude());
     let (mut trials, middle) = (Trials { web, later: FxHashMap::default() }, around(&web.middle(strand), &web.width));
-    least(period.ok_or(Obstacle::NotApplicable)?, &1u8.into(), |time| {
+    least_divisor(period.ok_or(Obstacle::NotApplicable)?, &1u8.into(), |time| {
         trials.recurs(subject, &middle, time, &Offset::default())
     })
 }

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::{Web, around, plus};
+use super::{Web, around};
 use crate::analysis::obstacle::Result;
 use crate::analysis::subject::Subject;
 use crate::geometry::Offset;
@@ -157,13 +157,13 @@ pub(super) fn web_of(subject: &mut Subject<'_>, state: &State, exponent: u64) ->
     const PROBES: [(u8, u8); 2] = [(37, 101), (59, 103)];
     let Some(mut sketch) = joints_of(subject, state, exponent)? else { return Ok(None) };
     let (time, probe_level) = (BigUint::from(1u8) << exponent, Level((exponent / 2) as u32));
-    let places = Vec::from_iter((0..sketch.len()).map(|joint| plus(&subject.origin, &sketch.travel(joint, &time))));
+    let places = Vec::from_iter((0..sketch.len()).map(|joint| subject.origin.plus(&sketch.travel(joint, &time))));
     for strand @ [from, to] in (0..sketch.len()).flat_map(|to| (0..to).map(move |from| [from, to])) {
         subject.lists.control.check()?;
         let is_on_it = |&&point: &&Point| distance_to_segment(point, sketch.ends(strand)) == 0.0;
         let Offset { x, y } = places[to].minus(&places[from]);
         let has_cells = |&(part, whole): &(u8, u8)| {
-            let probe = plus(&places[from], &Offset::new(&x * part / whole, &y * part / whole));
+            let probe = places[from].plus(&Offset::new(&x * part / whole, &y * part / whole));
             !state.tree.squares_in(subject.store, &around(&probe, &probe_level.side()), probe_level).1.is_empty()
         };
         if PROBES.iter().all(has_cells) && sketch.joints.iter().filter(is_on_it).count() == 2 {

@@ -49,7 +49,7 @@ struct Cli {
 enum Command {
     /// Run a pattern to a later generation, and report its population and bounding box
     Advance(advance::Args),
-    /// Say what a pattern is: still life, oscillator, spaceship, methuselah, gun, rake or puffer
+    /// Say what a pattern is, such as an oscillator, spaceship, methuselah, gun or breeder, and how it grows
     #[command(visible_alias = "identify")]
     Period(period::Args),
     /// Run HashLife and the naive engine, and check that they agree cell for cell

@@ -304,7 +304,7 @@ class Pattern:
     def identify(
         self, timeout: float | None = IDENTIFY_SECONDS, *, expect: int | None = None, progress: Progress = False
     ) -> Report:
-        """Say what the pattern is, as `hashlife period` does. If time runs out, the report's kind is "unknown".
+        """Say what the pattern is, as `hashlife period` does. With no proof, the report's kind is "unknown".
 
         `expect` is a period to try first, which is far quicker for a long one.
         """
@@ -316,7 +316,8 @@ class Pattern:
         """Its report, unless that is about what it later becomes."""
         report = self._report or self.identify()
         if not report.proved:
-            raise TimeLimitError("nothing was proved of the pattern in time; identify takes a longer timeout")
+            advice = f"its growth seems {report.trend.kind}" if report.trend else "identify takes a longer timeout"
+            raise TimeLimitError(f"nothing was proved of the pattern; {advice}")
         self._report = report
         return None if report.pre_period or report.lifespan else report
 

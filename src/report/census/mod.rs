@@ -1,6 +1,7 @@
 //! The report on a census, which is also its file.
 
 mod read;
+pub(super) mod text;
 
 use std::io::{BufWriter, Write};
 use std::ops::Range;

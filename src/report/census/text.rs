@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use super::{Summary, counted, grouped};
+use crate::report::{Summary, counted, grouped};
 use crate::{Census, CensusEntry};
 
 /// A list is cut after so many items, and a row of the table after so many soups. JSON has them all.

@@ -5,11 +5,11 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, replace};
-use super::schedule::Schedule;
-use crate::census::ranges::{Ranges, hull};
-use crate::census::{Census, CensusOptions};
+use super::ranges::{Ranges, hull};
+use super::{Census, CensusOptions};
 use crate::error::{Error, Result};
+use crate::format::draft::{Draft, replace};
+use crate::format::schedule::Schedule;
 
 /// The file in which a [`Census`] is saved as it goes, and from which it resumes.
 ///
