@@ -199,8 +199,14 @@ pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis 
     analysis.emits.iter_mut().flatten().for_each(|objects| objects.count.0 /= emitter.batch_periods.unsigned_abs());
     if proved {
         let emits = analysis.emits.clone();
-        analysis.engines =
-            vec![Engine { kind, motion: emitter.motion(), emits, stretches_wick: false, wick_period: None }];
+        analysis.engines = vec![Engine {
+            kind,
+            motion: emitter.motion(),
+            emits,
+            is_fed: false,
+            stretches_wick: false,
+            wick_period: None,
+        }];
         analysis.growth_law = GrowthLaw::new(1, emitter.growth_by_phase());
     }
     analysis.evidence = (!proved).then(|| {
@@ -215,8 +221,7 @@ pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis 
 
 pub(super) fn web(Works { engines, growth }: Works) -> Analysis {
     let Engine { kind, motion, emits, .. } = engines[0].clone();
-    let mut analysis = Analysis { kind, proved: true, motion: Some(motion), engines, ..Analysis::default() };
-    analysis.emits = analysis.or_omit(&["emits"], emits.ok_or(Obstacle::NotApplicable));
+    let mut analysis = Analysis { kind, proved: true, motion: Some(motion), emits, engines, ..Analysis::default() };
     if let Some((mean, by_phase)) = analysis.or_omit(&["growth"], growth) {
         (analysis.growth_law, analysis.growth) = (GrowthLaw::new(1, by_phase), Some(mean));
     }

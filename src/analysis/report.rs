@@ -183,11 +183,13 @@ pub struct Engine {
     pub kind: Kind,
     /// The least period of it and its output, and its displacement.
     pub motion: Motion,
-    /// What it leaves in one period, unless it touches a wick.
+    /// The objects that it leaves in one period, if there are any and they could be named.
     pub emits: Option<Vec<Objects>>,
+    /// Whether it takes in what another makes, as where two streams collide.
+    pub is_fed: bool,
     /// Whether it lengthens a wick: a line of cells that does not fall into separate objects.
     pub stretches_wick: bool,
-    /// The least time after which that is the same in the same place, unless it sweeps sideways.
+    /// The least time after which that is the same in the same place, if that is at most 256 generations.
     pub wick_period: Option<Natural>,
 }
 
@@ -369,6 +371,6 @@ pub struct Analysis {
     /// How far a search that found nothing went.
     pub searched: Option<Searched>,
     /// The JSON keys of what was left out, because it would have cost far more than the search or
-    /// has no meaning on a bounded grid, with many states or beside a wick.
+    /// has no meaning on a bounded grid or with many states.
     pub omitted: Vec<&'static str>,
 }

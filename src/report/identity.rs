@@ -12,6 +12,7 @@ impl Summary {
         text.headline(format!("{name} {}.", verdict(analysis))).row("Rule", rule);
         analysis.motion.iter().for_each(|motion| add_motion(&mut text, motion));
         let (integer, ratio) = (|value: &Option<_>| value.as_ref().map(grouped), |ratio: f64| format!("{ratio:.2}"));
+        let only_engine = analysis.engines.first().filter(|_| analysis.engines.len() == 1);
         text.optional("Pre-period", integer(&analysis.pre_period))
             .row("Proved", if analysis.proved { "yes" } else { "no" })
             .optional("Evidence", analysis.evidence.as_ref())
@@ -28,9 +29,9 @@ impl Summary {
             .optional("Final population", integer(&analysis.final_population))
             .optional("Census", analysis.census.as_deref().map(listing))
             .optional("Growth", analysis.growth.as_ref().map(|growth| format!("{growth} cells a generation")))
-            .optional("Each period", analysis.emits.as_deref().map(listing))
-            .optional("Rate", analysis.engines.first().and_then(rate))
-            .optional("Wick", analysis.engines.first().and_then(wick))
+            .optional("Each period", only_engine.and_then(|engine| engine.emits.as_deref()).map(listing))
+            .optional("Rate", only_engine.and_then(rate))
+            .optional("Wick", only_engine.and_then(wick))
             .optional("Engines", (analysis.engines.len() > 1).then(|| lines(analysis.engines.iter().map(engine))))
             .optional("Growth law", analysis.growth_law.as_ref().map(growth_law))
             .optional("Checked", analysis.trend.as_ref().map(checked));
@@ -143,18 +144,20 @@ fn rate(engine: &Engine) -> Option<String> {
 
 fn wick(engine: &Engine) -> Option<String> {
     let own = |period: &Natural| format!("period {}", grouped(period));
-    engine.stretches_wick.then(|| engine.wick_period.as_ref().map_or("it moves sideways".to_owned(), own))
+    engine.stretches_wick.then(|| engine.wick_period.as_ref().map_or("no short period in place".to_owned(), own))
 }
 
 fn engine(engine: &Engine) -> String {
     let Engine { kind, motion, .. } = engine;
     let speed = motion.speed().map(|speed| format!("{speed} ")).unwrap_or_default();
     let noun = if engine.stretches_wick { "wickstretcher".to_owned() } else { kind.to_string() };
-    let made =
-        engine.emits.iter().flatten().map(|objects| format!("{} x {}", grouped(&objects.count), name_of(objects)));
-    let made = Some(Vec::from_iter(made).join(", ")).filter(|made| !made.is_empty());
-    let (period, making) = (grouped(&motion.period), made.map(|made| format!(": {made}")).unwrap_or_default());
-    format!("a {speed}{noun} of period {period}{}{making}", going(Some(motion)))
+    let of_sort = |objects: &Objects| {
+        format!("{} x {}{}", grouped(&objects.count), name_of(objects), going(objects.motion.as_ref()))
+    };
+    let wick = wick(engine).map(|wick| format!("a wick of {wick}"));
+    let made = engine.emits.iter().flatten().map(of_sort).chain(wick).map(|made| format!("\n  {made}"));
+    let (period, fed) = (grouped(&motion.period), if engine.is_fed { ", fed by another" } else { "" });
+    format!("a {speed}{noun} of period {period}{}{fed}{}", going(Some(motion)), String::from_iter(made))
 }
 
 /// A point of the compass, with north up. Empty for what stays in place.

@@ -1,5 +1,7 @@
 //! The report on what a pattern is.
 
+use std::ops::Not;
+
 use serde::Serialize;
 
 use super::SCHEMA;
@@ -53,6 +55,8 @@ pub struct PeriodReport {
     growth: Option<Fraction>,
     #[serde(skip_serializing_if = "Option::is_none")]
     emits: Option<Vec<Emitted>>,
+    #[serde(skip_serializing_if = "Not::not")]
+    stretches_wick: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     wick_period: Option<Natural>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -95,14 +99,18 @@ struct EngineReport {
     displacement: Displacement,
     #[serde(skip_serializing_if = "Option::is_none")]
     emits: Option<Vec<Emitted>>,
+    #[serde(skip_serializing_if = "Not::not")]
+    fed: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    stretches_wick: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     wick_period: Option<Natural>,
 }
 
 impl From<Engine> for EngineReport {
-    fn from(Engine { kind, motion, emits, wick_period, .. }: Engine) -> Self {
+    fn from(Engine { kind, motion, emits, is_fed, stretches_wick, wick_period }: Engine) -> Self {
         let (period, emits) = (motion.period.clone(), emits.map(emitted));
-        Self { kind, period, displacement: displacement(motion), emits, wick_period }
+        Self { kind, period, displacement: displacement(motion), emits, fed: is_fed, stretches_wick, wick_period }
     }
 }
 
@@ -170,6 +178,7 @@ impl PeriodReport {
             omitted: analysis.omitted,
             census: analysis.census.map(|census| Entries(census.into_iter().map(counted).collect())),
             emits: analysis.emits.map(emitted),
+            stretches_wick: analysis.engines.first().is_some_and(|engine| engine.stretches_wick),
             wick_period: analysis.engines.first().and_then(|engine| engine.wick_period.clone()),
             engines: several.map(EngineReport::from).collect(),
             growth_law: analysis.growth_law.map(|law| Law {

@@ -80,6 +80,32 @@ fn wickstretchers_are_proved_with_the_period_of_their_wick() {
 }
 
 #[test]
+fn a_stream_beside_a_wick_is_no_part_of_it() {
+    let crab = scene(&[(CRAB, 0, 0)]).cells(99).unwrap().into_iter().map(|(x, y)| (1_000_000 - x, -y));
+    let crab = Pattern::from_cells(crab, Default::default(), Default::default()).unwrap();
+    let analysis = identify(crab.union(&scene(&[("gun", 0, 0)])).unwrap());
+    assert_eq!(engines(&analysis), [(Kind::Puffer, 4), (Kind::Gun, 30)]);
+    assert_eq!(analysis.engines[0].wick_period, Some(1.into()));
+}
+
+#[test]
+fn the_chief_engine_is_the_same_when_the_pattern_is_turned() {
+    let cells = scene(&[("blinker-puffer", 0, 0), ("switch-engine", -300, -900)]).cells(999).unwrap();
+    for sign in [1, -1] {
+        let turned = cells.iter().map(|&(x, y)| (sign * x, sign * y));
+        let analysis = identify(Pattern::from_cells(turned, Default::default(), Default::default()).unwrap());
+        assert_eq!(engines(&analysis), [(Kind::Puffer, 288), (Kind::Puffer, 8)]);
+    }
+}
+
+#[test]
+fn a_replicator_that_is_empty_at_powers_of_two_is_seen_to_grow() {
+    let analysis = identify("x = 1, y = 1, rule = B1357/S1357\no!".parse().unwrap());
+    assert_eq!(analysis.trend.map(|trend| trend.kind), Some(TrendKind::Sawtooth));
+    assert_eq!(analysis.searched.unwrap().growth_exponent, None);
+}
+
+#[test]
 fn a_wick_with_a_far_obstacle_in_its_path_is_followed() {
     const FAR: i64 = 1_000_000;
     let with_block = |far: i64, lane: i64| scene(&[(CRAB, 0, 0), ("block", lane - far, -far)]);

@@ -40,6 +40,9 @@ pub(super) struct Sample {
 pub(super) struct Round {
     exponent: u64,
     samples: Vec<Sample>,
+    /// The population at a time far from any multiple of a large power of two, if the samples showed no growth.
+    /// That is when a replicator is full.
+    between: Option<BigUint>,
 }
 
 impl Round {
@@ -54,6 +57,10 @@ impl Round {
     /// The power of the time as which the population has grown since an earlier round.
     fn power_since(&self, earlier: &Self) -> f64 {
         (log2(&self.total()) - log2(&earlier.total())) / (self.exponent - earlier.exponent) as f64
+    }
+
+    fn hides_peak(&self, factor: u32) -> bool {
+        self.between > self.populations().max().map(|greatest| greatest * factor)
     }
 
     fn exceeds(&self, earlier: &Self) -> bool {
@@ -146,7 +153,11 @@ impl Survey {
         };
         let next = subject.advance(&state, BigUint::from(1u8) << self.exponent)?;
         if self.exponent + 1 == self.next_round {
-            let round = take_round(subject, state, self.next_round)?;
+            let mut round = take_round(subject, state.clone(), self.next_round)?;
+            if self.rounds.last().is_some_and(|earlier| !round.exceeds(earlier)) {
+                let later = subject.advance(&state, (BigUint::from(1u8) << self.exponent) / 3u8)?;
+                round.between = Some(subject.population(&later));
+            }
             self.outlook = self.judge(subject, &round)?;
             self.rounds.push(round);
             self.plan_next_round();
@@ -168,7 +179,7 @@ impl Survey {
         const SLIGHT: f64 = 0.1;
         let [.., first, second] = &self.rounds[..] else { return Ok(Outlook::default()) };
         let power = round.power_since(second);
-        let is_steady = (power - second.power_since(first)).abs() < SLIGHT;
+        let is_steady = (power - second.power_since(first)).abs() < SLIGHT && !round.hides_peak(2);
         // An engine's own phases can outweigh what a logarithm gains in one round.
         let keeps_rising = self
             .rounds
@@ -187,6 +198,7 @@ impl Survey {
             () if has_degree(1) => Some(TrendKind::Linear),
             () if has_degree(2) => Some(TrendKind::Quadratic),
             () if keeps_rising && power < SLIGHT => Some(TrendKind::Logarithmic),
+            () if round.hides_peak(sawtooth::DEPTH) && round.between > second.between => Some(TrendKind::Sawtooth),
             () if sawtooth::falls_back(subject, &self.states, self.exponent)? => Some(TrendKind::Sawtooth),
             () => None,
         };
@@ -206,5 +218,5 @@ fn take_round(subject: &mut Subject<'_>, mut state: State, exponent: u64) -> Res
         let time = &sampled.generation - &subject.start.generation;
         samples.push(Sample { time, population: subject.population(&sampled) });
     }
-    Ok(Round { exponent, samples })
+    Ok(Round { exponent, samples, between: None })
 }

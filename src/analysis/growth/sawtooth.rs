@@ -13,7 +13,7 @@ use crate::tree::State;
 pub(super) const DOUBLINGS: usize = 16;
 const SAMPLES_PER_DOUBLING: u8 = 4;
 /// Its floor must be this many times lower than both peaks, and is closed in on so many times.
-const DEPTH: u32 = 256;
+pub(super) const DEPTH: u32 = 256;
 const HALVINGS: usize = 16;
 
 #[derive(Clone)]

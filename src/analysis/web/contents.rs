@@ -1,10 +1,11 @@
-//! What one pitch of a strand holds: separate objects, and perhaps a *wick*, whose cells act on each other all along it.
+//! What one pitch of a strand holds: separate objects, and perhaps a [wick](super::wick).
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::Web;
+use super::wick::{Piece, Wick};
 use crate::analysis::cells::{Cell, ListRule, sorted};
 use crate::analysis::clusters::clusters;
 use crate::analysis::describe::{Tally, tally};
@@ -27,7 +28,7 @@ pub(super) struct Contents {
     /// The pitch, along the strand's axis.
     pub length: i64,
     pub objects: Tally,
-    pub has_wick: bool,
+    pub wick: Option<Wick>,
 }
 
 /// Where a cell of a piece is: in the pitch that is counted, near it, or where the cuts may have disturbed it.
@@ -90,14 +91,15 @@ fn are_separate(lists: &ListRule, objects: &[Object]) -> Result<bool> {
     (0..cycle).try_fold(true, |all, time| Ok(all && lists.step(&alone(time), time)? == alone(time + 1)))
 }
 
-/// `period` is one of both the strand's joints. It has no contents if they cannot be made out.
+/// `periods` are those of the strand's joints. It has no contents if they cannot be made out.
 pub(super) fn of(
     subject: &mut Subject<'_>,
     web: &Web,
     strand: [usize; 2],
-    period: &BigUint,
+    periods: [&BigUint; 2],
 ) -> Result<Option<Contents>> {
-    let axis = web.sketch.axis(strand);
+    let (axis, period) = (web.sketch.axis(strand), &periods[0].lcm(periods[1]));
+    let cycle = periods[0].min(periods[1]).to_i64().unwrap_or(i64::MAX);
     let length = i64::from(web.pitch(strand, period).along(axis).magnitude().to_i32().ok_or(Obstacle::TooLarge)?);
     for window in WINDOWS {
         if web.width < (2 * (length + MARGIN + window + SPARE)).into() {
@@ -105,22 +107,27 @@ pub(super) fn of(
         }
         let (cells, zone) = piece(subject, web, strand, (length, window))?;
         let (mut objects, mut has_wick, mut has_strangers) = (Vec::new(), false, false);
-        for cluster in clusters(&subject.lists, cells, window)? {
+        let clusters = clusters(&subject.lists, cells, window)?;
+        for cluster in &clusters {
             let reaches = |wanted: Zone| cluster.iter().any(|&cell| zone(cell) == wanted);
             if reaches(Zone::Disturbed) {
                 let along = || cluster.iter().map(|cell| cell.axes()[axis]);
                 has_wick |= along().any(|place| place < -MARGIN) && along().any(|place| place >= length + MARGIN);
                 has_strangers |= reaches(Zone::Counted);
-            } else if let Some(object) = subject.catalogue.recognise(&subject.lists, &cluster, 2 * window)? {
+            } else if let Some(object) = subject.catalogue.recognise(&subject.lists, cluster, 2 * window)? {
                 objects.push(object);
             } else {
                 has_strangers = true;
             }
         }
-        if has_wick || (!has_strangers && are_separate(&subject.lists, &objects)?) {
-            objects.retain(|object| zone(object.origin) == Zone::Counted);
-            let objects = tally(&subject.lists, &mut subject.catalogue, &objects, true)?;
-            return Ok(Some(Contents { length, objects, has_wick }));
+        let (cells, is_counted) = (sorted(clusters.concat()), &|cell| zone(cell) == Zone::Counted);
+        let (piece, lists) = (Piece { cells, objects: &objects, is_counted }, &subject.lists);
+        let is_made_out = if has_wick { piece.is_apart(lists, cycle)? } else { !has_strangers };
+        if is_made_out && are_separate(lists, &objects)? {
+            let period = if has_wick && web.sketch.stays_in_line(strand) { piece.wick_period(lists)? } else { None };
+            objects.retain(|object| is_counted(object.origin));
+            let objects = tally(lists, &mut subject.catalogue, &objects, true)?;
+            return Ok(Some(Contents { length, objects, wick: has_wick.then_some(Wick { period }) }));
         }
     }
     Ok(None)

@@ -3,14 +3,15 @@
 //! An engine sends out more of some object than it takes in, or lengthens a wick. Where streams merely cross or
 //! end, nothing is made.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
+use super::Web;
 use super::contents::{self, Contents};
-use super::{Web, periods};
 use crate::analysis::describe::{Tally, named};
 use crate::analysis::obstacle::{Obstacle, Result};
 use crate::analysis::report::{Engine, Fraction, GrowthLaw, Kind, Motion};
@@ -30,14 +31,12 @@ struct Arm<'a> {
     /// From that joint to the other.
     strand: [usize; 2],
     contents: &'a Contents,
-    /// Of both joints.
-    period: &'a BigUint,
 }
 
 /// What leaves a joint in one of its periods, less what arrives, by apgcode and motion.
 fn flux(web: &Web, period: &BigUint, arms: &[Arm<'_>]) -> BTreeMap<(String, Option<Motion>), BigInt> {
     let mut flux = BTreeMap::<_, BigInt>::new();
-    for &Arm { strand, contents, .. } in arms {
+    for &Arm { strand, contents } in arms {
         let axis = web.sketch.axis(strand);
         let (own, outward) =
             (web.shift(strand[0], period), web.pitch(strand, &web.sketch.denominator.unsigned_abs().into()));
@@ -52,32 +51,43 @@ fn flux(web: &Web, period: &BigUint, arms: &[Arm<'_>]) -> BTreeMap<(String, Opti
     flux
 }
 
-/// The engine at a joint if there is one, and whether anything feeds it.
-fn engine(subject: &mut Subject<'_>, web: &Web, period: &BigUint, arms: &[Arm<'_>]) -> Result<Option<(Engine, bool)>> {
-    let wicks = || arms.iter().filter(|arm| arm.contents.has_wick);
-    let stretching: i128 = wicks().map(|arm| web.sketch.recession(arm.strand)).sum();
+/// The engine at a joint, if there is one.
+fn engine(subject: &Subject<'_>, web: &Web, period: &BigUint, arms: &[Arm<'_>]) -> Option<Engine> {
+    let wicks = || arms.iter().filter_map(|arm| Some((arm.contents.wick?, web.sketch.recession(arm.strand))));
+    let stretches_wick = wicks().map(|(_, recession)| recession).sum::<i128>() > 0;
     let flux = flux(web, period, arms);
-    let is_fed = flux.values().any(Signed::is_negative);
+    let is_fed = flux.values().any(Signed::is_negative) || wicks().any(|(_, recession)| recession < 0);
     let made: Tally =
         flux.into_iter().filter_map(|(sort, count)| Some((sort, count.to_u64().filter(|&n| n > 0)?))).collect();
-    let Some(arm) = arms.first().filter(|_| stretching > 0 || !made.is_empty()) else { return Ok(None) };
+    let arm = arms.first().filter(|_| stretches_wick || !made.is_empty())?;
     let motion = Motion::new(period.clone(), web.shift(arm.strand[0], period));
     let leaves_debris = made.keys().any(|(_, motion)| motion.as_ref().and_then(Motion::speed).is_none());
     let kind = match motion.speed() {
         None => Kind::Gun,
-        Some(_) if stretching > 0 || leaves_debris => Kind::Puffer,
+        Some(_) if stretches_wick || leaves_debris => Kind::Puffer,
         Some(_) => Kind::Rake,
     };
-    let mut wick_period = None;
-    let is_laid = |arm: &&Arm<'_>| web.sketch.recession(arm.strand) > 0 && web.sketch.stays_in_line(arm.strand);
-    for arm in wicks().filter(is_laid).filter(|_| stretching > 0) {
-        let period = periods::in_place(subject, web, arm.strand, arm.period)?;
-        wick_period = Some(wick_period.map_or(period.clone(), |other| period.lcm(&other)));
-    }
-    // Objects beside a wick were not shown to be apart from it.
-    let emits = wicks().next().is_none().then(|| named(subject, made));
-    let (stretches_wick, wick_period) = (stretching > 0, wick_period.map(Natural));
-    Ok(Some((Engine { kind, motion, emits, stretches_wick, wick_period }, is_fed)))
+    let mut laid = wicks().filter(|&(_, recession)| recession > 0).map(|(wick, _)| wick.period);
+    let common = laid.try_fold(BigUint::from(1u8), |all, period| Some(all.lcm(&period?.unsigned_abs().into())));
+    let emits = (!made.is_empty()).then(|| named(subject, made));
+    Some(Engine {
+        kind,
+        motion,
+        emits,
+        is_fed,
+        stretches_wick,
+        wick_period: common.filter(|_| stretches_wick).map(Natural),
+    })
+}
+
+/// The chief engine is one that nothing feeds, a puffer before a rake before a gun, and then that of the longest period.
+/// Ties are broken by what turning the pattern does not change.
+fn rank(engine: &Engine) -> impl Ord + use<> {
+    let Engine { kind, motion, emits, is_fed, stretches_wick, wick_period } = engine.clone();
+    let mut made = Vec::from_iter(emits.into_iter().flatten().map(|objects| (objects.apgcode, objects.count)));
+    made.sort();
+    let kind = (kind != Kind::Puffer, kind != Kind::Rake);
+    (is_fed, kind, Reverse(motion.period.clone()), motion.speed(), made, stretches_wick, wick_period)
 }
 
 /// A strand's density is the same after the period of either joint, and so after their greatest common divisor.
@@ -101,19 +111,15 @@ fn growth(subject: &mut Subject<'_>, web: &Web, periods: &[BigUint]) -> Result<(
 pub(super) fn works(subject: &mut Subject<'_>, web: &Web, periods: &[BigUint]) -> Result<Option<Works>> {
     let mut strands = Vec::new();
     for &strand @ [from, to] in &web.sketch.strands {
-        let period = periods[from].lcm(&periods[to]);
-        let Some(contents) = contents::of(subject, web, strand, &period)? else { return Err(Obstacle::Unproved) };
-        strands.push((strand, contents, period));
+        let contents = contents::of(subject, web, strand, [&periods[from], &periods[to]])?;
+        strands.push((strand, contents.ok_or(Obstacle::Unproved)?));
     }
     let mut engines = Vec::new();
     for (joint, period) in periods.iter().enumerate() {
-        let touching = strands.iter().filter(|(strand, ..)| strand.contains(&joint));
-        let arms =
-            touching.map(|([from, to], contents, period)| Arm { strand: [joint, from + to - joint], contents, period });
-        engines.extend(engine(subject, web, period, &Vec::from_iter(arms))?);
+        let touching = strands.iter().filter(|(strand, _)| strand.contains(&joint));
+        let arms = touching.map(|([from, to], contents)| Arm { strand: [joint, from + to - joint], contents });
+        engines.extend(engine(subject, web, period, &Vec::from_iter(arms)));
     }
-    // The chief engine is one that nothing feeds, and a puffer before a rake before a gun.
-    engines.sort_by_key(|(engine, is_fed)| (*is_fed, engine.kind != Kind::Puffer, engine.kind != Kind::Rake));
-    let engines = Vec::from_iter(engines.into_iter().map(|(engine, _)| engine));
+    engines.sort_by_cached_key(rank);
     Ok((!engines.is_empty()).then(|| Works { engines, growth: growth(subject, web, periods) }))
 }

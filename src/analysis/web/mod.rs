@@ -10,6 +10,7 @@ mod engines;
 mod periods;
 mod proof;
 mod sketch;
+mod wick;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;

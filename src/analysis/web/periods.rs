@@ -1,14 +1,13 @@
 //! The least periods in a web that has been proved. Each divides one that is known, so it is enough to try each prime.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::{Web, around};
 use crate::analysis::cycle::least_divisor;
-use crate::analysis::obstacle::{Obstacle, Result};
+use crate::analysis::obstacle::Result;
 use crate::analysis::subject::Subject;
-use crate::geometry::{Offset, Rect};
 use crate::tree::State;
 
 /// Compares parts of a web with what they become.
@@ -19,21 +18,17 @@ struct Trials<'a> {
 }
 
 impl Trials<'_> {
-    fn recurs(&mut self, subject: &mut Subject<'_>, part: &Rect, generations: &BigUint, by: &Offset) -> Result<bool> {
+    /// Past `reach` a joint's rows are apart, and each only repeats itself. So twice that shows all of it.
+    fn joint_recurs(&mut self, subject: &mut Subject<'_>, joint: usize, generations: &BigUint) -> Result<bool> {
         if generations.is_odd() && !subject.lists.can_recur_after(1) {
             return Ok(false);
         }
         if !self.later.contains_key(generations) {
             self.later.insert(generations.clone(), subject.advance(&self.web.state, generations.clone())?);
         }
-        let before = self.web.state.tree.cropped(subject.store, part)?.shifted(subject.store, by)?;
-        Ok(self.later[generations].tree.cropped(subject.store, &part.translated(by))? == before)
-    }
-
-    /// Past `reach` a joint's rows are apart, and each only repeats itself. So twice that shows all of it.
-    fn joint_recurs(&mut self, subject: &mut Subject<'_>, joint: usize, generations: &BigUint) -> Result<bool> {
         let (part, by) = (around(&self.web.places[joint], &(&self.web.reach * 2)), self.web.shift(joint, generations));
-        self.recurs(subject, &part, generations, &by)
+        let before = self.web.state.tree.cropped(subject.store, &part)?.shifted(subject.store, &by)?;
+        Ok(self.later[generations].tree.cropped(subject.store, &part.translated(&by))? == before)
     }
 }
 
@@ -50,15 +45,4 @@ pub(super) fn of_joints(subject: &mut Subject<'_>, web: &Web, period: BigUint) -
         })
     };
     joints.map(of_joint).collect()
-}
-
-/// The least time after which a strand that stays in line is the same in the same place, given a period of both its joints.
-pub(super) fn in_place(subject: &mut Subject<'_>, web: &Web, strand: [usize; 2], period: &BigUint) -> Result<BigUint> {
-    // So many periods forward with one joint, and so many back with the other, return to the same place.
-    let [a, b] = strand.map(|joint| BigInt::from(web.sketch.velocity(joint)[web.sketch.axis(strand)]));
-    let period = Some(period * ((&b - &a) / a.gcd(&b)).magnitude()).filter(|period| period <= web.reach.magnitude());
-    let (mut trials, middle) = (Trials { web, later: FxHashMap::default() }, around(&web.middle(strand), &web.width));
-    least_divisor(period.ok_or(Obstacle::NotApplicable)?, &1u8.into(), |time| {
-        trials.recurs(subject, &middle, time, &Offset::default())
-    })
 }

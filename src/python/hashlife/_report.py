@@ -36,6 +36,8 @@ class Engine(NamedTuple):
     period: int
     displacement: Displacement
     emits: list[Emitted] | None = None
+    fed: bool = False
+    stretches_wick: bool = False
     wick_period: int | None = None
 
 
@@ -103,6 +105,7 @@ class Report:
     census: dict[str, int] | None = None
     growth: Fraction | None = None
     emits: list[Emitted] | None = None
+    stretches_wick: bool = False
     wick_period: int | None = None
     engines: list[Engine] | None = None
     growth_law: GrowthLaw | None = None
