@@ -134,8 +134,9 @@ test("running, opening and a new page can all be undone", async (t) => {
 
 test("going back past a drawing says so, and drops what was found of it", async (t) => {
   const v = await view(t, ["glider"]);
-  await v.press("n", "Control+a");
-  await v.press("Delete", "Escape", "i");
+  await v.press("n");
+  await v.expect("generation", "1");
+  await v.press("Control+a", "Delete", "Escape", "i");
   await v.expect("headline", /no live cells/);
   await v.press("b");
   await v.expect("message-text", /Undo brings it back/);

@@ -51,7 +51,7 @@ test("it goes to any generation and any cell", async (t) => {
 test("it fits a universe 2^1000 wide", async (t) => {
   const v = await view(t, ["gun"]);
   await v.enter("Generation", "2^1002");
-  await v.expect("population", /× 10\^300/);
+  await v.expect("population", "7.143… × 10^300");
   await v.press("f");
   await v.expect("scale", "2^991 cells a pixel");
   const [middle, step] = [2n ** 999n, 2n ** 991n];
