@@ -11,15 +11,16 @@
 //! windows are small enough for streams that run side by side at different speeds.
 
 use num_integer::Integer;
+use num_traits::ToPrimitive;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Emitter;
 use super::divide::{Parts, Scene};
 use crate::analysis::cells::{Cell, ListRule, differing, shifted, sorted};
-use crate::analysis::obstacle::Result;
+use crate::analysis::cycle::least_divisor;
+use crate::analysis::obstacle::{Obstacle, Result};
 use crate::analysis::subject::{MAX_TIME, Subject};
 use crate::analysis::track::{Stream, Track, meetings};
-use crate::num::primes;
 
 /// The engine has a track for each square of about this side, so that its empty reaches are no obstacle.
 const SQUARE: i128 = 32;
@@ -173,21 +174,23 @@ fn reduced(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, laps: i64) -
     let (start, ends) = (scene.state(subject)?, |time| parts.debris_at(time).chain(parts.output_at(time, laps / 2)));
     let state = subject.advance_to(&start, parts.time + late)?;
     let cells = subject.cells(&state)?;
-    let (mut period, mut shift) = (parts.period, parts.shift);
-    let divisor = |period: i64, shift: Cell| period.gcd(&shift.x).gcd(&shift.y).unsigned_abs();
-    for prime in primes::factors(&divisor(period, shift).into()).unwrap_or_default() {
-        while divisor(period, shift) % prime == 0 && subject.lists.can_recur_after(period / prime as i64) {
-            let (time, by) = (period / prime as i64, Cell { y: shift.y / prime as i64, x: shift.x / prime as i64 });
-            let excused: FxHashSet<Cell> = ends(late).map(|cell| cell + by).chain(ends(late + time)).collect();
-            let later = subject.advance(&state, time.unsigned_abs())?;
-            if !differing(&Vec::from_iter(shifted(&cells, by)), &subject.cells(&later)?)
-                .all(|cell| excused.contains(&cell))
-            {
-                break;
-            }
-            (period, shift) = (time, by);
+    // Only in a multiple of the beat does the engine move by whole cells.
+    let beats = parts.period.gcd(&parts.shift.x).gcd(&parts.shift.y);
+    let beat = parts.period / beats;
+    let shift_in =
+        |time: i64| Cell { y: parts.shift.y / beats * (time / beat), x: parts.shift.x / beats * (time / beat) };
+    let least = least_divisor(parts.period.unsigned_abs().into(), &beat.unsigned_abs().into(), |shorter| {
+        let time = shorter.to_i64().ok_or(Obstacle::TooLarge)?;
+        if !subject.lists.can_recur_after(time) {
+            return Ok(false);
         }
-    }
+        let by = shift_in(time);
+        let excused: FxHashSet<Cell> = ends(late).map(|cell| cell + by).chain(ends(late + time)).collect();
+        let later = subject.advance(&state, time.unsigned_abs())?;
+        Ok(differing(&Vec::from_iter(shifted(&cells, by)), &subject.cells(&later)?).all(|cell| excused.contains(&cell)))
+    })?;
+    let period = least.to_i64().ok_or(Obstacle::TooLarge)?;
+    let shift = shift_in(period);
     // Each object adds its mean population.
     let common = parts.batch.iter().fold(1, |common: i128, object| common.lcm(&object.orbit.period().into()));
     let cells =

@@ -177,9 +177,11 @@ impl Survey {
     fn judge(&self, subject: &mut Subject<'_>, round: &Round) -> Result<Outlook> {
         /// The most by which the powers of two stretches may differ, and the most that a logarithm's may be.
         const SLIGHT: f64 = 0.1;
+        /// A population so many times greater between the samples shows that they mislead.
+        const MISLEADING: u32 = 2;
         let [.., first, second] = &self.rounds[..] else { return Ok(Outlook::default()) };
         let power = round.power_since(second);
-        let is_steady = (power - second.power_since(first)).abs() < SLIGHT && !round.hides_peak(2);
+        let is_steady = (power - second.power_since(first)).abs() < SLIGHT && !round.hides_peak(MISLEADING);
         // An engine's own phases can outweigh what a logarithm gains in one round.
         let keeps_rising = self
             .rounds
