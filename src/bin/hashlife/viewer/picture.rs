@@ -36,7 +36,8 @@ pub fn picture(viewer: &Viewer, pattern: &Pattern) -> hashlife::Result<Vec<Strin
         true => pattern.states_in(&view)?,
         false => {
             let least = if viewer.zoom == 0 { 0.5 } else { 0.0 };
-            pattern.densities(&view, columns, rows)?.into_iter().map(|density| (density > least).into()).collect()
+            let densities = pattern.densities(&view, columns, rows)?;
+            densities.into_iter().map(|density| Sample::from(density > least)).collect()
         }
     };
     let colours = Vec::from_iter(pattern.rule().colours().into_iter().map(|[r, g, b]| Color::Rgb { r, g, b }));
