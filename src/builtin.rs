@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::format::LoadOptions;
+use crate::format::apgcode::is_apgcode;
 use crate::pattern::Pattern;
 
 macro_rules! files {
@@ -48,13 +49,6 @@ const FILES: &[(&str, &str)] = files![
     "replicator"
 ];
 
-fn is_apgcode(text: &str) -> bool {
-    let prefix = text
-        .split_once('_')
-        .and_then(|(prefix, _)| ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind)));
-    prefix.is_some_and(|number| number.parse::<u64>().is_ok()) && !text.contains(['.', '/', '\n'])
-}
-
 impl Pattern {
     /// The pattern that an apgcode or a built-in name stands for, or `None` if the text is neither. In a name,
     /// case, spaces, hyphens and underscores do not count.
@@ -72,7 +66,7 @@ impl Pattern {
         fn letters(name: &str) -> impl Iterator<Item = char> {
             name.chars().filter(|character| !"-_ ".contains(*character)).map(|letter| letter.to_ascii_lowercase())
         }
-        if is_apgcode(name) {
+        if is_apgcode(name.as_bytes()) {
             return Some(Self::from_apgcode(name, options));
         }
         let (_, text) = Self::builtins().find(|(known, _)| letters(known).eq(letters(name)))?;

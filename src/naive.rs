@@ -86,7 +86,7 @@ impl Oracle {
     /// The pattern as it is now.
     pub fn pattern(&self) -> Result<Pattern> {
         let mut store = Store::new(self.resources)?;
-        let tree = Canvas::of_states(&mut store, &self.origin, self.rule.planes(), self.cells.clone())?;
+        let tree = Canvas::of_states(&mut store, &self.origin, self.cells.clone())?;
         let pattern = Pattern::new(store, State { tree, generation: self.generation.0.clone() }, self.rule.clone())?;
         Ok(Pattern { description: self.description.clone(), ..pattern })
     }

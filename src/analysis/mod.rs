@@ -18,6 +18,7 @@ mod object;
 mod obstacle;
 mod partition;
 mod pose;
+mod prefix;
 mod recurrence;
 mod report;
 mod search;
@@ -43,6 +44,7 @@ use cycle::{Cycle, Return};
 pub(crate) use incubator::{Apgcode, Fate, Incubator, MEMORY as INCUBATOR_MEMORY};
 pub(crate) use names::name as name_in_life;
 use obstacle::Obstacle;
+pub(crate) use prefix::contradiction;
 use recurrence::Sightings;
 pub use report::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
 use search::{Finding, Search};
@@ -54,13 +56,14 @@ const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 const STATISTICS_BUDGET: Duration = Duration::from_secs(5);
 
 impl Universe {
-    /// Finds out what the pattern is, and leaves it at its generation. See [`Analysis`].
+    /// Finds out what the pattern is, and leaves it at its generation. See [`Analysis`], and for a History rule
+    /// [`Pattern::as_studied`].
     ///
     /// The search ends on [`Kind::Unknown`] when `control` stops it, or after ten seconds if that
     /// has no deadline. It ends sooner on growth that no proof allows, and then has a [`Trend`].
     pub fn identify(&mut self, control: &Control) -> Result<Analysis> {
         self.check_reach(&MAX_TIME.unsigned_abs().into())?;
-        Ok(Subject::with(&self.pattern, |subject| identify(subject, Sightings::default(), control)))
+        Ok(Subject::with(&self.pattern.as_studied()?, |subject| identify(subject, Sightings::default(), control)))
     }
 
     /// The same, but first tries whether the pattern recurs after `period`, which costs about as much
@@ -79,7 +82,7 @@ impl Universe {
             return Err(Error::invalid("a period is at least 1"));
         }
         self.check_reach(period.max(&MAX_TIME.unsigned_abs().into()))?;
-        Ok(Subject::with(&self.pattern, |subject| identify_expecting(subject, &period.0, control)))
+        Ok(Subject::with(&self.pattern.as_studied()?, |subject| identify_expecting(subject, &period.0, control)))
     }
 }
 

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use super::ranges::{Ranges, hull};
 use super::{Census, CensusOptions};
 use crate::error::{Error, Result};
-use crate::format::draft::{Draft, replace};
+use crate::format::draft::replace;
+use crate::format::lock::Lock;
 use crate::format::schedule::Schedule;
 
 /// The file in which a [`Census`] is saved as it goes, and from which it resumes.
@@ -31,14 +32,14 @@ use crate::format::schedule::Schedule;
 #[derive(Debug)]
 pub struct CensusFile {
     path: PathBuf,
+    _lock: Lock,
     schedule: Schedule,
 }
 
 impl CensusFile {
-    /// It fails at once if `path` could not be written. A name that ends in `.gz` is gzipped.
+    /// It fails at once if `path` could not be written, or if another run is saving to it. A name that ends in `.gz` is gzipped.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
-        Draft::new(&path)?;
-        Ok(Self { path: path.as_ref().to_owned(), schedule: Schedule::new(None) })
+        Ok(Self { _lock: Lock::on(path.as_ref())?, path: path.as_ref().to_owned(), schedule: Schedule::new(None) })
     }
 
     /// The census from which to go on to some soups: the file's, or a new one if that is missing or empty.

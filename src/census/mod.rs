@@ -95,6 +95,9 @@ impl Census {
         control: &Control,
         mut stage: impl FnMut(&Self) -> Result<()>,
     ) -> Result<()> {
+        if self.options.is_mirrored {
+            return Err(Error::invalid("this census is of the mirror images of Catagolue's soups, and cannot go on"));
+        }
         let (options, wanted) = (self.options.clone(), self.done.missing_from(&soups));
         let search = search::Search::new(&options, wanted, self.findings.last_ranked(), resources, control)?;
         self.ask_for(&soups);
@@ -114,8 +117,8 @@ impl Census {
         self.span = hull(self.span.clone(), soups);
     }
 
-    /// Adds another part of the same search. It fails, and changes nothing, if their options differ or they
-    /// share a soup.
+    /// Adds another part of the same search. If one holds all the soups of the other, it stands for both. It fails, and
+    /// changes nothing, if their options differ or they share only some soups.
     ///
     /// ```
     /// use hashlife::{Census, Control, Resources};
@@ -134,7 +137,15 @@ impl Census {
     /// ```
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         self.options.check_same(&other.options)?;
+        let holds = |whole: &Self, part: &Self| part.ranges().iter().all(|range| whole.missing_from(range).is_empty());
         if let Some(shared) = other.ranges().iter().find_map(|range| self.done.within(range).next()) {
+            if holds(other, self) {
+                (self.done, self.findings) = (other.done.clone(), other.findings.clone());
+            }
+            if holds(self, other) {
+                self.ask_for(&other.span);
+                return Ok(());
+            }
             return Err(Error::invalid(format!(
                 "it overlaps the others: {} would count twice",
                 self.options.seeds_of(&shared)

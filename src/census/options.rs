@@ -25,6 +25,8 @@ pub struct CensusOptions {
     seed: String,
     symmetry: SoupSymmetry,
     max_generations: u64,
+    /// Whether the soups are the mirror images of Catagolue's, as in a file of version 1, and the rule tells them apart.
+    pub(crate) is_mirrored: bool,
 }
 
 impl Default for CensusOptions {
@@ -35,15 +37,16 @@ impl Default for CensusOptions {
             seed: "k_".to_owned(),
             symmetry: SoupSymmetry::default(),
             max_generations: 1 << 20,
+            is_mirrored: false,
         }
     }
 }
 
 impl CensusOptions {
-    /// Sets the rule, which must have two states and no bounded grid.
+    /// Sets the rule, which must have two states and no bounded grid. Of a History rule, the live cells run.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule: rule.unannotated(), ..self }
+        Self { rule: rule.of_live_cells().without_super(), ..self }
     }
 
     /// Sets the text that each soup's seed starts with: at most 256 bytes, and no control character.
@@ -112,9 +115,14 @@ impl CensusOptions {
             () if !(1..=MOST_GENERATIONS).contains(&self.max_generations) => {
                 "the budget of a soup is from 1 to 2^40 generations".to_owned()
             }
+            () if self.is_mirrored => return Ok(()),
             () => return self.symmetry.check_kept_by(rule),
         };
         Err(Error::invalid(fault))
+    }
+
+    fn layout(&self) -> String {
+        (if self.is_mirrored { "the mirror image of Catagolue's" } else { "Catagolue's" }).to_owned()
     }
 
     /// Fails unless a census with the `other` options can be added to one with these.
@@ -128,6 +136,7 @@ impl CensusOptions {
             () if self.max_generations != other.max_generations => {
                 ("budget of generations", grouped(other.max_generations), grouped(self.max_generations))
             }
+            () if self.is_mirrored != other.is_mirrored => ("layout of soups", other.layout(), self.layout()),
             () => return Ok(()),
         };
         Err(Error::invalid(match theirs == ours {

@@ -3,7 +3,13 @@
 //! The cells are cut into strips of five rows, joined by `z`. Each column of a strip is one digit in
 //! base 32, with the top cell lowest. `w`, `x` and `y0` to `yz` stand for 2, 3 and 4 to 39 zeros.
 
+use super::header::Header;
+use super::lines::{Lines, decode as as_text};
+use super::rle::read_tail;
 use crate::error::{Error, Result, quote};
+use crate::geometry::Offset;
+use crate::store::Store;
+use crate::tree::{Canvas, Tree};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -33,13 +39,61 @@ pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64)> + Clone) -> String 
     code
 }
 
+/// What a code's prefix says of its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Prefix {
+    StillLife { population: u64 },
+    Oscillator { period: u64 },
+    Spaceship { period: u64 },
+}
+
+impl Prefix {
+    pub fn of(code: &str) -> Option<Self> {
+        let (kind, number) = code.split_once('_')?.0.split_at_checked(2)?;
+        match (kind, number.parse().ok()?) {
+            ("xs", population) => Some(Self::StillLife { population }),
+            ("xp", period) => Some(Self::Oscillator { period }),
+            ("xq", period) => Some(Self::Spaceship { period }),
+            _ => None,
+        }
+    }
+}
+
+/// Whether some text is meant as an apgcode, and is not a file's name or a sentence that starts with one.
+pub(crate) fn is_apgcode(text: &[u8]) -> bool {
+    let is_word = |text: &str| !text.contains(|character: char| character.is_whitespace() || "./,".contains(character));
+    text.starts_with(b"x") && str::from_utf8(text).is_ok_and(|text| Prefix::of(text).is_some() && is_word(text))
+}
+
+/// Reads a file whose pattern is a code on a line of its own. The code becomes its name.
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+    let code = loop {
+        match lines.next_trimmed()?.ok_or_else(|| Error::invalid("the file is empty"))? {
+            ([], _) => {}
+            (comment @ [b'#', ..], number) => header.read_rle_line(comment, number)?,
+            (code, _) => break as_text(code),
+        }
+    };
+    let tree = paint(&code, header, store)?;
+    read_tail(lines, header).map(|()| tree)
+}
+
+/// The cells of a code, with their top-left corner at the origin, or centred on a grid.
+pub(super) fn paint(code: &str, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+    let cells = decode(code)?;
+    let (width, height) = cells.iter().fold((0, 0), |(width, height), &(x, y)| (width.max(x + 1), height.max(y + 1)));
+    let centred = header.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
+    header.name(code.as_bytes())?;
+    header.apgcode = Some(code.to_owned());
+    Canvas::of_cells(store, &header.position.clone().or(centred).unwrap_or_default(), cells)
+}
+
 /// The cells of a whole code.
-pub(super) fn decode(code: &str) -> Result<Vec<(i64, i64)>> {
+fn decode(code: &str) -> Result<Vec<(i64, i64)>> {
     let refuse = |cause: &str| Error::invalid(format!("{} is not an apgcode: {cause}", quote(code)));
-    let (prefix, body) = code.split_once('_').ok_or_else(|| refuse("it has no underscore"))?;
-    let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind)?.parse::<u64>().ok());
-    let number =
-        number.filter(|_| !body.is_empty()).ok_or_else(|| refuse("it should be like xs4_33, xp2_7 or xq4_153"))?;
+    let (_, body) = code.split_once('_').ok_or_else(|| refuse("it has no underscore"))?;
+    let prefix = Prefix::of(code).filter(|_| !body.is_empty());
+    let prefix = prefix.ok_or_else(|| refuse("it should be like xs4_33, xp2_7 or xq4_153"))?;
     let mut digits = body.bytes().map(|byte| DIGITS.iter().position(|&digit| digit == byte).map(|value| value as i64));
     let (mut cells, mut x, mut top) = (Vec::new(), 0, 0);
     while let Some(digit) = digits.next() {
@@ -57,10 +111,12 @@ pub(super) fn decode(code: &str) -> Result<Vec<(i64, i64)>> {
             }
         }
     }
-    if prefix.starts_with("xs") && number != cells.len() as u64 {
-        return Err(refuse(&format!("it says {number} cells, and holds {}", cells.len())));
+    match prefix {
+        Prefix::StillLife { population } if population != cells.len() as u64 => {
+            Err(refuse(&format!("it says {population} cells, and holds {}", cells.len())))
+        }
+        _ => Ok(cells),
     }
-    Ok(cells)
 }
 
 #[cfg(test)]

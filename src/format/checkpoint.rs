@@ -1,10 +1,10 @@
 //! Checkpoints: ordinary macrocell files, whose last line is a comment that says which run they belong to.
 //!
-//! That line is `#C hashlife checkpoint 1 source=HASH target=HASH`. The hashes are SHA-256: of the
-//! first pattern's rule and generation, each with a newline, followed by its macrocell node lines; and
-//! of the target generation in decimal, followed by ` until X,Y,W,H` for a run that watches a region.
-//! Under a rule from a file it is version 2, and ends in ` rule=HASH`: a hash of what the rule does.
-//! Coming last, the line also shows that the file is whole.
+//! That line is `#C hashlife checkpoint 3 source=HASH target=HASH state=HASH`. The hashes are SHA-256. `source` is of
+//! the first pattern's rule and generation, each with a newline, followed by its macrocell node lines, and `state` is
+//! the same of the pattern in the file. `target` is of the target generation in decimal, followed by ` until X,Y,W,H` for
+//! a run that watches a region. Under a rule from a file, `rule=HASH` stands before `state`: a hash of what the rule does.
+//! Versions 1 and 2 have no `state`.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -14,7 +14,8 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::draft::{Draft, replace};
+use super::draft::replace;
+use super::lock::Lock;
 use super::schedule::Schedule;
 use super::{Format, LoadOptions};
 use crate::control::Control;
@@ -22,8 +23,10 @@ use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::num::Natural;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 
-const MARKS: [&str; 2] = ["hashlife checkpoint 1", "hashlife checkpoint 2"];
+const MARK: &str = "hashlife checkpoint ";
+const VERSION: u32 = 3;
 
 /// The file in which a long run is saved as it goes, and from which it resumes.
 ///
@@ -47,6 +50,7 @@ const MARKS: [&str; 2] = ["hashlife checkpoint 1", "hashlife checkpoint 2"];
 #[derive(Debug)]
 pub struct Checkpoint {
     path: PathBuf,
+    _lock: Lock,
     source_hash: String,
     rule_hash: Option<String>,
     target: Natural,
@@ -55,13 +59,22 @@ pub struct Checkpoint {
     saved: Option<Natural>,
 }
 
-/// Hashes the lines of a macrocell file that are nodes.
-struct NodeHasher {
+/// Hashes a pattern's rule, generation and nodes, while its macrocell file goes on to `out`.
+struct NodeHasher<W> {
+    out: W,
     hash: Sha256,
     in_comment: bool,
 }
 
-impl Write for NodeHasher {
+/// Writes a pattern as macrocell, and returns its hash.
+fn write_hashed(pattern: &Pattern, out: impl Write, control: &Control) -> Result<String> {
+    let hash = Sha256::new_with_prefix(format!("{}\n{}\n", pattern.rule(), pattern.generation()));
+    let mut nodes = NodeHasher { out, hash, in_comment: false };
+    pattern.write_with(&mut nodes, Format::Macrocell, control)?;
+    Ok(hex(nodes.hash.finalize()))
+}
+
+impl<W: Write> Write for NodeHasher<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             self.in_comment |= matches!(piece.first(), Some(b'#' | b'['));
@@ -70,16 +83,29 @@ impl Write for NodeHasher {
             }
             self.in_comment &= !piece.ends_with(b"\n");
         }
-        Ok(bytes.len())
+        self.out.write_all(bytes).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.out.flush()
     }
 }
 
-fn is_label(comment: &str) -> bool {
-    MARKS.iter().any(|mark| comment.starts_with(mark))
+/// The last line of a checkpoint.
+struct Label<'a> {
+    version: u32,
+    fields: &'a str,
+}
+
+impl<'a> Label<'a> {
+    fn of(comment: &'a str) -> Option<Self> {
+        let (version, fields) = comment.strip_prefix(MARK)?.split_once(' ')?;
+        Some(Self { version: version.parse().ok()?, fields })
+    }
+
+    fn hash(&self, key: &str) -> Option<&'a str> {
+        self.fields.split(' ').find_map(|field| field.strip_prefix(key)?.strip_prefix('='))
+    }
 }
 
 fn hex(hash: impl Into<[u8; 32]>) -> String {
@@ -87,15 +113,20 @@ fn hex(hash: impl Into<[u8; 32]>) -> String {
 }
 
 impl Checkpoint {
-    /// For the run from `source` to the generation `target`. It fails at once if `path` could not be written.
+    /// For the run from `source` to the generation `target`. It fails at once if `path` could not be written, or
+    /// if another run is saving to it.
     pub fn new(path: impl AsRef<Path>, source: &Pattern, target: &Natural, control: &Control) -> Result<Self> {
-        Draft::new(&path)?;
-        let hash = Sha256::new_with_prefix(format!("{}\n{}\n", source.rule(), source.generation()));
-        let mut nodes = NodeHasher { hash, in_comment: false };
-        source.write_with(&mut nodes, Format::Macrocell, control)?;
-        let (path, source_hash, target) = (path.as_ref().to_owned(), hex(nodes.hash.finalize()), target.clone());
-        let (rule_hash, schedule) = (source.rule().digest().map(hex), Schedule::new(None));
-        Ok(Self { path, source_hash, rule_hash, target, region: None, schedule, saved: None })
+        let path = path.as_ref().to_owned();
+        Ok(Self {
+            _lock: Lock::on(&path)?,
+            path,
+            source_hash: write_hashed(source, io::sink(), control)?,
+            rule_hash: source.rule().digest().map(hex),
+            target: target.clone(),
+            region: None,
+            schedule: Schedule::new(None),
+            saved: None,
+        })
     }
 
     /// Sets the least time between saves. By default they take under 5% of the run.
@@ -111,45 +142,54 @@ impl Checkpoint {
         Self { region: Some(region), ..self }
     }
 
-    fn label(&self) -> String {
+    fn target_hash(&self) -> String {
         let until =
             |region: &Rect| format!(" until {},{},{},{}", region.x(), region.y(), region.width(), region.height());
         let target = format!("{}{}", self.target, self.region.as_ref().map(until).unwrap_or_default());
-        let target = hex(Sha256::digest(target));
-        match &self.rule_hash {
-            None => format!("{} source={} target={target}", MARKS[0], self.source_hash),
-            Some(rule) => format!("{} source={} target={target} rule={rule}", MARKS[1], self.source_hash),
-        }
+        hex(Sha256::digest(target))
+    }
+
+    /// The end of a sentence that says why a file's pattern is not a state of this run, if it is not.
+    fn mismatch(&self, saved: &Pattern, rule: &Rule, control: &Control) -> Result<Option<&'static str>> {
+        let Some(label) = saved.comments().last().and_then(|comment| Label::of(comment)) else {
+            return Ok(Some("is not a whole checkpoint"));
+        };
+        let has_checksum = label.version >= 3 || label.hash("state").is_some();
+        Ok(Some(if label.version > VERSION {
+            "is a checkpoint from a later release"
+        } else if saved.rule().to_string() != rule.to_string() {
+            "is a checkpoint under another rule"
+        } else if label.hash("rule") != self.rule_hash.as_deref() {
+            "is a checkpoint under another version of the rule file, which has changed since"
+        } else if label.hash("source") != Some(&self.source_hash) {
+            "is a checkpoint of another pattern"
+        } else if label.hash("target") != Some(&self.target_hash()) || saved.generation() > self.target {
+            "is a checkpoint on the way to another generation, or watching another region"
+        } else if saved.rule() != rule
+            || (has_checksum && label.hash("state") != Some(&write_hashed(saved, io::sink(), control)?))
+        {
+            "checkpoint is damaged: it has changed since it was saved"
+        } else {
+            return Ok(None);
+        }))
     }
 
     /// The state from which to go on: the file's if there is one, and otherwise `source`. A file from
-    /// another run is an error.
+    /// another run is an error, and so is one that has changed.
     pub fn resume(&mut self, source: Pattern, control: &Control) -> Result<Pattern> {
         let file = match File::open(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(source),
             file => file?,
         };
         let options = LoadOptions::default().with_resources(source.space.resources()).with_control(control.clone());
-        let (rule, description) = (source.rule().clone(), source.description.clone());
+        let (rule, description, file_read) = (source.rule().clone(), source.description.clone(), source.source.clone());
         drop(source);
         let saved = Pattern::read(file, &LoadOptions { known_rules: vec![rule.clone()], ..options })?;
-        let label = saved.comments().last().map_or("", String::as_str);
-        let mismatch = match () {
-            () if !is_label(label) => "is not a whole checkpoint",
-            () if *saved.rule() != rule => "is a checkpoint under another rule",
-            () if label.split_once(" rule=").map(|(_, hash)| hash) != self.rule_hash.as_deref() => {
-                "is a checkpoint under another version of the rule file, which has changed since"
-            }
-            () if !label.contains(&self.source_hash) => "is a checkpoint of another pattern",
-            () if label != self.label() || saved.generation() > self.target => {
-                "is a checkpoint on the way to another generation, or watching another region"
-            }
-            () => {
-                self.saved = Some(saved.generation());
-                return Ok(Pattern { description, ..saved });
-            }
-        };
-        Err(Error::invalid(format!("this {mismatch}; remove it, or name another file")))
+        if let Some(mismatch) = self.mismatch(&saved, &rule, control)? {
+            return Err(Error::invalid(format!("this {mismatch}; remove it, or name another file")));
+        }
+        self.saved = Some(saved.generation());
+        Ok(Pattern { description, source: file_read, ..saved })
     }
 
     /// The generation that was last saved, or resumed from.
@@ -167,10 +207,11 @@ impl Checkpoint {
         if self.saved == Some(pattern.generation()) {
             return Ok(());
         }
-        let label = self.label();
+        let rule = self.rule_hash.as_ref().map(|hash| format!(" rule={hash}")).unwrap_or_default();
+        let label = format!("{MARK}{VERSION} source={} target={}{rule}", self.source_hash, self.target_hash());
         let fill = |out: &mut dyn Write| {
-            pattern.write(&mut *out, Format::Macrocell)?;
-            Ok(writeln!(out, "#C {label}")?)
+            let state = write_hashed(pattern, &mut *out, &Control::new())?;
+            Ok(writeln!(out, "#C {label} state={state}")?)
         };
         let outcome = self.schedule.time(|| replace(&self.path, fill));
         outcome.map(|()| self.saved = Some(pattern.generation()))
@@ -178,6 +219,9 @@ impl Checkpoint {
 
     /// Removes the comment that marks a checkpoint, so that one opened as a pattern does not pass it on.
     pub fn remove_label(pattern: &mut Pattern) {
-        Arc::make_mut(&mut pattern.description).comments.retain(|comment| !is_label(comment));
+        if pattern.comments().iter().any(|comment| Label::of(comment).is_some()) {
+            Arc::make_mut(&mut pattern.description).comments.retain(|comment| Label::of(comment).is_none());
+            pattern.source.iter_mut().for_each(|source| Arc::make_mut(source).unread.push("checkpoint label"));
+        }
     }
 }

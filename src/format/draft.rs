@@ -31,16 +31,29 @@ use crate::pattern::Pattern;
 pub struct Draft {
     file: NamedTempFile,
     target: PathBuf,
+    /// The file whose permissions it takes, if that exists.
+    model: PathBuf,
 }
 
 impl Draft {
     /// Fails at once if `path` could not be written, or is not an ordinary file.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
-        let target = replaceable(path.as_ref())?;
+        Self::as_private_as(&path, &path)
+    }
+
+    /// The same, with the permissions of another file, if that exists.
+    pub fn as_private_as(path: impl AsRef<Path>, model: impl AsRef<Path>) -> Result<Self> {
+        let (target, model) = (replaceable(path.as_ref())?, model.as_ref().to_owned());
         // Opened as any new file is, so that it gets the usual permissions and errors name no draft.
-        let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let file = tempfile::Builder::new().prefix(".hashlife-").suffix(".tmp").make_in(folder_of(&target), create)?;
-        Ok(Self { file, target })
+        let mut options = OpenOptions::new();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        if model.is_file() {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        let mut names = tempfile::Builder::new();
+        let file = names.prefix(".hashlife-").suffix(".tmp").make_in(folder_of(&target), |path| options.open(path))?;
+        Ok(Self { file, target, model })
     }
 
     /// The file that it will replace, with any link followed.
@@ -50,28 +63,59 @@ impl Draft {
 
     /// Puts it safely on the disk under its target's name, with that file's permissions.
     pub fn keep(self) -> Result<()> {
-        if let Ok(old) = fs::metadata(&self.target) {
-            self.file.as_file().set_permissions(old.permissions())?;
-        }
-        self.file.as_file().sync_all()?;
+        self.finish()?;
         self.file.persist(&self.target).map_err(|failure| failure.error)?;
-        // Until its folder is on the disk, a power cut could undo a rename. Some folders cannot be opened or synced.
-        match File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all()) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    ErrorKind::InvalidInput | ErrorKind::PermissionDenied | ErrorKind::Unsupported
-                ) =>
-            {
-                Ok(())
-            }
-            synced => Ok(synced?),
-        }
+        sync_folder_of(&self.target)
     }
 
-    /// Keeps it under another name on the same file system, and leaves its target alone.
-    pub fn keep_as(self, path: impl AsRef<Path>) -> Result<()> {
-        Self { target: replaceable(path.as_ref())?, ..self }.keep()
+    /// Keeps it under the first of some names that no file has, and returns that. They are on the target's file system.
+    pub fn keep_as_new(self, names: impl IntoIterator<Item = PathBuf>) -> Result<PathBuf> {
+        self.finish()?;
+        let mut file = self.file;
+        for name in names {
+            match file.persist_noclobber(&name) {
+                Ok(_) => return sync_folder_of(&std::path::absolute(&name)?).map(|()| name),
+                Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => file = taken.file,
+                Err(failure) => return Err(failure.error.into()),
+            }
+        }
+        Err(io::Error::from(ErrorKind::AlreadyExists).into())
+    }
+
+    fn finish(&self) -> io::Result<()> {
+        if let Some(model) = fs::metadata(&self.model).ok().filter(fs::Metadata::is_file) {
+            self.file.as_file().set_permissions(permissions_like(&model, self.file.as_file()))?;
+        }
+        self.file.as_file().sync_all()
+    }
+}
+
+/// Gives a file another's group, and returns that one's permissions. In any other group, they grant the group nothing.
+#[cfg(unix)]
+fn permissions_like(model: &fs::Metadata, file: &File) -> fs::Permissions {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+    let is_in_group = || file.metadata().is_ok_and(|ours| ours.gid() == model.gid());
+    let has_its_group =
+        fchown(file, Some(model.uid()), Some(model.gid())).or_else(|_| fchown(file, None, Some(model.gid())));
+    fs::Permissions::from_mode(if has_its_group.is_ok() || is_in_group() {
+        model.mode()
+    } else {
+        model.mode() & !0o070
+    })
+}
+
+#[cfg(not(unix))]
+fn permissions_like(model: &fs::Metadata, _: &File) -> fs::Permissions {
+    model.permissions()
+}
+
+/// Until its folder is on the disk, a power cut could undo a rename. Some folders cannot be opened or synced.
+fn sync_folder_of(file: &Path) -> Result<()> {
+    let is_unsupported =
+        |kind| matches!(kind, ErrorKind::InvalidInput | ErrorKind::PermissionDenied | ErrorKind::Unsupported);
+    match File::open(folder_of(file)).and_then(|folder| folder.sync_all()) {
+        Err(error) if is_unsupported(error.kind()) => Ok(()),
+        synced => Ok(synced?),
     }
 }
 
@@ -142,7 +186,7 @@ impl Format {
 
 impl Pattern {
     /// Writes a file as a [`Draft`], in the format that its name [stands for](Format::of_path). Returns
-    /// what that format [loses](Self::check_format).
+    /// what that format [loses](Self::check_format). It never [replaces its source](Self::check_replacing) with less.
     ///
     /// ```
     /// # use hashlife::Pattern;
@@ -155,6 +199,7 @@ impl Pattern {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
         let unknown = || Error::invalid("the extension names no format; end the name in .rle, .mc, .cells or .lif");
         let format = Format::of_path(&path).ok_or_else(unknown)?;
+        self.check_replacing(&path, Some(format))?;
         let warnings = self.check_format(format)?;
         replace(path.as_ref(), |out| self.write_with(out, format, &self.control())).map(|()| warnings)
     }

@@ -1,66 +1,89 @@
 //! What a file says besides its cells, and the `#` lines in which most formats say it.
 
-use std::io::{self, Write};
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::LoadOptions;
+use super::description::TextBudget;
 use super::lines::{after, decode, tagged};
+use super::rule_file::Preference;
+use super::rule_file::embedded::STANDARD_RULE;
 use super::script::ViewerScript;
-use super::states::States;
-use super::tags::{is_rule, numbers_after, rule_after, rule_mentioned};
+use super::stated_rule::StatedRule;
+use super::states::StatesMet;
+use super::tags::{is_rule, numbers_after, rule_after, rule_labelled, rule_mentioned};
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
 use crate::num::{Integer, MAX_LOG2, Natural};
 use crate::pattern::Description;
-use crate::rule::Rule;
+use crate::rule::family::{MAX_STATES, history};
+use crate::rule::grid::Grid;
+use crate::rule::{Rule, SUPER_STATES};
 use crate::store::Store;
 use crate::tree::Tree;
 
-/// The most bytes of comments that are kept.
-const MAX_COMMENTS: usize = 4 << 20;
-/// Longer comments are written over several lines, since Golly fails on very long ones.
-const COMMENT_WIDTH: usize = 2000;
-
-/// What the notes say that tell of dropped states.
-const LIVE_ONLY: &str = "only the live cells";
-
-#[derive(Default)]
-pub(super) struct Header {
-    options: LoadOptions,
-    /// The caller's rule, which overrides the file's.
-    pub forced_rule: Option<Rule>,
-    pub rule: Option<Rule>,
-    pub states: States,
-    /// Whether a cell has been stored in a state above 1, after which the states must keep their meaning.
-    has_high_state: bool,
+pub(super) struct Header<'a> {
+    options: &'a LoadOptions,
+    pub rule: StatedRule,
+    pub states: StatesMet,
+    /// Whether every state but 0 is a colour of a live cell, as in MCell's Life.
+    pub has_colours: bool,
+    /// Whether the states have lifelib's numbers, and not Golly's.
+    pub has_lifelibs_states: bool,
     pub position: Option<Offset>,
+    /// Whether the format gives each cell its place.
+    pub has_coordinates: bool,
     pub generation: BigUint,
     pub description: Description,
+    /// The code that gave the cells, whose prefix can be checked.
+    pub apgcode: Option<String>,
     pub notes: Vec<String>,
-    comment_bytes: usize,
+    /// What the file holds and the pattern will not.
+    pub unread: Vec<&'static str>,
+    comments: TextBudget,
     script: ViewerScript,
 }
 
-impl Header {
-    pub fn new(options: &LoadOptions) -> Result<Self> {
-        let mut header = Self { options: options.clone(), ..Self::default() };
-        if let Some(rule) = options.rule.clone().map(|rule| header.as_asked(rule)).transpose()? {
-            if rule.annotation().is_some() {
-                header.note(format!("the rule's extra states are not kept; {LIVE_ONLY} run, under {rule}"));
-            }
-            (header.states, header.forced_rule) = (States::of(&rule, &rule), Some(rule));
+impl<'a> Header<'a> {
+    pub fn new(options: &'a LoadOptions) -> Self {
+        Self {
+            options,
+            rule: StatedRule::default(),
+            states: StatesMet::default(),
+            has_colours: false,
+            has_lifelibs_states: false,
+            position: None,
+            has_coordinates: false,
+            generation: BigUint::ZERO,
+            description: Description::default(),
+            apgcode: None,
+            notes: Vec::new(),
+            unread: Vec::new(),
+            comments: TextBudget::new(options.resources.memory()),
+            script: ViewerScript::default(),
         }
-        Ok(header)
     }
 
-    fn as_asked(&self, rule: Rule) -> Result<Rule> {
-        if self.options.keeps_states { rule.with_all_states() } else { Ok(rule) }
+    /// Whether the caller's rule overrides the file's.
+    pub fn is_rule_forced(&self) -> bool {
+        self.options.rule.is_some()
     }
 
+    /// The rule under which the cells will run, as far as that is known.
     pub fn effective_rule(&self) -> Rule {
-        self.forced_rule.as_ref().or(self.rule.as_ref()).cloned().unwrap_or_default()
+        self.options.rule.as_ref().or(self.rule.get()).cloned().unwrap_or_default()
+    }
+
+    /// The rule that the file names, even if the caller's overrides it, as long as that needs no rule file.
+    pub fn rule_as_written(&self) -> Rule {
+        let named = || self.rule.text()?.parse().ok();
+        self.rule.get().cloned().or_else(named).unwrap_or_else(|| self.effective_rule())
+    }
+
+    /// The grid, which is known even while the rule's definition is still to come.
+    pub fn grid(&self) -> Option<Grid> {
+        let stated = || Rule::default().on_grid_in(self.rule.text()?).ok()?.grid();
+        self.options.rule.as_ref().or(self.rule.get()).map_or_else(stated, Rule::grid)
     }
 
     /// Tells the user something, once.
@@ -71,111 +94,124 @@ impl Header {
         }
     }
 
-    /// The rule that the file names, unless that bears on nothing.
-    fn find_rule(&self, text: &str) -> Result<Option<Rule>> {
-        Ok(match &self.forced_rule {
-            Some(forced) => {
-                text.parse().ok().filter(|named: &Rule| !named.has_many_states() && !forced.has_many_states())
-            }
-            None => Some(self.as_asked(self.options.rule_named(text)?)?),
-        })
+    /// Tells the user of something in the file that the pattern will not hold.
+    pub fn leave_out(&mut self, what: &'static str, note: impl Into<String>) {
+        if !self.unread.contains(&what) {
+            self.unread.push(what);
+        }
+        self.note(note);
     }
 
-    pub fn set_rule(&mut self, text: &[u8]) -> Result<()> {
-        let Some(rule) = self.find_rule(&decode(text))? else { return Ok(()) };
-        if self.has_high_state {
-            return Err(Error::invalid("the rule must stand before the cells, since it says what their states mean"));
+    pub fn set_rule(&mut self, text: &[u8], line: u64) {
+        if let Some(earlier) = self.rule.set(&decode(text), line, self.options) {
+            let later = self.effective_rule();
+            self.note(format!("the file gives the rule as {earlier} and then as {later}; the later one counts"));
         }
-        if rule.annotation().is_some() {
-            self.note(format!("the rule {} marks cells with extra states; {LIVE_ONLY} were read", quote(text)));
+    }
+
+    /// How many states the file may have. Under a two-state rule, those of History and Super are only marks.
+    pub fn states_allowed(&self) -> usize {
+        let rule = self.effective_rule();
+        match self.rule.text().and_then(Rule::states_of_suffix) {
+            _ if rule.has_many_states() => rule.states(),
+            _ if rule.is_super() => SUPER_STATES,
+            Some(marks) if self.is_rule_forced() => marks,
+            _ if self.has_colours => MAX_STATES,
+            _ => 2,
         }
-        if let Some(earlier) = self.rule.take().filter(|earlier| *earlier != rule) {
-            self.note(format!("the file gives the rule as {earlier} and then as {rule}; the later one counts"));
+    }
+
+    /// Once the whole file is read: its rule, and the cells that run under that.
+    pub fn finish(&mut self, store: &mut Store, tree: Tree) -> Result<(Rule, Tree)> {
+        self.settle_rule()?;
+        self.states.check_below(self.states_allowed())?;
+        let rule = self.effective_rule();
+        if rule.is_super() {
+            if let Some(line) = self.states.first_line(history::BOUNDARY) {
+                let cause = "state 6 kills the cells beside it, and the states of Super rules are not supported";
+                return Err(Error::invalid(format!("{cause}; the rule {rule} would drop it")).at_line(line));
+            }
+            self.leave_out(
+                "Super states",
+                format!("the states of Super rules are not supported; only the live cells run, under {rule}"),
+            );
         }
-        self.states = States::of(&rule, self.forced_rule.as_ref().unwrap_or(&rule));
-        self.rule = Some(rule);
+        let tree = if rule.has_many_states() || !self.states.has_any_above_one() {
+            tree
+        } else if self.states_allowed() == MAX_STATES {
+            tree.all_in(store, 1)?
+        } else {
+            tree.odd_cells(store)?
+        };
+        Ok((rule, tree))
+    }
+
+    /// Refuses a name that stands for no rule. Where the file states none, a comment may.
+    fn settle_rule(&mut self) -> Result<()> {
+        self.rule.take_fault().map_or(Ok(()), Err)?;
+        if self.is_rule_forced() || self.rule.is_given() {
+            return Ok(());
+        }
+        let comments = &self.description.comments;
+        if let Some(rule) = comments.iter().find_map(|comment| rule_labelled(comment)) {
+            self.rule.replace(rule);
+        } else if let Some(rule) = comments.iter().find_map(|text| rule_mentioned(text)).filter(|rule| !rule.is_life())
+        {
+            self.note(format!("a comment mentions {rule}, but the file states no rule, so it runs as B3/S23"));
+        }
         Ok(())
     }
 
-    /// The state to store for one in the file.
-    #[inline]
-    pub fn stored(&mut self, state: u32) -> Result<u8> {
-        self.states.stored(state).inspect(|&state| self.has_high_state |= state > 1)
-    }
-
-    /// Decides, once all the cells are read, whether a History file keeps its states. Returns the cells that run.
-    pub fn settle_states(&mut self, store: &mut Store, tree: Tree) -> Result<Tree> {
-        let States::Undecided { met_boundary } = self.states else { return Ok(tree) };
-        if !met_boundary {
-            return Ok(tree.odd_cells(store)?);
-        }
-        self.notes.retain(|note| !note.contains(LIVE_ONLY));
-        self.note("state 6 kills the cells beside it, so all seven History states were kept");
-        self.forced_rule = Some(self.effective_rule().with_all_states()?);
-        Ok(tree)
-    }
-
-    /// Where the file states no rule, tells of a comment that may have been meant to.
-    pub fn note_unused_rule(&mut self) {
-        if self.forced_rule.is_some() || self.rule.is_some() {
-            return;
-        }
-        let mentioned = self.description.comments.iter().find_map(|comment| rule_mentioned(comment));
-        if let Some(rule) = mentioned.filter(|rule| !rule.is_life()) {
-            self.note(format!("a comment mentions {rule}, but the file states no rule, so it runs as B3/S23"));
-        }
-    }
-
-    /// Reads text that is no part of the pattern, for a script that would change it.
-    pub fn watch_for_edits(&mut self, text: &[u8]) {
+    pub fn comment(&mut self, text: &[u8]) -> Result<()> {
         if let Some(command) = self.script.edit_in(text) {
             self.note(format!("a viewer script changes the cells with {command}; it was not run"));
         }
-    }
-
-    pub fn comment(&mut self, text: &[u8]) {
-        self.watch_for_edits(text);
-        self.comment_bytes += text.len() + size_of::<String>();
-        if self.comment_bytes <= MAX_COMMENTS {
-            self.description.comments.push(decode(text.strip_prefix(b" ").unwrap_or(text).trim_ascii_end()));
-        } else {
-            self.note("comments past the first 4 MiB were dropped");
-        }
+        self.comments.add(text)?;
+        self.description.comments.push(decode(text.strip_prefix(b" ").unwrap_or(text).trim_ascii_end()));
+        Ok(())
     }
 
     /// Takes the first name given. Any later one is a comment.
-    pub fn name(&mut self, text: &[u8]) {
-        match self.description.name {
-            None => self.description.name = Some(decode(text.trim_ascii())).filter(|name| !name.is_empty()),
-            Some(_) => self.comment(text),
+    pub fn name(&mut self, text: &[u8]) -> Result<()> {
+        if self.description.name.is_some() {
+            return self.comment(text);
         }
+        self.description.name = Some(decode(text.trim_ascii())).filter(|name| !name.is_empty());
+        Ok(())
     }
 
-    pub fn author(&mut self, text: &[u8]) {
-        match self.description.author {
-            None => self.description.author = Some(decode(text.trim_ascii())).filter(|name| !name.is_empty()),
-            Some(_) => self.comment(text),
+    pub fn author(&mut self, text: &[u8]) -> Result<()> {
+        if self.description.author.is_some() {
+            return self.comment(text);
         }
+        self.description.author = Some(decode(text.trim_ascii())).filter(|name| !name.is_empty());
+        Ok(())
     }
 
     /// Reads a `#` line as a name, an author or a comment.
-    pub fn describe(&mut self, line: &[u8]) {
-        if let Some(name) = tagged(line, "#N") {
-            self.name(name);
+    pub fn describe(&mut self, line: &[u8]) -> Result<()> {
+        if line == STANDARD_RULE.as_bytes() {
+            self.rule.preference = Preference::Standard;
+            Ok(())
+        } else if let Some(numbering) = tagged(line, "#CLL state-numbering") {
+            self.has_lifelibs_states = numbering != b"golly";
+            Ok(())
+        } else if let Some(name) = tagged(line, "#N") {
+            self.name(name)
         } else if let Some(author) = tagged(line, "#O") {
-            self.author(author);
+            self.author(author)
         } else if tagged(line, "#C").or(tagged(line, "#D")).is_some() {
-            self.comment(&line[2..]);
+            self.comment(&line[2..])
         } else {
             if matches!(line, [b'#', b'R', b'A'..=b'Z', ..]) && !line.contains(&b' ') {
                 self.note(format!("{} names no known rule, so it was read as a comment", quote(line)));
             }
-            self.comment(&line[1..]);
+            self.comment(&line[1..])
         }
     }
 
     /// Reads a `#` line that stands before an RLE body.
-    pub fn read_rle_line(&mut self, line: &[u8]) -> Result<()> {
+    pub fn read_rle_line(&mut self, line: &[u8], number: u64) -> Result<()> {
         if let Some(fields) = after(line, "#CXRLE") {
             return self.read_extension(fields);
         }
@@ -183,11 +219,11 @@ impl Header {
             (Some(b""), _) => {}
             (Some(text), _) => match point(text) {
                 // Without a space, a lone number is part of a word such as `#p30`.
-                Err(_) if !line[2].is_ascii_whitespace() => self.describe(line),
+                Err(_) if !line[2].is_ascii_whitespace() => self.describe(line)?,
                 position => _ = self.position.get_or_insert(position?),
             },
-            (_, Some(text)) if !text.contains(&b' ') || is_rule(text) => self.set_rule(text)?,
-            _ => self.describe(line),
+            (_, Some(text)) if !text.contains(&b' ') || is_rule(text) => self.set_rule(text, number),
+            _ => self.describe(line)?,
         }
         Ok(())
     }
@@ -206,11 +242,17 @@ impl Header {
             match field.split_once('=') {
                 Some(("pos", value)) => self.position = Some(point(value.as_bytes())?),
                 Some(("gen", value)) => self.set_generation(value.as_bytes())?,
-                Some(_) => self.note(format!("{} on the #CXRLE line was ignored", quote(field))),
+                Some(_) => self.keep_as_comment(field.as_bytes(), "on the #CXRLE line")?,
                 None => return Err(Error::invalid(format!("{} is not Pos=x,y or Gen=n", quote(field)))),
             }
         }
         Ok(())
+    }
+
+    /// Keeps something that has no meaning where it stands, which `place` says.
+    pub fn keep_as_comment(&mut self, text: &[u8], place: &str) -> Result<()> {
+        self.note(format!("{} {place} was read as a comment", quote(text)));
+        self.comment(text)
     }
 
     pub fn set_generation(&mut self, text: &[u8]) -> Result<()> {
@@ -249,24 +291,4 @@ pub(super) fn near_point(text: &[u8]) -> Result<(i128, i128)> {
     let far = i128::MAX / 2;
     let near = |n: BigInt| n.to_i128().map_or(far, |n| n.clamp(-far, far));
     Ok((near(x), near(y)))
-}
-
-/// Writes the name, the author and the comments, each line after its own tag.
-pub(super) fn write_description(
-    out: &mut impl Write,
-    description: &Description,
-    [name, author, comment]: [&str; 3],
-) -> io::Result<()> {
-    let named = [(name, &description.name), (author, &description.author)];
-    let named = named.into_iter().filter_map(|(tag, text)| Some((tag, text.as_ref()?)));
-    for (tag, text) in named.chain(description.comments.iter().map(|text| (comment, text))) {
-        let characters: Vec<char> = text.chars().collect();
-        for piece in characters.chunks(COMMENT_WIDTH) {
-            writeln!(out, "{tag}{}", String::from_iter(piece))?;
-        }
-        if text.is_empty() {
-            writeln!(out, "{}", tag.trim_end())?;
-        }
-    }
-    Ok(())
 }

@@ -11,15 +11,15 @@ use crate::pattern::Pattern;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 
-pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
     let mut canvas = Canvas::new(store, &Offset::default());
     let (mut is_announced, mut is_binary, mut pairs) = (false, true, 0u64);
-    while let Some(line) = lines.next()? {
-        match line.trim_ascii() {
+    while let Some((line, number)) = lines.next_trimmed()? {
+        match line {
             [] => {}
             comment @ [b'#', ..] => {
                 is_announced |= after(comment, "#Life").is_some();
-                read_life_tag(comment, header)?;
+                read_life_tag(comment, number, header)?;
             }
             cell => {
                 let (x, y) = near_point(cell)?;

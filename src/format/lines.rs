@@ -37,6 +37,8 @@ pub(super) struct Lines<'a> {
     /// The bytes left before the limit.
     allowance: u64,
     gzipped: bool,
+    /// Whether a line has been quoted with `>`.
+    has_quotes: bool,
     longest: usize,
     control: Control,
 }
@@ -53,6 +55,7 @@ impl<'a> Lines<'a> {
             returns: 0,
             allowance: text.limit,
             gzipped: text.is_gzipped,
+            has_quotes: false,
             longest: usize::try_from(memory / 2).unwrap_or(usize::MAX),
             control,
         })
@@ -72,10 +75,18 @@ impl<'a> Lines<'a> {
             self.lines_read += 1;
             self.current.number = self.lines_read;
             remove_pasted_text(&mut self.current.text);
+            self.has_quotes |= remove_quote_marks(&mut self.current.text, self.has_quotes);
         } else {
             return Ok(None);
         }
         Ok(Some(&self.current.text))
+    }
+
+    /// The next line with its number, and without the white space around it.
+    #[inline]
+    pub fn next_trimmed(&mut self) -> Result<Option<(&[u8], u64)>> {
+        let found = self.next()?.is_some();
+        Ok(found.then(|| (self.current.text.trim_ascii(), self.current.number)))
     }
 
     /// The next line, to keep.
@@ -187,6 +198,25 @@ fn remove_pasted_text(line: &mut Vec<u8>) {
         }
     }
     *line = clean;
+}
+
+/// Removes the `> ` with which mail and forums quote a line, and tells whether it did. Until another line has been
+/// quoted, one that could be a row drawn in `>` and `.` is left as it is.
+#[inline]
+fn remove_quote_marks(line: &mut Vec<u8>, follows_quotes: bool) -> bool {
+    if !line.trim_ascii_start().starts_with(b">") {
+        return false;
+    }
+    let length = line.iter().take_while(|&&byte| byte == b'>' || byte.is_ascii_whitespace()).count();
+    let (marks, text) = line.split_at(length);
+    let is_quoted_dots = marks.ends_with(b" ") && text.starts_with(b"..");
+    let is_quoted = follows_quotes || is_quoted_dots || !text.iter().all(|byte| b">. ".contains(byte));
+    if is_quoted {
+        // Only one space belongs to the mark.
+        let last = memchr::memrchr(b'>', marks).unwrap_or(0);
+        line.drain(..length.min(last + 2));
+    }
+    is_quoted
 }
 
 /// What follows a prefix, in any letter case.

@@ -3,10 +3,8 @@
 use super::header::Header;
 use super::lines::{Lines, after, decode, tagged};
 use super::runs::{Dialect, Runs};
-use super::states::States;
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
-use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 
@@ -24,28 +22,26 @@ struct RuleLines {
 }
 
 impl RuleLines {
-    fn apply(self, header: &mut Header) -> Result<()> {
-        if let (None, None, Some((line, game))) = (&header.forced_rule, &self.replacement, &self.game)
+    fn apply(self, header: &mut Header<'_>) -> Result<()> {
+        if let (false, None, Some((line, game))) = (header.is_rule_forced(), &self.replacement, &self.game)
             && !(game.eq_ignore_ascii_case(b"generations") && self.rule.is_some())
         {
             let cause =
                 format!("the family of rules {} is not supported; only `Life` and `Generations` are", quote(game));
             return Err(Error::invalid(cause).at_line(*line));
         }
-        let has_colours = self.has_colours && self.game.is_none() && self.replacement.is_none();
+        header.has_colours = self.has_colours && self.game.is_none() && self.replacement.is_none();
         if let Some((line, rule)) = self.replacement.or(self.rule) {
-            header.set_rule(&rule).map_err(|error| error.at_line(line))?;
+            header.set_rule(&rule, line);
+            header.rule.take_fault().map_or(Ok(()), Err)?;
         }
-        if has_colours && header.states == States::Two {
-            header.states = States::Coloured;
-        }
-        let rule = header.rule.take().unwrap_or_default();
-        header.rule = Some(match self.board {
+        let rule = header.rule.get().cloned().unwrap_or_default();
+        header.rule.replace(match self.board {
             Some((line, size)) if rule.grid().is_none() => {
                 let sized = format!("Life:{}{}", if self.wraps { 'T' } else { 'P' }, size.replace(['x', 'X'], ","));
                 let unreadable =
                     |_| Error::invalid(format!("the board {} is not like 300x200", quote(&size))).at_line(line);
-                rule.on_grid(sized.parse::<Rule>().map_err(unreadable)?.grid())
+                rule.on_grid_in(&sized).map_err(unreadable)?
             }
             _ => rule,
         });
@@ -64,7 +60,7 @@ fn cells_after(line: &[u8]) -> Option<&[u8]> {
 }
 
 /// Reads a line that holds no cells. `rule_lines` are gone once any has.
-fn read_tag(line: &[u8], number: u64, rule_lines: Option<&mut RuleLines>, header: &mut Header) -> Result<()> {
+fn read_tag(line: &[u8], number: u64, rule_lines: Option<&mut RuleLines>, header: &mut Header<'_>) -> Result<()> {
     let value = |tag| value_after(line, tag).map(|value| (number, value.to_vec()));
     if ["#RULE", "#GOLLY", "#GAME", "#BOARD", "#WRAP"].iter().any(|tag| value_after(line, tag).is_some()) {
         let late = || Error::invalid(format!("{} must stand before the cells", quote(line)));
@@ -80,16 +76,16 @@ fn read_tag(line: &[u8], number: u64, rule_lines: Option<&mut RuleLines>, header
     } else if after(line, "#CCOLORS").is_some() {
         rule_lines.into_iter().for_each(|found| found.has_colours = true);
     } else if after(line, "#DIV").is_some() {
-        header.note("MCell's diversities (#DIV) were ignored");
+        header.leave_out("diversities", "MCell's diversities (#DIV) were ignored");
     } else if tagged(line, "#D").or(tagged(line, "#N")).is_some() {
-        header.describe(line);
+        header.describe(line)?;
     } else if !line.is_empty() && !line.starts_with(b"#") {
         return Err(Error::invalid(format!("{} does not start with `#`, as every MCell line does", quote(line))));
     }
     Ok(())
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
     let mut rule_lines = RuleLines::default();
     loop {
         let no_cells = || Error::invalid("the file has no #L line of cells; was it cut short?");
@@ -101,16 +97,16 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
         read_tag(line.text.trim_ascii(), line.number, Some(&mut rule_lines), header)?;
     }
     rule_lines.apply(header)?;
-    let mut runs = Runs::new(Canvas::new(store, &Offset::default()), Dialect::MCell, header.states);
+    header.unread.push("MCell settings");
+    let mut runs = Runs::new(Canvas::new(store, &Offset::default()), Dialect::MCell);
     while let Some(line) = lines.take()? {
         match cells_after(line.text.trim_ascii()) {
-            Some(body) => _ = runs.read(body, header)?,
+            Some(body) => _ = runs.read(body, line.number, header)?,
             None => read_tag(line.text.trim_ascii(), line.number, None, header)?,
         }
     }
     let tree = runs.finish()?;
-    let tree = header.settle_states(store, tree)?;
-    let (Some(grid), Some(bounds)) = (header.effective_rule().grid(), tree.bounds(store)) else { return Ok(tree) };
+    let (Some(grid), Some(bounds)) = (header.grid(), tree.bounds(store)) else { return Ok(tree) };
     // Golly's way of centring.
     let centring = |size: i64, extent| if size == 0 { 0.into() } else { (size + 1 - extent) / 2 - size / 2 };
     let by = Offset {

@@ -3,11 +3,14 @@
 pub(crate) mod apgcode;
 #[cfg(feature = "save")]
 mod checkpoint;
+mod description;
 #[cfg(feature = "save")]
 pub(crate) mod draft;
 mod header;
 mod life106;
 mod lines;
+#[cfg(feature = "save")]
+pub(crate) mod lock;
 mod macrocell;
 mod mcell;
 mod pack;
@@ -19,27 +22,31 @@ mod runs;
 pub(crate) mod schedule;
 mod script;
 mod sniff;
+mod stated_rule;
 mod states;
 mod tags;
 pub(crate) mod text;
 mod write;
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::analysis::contradiction;
 use crate::control::Control;
 use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Source};
 use crate::resources::Resources;
 use crate::rule::Rule;
 use crate::store::Store;
-use crate::tree::{Canvas, State};
+use crate::tree::{Canvas, State, Tree};
 use header::Header;
 use lines::Lines;
+pub(crate) use rule_file::Preference;
 use sniff::Syntax;
+pub(crate) use write::Detail;
 pub use write::Format;
 #[cfg(feature = "save")]
 pub use {checkpoint::Checkpoint, draft::Draft};
@@ -62,6 +69,7 @@ pub struct LoadOptions {
     pub(crate) rule: Option<Rule>,
     rule_folders: Vec<PathBuf>,
     keeps_states: bool,
+    source: Option<PathBuf>,
     /// The rules that are meant if the file has their names.
     pub(crate) known_rules: Vec<Rule>,
     pub(crate) resources: Resources,
@@ -82,11 +90,16 @@ impl LoadOptions {
         self
     }
 
-    /// Runs a History rule [with all its states](Rule::with_all_states). Otherwise only its live cells
-    /// run, unless the file has state 6.
+    /// Has a History pattern studied [with all its states](Pattern::with_all_states).
     #[must_use]
     pub fn with_all_states(self) -> Self {
         Self { keeps_states: true, ..self }
+    }
+
+    /// Names the file that is being read, so that the pattern [cannot replace it](Pattern::check_replacing) with less.
+    #[must_use]
+    pub fn with_source(self, path: impl AsRef<Path>) -> Self {
+        Self { source: path.as_ref().canonicalize().ok(), ..self }
     }
 
     /// Sets the limits for loading the pattern, and for running it.
@@ -102,21 +115,26 @@ impl LoadOptions {
     }
 
     /// The rule that a file means by some text. It is never taken for a path.
-    pub(crate) fn rule_named(&self, text: &str) -> Result<Rule> {
-        let (name, grid) = text.split_once(':').unwrap_or((text, ""));
-        match self.known_rules.iter().rfind(|rule| rule.unbounded().to_string() == name.trim()) {
-            Some(known) => Rule::completed(Ok(known.clone()), text, grid),
-            None => Rule::find_named(text, &self.rule_folders),
+    pub(crate) fn rule_named(&self, text: &str, preference: Preference) -> Result<Rule> {
+        let name = Rule::split_grid(text).0.trim();
+        let found = || Rule::find_named(text, &self.rule_folders, preference);
+        match self.known_rules.iter().rfind(|rule| rule.unbounded().to_string() == name) {
+            Some(known) if preference == Preference::Standard && !known.is_standard_file() => {
+                found().or_else(|_| known.on_grid_in(text))
+            }
+            Some(known) => known.on_grid_in(text),
+            None => found(),
         }
     }
 }
 
 impl Pattern {
-    /// Reads RLE, macrocell, a picture or matrix, Life 1.05, Life 1.06 or MCell, gzipped or not, told apart
+    /// Reads RLE, macrocell, a picture or matrix, Life 1.05, Life 1.06, MCell or an apgcode, gzipped or not, told apart
     /// by content. See [`LoadOptions`] for an example, and [`notes`](Self::notes) for warnings.
     pub fn read(source: impl Read, options: &LoadOptions) -> Result<Self> {
         let mut lines = Lines::new(source, options.resources.memory(), options.control.clone())?;
-        read_lines(&mut lines, options).map_err(|error| error.at_line(lines.number()))
+        let pattern = build(options, |header, store| read_lines(&mut lines, header, store));
+        pattern.map_err(|error| error.at_line(lines.number()))
     }
 
     /// The pattern that an apgcode names, with its top-left corner at the origin, or centred on a grid.
@@ -127,14 +145,7 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn from_apgcode(code: &str, options: &LoadOptions) -> Result<Self> {
-        let cells = apgcode::decode(code)?;
-        let (width, height) =
-            cells.iter().fold((0, 0), |(width, height), &(x, y)| (width.max(x + 1), height.max(y + 1)));
-        let mut pattern = Self::painted(width, height, options, |canvas, _| {
-            cells.iter().try_for_each(|&(x, y)| canvas.paint(x.into(), y.into(), 1))
-        })?;
-        Arc::make_mut(&mut pattern.description).name = Some(code.to_owned());
-        Ok(pattern)
+        build(options, |header, store| apgcode::paint(code, header, store))
     }
 
     /// A pattern of a known size and no stated position, placed as an RLE would be.
@@ -144,23 +155,48 @@ impl Pattern {
         options: &LoadOptions,
         paint: impl FnOnce(&mut Canvas<'_>, &Rule) -> Result<()>,
     ) -> Result<Self> {
-        let (mut store, header) = (Store::new(options.resources)?, Header::new(options)?);
-        let rule = header.effective_rule();
-        let origin = rule.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
-        let mut canvas = Canvas::new(&mut store, &origin.unwrap_or_default()).with_planes(rule.planes());
-        paint(&mut canvas, &rule)?;
-        let tree = canvas.finish()?;
-        Ok(Self { notes: header.notes, ..Self::new(store, State { tree, generation: 0u8.into() }, rule)? })
+        build(options, |header, store| {
+            let origin = header.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
+            let mut canvas = Canvas::new(store, &origin.unwrap_or_default());
+            paint(&mut canvas, &header.effective_rule())?;
+            canvas.finish()
+        })
     }
 }
 
-fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
-    let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options)?);
-    let (syntax, titles) = sniff::sniff(lines, header.effective_rule().has_many_states())?;
+/// The pattern whose cells `read` gives, with all that it puts in the header.
+fn build(options: &LoadOptions, read: impl FnOnce(&mut Header<'_>, &mut Store) -> Result<Tree>) -> Result<Pattern> {
+    let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options));
+    store.obey(Some(options.control.clone()));
+    let tree = read(&mut header, &mut store)?;
+    let (rule, tree) = header.finish(&mut store, tree)?;
+    store.obey(None);
+    let is_rule_stated = header.rule.text().is_some_and(|text| !text.parse().is_ok_and(|rule: Rule| rule.is_life()));
+    let mut pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
+    (pattern.description, pattern.notes) = (header.description.into(), header.notes);
+    pattern.keeps_states = options.keeps_states;
+    if let Some(code) = &header.apgcode {
+        pattern.notes.extend(contradiction(code, &pattern, &options.control)?);
+    }
+    if let Some(path) = options.source.clone() {
+        let is_in_file = |detail: &Detail| match detail {
+            Detail::Rule => is_rule_stated,
+            Detail::Position => header.position.is_some() || header.has_coordinates,
+            Detail::Generation | Detail::Description => true,
+        };
+        let details = pattern.details().into_iter().filter(is_in_file).collect();
+        pattern.source = Some(Arc::new(Source { path, unread: header.unread, details }));
+    }
+    Ok(pattern)
+}
+
+fn read_lines(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+    let (syntax, titles) = sniff::sniff(lines, header.effective_rule().has_many_states(), store.resources().memory())?;
     if let Some(title) = titles.first() {
         header.note(format!("the text above the pattern, from {}, was read as a comment", quote(title)));
     }
-    titles.iter().for_each(|title| header.comment(title.as_bytes()));
+    titles.iter().try_for_each(|title| header.comment(title.as_bytes()))?;
+    header.has_coordinates = matches!(syntax, Syntax::Macrocell | Syntax::Life105 | Syntax::Life106);
     let read = match syntax {
         Syntax::Rle => rle::read,
         Syntax::Macrocell => macrocell::read,
@@ -168,14 +204,9 @@ fn read_lines(lines: &mut Lines<'_>, options: &LoadOptions) -> Result<Pattern> {
         Syntax::Life105 => picture::read_life_105,
         Syntax::Life106 => life106::read,
         Syntax::MCell => mcell::read,
+        Syntax::Apgcode => apgcode::read,
     };
-    store.obey(Some(options.control.clone()));
-    let tree = read(lines, &mut header, &mut store)?;
-    store.obey(None);
-    header.note_unused_rule();
-    let rule = header.effective_rule();
-    let pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
-    Ok(Pattern { description: header.description.into(), notes: header.notes, ..pattern })
+    read(lines, header, store)
 }
 
 impl FromStr for Pattern {

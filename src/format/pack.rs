@@ -5,7 +5,7 @@
 
 use std::io::Write;
 
-use super::{Format, LoadOptions};
+use super::{LoadOptions, macrocell};
 use crate::error::{Error, Result, quote};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -31,8 +31,8 @@ fn read_rule(bytes: &[u8]) -> Result<(Rule, &[u8])> {
     let parts = length.parse().ok().and_then(|length| rest[1..].split_at_checked(length));
     let (file, cells) = parts.ok_or_else(damaged)?;
     let rule = match file {
-        [] => name.parse::<Rule>()?.with_all_states()?,
-        _ => Rule::completed(Ok(Rule::read(file)?), name, name.split_once(':').map_or("", |(_, grid)| grid))?,
+        [] => name.parse()?,
+        _ => Rule::read(file)?.on_grid_in(name)?,
     };
     Ok((rule, cells.strip_suffix(END).ok_or_else(damaged)?))
 }
@@ -54,7 +54,7 @@ impl Pattern {
     pub fn pack(&self, mut out: impl Write) -> Result<()> {
         let file = self.rule().as_file().unwrap_or_default();
         write!(out, "{MARK}{VERSION} {} {}\n{file}", file.len(), self.rule())?;
-        self.write_with(&mut out, Format::Macrocell, &self.control())?;
+        self.write_by(&mut out, &self.control(), macrocell::write_without_rule_file)?;
         Ok(out.write_all(END)?)
     }
 

@@ -1,7 +1,6 @@
 //! The run-length bodies of RLE and MCell files.
 
 use super::header::Header;
-use super::states::States;
 use crate::error::{Error, Result, quote};
 use crate::tree::{Canvas, Tree};
 
@@ -66,24 +65,27 @@ pub(super) struct Runs<'a> {
     filled: u64,
     /// The count so far, which may go on over a line break.
     count: Option<u64>,
-    /// Whether `.` or `A`, and whether `B` or `O`, has been met under a two-state rule.
-    met_states: bool,
-    met_capitals: bool,
+    /// The first lines with `.` or `A`, and with `B` or `O`. Under two states, those two are capitals for `b` and `o`.
+    first_state: Option<u64>,
+    first_capital: Option<u64>,
+    /// What to say of the first tag that only a two-state rule allows, if the rule turns out to have more.
+    two_state_tag: Option<Error>,
     met_rare_tags: bool,
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(canvas: Canvas<'a>, dialect: Dialect, states: States) -> Self {
+    pub fn new(canvas: Canvas<'a>, dialect: Dialect) -> Self {
         Self {
-            canvas: canvas.with_planes(states.planes()),
+            canvas,
             dialect,
             x: 0,
             y: 0,
             cells: 0,
             filled: 0,
             count: None,
-            met_states: false,
-            met_capitals: false,
+            first_state: None,
+            first_capital: None,
+            two_state_tag: None,
             met_rare_tags: false,
         }
     }
@@ -99,7 +101,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Reads one line. If the body ends in it, returns what follows the `!`.
-    pub fn read<'l>(&mut self, line: &'l [u8], header: &mut Header) -> Result<Option<&'l [u8]>> {
+    pub fn read<'l>(&mut self, line: &'l [u8], number: u64, header: &mut Header<'_>) -> Result<Option<&'l [u8]>> {
         let mut rest = line;
         loop {
             if self.dialect == Dialect::Rle && self.count.is_none() {
@@ -121,15 +123,16 @@ impl<'a> Runs<'a> {
                 _ if byte.is_ascii_whitespace() => {}
                 _ => {
                     let state;
-                    (state, length) =
-                        self.state(*byte, others.first().copied(), header.states).ok_or_else(unexpected)?;
-                    if self.met_states && self.met_capitals {
-                        return Err(Error::invalid(
-                            "the body mixes `.` or `A` with `B` or `O`, which could be other states or capitals for `b` \
-                             and `o`; if this is LifeHistory, say so in the header",
-                        ));
-                    }
-                    self.add_run(header.stored(state)?)?;
+                    (state, length) = match self.state(*byte, others.first().copied(), number) {
+                        Some(tag) => tag,
+                        None if self.dialect == Dialect::Rle && matches!(byte, b'a' | b'*' | b'p'..=b'z') => {
+                            self.two_state_tag.get_or_insert_with(|| unexpected().at_line(number));
+                            self.met_rare_tags |= !matches!(byte, b'x' | b'y' | b'*');
+                            (1, 1)
+                        }
+                        None => return Err(unexpected()),
+                    };
+                    self.add_run(header.states.add(state.into(), number)?)?;
                 }
             }
             rest = &rest[length..];
@@ -160,28 +163,23 @@ impl<'a> Runs<'a> {
     }
 
     /// The state that a tag stands for, and the tag's length.
-    fn state(&mut self, tag: u8, next: Option<u8>, states: States) -> Option<(u32, usize)> {
+    fn state(&mut self, tag: u8, next: Option<u8>, line: u64) -> Option<(u32, usize)> {
         let prefixes = if self.dialect == Dialect::Rle { b'p'..=b'y' } else { b'a'..=b'j' };
-        let two_state_rle = self.dialect == Dialect::Rle && states == States::Two;
         let state = match (tag, next) {
             (_, Some(letter @ b'A'..=b'X')) if prefixes.contains(&tag) => {
                 return Some((24 * u32::from(tag - prefixes.start() + 1) + u32::from(letter - b'A' + 1), 2));
             }
-            (b'B' | b'O', _) if two_state_rle => {
-                self.met_capitals = true;
-                u32::from(tag == b'O')
+            (b'B' | b'O', _) if self.dialect == Dialect::Rle => {
+                self.first_capital.get_or_insert(line);
+                u32::from(tag - b'A' + 1)
             }
             (b'.' | b'A', _) => {
-                self.met_states = true;
+                self.first_state.get_or_insert(line);
                 u32::from(tag == b'A')
             }
             (b'B'..=b'X', _) => u32::from(tag - b'A' + 1),
             (b'b', _) if self.dialect == Dialect::Rle => 0,
             (b'o', _) if self.dialect == Dialect::Rle => 1,
-            (b'a' | b'*' | b'p'..=b'z', _) if two_state_rle => {
-                self.met_rare_tags |= !matches!(tag, b'x' | b'y' | b'*');
-                1
-            }
             _ => return None,
         };
         Some((state, 1))
@@ -234,6 +232,21 @@ impl<'a> Runs<'a> {
         self.count.map_or(Ok(()), |count| {
             Err(Error::invalid(format!("the count {count} has nothing after it; was the file cut short?")))
         })
+    }
+
+    /// Once the rule is known, settles the tags whose meaning depends on it. Tells whether `B` and `O` were capitals,
+    /// so that only the cells in odd states are alive.
+    pub fn settle_tags(&mut self, header: &mut Header<'_>) -> Result<bool> {
+        if header.states_allowed() > 2 {
+            return self.two_state_tag.take().map_or(Ok(false), Err);
+        }
+        if let (Some(state), Some(capital)) = (self.first_state, self.first_capital) {
+            let cause = "the body mixes `.` or `A` with `B` or `O`, which could be other states or capitals for `b` \
+                 and `o`; if this is LifeHistory, say so in the header";
+            return Err(Error::invalid(cause).at_line(state.max(capital)));
+        }
+        [b'B', b'O'].into_iter().for_each(|capital| header.states.remove(capital - b'A' + 1));
+        Ok(self.first_capital.is_some())
     }
 
     pub fn finish(mut self) -> Result<Tree> {

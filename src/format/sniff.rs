@@ -1,5 +1,7 @@
 //! Tells the formats apart by content.
 
+use super::apgcode::is_apgcode;
+use super::description::TextBudget;
 use super::lines::{Line, Lines, after, decode};
 use super::picture::{CLASSIC, Row};
 use super::script::is_source_code;
@@ -8,8 +10,6 @@ use crate::error::{Error, Result, quote};
 
 /// How many lines of title may stand above a pattern.
 const MAX_UNDECIDED: usize = 200;
-/// How many bytes of them, and of comments, are held while looking.
-const MAX_HELD: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -19,6 +19,7 @@ pub(super) enum Syntax {
     Life105,
     Life106,
     MCell,
+    Apgcode,
 }
 
 /// Whether a line starts like `x = 3`.
@@ -43,7 +44,9 @@ fn resembled(line: &[u8]) -> Option<Syntax> {
     let visible = line.iter().filter(|byte| !byte.is_ascii_whitespace()).count();
     let among = |set: &[u8]| line.iter().filter(|byte| set.contains(byte)).count();
     let numbers = line.split(|&byte| byte == b',' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
-    if among(b"0123456789+-,") == visible && numbers.count() == 2 {
+    if is_apgcode(line) {
+        None
+    } else if among(b"0123456789+-,") == visible && numbers.count() == 2 {
         Some(Syntax::Life106)
     } else if line.contains(&b'$') {
         Some(Syntax::Rle)
@@ -76,14 +79,13 @@ type Start = (Syntax, usize);
 #[derive(Default)]
 struct Opening {
     held: Vec<Line>,
-    bytes: usize,
     announcement: Option<Start>,
     /// The first line that resembles a body.
     body: Option<Start>,
 }
 
 impl Opening {
-    fn read(lines: &mut Lines<'_>) -> Result<Self> {
+    fn read(lines: &mut Lines<'_>, mut budget: TextBudget) -> Result<Self> {
         let (mut opening, mut undecided) = (Self::default(), 0);
         while let Some(line) = lines.take()? {
             let (text, place) = (line.text.trim_ascii(), opening.held.len());
@@ -103,20 +105,32 @@ impl Opening {
                 // Runs that end in `$` or `!` are no title, so a header further down is another pattern's.
                 settled = text.contains(&b'$') && text.iter().all(|byte| b"0123456789bo.A$! ".contains(byte));
             }
-            opening.bytes += line.text.len() + size_of::<Line>();
+            let is_full = match budget.add(&line.text) {
+                Err(error) if !settled && opening.body.is_none() && (text.is_empty() || is_comment(text)) => {
+                    return Err(error);
+                }
+                outcome => outcome.is_err(),
+            };
             opening.held.push(line);
-            if settled || undecided > MAX_UNDECIDED || opening.bytes > MAX_HELD {
+            if settled || undecided > MAX_UNDECIDED || is_full {
                 break;
             }
         }
         Ok(opening)
     }
 
-    /// The only line, if it is like `A2BC!`. Under two states that would be taken for a title.
-    fn lone_row_of_states(&self) -> Option<Start> {
+    /// The first line that is an apgcode. Above another pattern it would be a title.
+    fn apgcode(&self) -> Option<Start> {
+        Some((Syntax::Apgcode, self.held.iter().position(|line| is_apgcode(line.text.trim_ascii()))?))
+    }
+
+    /// The only line before any rule file, if it is like `A2BC!`. Under two states that would be taken for a title.
+    fn lone_row_of_states(&self, has_many_states: bool) -> Option<Start> {
         let texts = self.held.iter().map(|line| line.text.trim_ascii()).enumerate();
         let mut filled = texts.filter(|(_, text)| !text.is_empty() && !is_comment(text));
-        let (place, text) = filled.next().filter(|_| filled.next().is_none())?;
+        let is_alone =
+            |next: Option<(usize, &[u8])>| next.map_or(has_many_states, |(_, text)| after(text, "@RULE ").is_some());
+        let (place, text) = filled.next().filter(|_| is_alone(filled.next()))?;
         let is_in_runs = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'A'..=b'X' | b'p'..=b'y');
         text.strip_suffix(b"!")?.iter().all(is_in_runs).then_some((Syntax::Rle, place))
     }
@@ -177,11 +191,11 @@ fn drawing_start(rows: &[Row<'_>], body: Option<Start>) -> Option<usize> {
 
 /// Finds the format, and leaves `lines` at the pattern's first line or comment. Also returns the
 /// titles: the lines above that belong to no format.
-pub(super) fn sniff(lines: &mut Lines<'_>, has_many_states: bool) -> Result<(Syntax, Vec<String>)> {
-    let opening = Opening::read(lines)?;
-    let start = opening.announcement.or_else(|| opening.lone_row_of_states().filter(|_| has_many_states));
-    let start = start.or_else(|| opening.guess());
-    let Opening { held, bytes, announcement, .. } = opening;
+pub(super) fn sniff(lines: &mut Lines<'_>, has_many_states: bool, memory: u64) -> Result<(Syntax, Vec<String>)> {
+    let opening = Opening::read(lines, TextBudget::new(memory))?;
+    let start = opening.announcement.or_else(|| opening.lone_row_of_states(has_many_states));
+    let start = start.or_else(|| opening.guess()).or_else(|| opening.apgcode());
+    let Opening { held, announcement, .. } = opening;
     let above = &held[..start.map_or(held.len(), |(_, start)| start + 1)];
     let is_code = |text: &[u8]| (!is_comment(text) || text.starts_with(b"#!/")) && is_source_code(&decode(text));
     if let Some(line) = above.iter().find(|line| is_code(line.text.trim_ascii())) {
@@ -191,7 +205,7 @@ pub(super) fn sniff(lines: &mut Lines<'_>, has_many_states: bool) -> Result<(Syn
     if let Some(line) = above.iter().find(|line| after(&line.text, "@RULE ").is_some()) {
         return Err(Error::invalid("this is a rule file, not a pattern").at_line(line.number));
     }
-    let Some((syntax, start)) = start else { return Err(no_pattern(&held, bytes)) };
+    let Some((syntax, start)) = start else { return Err(no_pattern(&held)) };
     let (mut titles, mut kept, mut in_picture) = (Vec::new(), Vec::new(), false);
     for (index, line) in held.into_iter().enumerate() {
         let text = line.text.trim_ascii();
@@ -209,7 +223,7 @@ pub(super) fn sniff(lines: &mut Lines<'_>, has_many_states: bool) -> Result<(Syn
     Ok((syntax, titles))
 }
 
-fn no_pattern(held: &[Line], bytes: usize) -> Error {
+fn no_pattern(held: &[Line]) -> Error {
     let mut texts = held.iter().map(|line| (line.number, line.text.trim_ascii()));
     match (texts.find(|(_, text)| !text.is_empty() && !is_comment(text)), held.last()) {
         (Some((number, text)), _) if text.starts_with(b"<") => {
@@ -217,11 +231,9 @@ fn no_pattern(held: &[Line], bytes: usize) -> Error {
                 .at_line(number)
         }
         (Some((number, text)), _) => {
-            let formats = "RLE, macrocell, Life 1.05, Life 1.06, MCell or rows of symbols such as `.` and `O`";
+            let formats =
+                "RLE, macrocell, Life 1.05, Life 1.06, MCell, an apgcode or rows of symbols such as `.` and `O`";
             Error::invalid(format!("{} starts no pattern in {formats}", quote(text))).at_line(number)
-        }
-        (None, Some(last)) if bytes > MAX_HELD => {
-            Error::invalid("the comments pass the limit of 16 MiB").at_line(last.number)
         }
         (None, Some(last)) => Error::invalid("the file has comments, and no pattern").at_line(last.number),
         (None, None) => Error::invalid("the file is empty").at_line(1),

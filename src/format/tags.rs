@@ -3,7 +3,7 @@
 
 use super::header::Header;
 use super::lines::{after, decode, tagged};
-use crate::error::Result;
+use crate::error::{Error, Result, quote};
 use crate::rule::Rule;
 
 fn is_numeric(text: &[u8]) -> bool {
@@ -47,13 +47,37 @@ pub(super) fn rule_mentioned(comment: &str) -> Option<Rule> {
     notations.filter(|word| word.contains("/S") || word.contains("/s")).find_map(|word| word.parse().ok())
 }
 
+/// The rule on a line like `Rule: B36/S23`, which search programs print.
+pub(super) fn rule_labelled(comment: &str) -> Option<Rule> {
+    let (label, rule) = comment.split_once(':')?;
+    rule.parse().ok().filter(|_| label.trim().eq_ignore_ascii_case("rule"))
+}
+
+/// Refuses a row of numbers that starts with a spreadsheet's error, such as `#N/A`, and so looks like a comment.
+pub(super) fn check_no_error_value(line: &[u8]) -> Result<()> {
+    let is_error = |field: &str| {
+        let is_marked = field.ends_with(['!', '?']) && field.len() > 3 && !field.contains(char::is_lowercase);
+        field.starts_with('#') && (is_marked || field.starts_with("#N/") || field == "#NV")
+    };
+    let text = decode(line);
+    let fields = Vec::from_iter(text.split([',', ';', '|', ' ']).filter(|field| !field.is_empty()));
+    let is_value = |field: &&str| is_error(field) || field.parse::<f64>().is_ok();
+    match fields[..] {
+        [first, ..] if is_error(first) && fields.iter().all(is_value) && (fields.len() > 1 || first == "#N/A") => {
+            Err(Error::invalid(format!("{} is a spreadsheet's error value, where a number should be", quote(first))))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Reads a `#` line of Life 1.05 or 1.06, in which a bare `#N` means the normal rule.
-pub(super) fn read_life_tag(line: &[u8], header: &mut Header) -> Result<()> {
+pub(super) fn read_life_tag(line: &[u8], number: u64, header: &mut Header<'_>) -> Result<()> {
+    check_no_error_value(line)?;
     match rule_after(line) {
         Some(b"") => {}
-        Some(rule) => header.set_rule(rule)?,
+        Some(rule) => header.set_rule(rule, number),
         None if tagged(line, "#N") == Some(b"") || after(line, "#Life").is_some() => {}
-        None => header.describe(line),
+        None => header.describe(line)?,
     }
     Ok(())
 }

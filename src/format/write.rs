@@ -14,7 +14,6 @@ use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::num::within_limit;
 use crate::pattern::Pattern;
-use crate::rule::Rule;
 
 /// The most cells that are written one by one: some gigabytes, and about a minute.
 const MAX_CELLS: u64 = 1_000_000_000;
@@ -44,12 +43,42 @@ impl fmt::Display for Format {
     }
 }
 
+/// Something about a pattern that only some formats hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Rule,
+    Position,
+    Generation,
+    Description,
+}
+
+impl Detail {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rule => "rule",
+            Self::Position => "position",
+            Self::Generation => "generation",
+            Self::Description => "name and comments",
+        }
+    }
+}
+
+impl Format {
+    pub(crate) fn keeps(self, detail: Detail) -> bool {
+        match self {
+            Self::Rle | Self::Macrocell => true,
+            Self::Plaintext => detail == Detail::Description,
+            Self::Life106 => detail == Detail::Position,
+        }
+    }
+}
+
 fn edges(bounds: &Rect) -> [BigInt; 4] {
     [bounds.left.clone(), bounds.top.clone(), &bounds.right - 1, &bounds.bottom - 1]
 }
 
 /// A writer that fails a moment after its control says to stop. A short write still finishes.
-struct Stoppable<'a, W> {
+pub(super) struct Stoppable<'a, W> {
     out: W,
     control: &'a Control,
     stopping_since: Option<Instant>,
@@ -90,19 +119,37 @@ impl Pattern {
     /// The same, but a long write ends soon after `control` says to stop.
     pub fn write_with(&self, out: impl Write, format: Format, control: &Control) -> Result<()> {
         self.check_format(format)?;
+        self.write_by(out, control, |pattern, out| match format {
+            Format::Rle => rle::write(pattern, out),
+            Format::Macrocell => macrocell::write(pattern, out),
+            Format::Plaintext => picture::write_plaintext(pattern, out),
+            Format::Life106 => life106::write(pattern, out),
+        })
+    }
+
+    pub(super) fn write_by<'c, W: Write>(
+        &self,
+        out: W,
+        control: &'c Control,
+        write: impl FnOnce(&Self, &mut BufWriter<Stoppable<'c, W>>) -> io::Result<()>,
+    ) -> Result<()> {
         // `out` may be slow, and must not keep other patterns waiting.
-        if self.is_shared() {
-            return self.try_clone()?.write_with(out, format, control);
-        }
+        let copy = self.is_shared().then(|| self.try_clone()).transpose()?;
         let mut out = BufWriter::with_capacity(64 << 10, Stoppable { out, control, stopping_since: None });
-        match format {
-            Format::Rle => rle::write(self, &mut out),
-            Format::Macrocell => macrocell::write(self, &mut out),
-            Format::Plaintext => picture::write_plaintext(self, &mut out),
-            Format::Life106 => life106::write(self, &mut out),
-        }
-        .and_then(|()| out.flush())
-        .map_err(|error| error.downcast().unwrap_or_else(Error::Io))
+        let written = write(copy.as_ref().unwrap_or(self), &mut out).and_then(|()| out.flush());
+        written.map_err(|error| error.downcast().unwrap_or_else(Error::Io))
+    }
+
+    /// What it has besides the shape of its cells.
+    pub(super) fn details(&self) -> Vec<Detail> {
+        let is_described = self.name().is_some() || self.author().is_some() || !self.comments().is_empty();
+        let details = [
+            (Detail::Rule, !self.rule().is_life()),
+            (Detail::Position, self.bounding_box().is_some_and(|bounds| !bounds.corner().is_zero())),
+            (Detail::Generation, !self.state.generation.is_zero()),
+            (Detail::Description, is_described),
+        ];
+        details.into_iter().filter(|&(_, is_there)| is_there).map(|(detail, _)| detail).collect()
     }
 
     /// Refuses a format that is too small for the pattern or cannot hold its states, and otherwise returns a warning for each
@@ -119,7 +166,7 @@ impl Pattern {
     /// ```
     pub fn check_format(&self, format: Format) -> Result<Vec<String>> {
         if format == Format::Macrocell {
-            return Ok(Vec::from_iter(self.clash_of_names()));
+            return Ok(Vec::new());
         }
         if format != Format::Rle
             && self.rule().has_many_states()
@@ -135,30 +182,14 @@ impl Pattern {
                 "the pattern is too large for {format}: {excess}; use macrocell (.mc)"
             )));
         }
-        let described = self.name().is_some() || self.author().is_some() || !self.comments().is_empty();
-        let losses = [
-            ("rule", format != Format::Rle && !self.rule().is_life()),
-            ("position", format == Format::Plaintext && !bounds.corner().is_zero()),
-            ("generation", format != Format::Rle && !self.state.generation.is_zero()),
-            ("name and comments", format == Format::Life106 && described),
-        ];
-        let lost = losses.into_iter().filter(|&(_, lost)| lost);
-        let mut warnings: Vec<_> = lost.map(|(what, _)| format!("{format} does not keep the {what}")).collect();
+        let lost = self.details().into_iter().filter(|&detail| !format.keeps(detail));
+        let mut warnings: Vec<_> = lost.map(|detail| format!("{format} does not keep the {}", detail.name())).collect();
         if format != Format::Plaintext && edges(&bounds).iter().any(|edge| i32::try_from(edge).is_err()) {
             warnings.push(format!(
                 "Golly misreads {format} coordinates beyond 32 bits; it reads macrocell (.mc) at any size"
             ));
         }
-        warnings.extend(self.clash_of_names().filter(|_| format == Format::Rle));
         Ok(warnings)
-    }
-
-    /// A warning if its rule is from a file whose name will be read as a built-in rule.
-    fn clash_of_names(&self) -> Option<String> {
-        let rule = Some(self.rule()).filter(|rule| rule.is_from_file())?;
-        let other =
-            rule.to_string().parse::<Rule>().ok().filter(|other| !other.has_many_states() && !other.runs_like(rule))?;
-        Some(format!("the name {rule} will be read as the built-in rule {other}; rename the rule file to avoid that"))
     }
 
     fn excess(&self, format: Format, bounds: &Rect) -> Option<&'static str> {

@@ -166,7 +166,7 @@ fn every_back_end_follows_the_definition_of_many_states() {
         ("3/2/256H", Afterlife::Generations { last_state: 255 }),
         ("LifeHistory", Afterlife::History { ring: crate::rule::table::RING }),
     ] {
-        let rule = name.parse::<Rule>().unwrap().with_all_states().unwrap();
+        let rule = name.parse::<Rule>().unwrap();
         let mut state = |_| [0, 1, random() as usize % rule.states()][random() as usize % 3] as u8;
         let start: [[u8; 64]; 64] = std::array::from_fn(|_| std::array::from_fn(&mut state));
         let mut cells = start;

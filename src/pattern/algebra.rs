@@ -14,7 +14,7 @@ use crate::tree::{Level, SetOperation, State, Tree};
 ///
 /// These leave the pattern as it is, and return one that shares its memory, rule and generation. Coordinates
 /// are exact at any size, and the cost follows the distinct parts of a pattern and not its cells. Another
-/// pattern must have the same rule. Nothing wraps round a bounded grid, and a result that leaves one is an error.
+/// pattern must have the same rule, but a two-state one joins a pattern in its History rule. Nothing wraps round a bounded grid, and a result that leaves one is an error.
 /// Cells keep their states. The name and comments stay with a pattern that is moved or turned, and not with one that is cut or combined.
 ///
 /// ```
@@ -185,11 +185,12 @@ impl Pattern {
     }
 
     fn combined(&self, operation: SetOperation, other: &Self) -> Result<Self> {
-        let operand = self.operand(other)?;
+        let ours = self.joining(other)?;
+        let operand = ours.operand(other)?;
         if self.background() != other.background() {
             return Err(other_background());
         }
-        self.built(|store, tree| Ok(tree.combined(store, operation, &operand)?))
+        ours.built(|store, tree| Ok(tree.combined(store, operation, &operand)?))
     }
 
     fn template(&self, live: &Self, dead: Option<&Self>) -> Result<(Tree, Tree)> {
@@ -202,9 +203,11 @@ impl Pattern {
         Ok((live, dead))
     }
 
-    /// Another pattern's cells in this one's store, if it has the same rule.
+    /// Another pattern's cells in this one's store, if it has the same rule or that of this one's live cells.
     pub(crate) fn operand(&self, other: &Self) -> Result<Tree> {
-        self.rule().check_same(other.rule())?;
+        if !self.rule().is_history_of(other.rule()) {
+            self.rule().check_same(other.rule())?;
+        }
         self.adopt(other)
     }
 
@@ -226,8 +229,8 @@ impl Pattern {
             return Err(too_far());
         }
         self.check_on_grid(&tree)?;
-        let (state, control) = (State { tree, generation: self.state.generation.clone() }, self.control.clone());
-        Ok(Self { space: self.space.clone(), state, description: Arc::default(), notes: Vec::new(), control })
+        let state = State { tree, generation: self.state.generation.clone() };
+        Ok(Self { state, description: Arc::default(), notes: Vec::new(), ..self.clone() })
     }
 }
 

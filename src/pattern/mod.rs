@@ -1,6 +1,8 @@
 //! A pattern: cells, with their rule, generation and description.
 
 mod algebra;
+mod history;
+mod source;
 mod states;
 
 use std::fmt;
@@ -18,6 +20,7 @@ use crate::store::Store;
 use crate::tree::{Canvas, State, Tree};
 pub use algebra::Components;
 pub(crate) use algebra::other_background;
+pub(crate) use source::Source;
 #[cfg(feature = "view")]
 pub(crate) use states::check_state;
 
@@ -56,6 +59,9 @@ pub struct Pattern {
     pub(crate) description: Arc<Description>,
     pub(crate) notes: Vec<String>,
     pub(crate) control: Option<Control>,
+    pub(crate) source: Option<Arc<Source>>,
+    /// Whether a History pattern is studied with all its states.
+    pub(crate) keeps_states: bool,
 }
 
 impl Pattern {
@@ -75,8 +81,16 @@ impl Pattern {
     }
 
     pub(crate) fn new(store: Store, state: State, rule: Rule) -> Result<Self> {
-        let space = Arc::new(Space::new(store, rule.unannotated()));
-        let pattern = Self { space, state, description: Arc::default(), notes: Vec::new(), control: None };
+        let space = Arc::new(Space::new(store, rule.without_super()));
+        let pattern = Self {
+            space,
+            state,
+            description: Arc::default(),
+            notes: Vec::new(),
+            control: None,
+            source: None,
+            keeps_states: false,
+        };
         pattern.check_on_grid(&pattern.state.tree)?;
         Ok(pattern)
     }

@@ -50,7 +50,7 @@ impl Pattern {
     ) -> Result<Self> {
         let checked = cells.into_iter().map(|(x, y, state)| check_state(&rule, state).map(|()| ((x, y), state)));
         let (cells, mut store) = (checked.collect::<Result<FxHashMap<_, _>>>()?, Store::new(resources)?);
-        let tree = Canvas::of_states(&mut store, &Offset::default(), rule.planes(), cells)?;
+        let tree = Canvas::of_states(&mut store, &Offset::default(), cells)?;
         Self::new(store, State { tree, generation: 0u8.into() }, rule)
     }
 
@@ -133,8 +133,8 @@ impl Pattern {
         if self.state(x, y) == state {
             return Ok(());
         }
-        let (place, planes) = (Offset::new(x.0.clone(), y.0.clone()), self.rule().planes());
-        let painted = |store: &mut Store| Canvas::of_states(store, &place, planes, [((0, 0), state.max(1))]);
+        let place = Offset::new(x.0.clone(), y.0.clone());
+        let painted = |store: &mut Store| Canvas::of_states(store, &place, [((0, 0), state.max(1))]);
         let cell = self.edit(|store| store.retrying(painted))?;
         self.check_on_grid(&cell)?;
         let apply = if state == 0 { Tree::difference } else { Tree::union };

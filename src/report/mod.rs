@@ -22,8 +22,8 @@ mod values;
 use serde::Serialize;
 
 pub use crate::num::digits::{counted, grouped};
-pub use census::CensusReport;
 pub use census::text::{ObjectTable, listed_seeds};
+pub use census::{CensusParts, CensusReport};
 pub use period::PeriodReport;
 pub use search::{DiffReport, FindReport};
 pub use state::{CompareReport, StateReport};

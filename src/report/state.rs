@@ -20,6 +20,9 @@ pub struct StateReport {
     pub generation: Natural,
     /// The number of cells.
     pub population: Natural,
+    /// The number that are alive, under a History rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live: Option<Natural>,
     /// Each state that occurs and its number of cells, under a rule of more than two, or from a rule file.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "by_state")]
     pub states: Option<Vec<(u8, Natural)>>,
@@ -59,6 +62,7 @@ impl StateReport {
             complete: true,
             generation: pattern.generation(),
             population: pattern.population(),
+            live: pattern.live_population(),
             states: pattern.rule().numbers_its_states().then(|| pattern.populations()),
             bounding_box: pattern.bounding_box(),
             background: pattern.rule().has_b0().then(|| pattern.background()),

@@ -1,7 +1,7 @@
 //! The colours in which a rule's states are drawn.
 
+use super::Rule;
 use super::family::Family;
-use super::{Origin, Rule};
 
 /// Red, green and blue.
 pub(crate) type Rgb = [u8; 3];
@@ -49,9 +49,10 @@ impl Rule {
 
     /// By state, those that its file gives.
     pub(crate) fn given_colours(&self) -> &[Option<Rgb>] {
-        match &self.origin {
-            Origin::File { colours, .. } => colours,
-            Origin::Notation { .. } => &[],
-        }
+        &self.colours
+    }
+
+    pub(crate) fn with_colours(self, by_state: &[Option<Rgb>]) -> Self {
+        Self { colours: by_state.into(), ..self }
     }
 }

@@ -151,7 +151,8 @@ impl Grid {
             'K' => {
                 let (twisted, along, across) =
                     if width.twisted { (Edges::TopAndBottom, width, height) } else { (Edges::Sides, height, width) };
-                if across.shift != 0 || (shifted && along.cells % 2 != 0) {
+                let shifted = along.shift % along.cells != 0;
+                if across.shift % across.cells != 0 || (shifted && along.cells % 2 != 0) {
                     return Err("has a shift, which a Klein bottle takes only on a twisted side of even length");
                 }
                 Ok(Topology::Klein { twisted, shifted })

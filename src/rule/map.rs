@@ -11,8 +11,8 @@ use super::table::{ALL_ALIVE, CENTRE, Table};
 const MOORE: &[usize] = &[256, 128, 64, 32, 16, 8, 4, 2, 1];
 /// S SE W centre E NW N, as measured in Golly.
 const HEXAGONAL: &[usize] = &[2, 1, 32, 16, 8, 256, 128];
-/// NW N W centre E S SE, which is how Golly reads the same table in a Generations rule.
-const HEXAGONAL_IN_GENERATIONS: &[usize] = &[256, 128, 32, 16, 8, 2, 1];
+/// NW N W centre E S SE, which is how Golly reads the same table under Generations, History and Super.
+const HEXAGONAL_WITH_STATES: &[usize] = &[256, 128, 32, 16, 8, 2, 1];
 const VON_NEUMANN: &[usize] = &[128, 32, 16, 8, 2];
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
@@ -35,10 +35,14 @@ fn cells_of(code: &str) -> Option<&'static [usize]> {
     }
 }
 
-/// Any rule of two states, as `MAP` and 86 characters.
-#[cfg(feature = "report")]
-pub(super) fn spell(table: Table) -> String {
-    spelled(table, MOORE).name
+/// Any rule of two states, as `MAP` and the table for a ring of neighbours.
+pub(super) fn name(table: Table, ring: usize) -> String {
+    let smaller = [HEXAGONAL, VON_NEUMANN].into_iter().find(|cells| ring_of(cells) == ring);
+    spelled(table, smaller.unwrap_or(MOORE)).name
+}
+
+fn ring_of(cells: &[usize]) -> usize {
+    cells.iter().sum::<usize>() ^ CENTRE
 }
 
 /// Whether a code is as long as some table.
@@ -54,14 +58,14 @@ fn spelled(table: Table, cells: &[usize]) -> Spelled {
     let mut bytes = vec![0u8; (1 << cells.len()) / 8];
     let alive = (0..=ALL_ALIVE).filter(|&neighbourhood| table.get(neighbourhood));
     alive.map(|neighbourhood| index(cells, neighbourhood)).for_each(|index| bytes[index / 8] |= 0x80 >> (index % 8));
-    Spelled { name: format!("MAP{}", BASE64.encode(&bytes)), table, ring: cells.iter().sum::<usize>() ^ CENTRE }
+    Spelled { name: format!("MAP{}", BASE64.encode(&bytes)), table, ring: ring_of(cells) }
 }
 
-/// `states` is the number that follows in Generations notation. The error is the end of a sentence that says what is wrong.
+/// `states` is the number that Generations notation or a suffix gives. The error is the end of a sentence that says what is wrong.
 pub(super) fn parse(code: &str, states: Option<usize>) -> Result<Spelled, String> {
     let (usual, code) = (cells_of(code), unpadded(code));
     let usual = usual.ok_or_else(|| format!("has {} characters after MAP, not 86, 22 or 6", code.len()))?;
-    let cells = if usual == HEXAGONAL && states.is_some() { HEXAGONAL_IN_GENERATIONS } else { usual };
+    let cells = if usual == HEXAGONAL && states.is_some() { HEXAGONAL_WITH_STATES } else { usual };
     let bytes = BASE64.decode(code).map_err(|_| "is not base64 after MAP")?;
     let table = Table::from_fn(|neighbourhood| {
         let index = index(cells, neighbourhood);

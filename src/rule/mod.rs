@@ -5,9 +5,11 @@ mod counts;
 pub(crate) mod family;
 mod generations;
 pub(crate) mod grid;
+mod history;
 mod law;
 mod map;
 mod names;
+mod origin;
 mod parse;
 pub(crate) mod table;
 pub(crate) mod tabulated;
@@ -19,14 +21,15 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result, quote};
+use crate::error::{Error, Result};
 use crate::geometry::{Symmetry, Transform};
 pub(crate) use colours::{Rgb, gradient};
 use family::Family;
 use grid::Grid;
+pub(crate) use history::SUPER_STATES;
 pub(crate) use law::{Law, Parity};
+use origin::Origin;
 use table::{ALL_ALIVE, RING, Table};
-use tabulated::Transitions;
 
 /// The end of a sentence about text that is no rule.
 pub(crate) const UNKNOWN: &str = "is not a known name or notation, such as B3/S23";
@@ -69,17 +72,10 @@ pub struct Rule {
     family: Family,
     grid: Option<Grid>,
     origin: Origin,
-    /// It bears only on reading a file, and so not on equality.
-    annotation: Option<Annotation>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Origin {
-    /// `ring` has the bits of the cells that the notation counts as neighbours.
-    Notation { ring: usize },
-    /// It has been given case by case, perhaps with colours for some states.
-    /// `section` is the text that gave the cases, if there was any.
-    File { colours: Arc<[Option<Rgb>]>, section: Option<Arc<str>> },
+    /// By state, those that a rule file gives.
+    colours: Arc<[Option<Rgb>]>,
+    /// Whether it was written with `Super`. That bears only on reading a file, and so not on equality.
+    is_super: bool,
 }
 
 /// A two-state rule, as a notation gives it.
@@ -88,13 +84,6 @@ struct Spelled {
     name: String,
     table: Table,
     ring: usize,
-}
-
-/// A suffix that gives a two-state rule more states, of which the odd ones are alive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Annotation {
-    History,
-    Super,
 }
 
 /// The state of the cells far from a pattern. Only a rule with B0 brings them to life.
@@ -115,51 +104,7 @@ pub enum Background {
 }
 
 impl Rule {
-    /// A rule from a file. One of two states runs as any other does.
-    pub(crate) fn tabulated(name: &str, transitions: Transitions, colours: Vec<Option<Rgb>>) -> Result<Self> {
-        if transitions.next_state(&Neighbourhood::default()) != 0 {
-            return Err(Error::invalid(format!(
-                "under the rule {} empty space comes alive, which is not supported",
-                quote(name)
-            )));
-        }
-        let (table, family) = if transitions.states == 2 {
-            let states = |bits: usize| std::array::from_fn(|place| (bits >> (place::SE - place) & 1) as u8);
-            (Table::from_fn(|bits| transitions.next_state(&states(bits)) == 1), Family::TwoState)
-        } else {
-            (Table::default(), Family::Tabulated(Arc::new(transitions)))
-        };
-        let origin = Origin::File { colours: colours.into(), section: None };
-        Ok(Self { name: name.to_owned(), table, family, origin, ..Self::default() })
-    }
-
-    /// The same rule from a file, with the text of the section that defined it.
-    pub(crate) fn defined_by(mut self, text: &str) -> Self {
-        if let Origin::File { section, .. } = &mut self.origin {
-            *section = Some(text.into());
-        }
-        self
-    }
-
-    /// A rule file that gives this rule again, the grid aside, unless its name is enough.
-    pub(crate) fn as_file(&self) -> Option<String> {
-        let Origin::File { colours, section } = &self.origin else { return None };
-        let section = match section {
-            Some(section) => section.to_string(),
-            None if self.has_many_states() => return None,
-            None => self.table.as_section(),
-        };
-        let line = |(state, colour): (usize, &Option<Rgb>)| colour.map(|[r, g, b]| format!("{state} {r} {g} {b}\n"));
-        let colours = String::from_iter(colours.iter().enumerate().filter_map(line));
-        Some(format!("@RULE {}\n{section}@COLORS\n{colours}", self.name))
-    }
-
-    /// Whether nothing tells the two apart, their colours included.
-    pub(crate) fn is_identical(&self, other: &Self) -> bool {
-        self == other && self.origin == other.origin
-    }
-
-    /// The number of states, from 2 to 256. A History rule has 2 [unless all are kept](Self::with_all_states).
+    /// The number of states, from 2 to 256.
     ///
     /// ```
     /// assert_eq!("WireWorld".parse::<hashlife::Rule>()?.states(), 4);
@@ -167,31 +112,6 @@ impl Rule {
     /// ```
     pub fn states(&self) -> usize {
         self.family.states()
-    }
-
-    /// A rule that was written with `History` after it runs as its live cells alone. This gives it all seven
-    /// states, and leaves any other rule as it is. It fails for `Super`, and for a rule with B0.
-    ///
-    /// ```
-    /// let rule: hashlife::Rule = "B36/S23History".parse()?;
-    /// assert_eq!((rule.states(), rule.to_string()), (2, "B36/S23".into()));
-    /// assert_eq!(rule.with_all_states()?.states(), 7);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn with_all_states(self) -> Result<Self> {
-        match (self.annotation, &self.origin) {
-            (Some(Annotation::Super), _) => {
-                Err(Error::invalid("the states of a Super rule are not supported; only its live cells can run"))
-            }
-            (Some(Annotation::History), _) if self.has_b0() => Err(Error::invalid(
-                "History states are not supported with B0, under which empty space comes alive; only live cells can run",
-            )),
-            (Some(Annotation::History), &Origin::Notation { ring }) => {
-                let base = if self.name == Self::default().name { "Life" } else { &self.name };
-                Ok(Self { name: format!("{base}History"), family: Family::History { ring }, annotation: None, ..self })
-            }
-            _ => Ok(self),
-        }
     }
 
     /// Whether a cell with no live neighbours is born, which makes the background live on every
@@ -227,14 +147,6 @@ impl Rule {
         }
     }
 
-    pub(crate) fn annotation(&self) -> Option<Annotation> {
-        self.annotation
-    }
-
-    pub(crate) fn unannotated(self) -> Self {
-        Self { annotation: None, ..self }
-    }
-
     pub(crate) fn family(&self) -> &Family {
         &self.family
     }
@@ -248,36 +160,15 @@ impl Rule {
         (self.states() - 1).ilog2() as usize + 1
     }
 
-    pub(crate) fn is_from_file(&self) -> bool {
-        matches!(self.origin, Origin::File { .. })
-    }
-
     /// What a rule of two states does, in a notation that needs no file.
     #[cfg(feature = "report")]
     pub(crate) fn as_map(&self) -> String {
-        map::spell(self.table)
-    }
-
-    /// The same rule, as a file of this name would give it.
-    #[cfg(feature = "report")]
-    pub(crate) fn named_as_file(self, name: &str) -> Self {
-        Self { name: name.to_owned(), origin: Origin::File { colours: [].into(), section: None }, ..self }
+        map::name(self.table, RING)
     }
 
     /// Whether its cells are known by their states' numbers, and not as alive or dead.
     pub(crate) fn numbers_its_states(&self) -> bool {
         self.has_many_states() || self.is_from_file()
-    }
-
-    /// For a rule from a file, a hash of what it does.
-    #[cfg(feature = "save")]
-    pub(crate) fn digest(&self) -> Option<[u8; 32]> {
-        use sha2::{Digest, Sha256};
-        let outcomes = || Vec::from_iter((0..=ALL_ALIVE).map(|cells| u8::from(self.table.get(cells))));
-        match &self.family {
-            Family::Tabulated(transitions) => Some(transitions.digest()),
-            _ => self.is_from_file().then(|| Sha256::digest(outcomes()).into()),
-        }
     }
 
     pub(crate) fn next_state(&self, cells: &Neighbourhood) -> u8 {
@@ -287,7 +178,7 @@ impl Rule {
     /// Whether a state counts as alive: an odd one under History, and otherwise state 1.
     #[cfg(feature = "view")]
     pub(crate) fn is_live(&self, state: u8) -> bool {
-        if matches!(self.family, Family::History { .. }) { state % 2 == 1 } else { state == 1 }
+        if self.is_history() { state % 2 == 1 } else { state == 1 }
     }
 
     /// How many of a cell's neighbours are alive. A rule file is taken to have all eight.
@@ -370,8 +261,15 @@ impl Hash for Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        let (name, origin) = ("B3/S23".to_owned(), Origin::Notation { ring: RING });
-        Self { name, table: Table::life(), family: Family::TwoState, grid: None, origin, annotation: None }
+        Self {
+            name: "B3/S23".to_owned(),
+            table: Table::life(),
+            family: Family::TwoState,
+            grid: None,
+            origin: Origin::Notation { ring: RING },
+            colours: Arc::default(),
+            is_super: false,
+        }
     }
 }
 

@@ -1,97 +1,82 @@
 //! Rules known by name, and the families of rules that are recognised only to be refused.
 
-use super::Annotation;
+/// A notation to a line, and then its names, with tabs between them. They are the names that Chris Rowett's
+/// LifeViewer knows, many of which come from Mirek Wójtowicz's MCell.
+const NAMES: &str = include_str!("names.tsv");
 
-/// Names in lower case, without spaces or punctuation.
-const ALIASES: [(&str, &str); 41] = [
-    ("life", "B3/S23"),
-    ("conway", "B3/S23"),
-    ("conwaylife", "B3/S23"),
-    ("conwayslife", "B3/S23"),
-    ("conwaysgameoflife", "B3/S23"),
-    ("gameoflife", "B3/S23"),
-    ("2x2", "B36/S125"),
-    ("34life", "B34/S34"),
-    ("amoeba", "B357/S1358"),
-    ("anneal", "B4678/S35678"),
-    ("antilife", "B0123478/S01234678"),
-    ("assimilation", "B345/S4567"),
-    ("coagulations", "B378/S235678"),
-    ("coral", "B3/S45678"),
-    ("dayandnight", "B3678/S34678"),
-    ("daynight", "B3678/S34678"),
-    ("diamoeba", "B35678/S5678"),
-    ("dotlife", "B3/S023"),
-    ("drylife", "B37/S23"),
-    ("eightlife", "B3/S238"),
-    ("flock", "B3/S12"),
-    ("fredkin", "B1357/S02468"),
-    ("gnarl", "B1/S1"),
-    ("highlife", "B36/S23"),
-    ("honeylife", "B38/S238"),
-    ("justfriends", "B2-a/S12"),
-    ("lifewithoutdeath", "B3/S012345678"),
-    ("livefreeordie", "B2/S0"),
-    ("longlife", "B345/S5"),
-    ("maze", "B3/S12345"),
-    ("mazectric", "B3/S1234"),
-    ("morley", "B368/S245"),
-    ("move", "B368/S245"),
-    ("pedestrianlife", "B38/S23"),
-    ("pseudolife", "B357/S238"),
-    ("replicator", "B1357/S1357"),
-    ("seeds", "B2/S"),
-    ("serviettes", "B234/S"),
-    ("stains", "B3678/S235678"),
-    ("tlife", "B3/S2-i34q"),
-    ("walledcities", "B45678/S2345"),
-];
-
-/// The same for Generations rules, from Mirek Wójtowicz's MCell.
-const GENERATIONS: [(&str, &str); 13] = [
-    ("banners", "2367/3457/5"),
-    ("bloomerang", "234/34678/24"),
-    ("briansbrain", "/2/3"),
-    ("caterpillars", "124567/378/4"),
-    ("cooties", "23/2/8"),
-    ("fireworks", "2/13/21"),
-    ("frogs", "12/34/3"),
-    ("lava", "12345/45678/8"),
-    ("lines", "012345/458/3"),
-    ("starwars", "345/2/4"),
-    ("sticks", "3456/2/6"),
-    ("transers", "345/26/5"),
-    ("xtasy", "1456/2356/16"),
-];
-
-/// The notation that a name stands for, or else the text itself.
-pub(super) fn resolve(name: &str) -> &str {
-    let key = name.replace([' ', '-', '_', '&', '\'', '’'], "").to_ascii_lowercase();
-    ALIASES.iter().chain(&GENERATIONS).find(|(alias, _)| *alias == key).map_or(name, |&(_, rule)| rule)
+/// Each name with its notation.
+fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lines = NAMES.lines().filter_map(|line| line.split_once('\t'));
+    lines.flat_map(|(notation, names)| names.split('\t').map(move |name| (name, notation)))
 }
 
-/// Removes a `History` or `Super` suffix.
-pub(super) fn strip_annotation(name: &str) -> (&str, Option<Annotation>) {
-    for (suffix, annotation) in [("history", Annotation::History), ("super", Annotation::Super)] {
-        if let Some((base, end)) = name.split_at_checked(name.len().saturating_sub(suffix.len()))
-            && end.eq_ignore_ascii_case(suffix)
-            && !base.is_empty()
-        {
-            return (base, Some(annotation));
+/// What is left of a name without its case, and without what only separates words. The dashes of `Conway--` stay.
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    let is_in_word = |next: Option<char>| next.is_some_and(char::is_alphanumeric);
+    let joins_words =
+        move |at: usize| is_in_word(name[..at].chars().next_back()) && is_in_word(name[at + 1..].chars().next());
+    let is_separator = move |at, character| " _&'’".contains(character) || (character == '-' && joins_words(at));
+    let kept = name.char_indices().filter(move |&(at, character)| !is_separator(at, character));
+    kept.map(|(_, character)| character.to_ascii_lowercase())
+}
+
+/// The notation that a name stands for. The closest spelling counts, since `BoatLife` and `boatLife` are different
+/// rules. The error is the end of a sentence.
+pub(super) fn resolve(text: &str) -> Result<Option<&'static str>, String> {
+    let mut alike = Vec::from_iter(all().filter(|(name, _)| letters(name).eq(letters(text))));
+    for is_closer in [str::eq_ignore_ascii_case, <str as PartialEq>::eq] {
+        if alike.iter().any(|(name, _)| is_closer(name, text)) {
+            alike.retain(|(name, _)| is_closer(name, text));
         }
     }
-    (name, None)
+    let Some(&(name, notation)) = alike.first() else { return Ok(None) };
+    match alike.iter().find(|(_, other)| *other != notation) {
+        Some((other, _)) => Err(format!("could be `{name}` or `{other}`, which are different rules")),
+        None => Ok(Some(notation)),
+    }
 }
 
 /// The end of a sentence that names the unsupported family to which a rule belongs.
 pub(super) fn unsupported(name: &str) -> Option<String> {
     let name = name.to_ascii_lowercase().replace([' ', '-'], "");
-    let has_range = name.strip_prefix('r').is_some_and(|rest| rest.starts_with(char::is_numeric));
-    if (has_range && name.contains(',')) || name.matches(',').count() == 4 {
-        return Some("is a Larger than Life rule, which is not supported: only the 3x3 neighbourhood is".to_owned());
+    let is_list_after = |prefix: &str| {
+        name.contains(',') && name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric))
+    };
+    let family = if is_list_after("r") || (is_list_after("") && name.matches(',').count() == 4) {
+        "a Larger than Life rule, which is not supported: only the 3x3 neighbourhood is"
+    } else if is_list_after("m") || is_list_after("2pca") {
+        "a Margolus or partitioned rule, which is not supported without a rule file"
+    } else if name.contains('/') && name.contains('|') {
+        "a pair of alternating rules, which is not supported"
+    } else if name.starts_with('b') && name.contains("/s") && name.ends_with('l') {
+        "a triangular rule, which is not supported"
+    } else if ["jvn29", "nobili32", "hutton32"].contains(&name.as_str()) {
+        "one of the von Neumann machines that Golly has built in, which are not supported without a rule file"
+    } else {
+        return None;
+    };
+    Some(format!("is {family}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rule::Rule;
+
+    #[test]
+    fn every_name_is_its_notation_or_is_refused_by_family() {
+        let mut supported = 0;
+        for (name, notation) in super::all() {
+            match notation.parse::<Rule>() {
+                Ok(rule) => {
+                    assert_eq!(name.parse::<Rule>().unwrap(), rule, "{name}");
+                    supported += 1;
+                }
+                Err(_) => {
+                    let refusal = name.parse::<Rule>().unwrap_err().to_string();
+                    assert!(refusal.contains("not supported") || refusal.contains("even"), "{refusal}");
+                }
+            }
+        }
+        assert!(supported >= 479);
     }
-    ["jvn29", "nobili32", "hutton32"].contains(&name.as_str()).then(|| {
-        "is one of the von Neumann machines that Golly has built in, which are not supported without a rule file"
-            .to_owned()
-    })
 }

@@ -4,11 +4,12 @@ use std::str::FromStr;
 
 use super::family::Family;
 use super::grid::Grid;
+use super::history::Suffix;
 use super::tabulated::wireworld;
 use super::{Origin, Rule, Spelled, counts, generations, map, names, wolfram};
 use crate::error::{Error, Result, quote};
 
-/// `states` is the number that follows in Generations notation.
+/// `states` is the number that Generations notation or a suffix gives.
 fn live_cells(text: &str, states: Option<usize>) -> Result<Spelled, String> {
     match (map::strip_prefix(text), wolfram::strip_prefix(text)) {
         (Some(code), _) => map::parse(code, states),
@@ -36,24 +37,51 @@ impl Rule {
         }
     }
 
+    /// A notation with no suffix or grid. `states` is the number that the suffix gave.
+    fn notation(text: &str, states: Option<usize>) -> Result<Self, String> {
+        match generations::split(text) {
+            Some((live, digits)) => Self::generations(&live, &digits),
+            None => {
+                live_cells(text, states).map(Self::spelled).map_err(|fault| names::unsupported(text).unwrap_or(fault))
+            }
+        }
+    }
+
+    /// The rule that a name stands for, if any.
+    fn named(name: &str, states: Option<usize>) -> Result<Option<Self>, String> {
+        if name.eq_ignore_ascii_case(wireworld::NAME) {
+            let built = wireworld::transitions().and_then(|rule| Self::tabulated(wireworld::NAME, rule, None));
+            return Ok(Some(built.map_err(|error| error.to_string())?.with_colours(&wireworld::COLOURS.map(Some))));
+        }
+        let explained = |notation| {
+            Self::notation(notation, states).map_err(|fault| format!("stands for {}, which {fault}", quote(notation)))
+        };
+        names::resolve(name)?.map(explained).transpose()
+    }
+
     /// The rule that comes before any grid. The error is the end of a sentence that says what is wrong.
     pub(crate) fn parse_name(text: &str) -> Result<Self, String> {
-        let (body, annotation) = names::strip_annotation(text.trim());
-        let rule = match generations::split(names::resolve(body)) {
-            _ if body.eq_ignore_ascii_case(wireworld::NAME) => {
-                let colours = wireworld::COLOURS.map(Some).to_vec();
-                let built = wireworld::transitions().and_then(|rule| Self::tabulated(wireworld::NAME, rule, colours));
-                built.map_err(|error| error.to_string())?
-            }
-            Some((live, digits)) => Self::generations(&live, &digits)?,
-            None => Self::spelled(
-                live_cells(names::resolve(body), None).map_err(|fault| names::unsupported(body).unwrap_or(fault))?,
-            ),
-        };
-        match annotation.is_some() && rule.states() > 2 {
-            true => Err("has a History or Super suffix, which only a two-state rule takes".to_owned()),
-            false => Ok(Self { annotation, ..rule }),
-        }
+        let (body, suffix) = Suffix::split(text.trim());
+        let states = suffix.map(Suffix::states);
+        let rule = Self::notation(body, states).or_else(|fault| Self::named(body, states)?.ok_or(fault))?;
+        suffix.map_or(Ok(rule.clone()), |suffix| suffix.applied_to(rule))
+    }
+
+    /// Whether some text spells a rule out, so that no file can take its place. Golly spells Life as a word before a suffix.
+    pub(crate) fn is_notation(text: &str) -> bool {
+        let (body, suffix) = Suffix::split(text.trim());
+        Self::notation(body, None).is_ok() || (suffix.is_some() && body.eq_ignore_ascii_case("life"))
+    }
+
+    /// The name, and the grid that follows it after a colon. One known name has a colon of its own.
+    pub(crate) fn split_grid(text: &str) -> (&str, &str) {
+        let is_name = || names::resolve(Suffix::split(text.trim()).0).is_ok_and(|notation| notation.is_some());
+        text.rsplit_once(':').filter(|_| !is_name()).unwrap_or((text, ""))
+    }
+
+    /// This rule, on the grid of some text like `NAME:GRID`.
+    pub(crate) fn on_grid_in(&self, text: &str) -> Result<Self> {
+        Self::completed(Ok(self.clone()), text, Self::split_grid(text).1)
     }
 
     /// Reads `NAME:GRID`, where `by_name` has read the name already.
@@ -67,7 +95,7 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (name, grid) = text.split_once(':').unwrap_or((text, ""));
+        let (name, grid) = Self::split_grid(text);
         Self::completed(Self::parse_name(name), text, grid)
     }
 }

@@ -113,6 +113,10 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn diff(&self, other: &Self, leeway: &[Leeway]) -> Result<Diff> {
+        self.joining(other)?.diff_in_its_rule(other, leeway)
+    }
+
+    fn diff_in_its_rule(&self, other: &Self, leeway: &[Leeway]) -> Result<Diff> {
         let theirs = self.operand(other)?;
         let mapping_among = |phases: u64| -> Result<Option<Mapping>> {
             for phase in self.phases(phases, other.background())? {

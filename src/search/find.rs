@@ -114,32 +114,38 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn find(&self, object: &Self, limit: usize) -> Result<Found> {
-        self.check_search(object, limit)?;
-        let object = Self { control: self.control.clone(), ..object.copied_under(self.rule().unbounded())? };
+        let pattern = self.as_studied()?;
+        let object = pattern.sought(object, limit)?.copied_under(pattern.rule().unbounded())?;
+        let object = Self { control: self.control.clone(), ..object };
         let period = object.period()?;
         let adopted = |phase: Result<(u64, Self)>| {
-            let (phase, pattern) = phase?;
-            Ok((phase, self.adopt(&pattern)?))
+            let (phase, cells) = phase?;
+            Ok((phase, pattern.adopt(&cells)?))
         };
         let phases = object.phases(period.unwrap_or(1), self.background())?.map(adopted).collect::<Result<Vec<_>>>()?;
-        Ok(Found { period, ..self.find_phases(&phases, limit)? })
+        Ok(Found { period, ..pattern.find_phases(&phases, limit)? })
     }
 
     /// The same for the object's cells as they are, in any orientation. It need not be identified.
     pub fn find_one_phase(&self, object: &Self, limit: usize) -> Result<Found> {
-        self.check_search(object, limit)?;
-        self.find_phases(&[(0, self.adopt(object)?)], limit)
+        let pattern = self.as_studied()?;
+        pattern.find_phases(&[(0, pattern.adopt(&pattern.sought(object, limit)?)?)], limit)
     }
 
-    fn check_search(&self, object: &Self, limit: usize) -> Result<()> {
-        self.rule().unbounded().check_same(&object.rule().unbounded())?;
+    /// The cells to look for, which have no marks unless this pattern has. It refuses a search that cannot be made.
+    fn sought(&self, object: &Self, limit: usize) -> Result<Self> {
+        let object = if self.rule().is_history() { object.clone() } else { object.live_cells()? };
+        let (ours, theirs) = (self.rule().unbounded(), object.rule().unbounded());
+        if !ours.is_history_of(&theirs) {
+            ours.check_same(&theirs)?;
+        }
         if limit > MAX_LISTED {
             return Err(Error::too_large(format!("at most {MAX_LISTED} copies are listed")));
         }
         if object.state.tree.is_empty() {
             return Err(Error::invalid("the object has no live cells"));
         }
-        Ok(())
+        Ok(object)
     }
 
     fn find_phases(&self, phases: &[(u64, Tree)], limit: usize) -> Result<Found> {

@@ -41,6 +41,12 @@ impl Pattern {
         if width == 0 || height == 0 || width.saturating_mul(height) > MAX_CELLS {
             return Err(Error::invalid(format!("a soup has from 1 to 2^32 cells, not {width}x{height}")));
         }
+        let comment = format!("A {width}x{height} soup of density {density}, from the seed {seed}");
+        if (width, height, density) == (16, 16, 0.5) {
+            let mut soup = Self::symmetric_soup(seed, SoupSymmetry::default(), options)?;
+            soup.set_comments([comment]);
+            return Ok(soup);
+        }
         let (mut bytes, threshold) = (bytes(seed), (density * 65_536.0).round() as u32);
         let mut next = || bytes.next().unwrap_or(0);
         // A density of one half takes a bit a cell, the highest first, and starts each row on a new
@@ -59,11 +65,11 @@ impl Pattern {
                 canvas.paint(x.into(), y.into(), eight_cells((width - x).min(8)))
             })
         })?;
-        soup.set_comments([format!("A {width}x{height} soup of density {density}, from the seed {seed}")]);
+        soup.set_comments([comment]);
         Ok(soup)
     }
 
-    /// Catagolue's soup for a seed and a symmetry, or its mirror image. It fails if the rule lacks that symmetry.
+    /// Catagolue's soup for a seed and a symmetry. It fails if the rule lacks that symmetry.
     ///
     /// ```
     /// use hashlife::Pattern;

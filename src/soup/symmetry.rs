@@ -1,6 +1,7 @@
 //! Catagolue's symmetries: how the 256 bits of a seed's hash are laid out, and copied.
 //!
-//! The layouts are those of Adam P. Goucher's apgsearch, and must never change.
+//! The layouts are those of Adam P. Goucher's apgsearch, and must never change. They are given here with each row's first
+//! bit on the left, and then mirrored, since apgsearch puts it on the right.
 
 use std::fmt;
 use std::str::FromStr;
@@ -85,6 +86,17 @@ const fn named(name: &'static str, source: Source, group: &'static [Transform], 
     SoupSymmetry { name, source, group, centring }
 }
 
+/// What a transform looks like in a left-right mirror.
+fn in_mirror(transform: Transform) -> Transform {
+    match transform {
+        Rcw => Rccw,
+        Rccw => Rcw,
+        SwapXy => SwapXyFlip,
+        SwapXyFlip => SwapXy,
+        other => other,
+    }
+}
+
 impl SoupSymmetry {
     /// Every one, with C1 first.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -93,7 +105,7 @@ impl SoupSymmetry {
 
     /// Fails if the rule would not keep a soup symmetric.
     pub(crate) fn check_kept_by(self, rule: &Rule) -> Result<()> {
-        let is_kept = |symmetry: &Self| symmetry.group.iter().all(|&transform| rule.has_symmetry(transform));
+        let is_kept = |symmetry: &Self| symmetry.group.iter().all(|&transform| rule.has_symmetry(in_mirror(transform)));
         if is_kept(&self) {
             return Ok(());
         }
@@ -116,6 +128,12 @@ impl SoupSymmetry {
 
     /// Sets `cells` to those of a seed's soup, each listed once.
     pub(crate) fn lay_out(self, seed: &str, cells: &mut Vec<(i64, i64)>) {
+        self.lay_out_unmirrored(seed, cells);
+        let ([left, _], [width, _]) = self.extent();
+        cells.iter_mut().for_each(|(x, _)| *x = 2 * left + width - 1 - *x);
+    }
+
+    fn lay_out_unmirrored(self, seed: &str, cells: &mut Vec<(i64, i64)>) {
         cells.clear();
         let width = self.width();
         let hash: [u8; 32] = Sha256::digest(seed).into();

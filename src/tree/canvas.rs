@@ -28,6 +28,7 @@ pub(crate) struct Canvas<'a> {
     /// Leaves that may yet be painted on, and where the planes of each start in `leaves`.
     open: FxHashMap<Place, usize>,
     leaves: Vec<Leaf>,
+    /// The bits of the highest state so far.
     planes: usize,
     /// Finished squares, by level from the leaves up. Several may share a place.
     squares: Vec<Vec<(Place, NodeId)>>,
@@ -54,19 +55,13 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Makes room for states of so many bits, before any cell is painted.
-    pub fn with_planes(self, planes: usize) -> Self {
-        Self { planes, ..self }
-    }
-
     /// The tree of some cells, each given once with its state.
     pub fn of_states(
         store: &'a mut Store,
         origin: &Offset,
-        planes: usize,
         cells: impl IntoIterator<Item = ((i64, i64), u8)>,
     ) -> Result<Tree> {
-        let mut canvas = Self::new(store, origin).with_planes(planes);
+        let mut canvas = Self::new(store, origin);
         cells.into_iter().try_for_each(|((x, y), state)| canvas.paint_in(state, x.into(), y.into(), 1))?;
         canvas.finish()
     }
@@ -77,7 +72,7 @@ impl<'a> Canvas<'a> {
         origin: &Offset,
         cells: impl IntoIterator<Item = (i64, i64)>,
     ) -> Result<Tree> {
-        Self::of_states(store, origin, 1, cells.into_iter().map(|cell| (cell, 1)))
+        Self::of_states(store, origin, cells.into_iter().map(|cell| (cell, 1)))
     }
 
     /// Brings to life the cell at (`x` + k, `y`) for each bit k of `cells`.
@@ -147,12 +142,15 @@ impl<'a> Canvas<'a> {
         if cells == 0 {
             return Ok(());
         }
+        if u32::from(state) >> self.planes != 0 {
+            self.close_leaves()?;
+            self.planes = state.ilog2() as usize + 1;
+        }
         let (place, unused) = ((column, (y >> 5) as i64), self.leaves.len());
         let index = *self.open.entry(place).or_insert(unused);
         if index == unused {
             self.leaves.resize(unused + self.planes, Leaf::EMPTY);
         }
-        debug_assert!(u32::from(state) >> self.planes == 0);
         ones(state).for_each(|plane| *self.leaves[index + plane].row_mut((y & 31) as usize) |= cells);
         // Rows come in order in most files, so a new band is the time to close the leaves before it.
         let most = (self.store.resources().memory() / 16 / size_of::<Leaf>() as u64) as usize;

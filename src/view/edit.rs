@@ -11,7 +11,6 @@ use crate::format::LoadOptions;
 use crate::geometry::{Offset, Rect, Transform};
 use crate::pattern::{Pattern, check_state};
 use crate::rule::Rule;
-use crate::rule::family::Family;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
 
@@ -72,7 +71,7 @@ impl Sheet<'_> {
         check_state(rule, state)?;
         let cells = FxHashSet::from_iter(cells.iter().map(|&(x, y)| ((x.into(), y.into()), state.max(1))));
         self.with_cells(|store, tree| {
-            let stroke = store.retrying(|store| Canvas::of_states(store, origin, rule.planes(), cells.clone()))?;
+            let stroke = store.retrying(|store| Canvas::of_states(store, origin, cells.clone()))?;
             let stroke = stroke.within(store, rule.grid())?;
             Ok(if state == 0 { tree.difference(store, &stroke)? } else { tree.union(store, &stroke)? })
         })
@@ -118,7 +117,7 @@ impl Sheet<'_> {
         let (old, highest) = (self.pattern.rule(), self.pattern.populations().last().map_or(0, |&(state, _)| state));
         let (pattern, note) = if check_state(&rule, highest).is_ok() {
             (self.pattern.clone(), None)
-        } else if matches!(old.family(), Family::History { .. }) {
+        } else if old.is_history() {
             let live = self.with_cells(|store, tree| Ok(tree.odd_cells(store)?))?;
             (live.pattern, Some(format!("The rule {rule} has no state {highest}, so only the live cells were kept.")))
         } else {

@@ -4,7 +4,7 @@ use axum::body::Bytes;
 
 use crate::control::Control;
 use crate::error::{Error, Result, quote};
-use crate::format::LoadOptions;
+use crate::format::{LoadOptions, Preference};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::workspace::Workspace;
@@ -108,8 +108,7 @@ impl Opener {
         Rule::read(&file.bytes[..]).map_err(|error| file.blame(error)).inspect(|rule| self.remember(rule))
     }
 
-    /// Whoever types the name of a History rule wants its states.
     pub fn rule_named(&self, text: &str) -> Result<Rule> {
-        self.options.rule_named(text.trim())?.with_all_states()
+        self.options.rule_named(text.trim(), Preference::UsersFile)
     }
 }

@@ -20,7 +20,7 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn soup(seed: u64, side: u64, rule: &str) -> Pattern {
-    let options = LoadOptions::default().with_rule(rule.parse().unwrap()).with_all_states();
+    let options = LoadOptions::default().with_rule(rule.parse().unwrap());
     Pattern::soup(&seed.to_string(), side, side, 0.4, &options).unwrap()
 }
 

@@ -30,13 +30,13 @@ fn parts_merge_into_the_unbroken_search_and_gaps_are_named() {
     let folder = Folder::new();
     folder.expect(0, "for k in 0 100 200; do hashlife census --first $k --soups 100 -o $k.json.gz || exit; done");
     let unbroken = folder.expect(0, "hashlife census --soups 300 --json").out;
-    let partial = folder.expect(0, "hashlife census --merge 200.json.gz 0.json.gz -o all.json --json");
+    let partial = folder.expect(1, "hashlife census --merge 200.json.gz 0.json.gz -o all.json --json");
     assert!(partial.err.contains("leave out k_100 to k_199") && partial.json()["complete"] == false);
     folder.expect(0, "hashlife census --merge all.json 100.json.gz -o all.json");
     assert_eq!(folder.read("all.json"), unbroken.as_bytes());
     assert_eq!(folder.expect(0, "gunzip -c *.gz | hashlife census --merge - --json").out, unbroken);
-    let overlap = folder.expect(2, "hashlife census --merge all.json 0.json.gz");
-    assert!(overlap.err.contains("0.json.gz: it overlaps the others: k_0 to k_99"), "{}", overlap.err);
+    let overlap = folder.expect(2, "hashlife census --first 250 --soups 99 -o x; hashlife census --merge all.json x");
+    assert!(overlap.err.contains("x: it overlaps the others: k_250 to k_299"), "{}", overlap.err);
     assert!(folder.expect(2, "hashlife census --merge all.json --rule HighLife").err.contains("different rule"));
 }
 
@@ -49,7 +49,7 @@ fn no_file_is_replaced_that_holds_something_else() {
         ("--soups 10 -o a", "besides these, such as k_10 to k_19"),
         ("--soups 20 --seed x -o a", "different seed"),
         ("--merge b -o a", "besides these"),
-        ("--soups 20 -o notes", "notes:1: this cannot be read as a census"),
+        ("--soups 20 -o notes", "notes:1: this is not a census"),
     ] {
         let run = folder.expect(2, &format!("hashlife census {arguments}"));
         assert!(run.err.contains(cause), "{}", run.err);
@@ -64,7 +64,7 @@ fn a_search_whose_folder_has_gone_is_saved_in_the_working_one() {
     wait_until(&mut child, || folder.0.path().join("d/run.json").exists());
     folder.expect(0, "mv d e");
     assert!(signal(&folder, child, "INT").err.contains("saved as hashlife.census.json"));
-    folder.expect(0, "hashlife census --merge hashlife.census.json");
+    folder.expect(1, "hashlife census --merge hashlife.census.json");
 }
 
 #[test]
@@ -104,11 +104,33 @@ fn a_time_limit_gives_what_was_done_and_bad_requests_are_refused() {
         ("--soups 2 --first 2^64-2", "less than 2^64"),
         ("--soups 1 --symmetry C3", "not a symmetry"),
         ("--soups 1 --memory 10MiB", "96 MiB"),
-        ("--soups 1 --rule LifeHistory --keep-states", "two states"),
+        ("--soups 1 --rule WireWorld", "two states"),
         ("--merge a --seed b", "cannot be used with"),
         ("--merge missing.json", "missing.json"),
     ] {
         let run = folder.expect(2, &format!("hashlife census {arguments}"));
         assert!(run.err.contains(cause), "{}", run.err);
     }
+}
+
+#[test]
+fn a_part_that_was_interrupted_gives_way_to_its_rerun_in_any_order() {
+    let folder = Folder::new();
+    let part = |first: u32, soups: u32| format!("hashlife census --first {first} --soups {soups} --json");
+    folder.expect(0, &format!("({}; {}) > a; {} > b", part(0, 7), part(20, 20), part(0, 20)));
+    let unbroken = folder.expect(0, &part(0, 40)).out;
+    for files in ["a b", "b a", "a b a", "- < both"] {
+        assert_eq!(folder.expect(0, &format!("cat a b > both; hashlife census --json --merge {files}")).out, unbroken);
+    }
+}
+
+#[test]
+fn a_second_search_cannot_take_the_file_of_one_that_is_running() {
+    let folder = Folder::new();
+    let mut child = folder.start("exec hashlife census --soups 1e12 -o run.json");
+    wait_until(&mut child, || has(&folder, "run.json"));
+    let second = folder.expect(2, "ln -s run.json link.json; hashlife census --soups 1e12 -o link.json");
+    assert!(second.err.contains("another run is saving"), "{}", second.err);
+    assert_eq!(signal(&folder, child, "TERM").exit, Some(130));
+    assert_eq!(folder.names(), ["link.json", "run.json"]);
 }

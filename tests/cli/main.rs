@@ -6,6 +6,7 @@ mod commands;
 mod docs;
 mod editing;
 mod limits;
+mod replacing;
 mod safety;
 mod states;
 mod view;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::{Folder, Run};
 
 /// Seeds explodes, so this never ends.
-const ENDLESS: &str = "exec hashlife advance acorn --rule Seeds --gens 2^50 --json --memory 256MiB";
+pub const ENDLESS: &str = "exec hashlife advance acorn --rule Seeds --gens 2^50 --json --memory 256MiB";
 
 pub fn wait_until(child: &mut Child, condition: impl Fn() -> bool) {
     while !condition() {
@@ -26,7 +26,7 @@ pub fn signal(folder: &Folder, child: Child, name: &str) -> Run {
 }
 
 /// Starts a run, and waits until it has something to save.
-fn start_endless(folder: &Folder, preamble: &str) -> Child {
+pub fn start_endless(folder: &Folder, preamble: &str) -> Child {
     let mut child = folder.start(&format!("{preamble} {ENDLESS} -o out.rle --checkpoint run.mc --checkpoint-every 0s"));
     wait_until(&mut child, || folder.names().contains(&"run.mc".to_owned()));
     child

@@ -50,11 +50,14 @@ fn a_checkpoint_notices_a_change_to_what_its_rule_does() {
 }
 
 #[test]
-fn history_runs_and_resumes_with_its_states_only_if_asked() {
+fn history_runs_and_resumes_with_its_states() {
     let (folder, run) = (Folder::new(), "hashlife advance glider --rule LifeHistory --gens 8 --json");
-    assert!(folder.expect(0, run).json().get("states").is_none());
+    assert_eq!(
+        (&folder.expect(0, run).json()["live"], &folder.expect(0, run).json()["population"]),
+        (&json!("5"), &json!("15"))
+    );
     for note in ["", "resuming"] {
-        let kept = folder.expect(0, &format!("{run} --keep-states --checkpoint run.mc"));
+        let kept = folder.expect(0, &format!("{run} --checkpoint run.mc"));
         assert_eq!((kept.json()["states"]["1"].as_str(), kept.err.is_empty()), (Some("5"), note.is_empty()));
     }
 }

@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok(pattern) => {
             let mut file = Vec::new();
             pattern.write(&mut file, Format::Macrocell).unwrap();
-            assert!(Pattern::read(&file[..], &within(256 << 20).with_all_states()).unwrap() == pattern);
+            assert!(Pattern::read(&file[..], &within(256 << 20)).unwrap() == pattern);
         }
         Err(error) => assert!(!error.to_string().contains(char::is_control)),
     }

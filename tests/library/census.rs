@@ -70,10 +70,10 @@ fn a_ship_that_bounces_between_two_still_lifes_is_an_oscillator() {
 
 #[test]
 fn each_symmetry_lays_out_its_soup_as_it_always_will() {
-    // Each of these soups is lifelib's, mirrored.
+    // Each of these soups is lifelib's.
     let expected = [
-        123468, 1977436, 2170491, 2215441, 2982096, 3374696, 390870, 417693, 105120, 2861496, 3151602, 3339176,
-        2816208, 3184583, 2462112, 2878489, 311849, 791870, 2638368, 8681259,
+        129350, 1044188, 1147557, 1123735, 2982096, 3374696, 448092, 471787, 108299, 2861496, 3151602, 3339176,
+        3147984, 3564809, 2462112, 2878489, 296075, 805455, 2409780, 8303469,
     ];
     let soup = |symmetry| Pattern::symmetric_soup("k_0", symmetry, &Default::default()).unwrap();
     let moment = |soup: Pattern| soup.cells(2048).unwrap().iter().map(|(x, y)| (x + 1).pow(2) * (y + 3)).sum::<i64>();
@@ -154,11 +154,11 @@ fn what_cannot_be_counted_is_refused() {
 mod files {
     use super::*;
 
-    const FIXTURE: &str = include_str!("../fixtures/census.json");
+    const FIXTURE: &str = include_str!("../fixtures/census-2.json");
 
     #[test]
-    fn version_1_opens_whole_and_is_written_the_same() {
-        for fixture in [FIXTURE, include_str!("../fixtures/census-rule-file.json")] {
+    fn version_2_opens_whole_and_is_written_the_same() {
+        for fixture in [FIXTURE, include_str!("../fixtures/census-2-mirrored.json")] {
             let (saved, mut written) = (Census::read(fixture.as_bytes()).unwrap(), Vec::new());
             saved.write(&mut written).unwrap();
             assert_eq!(String::from_utf8(written).unwrap(), fixture);
@@ -168,6 +168,36 @@ mod files {
         saved.ranges().iter().for_each(|range| again.merge(&census(saved.options(), range.clone())).unwrap());
         assert_eq!(again, saved);
         assert!(!saved.growing().is_empty() && !saved.unresolved().is_empty() && !saved.gaps().is_empty());
+    }
+
+    #[test]
+    fn version_1_becomes_the_census_of_catagolues_soups_where_the_rule_has_their_mirror() {
+        let migrated = |text: &str| Census::read(text.as_bytes()).unwrap();
+        assert_eq!(migrated(include_str!("../fixtures/census.json")), migrated(FIXTURE));
+        let in_rule_file = migrated(include_str!("../fixtures/census-rule-file.json"));
+        assert_eq!(census(in_rule_file.options(), in_rule_file.ranges()[0].clone()), in_rule_file);
+    }
+
+    #[test]
+    fn mirrored_soups_open_and_never_mix_with_catagolues() {
+        let mut old = Census::read(include_str!("../fixtures/census-hexagonal.json").as_bytes()).unwrap();
+        assert_eq!(old, Census::read(include_str!("../fixtures/census-2-mirrored.json").as_bytes()).unwrap());
+        let options = CensusOptions::default().with_rule("B2/S34H".parse().unwrap());
+        assert_ne!(census(&options, 0..5).objects(), old.objects());
+        assert!(old.merge(&census(&options, 5..9)).unwrap_err().to_string().contains("mirror image"));
+        assert!(old.search(5..9, Resources::default(), &Control::new()).is_err());
+    }
+
+    #[test]
+    fn reading_keeps_to_the_limits_on_memory_and_time() {
+        use std::io::Read;
+        let endless = || br#"{"unresolved":["#.chain(std::io::repeat(b' '));
+        let mut cramped =
+            hashlife::report::CensusParts::new(Resources::default().with_memory(1 << 20), &Control::new());
+        assert!(matches!(cramped.read("", endless()), Err(hashlife::Error::OutOfMemory)));
+        let mut late =
+            hashlife::report::CensusParts::new(Resources::default(), &Control::new().with_timeout(Default::default()));
+        assert!(matches!(late.read("", endless()), Err(hashlife::Error::TimedOut)));
     }
 
     #[test]
@@ -182,14 +212,15 @@ mod files {
     #[test]
     fn a_file_that_disagrees_with_itself_is_refused() {
         let faults = [
-            (FIXTURE.replace(r#""version":1"#, r#""version":2"#), "needs a later hashlife"),
+            (FIXTURE.replace(r#""version":2"#, r#""version":3"#), "needs a later hashlife"),
             (FIXTURE.replace(r#""complete":false"#, r#""complete":true"#), "do not all agree"),
             (FIXTURE.replacen(r#""xs4_33":"#, r#""xp2_7":"#, 1), "listed once"),
             (FIXTURE.replacen(r#"["k_0""#, r#"["k_77777777""#, 1), "`k_77777777` is not one of its soups"),
             (FIXTURE.replace("puffer", "dies"), "no gun, rake or puffer"),
-            (FIXTURE.repeat(2), "census 2 of the file: it overlaps"),
+            (FIXTURE.to_owned() + &FIXTURE.replace("8192", "99"), "census 2 of the file: it has a different budget"),
+            ("\"apgcode\",\"occurrences\"\n\"xs4_33\",\"7\"".to_owned(), "as Catagolue and apgsearch give"),
             (FIXTURE[..FIXTURE.len() / 2].to_owned(), "ends in the middle"),
-            ("x = 3, y = 1\n3o!".to_owned(), "line 1: this cannot be read as a census"),
+            ("x = 3, y = 1\n3o!".to_owned(), "line 1: this is not a census"),
             (String::new(), "empty"),
         ];
         for (text, cause) in faults {

@@ -46,7 +46,13 @@ fn files_as_people_save_them_read_as_clean_ones() {
         "My glider\n=========\nbo$2b\no$3\no!",
         "x = 3, y = 3,\nrule = B3/S23\n#C between\nb o $ 2b o $ 3o !",
         "#r 23/3\nx = 3, y = 3\nbx$2by$03o!",
-        "x = 4, y = 3, rule = LifeHistory\nBA$.DC$AEAB!",
+        "> x = 3, y = 3, rule = B3/S23\n> bo$2bo$\n>\n> 3o!",
+        "You wrote:\n> > #N Glider\n> > bo$2bo$3o!",
+        "> .O\n> ..O\n> OOO",
+        ".>.\n..>\n>>>",
+        "Period: 4\nOffset: 1\nStarting search\n\n.o.\n..o\nooo\n\nLength: 3\nSearch complete: 1 spaceship found.",
+        ".o.\n..o\nooo\n1 spaceship found in 0.01 s",
+        "x = 3, y = 3, rule = xlife\nbo$2bo$3o!",
         "x = 4, y = 3, rule = LifeSuper\n.pA$2.G$MOQH!",
         "!Name: Glider\r\r\n.O\r\r\n..O\r\r\nOOO",
         "A glider\n    .*.\n    ..*\n    ***\n",
@@ -112,13 +118,6 @@ fn a_timeline_gives_its_last_frame_with_that_frames_generation() {
 }
 
 #[test]
-fn a_history_rule_from_outside_the_file_says_what_it_drops() {
-    let options = LoadOptions::default().with_rule("LifeHistory".parse().unwrap());
-    let pattern = Pattern::read("x = 3, y = 1\nABC!".as_bytes(), &options).unwrap();
-    assert!(pattern.population() == 2.into() && pattern.notes().concat().contains("extra states are not kept"));
-}
-
-#[test]
 fn broken_files_name_the_line_and_the_cause() {
     for (text, at, words) in [
         ("", 1, "empty"),
@@ -134,7 +133,13 @@ fn broken_files_name_the_line_and_the_cause() {
         ("x = 3, y = 3\n.AB!", 2, "LifeHistory"),
         ("x = 3, y = 3, rule = LifeSuper\nAF!", 2, "state 6"),
         ("x = 3, y = 3, rule = 345/2/4\nD!", 2, "has 4 states"),
-        ("[M2]\n#R /2/9\n1 8 0 0 0\n#R /2/3", 4, "before the cells"),
+        ("[M2]\n#R /2/9\n1 8 0 0 0\n#R /2/3", 3, "the rule has 3 states"),
+        ("0,1,0\n#N/A,0,1\n1,1,1", 2, "error value"),
+        ("#REF!;1;0\n0;0;1\n1;1;1", 1, "error value"),
+        ("1 0\n#VALUE! 1\n0 2", 2, "error value"),
+        (".o.\n..o\n\nA partial result\n\n.oo\noo.", 4, "one pattern or two"),
+        ("x = 1, y = 1, rule = B03/S23History\nA!", 1, "B03/S23 runs the live cells"),
+        ("x = 2, y = 1, rule = LifeSuper\nA\nF!", 3, "state 6"),
         ("#CXRLE Gen=-1\no!", 1, "negative"),
         ("#Life 1.06\n1 2\n3\n", 3, "two whole numbers"),
         ("[M2]\n*$\n4 1 0 2 0", 3, "does not come before"),
@@ -165,11 +170,18 @@ fn doubtful_files_load_with_a_note() {
     for (text, words) in [
         ("x = 3, y = 3\nbo$2bo", "cut short"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$", "cut short"),
-        ("x = 1, y = 1, rule = LifeHistory\nC!", "only the live cells"),
+        ("x = 1, y = 1, rule = LifeSuper\nC!", "only the live cells"),
+        ("bo$2bo$3o!\n3o!", "more than one pattern"),
+        ("bo$2bo$3o! 2o$2o!", "more than one pattern"),
+        ("xs4_33\nxp2_7", "more than one pattern"),
+        ("xp10_9hr", "an oscillator of period 10, which its cells are not"),
+        ("xp4_7", "period 4, which its cells are not"),
+        ("xp4_153", "an oscillator of period 4, which"),
+        ("xs3_7", "a still life, which"),
         ("#RB36/S23 HighLife\no!", "mentions B36/S23"),
         ("#RBanks\no!", "names no known rule"),
         ("!Rule: B36/S23 (HighLife)\n.O", "mentions B36/S23"),
-        ("x = 1, y = 1, zoom = 4\no!", "the key `zoom`"),
+        ("x = 1, y = 1, zoom = 4\no!", "`zoom = 4` in the header"),
         ("x = 1, y = 1\no!\n[[ RLE a 3o! PASTE a 5 5 ]]", "PASTE"),
         ("#C [[ ZOOM 4\n#C PASTE 3o! 5 5 ]]\nx = 1, y = 1\no!", "PASTE"),
         ("x = 2, y = 2\no$o!\nx = 1, y = 1\no!", "more than one pattern"),
@@ -269,5 +281,52 @@ proptest! {
         let picture = written(&pattern, Format::Plaintext);
         let reread = read(&picture).unwrap();
         prop_assert_eq!((written(&reread, Format::Plaintext), reread.population()), (picture, pattern.population()));
+    }
+}
+
+#[test]
+fn an_apgcode_in_a_file_is_its_pattern() {
+    let pattern: Pattern = "#C Found today.\n\n  xq4_153\r\n".parse().unwrap();
+    assert_eq!(pattern, Pattern::from_apgcode("xq4_153", &LoadOptions::default()).unwrap());
+    assert_eq!((pattern.name(), pattern.notes()), (Some("xq4_153"), &[][..]));
+    assert_eq!("xs4_33\n3o!".parse::<Pattern>().unwrap(), "3o!".parse().unwrap());
+}
+
+#[test]
+fn text_after_the_cells_is_kept_as_comments() {
+    let pattern: Pattern =
+        "x = 3, y = 1, speed = 9\n3o! A blinker.\n\nOf period 2.\n#C Common.\n#N Next\n\n".parse().unwrap();
+    assert_eq!(pattern.comments(), ["speed = 9", "A blinker.", "", "Of period 2.", "Common.", "#N Next"]);
+    assert_eq!(pattern.name(), None);
+    assert_eq!("bo$2bo$3o!\n3o!".parse::<Pattern>().unwrap().comments(), ["3o!"]);
+}
+
+#[test]
+fn a_search_programs_rule_line_gives_the_rule() {
+    let pattern: Pattern = "Rule: B36/S23\nPeriod: 4\n\n.o.\n..o\nooo".parse().unwrap();
+    assert_eq!(pattern.rule().to_string(), "B36/S23");
+}
+
+#[test]
+fn comments_are_all_kept_up_to_their_true_limit() {
+    let with_comments = |line: &str, count: usize| format!("{}o!", line.repeat(count));
+    assert_eq!(with_comments("#C\n", 500_000).parse::<Pattern>().unwrap().comments().len(), 500_000);
+    let long = format!("#C {}\n", "x".repeat(1020));
+    assert_eq!(with_comments(&long, 5000).parse::<Pattern>().unwrap().comments().len(), 5000);
+    assert!(with_comments(&long, 16_385).parse::<Pattern>().unwrap_err().to_string().contains("limit of 16 MiB"));
+    let cramped = LoadOptions::default().with_resources(hashlife::Resources::default().with_memory(1 << 20));
+    assert!(matches!(Pattern::read(with_comments("#C\n", 500_000).as_bytes(), &cramped), Err(Error::OutOfMemory)));
+}
+
+#[test]
+fn lifelibs_numbers_for_states_become_gollys() {
+    for (rule, cells, rle) in [
+        ("B2/S345/4", "1 1 6 2 0", "345/2/4\nAB$C!"),
+        ("B2/S/256", "1 1014 2 1 0", "/2/256\nByO$A!"),
+        ("LifeHistory", "1 3 2 11 10", "LifeHistory\nAB$CD!"),
+        ("LifeHistory", "1 15 1 0 0", "LifeHistory\nEA!"),
+    ] {
+        let theirs: Pattern = format!("[M2]\n#CLL state-numbering lifelib\n#R {rule}\n{cells}").parse().unwrap();
+        assert_eq!(theirs, format!("#CXRLE Pos=-1,0\nx = 2, y = 2, rule = {rle}").parse().unwrap(), "{rule}");
     }
 }

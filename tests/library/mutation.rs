@@ -64,7 +64,7 @@ proptest! {
         if let Ok(pattern) = Pattern::read(&bytes[..], &options).inspect_err(assert_safe_to_print) {
             let mut file = Vec::new();
             pattern.write(&mut file, Format::Macrocell).unwrap();
-            prop_assert_eq!(Pattern::read(&file[..], &options.with_all_states()).unwrap(), pattern);
+            prop_assert_eq!(Pattern::read(&file[..], &options).unwrap(), pattern);
         }
     }
 

@@ -15,7 +15,7 @@ fn unpacked(bytes: &[u8]) -> hashlife::Result<Pattern> {
 }
 
 fn under(rule: Rule, text: &str) -> Pattern {
-    Pattern::read(text.as_bytes(), &LoadOptions::default().with_rule(rule).with_all_states()).unwrap()
+    Pattern::read(text.as_bytes(), &LoadOptions::default().with_rule(rule)).unwrap()
 }
 
 fn sparks() -> Pattern {

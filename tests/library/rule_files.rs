@@ -125,7 +125,7 @@ fn a_rule_is_sought_in_each_folder_in_turn() {
     assert_eq!(find(&format!("{}/Mine-1.rule:P5", paths[1].display())), Ok(("Mine-1:P5,5".into(), 4)));
     put(1, "WireWorld.rule", DRIFT);
     put(1, "Seeds.rule", DRIFT);
-    assert_eq!((find("WireWorld"), find("Seeds")), (Ok(("WireWorld".into(), 3)), Ok(("B2/S".into(), 2))));
+    assert_eq!((find("WireWorld"), find("Seeds")), (Ok(("WireWorld".into(), 3)), Ok(("Seeds".into(), 3))));
     put(1, "Bad.rule", &format!("{HEAD}0,1"));
     assert!(find("Bad").unwrap_err().contains("Bad.rule:6: a vonNeumann transition"));
 }
@@ -138,10 +138,4 @@ fn a_pattern_file_cannot_name_a_path() {
     let load = |rule: &str| Pattern::read(format!("x = 1, y = 1, rule = {rule}\nC!").as_bytes(), &options);
     assert!(load("Sparks").is_ok() && load("Sparks.rule").is_ok());
     assert!(load("./Sparks").is_err() && load(&format!("{}/Sparks.rule", folder.path().display())).is_err());
-}
-
-#[test]
-fn writing_warns_of_a_name_that_will_be_read_as_another_rule() {
-    let pattern = under(&read(&DRIFT.replace("Drift", "Seeds")), "B!");
-    assert!(pattern.check_format(Format::Rle).unwrap()[0].contains("built-in rule B2/S"));
 }

@@ -19,7 +19,7 @@ fn every_spelling_has_one_canonical_name() {
                 "B3_S23",
                 "Life",
                 "Conway's Life",
-                "LifeHistory",
+                "Conway-Life",
                 "B3/S23:T0,0",
             ][..],
             "B3/S23",
@@ -105,4 +105,27 @@ fn a_hexagonal_map_is_read_in_gollys_order_for_each_family() {
         advanced(&start, &1.into()).cells(9).unwrap()[0]
     };
     assert_eq!([born(""), born("/3"), born("/2")], [(0, 1), (-1, -1), (-1, -1)]);
+}
+
+#[test]
+fn names_that_differ_only_in_their_marks_are_different_rules() {
+    for (name, notation) in [
+        ("Conway--", "B3/S2-ei3"),
+        ("leaplife", "B2n3/S23-q"),
+        ("olife", "B2in3/S2-in3"),
+        ("BoatLife", "B3-knqy/S2-n3-ey4akwy5aik6kn"),
+        ("Vote 4/5:T8", "B4678/S35678:T8,8"),
+    ] {
+        assert_eq!(name.parse::<Rule>().unwrap(), notation.parse().unwrap(), "{name}");
+    }
+    for (name, cause) in [("Life-", "not a known name"), ("BOATLIFE", "different rules"), ("Critters", "Margolus")] {
+        assert!(name.parse::<Rule>().unwrap_err().to_string().contains(cause), "{name}");
+    }
+}
+
+#[test]
+fn a_klein_bottles_shift_is_taken_modulo_its_side() {
+    for (written, grid) in [("K12*+12,8", "K12*,8"), ("K12*-13,8", "K12*+1,8"), ("K12,7*+14", "K12,7*")] {
+        assert_eq!(format!("Life:{written}").parse::<Rule>().unwrap().to_string(), format!("B3/S23:{grid}"));
+    }
 }

@@ -33,7 +33,7 @@ fn soup(seed: u64, (width, height): Cell, rule: &Rule, resources: Resources) -> 
 }
 
 fn on_grid(rule: &Rule, grid: &str, folder: &std::path::Path) -> Rule {
-    Rule::find(&format!("{rule}:{grid}"), &[folder.to_owned()]).unwrap().with_all_states().unwrap()
+    Rule::find(&format!("{rule}:{grid}"), &[folder.to_owned()]).unwrap()
 }
 
 fn live_rule() -> impl Strategy<Value = Rule> {
@@ -44,7 +44,7 @@ fn generations_or_history() -> impl Strategy<Value = Rule> {
     let states = prop_oneof![3..10usize, 3..=256usize, Just(256)];
     prop_oneof![
         2 => (live_rule(), states).prop_map(|(live, states)| format!("{live}/{states}").parse().unwrap()),
-        1 => live_rule().prop_map(|live| format!("{live}History").parse::<Rule>().unwrap().with_all_states().unwrap()),
+        1 => live_rule().prop_map(|live| format!("{live}History").parse::<Rule>().unwrap()),
     ]
 }
 
@@ -177,7 +177,7 @@ fn little_memory_and_many_threads_change_no_state() {
     for (rule, side, generations) in
         [("345/2/20:T150,140", 140, 900), ("B2/S2History:P200,200", 200, 500), ("WireWorld", 150, 300)]
     {
-        let rule = rule.parse::<Rule>().unwrap().with_all_states().unwrap();
+        let rule = rule.parse::<Rule>().unwrap();
         let start = |resources| soup(1, (side, side), &rule, resources);
         let expected = advanced(&start(Resources::default().with_threads(1)), &generations.into());
         let mut universe = Universe::new(start(Resources::default().with_memory(600 << 10).with_threads(3)));
@@ -197,36 +197,9 @@ fn each_family_has_its_definition() {
         ("LifeHistory", ".F$3A!", "x = 0, y = 0, rule = LifeHistory\n.F$3B$.A!"),
         ("B/S01234VHistory", "F.A$AA!", "x = 0, y = 0, rule = B/S01234VHistory\nF.A$BA!"),
     ] {
-        let read = |text: &str| Pattern::read(text.as_bytes(), &LoadOptions::default().with_all_states()).unwrap();
+        let read = |text: &str| Pattern::read(text.as_bytes(), &LoadOptions::default()).unwrap();
         let start = read(&format!("x = 0, y = 0, rule = {rule}\n{body}"));
         assert_eq!(map(&advanced(&start, &1.into())), map(&read(next)), "{rule}");
-    }
-}
-
-#[test]
-fn history_keeps_its_states_if_asked_or_if_it_has_a_boundary() {
-    let read = |text: &str, options: &LoadOptions| Pattern::read(text.as_bytes(), options);
-    let (plain, keeping) = (LoadOptions::default(), LoadOptions::default().with_all_states());
-    for (marked, bounded) in [
-        ("x = 2, y = 1, rule = LifeHistory\nCD!", "x = 2, y = 1, rule = LifeHistory\nCF!"),
-        ("[M2]\n#R LifeHistory\n1 3 4 0 0", "[M2]\n#R LifeHistory\n1 3 6 0 0"),
-        ("#MCell\n#GOLLY LifeHistory\n#L CD", "#MCell\n#GOLLY LifeHistory\n#L CF"),
-    ] {
-        let summary = |pattern: Pattern| {
-            (pattern.rule().to_string(), Vec::from_iter(map(&pattern).into_values()), pattern.notes().len())
-        };
-        assert_eq!(summary(read(marked, &plain).unwrap()), ("B3/S23".into(), vec![1], 1));
-        assert_eq!(summary(read(marked, &keeping).unwrap()), ("LifeHistory".into(), vec![3, 4], 0));
-        assert_eq!(summary(read(bounded, &plain).unwrap()), ("LifeHistory".into(), vec![3, 6], 1));
-        assert!(read(bounded, &plain.clone().with_rule(Rule::default())).is_err());
-    }
-    for rule in ["LifeSuper", "B03/S23History"] {
-        assert!(
-            read(&format!("x = 1, y = 1, rule = {rule}\nA!"), &keeping)
-                .unwrap_err()
-                .to_string()
-                .contains("not supported")
-        );
     }
 }
 

@@ -48,9 +48,7 @@ impl Context {
 
     /// The rule of `--rule`, for a pattern from a file, or with `None` from elsewhere.
     pub fn rule(&self, file: Option<&Path>) -> Outcome<Option<Rule>> {
-        let as_asked = |rule: Rule| if self.options.keep_states { rule.with_all_states() } else { Ok(rule) };
-        let found =
-            self.options.rule.as_ref().map(|name| Rule::find(name, &self.rule_folders(file)).and_then(as_asked));
+        let found = self.options.rule.as_ref().map(|name| Rule::find(name, &self.rule_folders(file)));
         found.transpose().map_err(|error| Failure::about("--rule", error))
     }
 

@@ -79,7 +79,10 @@ pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, cont
         Pattern::read(argument.as_os_str().as_encoded_bytes(), options)
     } else {
         match open(argument, control) {
-            Ok(file) if is_standard_stream(argument) || !argument.is_dir() => Pattern::read(file, options),
+            Ok(file) if is_standard_stream(argument) || !argument.is_dir() => {
+                let path = if is_standard_stream(argument) { "/dev/stdin".as_ref() } else { argument };
+                Pattern::read(file, &options.clone().with_source(path))
+            }
             Err(error) if argument.is_file() => Err(error.into()),
             opened => match (named(argument, options, context), opened) {
                 (Some(named), _) => named,

@@ -23,10 +23,10 @@ pub struct Options {
     /// Use this rule, whatever the file says: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64, 345/2/4, Codd.rule
     #[arg(long, global = true, value_name = "R", value_parser = rule)]
     pub rule: Option<String>,
-    /// A folder of .rule files, searched after the pattern's own and before HASHLIFE_RULE_PATH and Golly's
+    /// A folder of rule files, searched after the pattern's own and before HASHLIFE_RULE_PATH and Golly's
     #[arg(long, global = true, value_name = "DIR", value_parser = folder)]
     pub rule_path: Vec<PathBuf>,
-    /// Run a History rule with all seven states, and not as its live cells alone
+    /// Have period and find read all the states of a History pattern, and not its live cells alone
     #[arg(long, global = true)]
     pub keep_states: bool,
     /// Report in JSON, one object a line
@@ -90,8 +90,8 @@ impl Look {
 
 /// Refuses a faulty notation at once. A name may be that of a file beside a pattern, so it has to wait.
 fn rule(text: &str) -> hashlife::Result<String> {
-    let name = text.split(':').next().unwrap_or_default();
-    if name.contains(['/', ',']) && !text.to_ascii_lowercase().contains(".rule") {
+    let is_path = [".rule", ".table", ".tree"].iter().any(|extension| text.to_ascii_lowercase().contains(extension));
+    if text.contains('/') && !is_path {
         text.parse::<Rule>()?;
     }
     Ok(text.to_owned())

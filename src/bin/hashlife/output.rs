@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use hashlife::Draft;
+use hashlife::{Draft, Pattern};
 
 use crate::console::{self, Stream};
 use crate::failure::{Failure, Outcome};
@@ -77,6 +77,17 @@ impl Destination {
         self.target.is_some() && self.target == other.target
     }
 
+    /// Refuses to put a table or a picture in place of the file that a pattern came from.
+    pub fn check_apart_from(&self, input: &Pattern) -> Outcome<()> {
+        match !self.is_stream() && input.is_from(&self.path) {
+            true => Err(Failure::bad_input(format!(
+                "{}: not written: it is the input; write to another file",
+                self.path.display()
+            ))),
+            false => Ok(()),
+        }
+    }
+
     /// Writes a draft beside the file, and renames it only once it is safely on the disk.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> hashlife::Result<()>) -> Outcome<()> {
         self.write_in_part(|out| fill(out).map(|()| true)).map(drop)
@@ -99,8 +110,7 @@ impl Destination {
             if fill(&mut draft)? {
                 return draft.keep().map(|()| self.path.clone());
             }
-            let partial = unused_path(&self.path.with_extension(""), ".partial", &self.extension());
-            draft.keep_as(&partial).map(|()| partial)
+            draft.keep_as_new(numbered(&self.path.with_extension(""), ".partial", &self.extension()))
         };
         write().map_err(|error| self.failure(error))
     }
@@ -123,12 +133,26 @@ fn leads_to(path: &Path, stream: Stream) -> bool {
     is_standard_stream(path) && stream == Stream::Out
 }
 
-/// The first of `STEM{label}.EXT`, `STEM{label}-2.EXT` and so on that does not exist.
-pub fn unused_path(stem: &Path, label: &str, extension: &str) -> PathBuf {
-    let numbered = |number: u64| {
+/// `STEM{label}.EXT`, `STEM{label}-2.EXT` and so on.
+pub fn numbered(stem: &Path, label: &str, extension: &str) -> impl Iterator<Item = PathBuf> + Clone {
+    (1u64..).map(move |number| {
         let mut name = stem.as_os_str().to_owned();
         name.push(if number == 1 { format!("{label}.{extension}") } else { format!("{label}-{number}.{extension}") });
         PathBuf::from(name)
+    })
+}
+
+/// Writes a file under the first of some names that is free, as private as `model` if there is one. Returns that name.
+pub fn write_new(
+    names: impl Iterator<Item = PathBuf> + Clone,
+    model: Option<&Destination>,
+    fill: impl FnOnce(&mut dyn Write) -> hashlife::Result<()>,
+) -> Outcome<PathBuf> {
+    let free = names.clone().find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    let write = || {
+        let mut draft = Draft::as_private_as(&free, model.map_or(&*free, Destination::path))?;
+        fill(&mut draft)?;
+        draft.keep_as_new(names)
     };
-    (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    write().map_err(|error| Failure::about(format!("{}: not written", free.display()), error))
 }

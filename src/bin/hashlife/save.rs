@@ -10,7 +10,7 @@ use hashlife::{Control, Format, Pattern};
 
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::output::{Destination, unused_path};
+use crate::output::{Destination, numbered, write_new};
 use crate::text::print_state;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -38,6 +38,8 @@ pub struct FormatArgs {
 pub struct PatternFile {
     pub destination: Destination,
     format: Format,
+    /// Whether the user named the format, and so asked for what it leaves out.
+    is_format_asked: bool,
     gzip: bool,
 }
 
@@ -57,7 +59,13 @@ impl PatternFile {
         });
         let format =
             asked.or(Format::of_path(path)).or(destination.is_stream().then_some(Format::Rle)).ok_or_else(unknown)?;
-        Ok(Self { destination, format, gzip: args.gzip || named_gzip })
+        Ok(Self { destination, format, is_format_asked: asked.is_some(), gzip: args.gzip || named_gzip })
+    }
+
+    /// Refuses to replace the file that a pattern came from with one that holds less of it.
+    pub fn check_replacing(&self, input: &Pattern) -> Outcome<()> {
+        let implied = Some(self.format).filter(|_| !self.is_format_asked);
+        input.check_replacing(self.destination.path(), implied).map_err(|error| self.destination.failure(error))
     }
 
     /// Refuses a pattern that is too large for the format, and otherwise tells what the format loses.
@@ -66,6 +74,7 @@ impl PatternFile {
     }
 
     pub fn write(&self, pattern: &Pattern, control: &Control) -> Outcome<()> {
+        self.check_replacing(pattern)?;
         self.destination.write(|out| {
             if !self.gzip {
                 return pattern.write_with(out, self.format, control);
@@ -100,20 +109,14 @@ impl PatternFile {
         Ok(Exit::Done)
     }
 
-    /// Saves a pattern beside this file: see [`rescue_as`].
+    /// Saves a pattern beside this file as `STEM{label}.mc`, or with a number after that, so that it replaces nothing.
     pub fn rescue(&self, pattern: &Pattern, label: &str) -> Outcome<PathBuf> {
         let mut stem =
             if self.destination.is_stream() { "hashlife".as_ref() } else { self.destination.path() }.to_owned();
         if self.destination.extension() == "gz" {
             stem.set_extension("");
         }
-        rescue_as(&stem.with_extension(""), label, pattern)
+        let stem = stem.with_extension("");
+        write_new(numbered(&stem, label, "mc"), Some(&self.destination), |out| pattern.write(out, Format::Macrocell))
     }
-}
-
-/// Saves a pattern as `STEM{label}.mc`, or with a number after that, so that it replaces nothing.
-pub fn rescue_as(stem: &Path, label: &str, pattern: &Pattern) -> Outcome<PathBuf> {
-    let path = unused_path(stem, label, "mc");
-    Destination::new(&path)?.write(|out| pattern.write(out, Format::Macrocell))?;
-    Ok(path)
 }

@@ -14,7 +14,7 @@ pub fn summarise(report: &StateReport) -> Summary {
     let mut text = Summary::default();
     text.row("Pattern", &report.pattern).row("Rule", &report.rule);
     text.row("Generation", grouped(&report.generation) + if report.complete { "" } else { " (stopped early)" });
-    text.row("Population", grouped(&report.population));
+    text.row("Population", grouped(&report.population)).optional("Live", report.live.as_ref().map(grouped));
     text.optional("By state", report.states.as_deref().filter(|states| !states.is_empty()).map(populations));
     text.row("Bounding box", report.bounding_box.as_ref().map_or("none".to_owned(), rectangle));
     text.optional("Background", report.background).optional("Viewport", report.viewport.as_ref().map(rectangle));

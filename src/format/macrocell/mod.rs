@@ -1,5 +1,6 @@
 //! Golly's macrocell format: the quadtree itself, one node a line. It is never expanded to cells.
 
+mod lifelib;
 mod repeats;
 mod states;
 mod timeline;
@@ -7,13 +8,14 @@ mod write;
 
 use super::header::Header;
 use super::lines::{Lines, after};
+use super::rule_file::embedded;
 use super::tags::{is_rule, numbers_after, position_after, rule_after};
 use crate::error::{Error, Result, quote};
 use crate::kernel::Leaf;
 use crate::store::{NodeId, Stack, Store};
 use crate::tree::{Canvas, Level, Tree, states_of, zipped};
 use timeline::Timeline;
-pub(super) use write::write;
+pub(super) use write::{write, write_without_rule_file};
 
 /// Up to 8×8 cells, a byte to a row, in the top-left corner.
 type Block = u64;
@@ -123,7 +125,7 @@ impl Planes {
         self.0.iter_mut().zip(0..).for_each(|(plane, bit)| plane.push(BLOCK_LEVEL, if bit == 0 { block } else { 0 }));
     }
 
-    fn read_branch(&mut self, line: &[u8], header: &mut Header, store: &mut Store) -> Result<()> {
+    fn read_branch(&mut self, line: &[u8], number: u64, header: &mut Header<'_>, store: &mut Store) -> Result<()> {
         let malformed = || Error::invalid(format!("{} is not a node, which is a level and four numbers", quote(line)));
         let [level, mut children @ ..] = five_numbers(line).ok_or_else(malformed)?;
         let level = match u32::try_from(level) {
@@ -132,7 +134,10 @@ impl Planes {
             _ => return Err(Error::too_large(format!("level {level} is past the limit of {}", Level::MAX.0 + 1))),
         };
         for state in children.iter_mut().filter(|_| level == 1) {
-            *state = header.stored(u32::try_from(*state).unwrap_or(u32::MAX))?.into();
+            if header.has_lifelibs_states && *state > 1 {
+                *state = lifelib::state_in_golly(*state, &header.rule_as_written())?;
+            }
+            header.states.add(*state, number)?;
             while *state >> self.0.len() != 0 {
                 self.0.push(self.0[0].cleared());
             }
@@ -153,7 +158,7 @@ impl Planes {
         let (occupied, state_at) = (store.occupied(node), states_of(store, node));
         let cells: Vec<_> = occupied.cells().map(|(x, y)| ((x as i64, y as i64), state_at(x, y))).collect();
         drop(state_at);
-        Canvas::of_states(store, &level.square().corner(), self.0.len(), cells)
+        Canvas::of_states(store, &level.square().corner(), cells)
     }
 }
 
@@ -206,19 +211,17 @@ fn read_block(line: &[u8]) -> Result<Block> {
     Ok(block)
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
     let (mut nodes, mut timeline, mut is_tidy) = (Planes(vec![Nodes::new()]), Timeline::default(), false);
-    while let Some(line) = lines.next()? {
-        let line = line.trim_ascii();
+    while let Some((line, number)) = lines.next_trimmed()? {
         match line.first() {
             None => {}
-            Some(b'0'..=b'9') => nodes.read_branch(line, header, store)?,
-            Some(b'#') => {
-                let line = line.to_vec();
-                if !timeline.read(&line, lines.number())? {
-                    read_tag(&line, header)?;
-                }
+            Some(b'0'..=b'9') => nodes.read_branch(line, number, header, store)?,
+            Some(b'#') if embedded::starts_in_comments(line) => {
+                header.rule.define(embedded::read_from_comments(&line.to_vec(), lines)?)?;
             }
+            Some(b'#') if timeline.read(line, number)? => {}
+            Some(b'#') => read_tag(line, number, header)?,
             Some(b'[') if nodes.count() == 1 && after(line, "[M2]").is_some() => {
                 // These programs write no node that the root does not hold.
                 is_tidy = ["(golly", "(hashlife", "(lifelib"]
@@ -232,14 +235,16 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
         }
     }
     let root = root(&nodes, timeline, is_tidy, header)?;
-    let tree = nodes.tree(root, store)?;
-    header.settle_states(store, tree)
+    nodes.tree(root, store)
 }
 
 /// The number of the node that is the pattern.
-fn root(nodes: &Planes, timeline: Timeline, is_tidy: bool, header: &mut Header) -> Result<usize> {
+fn root(nodes: &Planes, timeline: Timeline, is_tidy: bool, header: &mut Header<'_>) -> Result<usize> {
     if let Some((frame, generation)) = timeline.finish()? {
-        header.note(format!("the file holds a timeline; only its last frame was read, at generation {generation}"));
+        header.leave_out(
+            "other frames",
+            format!("the file holds a timeline; only its last frame was read, at generation {generation}"),
+        );
         header.generation = generation;
         let missing = || Error::invalid(format!("the file has no node {}", frame.node)).at_line(frame.line);
         return usize::try_from(frame.node).ok().filter(|&number| number < nodes.count()).ok_or_else(missing);
@@ -248,20 +253,21 @@ fn root(nodes: &Planes, timeline: Timeline, is_tidy: bool, header: &mut Header) 
         if is_tidy {
             return Err(Error::invalid("the file was cut short: its last node does not hold all the others"));
         }
-        header.note("the file may have been cut short: its last node does not hold all the others");
+        header.leave_out("other nodes", "the file may have been cut short: its last node does not hold all the others");
     }
     Ok(nodes.count() - 1)
 }
 
-fn read_tag(line: &[u8], header: &mut Header) -> Result<()> {
+fn read_tag(line: &[u8], number: u64, header: &mut Header<'_>) -> Result<()> {
     // A small `g` may be a comment's first word.
     let generation = if line.starts_with(b"#G") { position_after(line, "#G") } else { numbers_after(line, "#g") };
     match (rule_after(line), generation) {
         (Some(rule), _) if line.starts_with(b"#R") || !rule.contains(&b' ') || is_rule(rule) => {
-            header.set_rule(rule)?
+            header.set_rule(rule, number);
+            header.rule.take_fault().map_or(Ok(()), Err)?;
         }
         (_, Some(generation)) => header.set_generation(generation)?,
-        _ => header.describe(line),
+        _ => header.describe(line)?,
     }
     Ok(())
 }

@@ -8,12 +8,15 @@ use rustc_hash::FxHashMap;
 use super::Block;
 use super::repeats::{Repeats, Sieve};
 use super::states::SmallSquares;
-use crate::format::header::write_description;
+use crate::format::description::write_description;
+use crate::format::rule_file::embedded;
 use crate::kernel::Leaf;
 use crate::pattern::Pattern;
 use crate::store::quadrant::{column, row};
 use crate::store::{NodeId, Store};
 use crate::tree::{Level, Tree, states_of, with_stack};
+
+const FIRST_LINE: &str = "[M2] (hashlife)";
 
 /// The blocks of one quadrant of a leaf.
 fn quartet_of(leaf: &Leaf, quadrant: usize) -> [Block; 4] {
@@ -144,7 +147,19 @@ impl<W: Write> NodePrinter<'_, W> {
 }
 
 pub(in crate::format) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "[M2] (hashlife)\n#R {}", pattern.rule())?;
+    writeln!(out, "{FIRST_LINE}")?;
+    embedded::write_as_comments(pattern.rule(), out)?;
+    write_from_rule_on(pattern, out)
+}
+
+/// For a reader that has the rule already.
+pub(in crate::format) fn write_without_rule_file(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{FIRST_LINE}")?;
+    write_from_rule_on(pattern, out)
+}
+
+fn write_from_rule_on(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "#R {}", pattern.rule())?;
     if !pattern.state.generation.is_zero() {
         writeln!(out, "#G {}", pattern.state.generation)?;
     }

@@ -8,10 +8,11 @@ use std::io::{self, Read, Write};
 
 use num_bigint::BigInt;
 
-use super::header::{Header, near_point, write_description};
+use super::description::write_description;
+use super::header::{Header, near_point};
 use super::lines::{Line, Lines, after, decode};
-use super::tags::{position_after, read_life_tag};
-use crate::error::{Error, Result};
+use super::tags::{check_no_error_value, position_after, read_life_tag};
+use crate::error::{Error, Result, quote};
 use crate::geometry::Offset;
 use crate::pattern::Pattern;
 use crate::store::Store;
@@ -44,7 +45,8 @@ fn is_drawn_in_hashes(row: &Row<'_>) -> bool {
 impl Survey {
     fn of(lines: &mut Lines<'_>) -> Result<Self> {
         let (mut survey, mut held, mut rows, mut bytes) = (Self::default(), Vec::new(), 0, 0);
-        while rows < SURVEYED_ROWS && bytes < SURVEYED_BYTES {
+        let mut is_at_words = false;
+        while rows < SURVEYED_ROWS && bytes < SURVEYED_BYTES && !is_at_words {
             let Some(line) = lines.take()? else { break };
             let text = decode(&line.text);
             let row = Row::new(&text);
@@ -53,6 +55,7 @@ impl Survey {
                     survey.hashed_symbols.extend(row.symbols().unwrap_or_default())
                 }
                 None | Some('!' | '#') => {}
+                _ if rows > 0 && row.is_words() => is_at_words = true,
                 _ if row.is_offset() || (rows == 0 && row.as_size().is_some()) => {}
                 _ => {
                     survey.has_counts |= row.has_counts();
@@ -128,6 +131,13 @@ impl<'a> Picture<'a> {
         }
     }
 
+    /// Whether a line is words below the picture, whose last row ended at `height`. Right under a table, it could be a
+    /// damaged row.
+    fn ends_at(&self, row: &Row<'_>, height: i128) -> bool {
+        let is_apart = self.rows.y > height;
+        self.rows.has_begun() && row.is_words() && (is_apart || (row.has_spaces() && self.rows.is_packed()))
+    }
+
     /// In plaintext it is a dead row. Other pictures write those out, and leave blank lines for layout.
     fn skip_blank_line(&mut self, line: u64) {
         self.rows.y += 1;
@@ -136,27 +146,31 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn finish(self, header: &mut Header) -> Result<Tree> {
+    fn finish(self, header: &mut Header<'_>) -> Result<Tree> {
         let (tree, note) = self.rows.finish()?;
         note.into_iter().for_each(|note| header.note(note));
         Ok(tree)
     }
 }
 
-pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
     let (mut picture, mut stated_size, mut height) = (Picture::new(lines, store)?, None, 0);
     while let Some(line) = lines.take()? {
         let text = decode(&line.text);
         let row = Row::new(&text);
+        check_no_error_value(&line.text)?;
         match line.text.trim_ascii() {
             [] if stated_size.is_some() && !picture.rows.has_begun() => {}
             [] => picture.skip_blank_line(line.number),
-            [b'!', comment @ ..] => read_plaintext_comment(comment, header),
-            comment @ [b'#', ..] if picture.is_comment(&row, comment, line.number) => header.read_rle_line(comment)?,
+            [b'!', comment @ ..] => read_plaintext_comment(comment, header)?,
+            comment @ [b'#', ..] if picture.is_comment(&row, comment, line.number) => {
+                header.read_rle_line(comment, line.number)?
+            }
             _ if row.is_empty() || (!picture.rows.has_begun() && row.is_offset()) => {}
             _ if !picture.rows.has_begun() && stated_size.is_none() && row.as_size().is_some() => {
                 (stated_size, picture.rows.y) = (row.as_size(), 0);
             }
+            _ if picture.ends_at(&row, height) => read_messages(line, lines, header)?,
             _ => {
                 picture.read_row(&row, line.number)?;
                 height = picture.rows.y;
@@ -176,7 +190,7 @@ pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &m
         true => BigInt::from(-(size / 2)),
         false => -(end - &first) / 2 - first,
     };
-    let position = match (header.position.take(), header.effective_rule().grid().zip(tree.bounds(store))) {
+    let position = match (header.position.clone(), header.grid().zip(tree.bounds(store))) {
         (Some(position), _) => position,
         (None, Some((grid, bounds))) => Offset {
             x: centring(width == grid.width.into(), grid.width, bounds.left, bounds.right),
@@ -187,7 +201,23 @@ pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &m
     Ok(tree.shifted(store, &position)?)
 }
 
-fn read_plaintext_comment(text: &[u8], header: &mut Header) {
+/// Reads the text below a picture, such as a search program's messages, as comments.
+fn read_messages(first: Line, lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<()> {
+    header.note(format!("the text below the pattern, from {}, was read as a comment", quote(&first.text)));
+    header.comment(&first.text)?;
+    while let Some((line, _)) = lines.next_trimmed()? {
+        if Row::new(&decode(line)).drawn_in().is_some_and(|symbols| symbols.len() == 2) {
+            let cause = "has rows above and below it, which could be one pattern or two; remove it, or one of them";
+            return Err(Error::invalid(format!("{} {cause}", quote(&first.text))).at_line(first.number));
+        }
+        if !line.is_empty() {
+            header.comment(line)?;
+        }
+    }
+    Ok(())
+}
+
+fn read_plaintext_comment(text: &[u8], header: &mut Header<'_>) -> Result<()> {
     match (after(text.trim_ascii_start(), "Name:"), after(text.trim_ascii_start(), "Author:")) {
         (Some(name), _) => header.name(name),
         (_, Some(author)) => header.author(author),
@@ -196,7 +226,7 @@ fn read_plaintext_comment(text: &[u8], header: &mut Header) {
 }
 
 /// Blocks of rows, each at its `#P`. Some old files list coordinates instead.
-pub(super) fn read_life_105(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+pub(super) fn read_life_105(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
     let mut picture = Picture::new(lines, store)?;
     while let Some(line) = lines.take()? {
         let (text, decoded) = (line.text.trim_ascii(), decode(&line.text));
@@ -205,7 +235,7 @@ pub(super) fn read_life_105(lines: &mut Lines<'_>, header: &mut Header, store: &
             (picture.rows.left, picture.rows.y) = if position.is_empty() { (0, 0) } else { near_point(position)? };
             picture.doubt = None;
         } else if text.starts_with(b"#") && picture.is_comment(&row, text, line.number) {
-            read_life_tag(text, header)?;
+            read_life_tag(text, line.number, header)?;
         } else if let Ok(cell) = near_point(text) {
             if (picture.rows.left, picture.rows.y) != (0, 0) {
                 return Err(Error::invalid("these coordinates could count from the origin or from the last `#P`"));

@@ -49,6 +49,22 @@ impl<'t> Row<'t> {
         self.text.starts_with('#')
     }
 
+    pub(super) fn has_spaces(&self) -> bool {
+        self.text.contains(' ')
+    }
+
+    /// Whether it has a word, and neither starts with symbols that pictures are drawn in nor is mostly those.
+    pub fn is_words(&self) -> bool {
+        let is_word = |letters: &str| {
+            let mut other_letters = letters.chars().filter(|&letter| Ink::of(letter).is_none());
+            other_letters.next().is_some_and(|first| other_letters.any(|letter| letter != first))
+        };
+        let has_word = self.text.split(|character: char| !character.is_alphabetic()).any(is_word);
+        let start = self.text.split(' ').next().filter(|&start| !matches!(start, "0" | "1"));
+        let starts_as_row = start.is_some_and(|start| Row::new(start).drawn_in().is_some());
+        has_word && !starts_as_row && !self.is_mostly(&['.', 'O', 'o', '*', '0', '1', '#', '-'])
+    }
+
     fn delimiter(&self) -> Option<char> {
         DELIMITERS.into_iter().find(|&delimiter| self.text.contains(delimiter))
     }

@@ -61,6 +61,11 @@ impl<'a> Rows<'a> {
         self.indentation.is_some()
     }
 
+    /// Whether its cells have nothing between them.
+    pub fn is_packed(&self) -> bool {
+        self.spacing == Some(Spacing::Packed)
+    }
+
     /// Paints one cell, wherever the rows are.
     pub fn plot(&mut self, (x, y): (i128, i128)) -> Result<()> {
         self.indentation.get_or_insert(0);

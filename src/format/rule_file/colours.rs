@@ -5,10 +5,11 @@ use crate::error::Result;
 use crate::rule::{Rgb, gradient};
 
 /// The numbers with which each line starts.
-pub(super) fn read(sections: &mut Sections<'_>) -> Result<Vec<Vec<u8>>> {
+pub(super) fn read(sections: &mut Sections<'_, '_>) -> Result<Vec<Vec<u8>>> {
     let mut lines = Vec::new();
     while let Some(line) = sections.line()? {
-        let words = line.split([' ', ',']).filter(|word| !word.is_empty());
+        // The lines of an old `.colors` file start with `color=` or `gradient=`.
+        let words = line.rsplit('=').next().unwrap_or_default().split([' ', ',']).filter(|word| !word.is_empty());
         lines.extend(
             Some(words.map_while(|word| word.parse().ok()).take(6).collect::<Vec<_>>())
                 .filter(|numbers| numbers.len() >= 4),

@@ -1,6 +1,7 @@
 //! Golly's rule files: a name, then sections that each start with `@` and a word.
 
 mod colours;
+pub(super) mod embedded;
 mod search;
 mod table;
 mod tree;
@@ -10,35 +11,39 @@ use std::io::Read;
 use super::lines::{Lines, after, decode, tagged};
 use crate::control::Control;
 use crate::error::{Error, Result, quote};
+use crate::rule::Rule;
 use crate::rule::family::MAX_STATES;
 use crate::rule::tabulated::Transitions;
-use crate::rule::{Rgb, Rule};
+pub(crate) use search::Preference;
 
 const LARGEST_FILE: usize = 64 << 20;
 
+/// The extensions of rule files. Golly's older ones each hold one section, without the heading given here.
+const EXTENSIONS: [(&str, Option<&str>); 3] = [("rule", None), ("table", Some("@TABLE")), ("tree", Some("@TREE"))];
+
 /// The lines of one section at a time.
-struct Sections<'a> {
-    lines: Lines<'a>,
-    bytes: usize,
-    /// The section so far, without its comments.
+struct Sections<'l, 'a> {
+    lines: &'l mut Lines<'a>,
+    /// All that has been read, but for the first `@RULE` line.
     text: String,
 }
 
-impl Sections<'_> {
+impl Sections<'_, '_> {
+    fn keep(&mut self, line: &[u8]) -> Result<()> {
+        self.text.extend([decode(line).trim_end(), "\n"]);
+        if self.text.len() > LARGEST_FILE { Err(too_large()) } else { Ok(()) }
+    }
+
     /// The next line of this section that has more than a comment, without that.
     fn line(&mut self) -> Result<Option<String>> {
         while let Some(line) = self.lines.take()? {
-            self.bytes += line.text.len() + 1;
-            if self.bytes > LARGEST_FILE {
-                return Err(too_large());
-            }
             if matches!(line.text.trim_ascii(), [b'@', b'A'..=b'Z' | b'a'..=b'z', ..]) {
                 self.lines.put_back(vec![line]);
                 break;
             }
-            let text = decode(line.text.split(|&byte| byte == b'#').next().unwrap_or_default());
+            self.keep(&line.text)?;
+            let text = decode(before_comment(&line.text));
             if !text.trim().is_empty() {
-                self.text.extend([text.trim(), "\n"]);
                 return Ok(Some(text.trim().to_owned()));
             }
         }
@@ -48,11 +53,17 @@ impl Sections<'_> {
     /// The first line of the next section.
     fn heading(&mut self) -> Result<Option<Vec<u8>>> {
         while self.line()?.is_some() {}
-        let heading = self.lines.next()?.map(|line| line.split(|&byte| byte == b'#').next().unwrap_or(line));
-        let heading = heading.map(|line| line.trim_ascii().to_vec());
-        self.text = decode(heading.as_deref().unwrap_or_default()) + "\n";
-        Ok(heading)
+        Ok(self.lines.next()?.map(|line| line.trim_ascii().to_vec()))
     }
+}
+
+fn before_comment(line: &[u8]) -> &[u8] {
+    line.split(|&byte| byte == b'#').next().unwrap_or(line).trim_ascii()
+}
+
+/// The name on a line that starts a rule file.
+pub(super) fn name_in(line: &[u8]) -> Option<String> {
+    after(before_comment(line), "@RULE").map(|name| decode(name).trim().to_owned())
 }
 
 fn too_large() -> Error {
@@ -65,55 +76,86 @@ struct Contents {
     name: Option<String>,
     /// With the line at which they start.
     transitions: Option<(u64, Transitions)>,
-    /// The section that gave those.
-    section: String,
     /// The numbers on each line.
     colours: Option<Vec<Vec<u8>>>,
+    /// Whether it has a section that only says how a rule looks.
+    has_looks: bool,
+    text: String,
 }
 
 impl Contents {
-    fn read(source: impl Read) -> Result<Self> {
-        let lines = Lines::new(source, 2 * LARGEST_FILE as u64, Control::new())?;
-        let mut sections = Sections { lines, bytes: 0, text: String::new() };
-        Self::of(&mut sections).map_err(|error| match error {
-            Error::OutOfMemory => too_large().at_line(sections.lines.number()),
-            error => error.at_line(sections.lines.number()),
+    /// `heading` is that of a file which leaves it out.
+    fn read(source: impl Read, heading: Option<&str>) -> Result<Self> {
+        let mut lines = Lines::new(source, 2 * LARGEST_FILE as u64, Control::new())?;
+        Self::of(&mut lines, heading).map_err(|error| match error {
+            Error::OutOfMemory => too_large().at_line(lines.number()),
+            error => error.at_line(lines.number()),
         })
     }
 
-    fn of(sections: &mut Sections<'_>) -> Result<Self> {
-        let mut contents = Self::default();
-        while let Some(heading) = sections.heading()? {
-            let line = sections.lines.number();
-            match after(&heading, "@RULE") {
-                Some(name) => contents.name = contents.name.or(Some(decode(name).trim().to_owned())),
-                _ if tagged(&heading, "@COLORS").is_some() && contents.colours.is_none() => {
-                    contents.colours = Some(colours::read(sections)?);
-                }
-                _ if contents.transitions.is_some() => {}
-                _ if tagged(&heading, "@TABLE").is_some() => {
-                    contents.transitions = Some((line, table::read(sections)?))
-                }
-                _ if tagged(&heading, "@TREE").is_some() => contents.transitions = Some((line, tree::read(sections)?)),
-                _ => {}
-            }
-            if contents.transitions.is_some() && contents.section.is_empty() {
-                contents.section = std::mem::take(&mut sections.text);
-            }
+    fn of(lines: &mut Lines<'_>, heading: Option<&str>) -> Result<Self> {
+        let (mut contents, mut sections) = (Self::default(), Sections { lines, text: String::new() });
+        if let Some(heading) = heading {
+            contents.read_section(heading.as_bytes(), &mut sections)?;
         }
-        Ok(contents)
+        while let Some(heading) = sections.heading()? {
+            contents.read_section(&heading, &mut sections)?;
+        }
+        Ok(Self { text: sections.text, ..contents })
     }
 
-    fn into_rule(self, name: &str) -> Result<Rule> {
+    fn read_section(&mut self, heading: &[u8], sections: &mut Sections<'_, '_>) -> Result<()> {
+        if let Some(name) = name_in(heading).filter(|_| self.name.is_none()) {
+            self.name = Some(name);
+            // The name is written anew, so a comment beside it takes a line of its own.
+            return memchr::memchr(b'#', heading).map_or(Ok(()), |comment| sections.keep(&heading[comment..]));
+        }
+        sections.keep(heading)?;
+        let line = sections.lines.number();
+        let is = |word| tagged(before_comment(heading), word).is_some();
+        self.has_looks |= ["@COLORS", "@ICONS", "@NAMES"].into_iter().any(is);
+        if is("@COLORS") && self.colours.is_none() {
+            self.colours = Some(colours::read(sections)?);
+        } else if is("@TABLE") && self.transitions.is_none() {
+            self.transitions = Some((line, table::read(sections)?));
+        } else if is("@TREE") && self.transitions.is_none() {
+            self.transitions = Some((line, tree::read(sections)?));
+        }
+        Ok(())
+    }
+
+    /// Whether it only says how a rule looks, which is defined elsewhere.
+    fn is_looks_alone(&self) -> bool {
+        self.transitions.is_none() && self.has_looks
+    }
+
+    /// Takes another file's colours, unless it has its own.
+    fn borrow_colours(&mut self, lender: impl FnOnce() -> Option<Self>) {
+        if self.colours.is_none()
+            && let Some(lines) = lender().and_then(|lender| lender.colours)
+        {
+            self.text.push_str("@COLORS\n");
+            self.text.extend(lines.iter().map(|line| Vec::from_iter(line.iter().map(u8::to_string)).join(" ") + "\n"));
+            self.colours = Some(lines);
+        }
+    }
+
+    /// A rule with this file's colours, if it has any.
+    fn colouring(&self, rule: Rule) -> Rule {
+        let Some(lines) = &self.colours else { return rule };
+        let by_state = colours::by_state(lines, rule.states());
+        rule.with_colours(&by_state)
+    }
+
+    fn into_rule(mut self, name: &str) -> Result<Rule> {
         let missing = || Error::invalid("this is no rule file: it has no @TABLE or @TREE section").at_line(1);
-        let (line, transitions) = self.transitions.ok_or_else(missing)?;
+        let (line, transitions) = self.transitions.take().ok_or_else(missing)?;
         if !search::is_name(name) {
             let cause =
                 format!("{} is not a rule's name; start the file with a line like `@RULE My-Rule`", quote(name));
             return Err(Error::invalid(cause).at_line(1));
         }
-        let colours: Vec<Option<Rgb>> = colours::by_state(&self.colours.unwrap_or_default(), transitions.states);
-        Ok(Rule::tabulated(name, transitions, colours).map_err(|error| error.at_line(line))?.defined_by(&self.section))
+        Ok(self.colouring(Rule::tabulated(name, transitions, Some(&self.text)).map_err(|error| error.at_line(line))?))
     }
 }
 
@@ -133,7 +175,7 @@ impl Rule {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn read(source: impl Read) -> Result<Self> {
-        let mut contents = Contents::read(source)?;
+        let mut contents = Contents::read(source, None)?;
         let name = contents.name.take().unwrap_or_default();
         contents.into_rule(&name)
     }

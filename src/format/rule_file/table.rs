@@ -88,7 +88,8 @@ impl Body {
         let malformed = || Error::invalid(format!("the variable {} is not like `a={{0,1,2}}`", quote(definition)));
         let (name, list) = definition.split_once('=').ok_or_else(malformed)?;
         let mut states = Vec::new();
-        for word in words(&list.replace(['{', '}'], " ")) {
+        // Golly lets any bracket close the list.
+        for word in words(&list.trim_end_matches([']', ')']).replace(['{', '}'], " ")) {
             let mut more = self.states_of(word)?;
             more.retain(|state| !states.contains(state));
             states.append(&mut more);
@@ -155,7 +156,7 @@ impl Body {
     }
 }
 
-pub(super) fn read(sections: &mut Sections<'_>) -> Result<Transitions> {
+pub(super) fn read(sections: &mut Sections<'_, '_>) -> Result<Transitions> {
     let (mut descriptors, mut body) = (Descriptors::default(), None::<Body>);
     while let Some(line) = sections.line()? {
         if let Some((key, value)) =

@@ -11,7 +11,7 @@ struct Sizes {
     nodes: usize,
 }
 
-fn read_sizes(sections: &mut Sections<'_>) -> Result<Sizes> {
+fn read_sizes(sections: &mut Sections<'_, '_>) -> Result<Sizes> {
     let (mut states, mut shape, mut nodes) = (None, None, None::<usize>);
     loop {
         if let (Some(states), Some(shape), Some(nodes)) = (states, shape, nodes) {
@@ -33,7 +33,7 @@ fn read_sizes(sections: &mut Sections<'_>) -> Result<Sizes> {
     }
 }
 
-pub(super) fn read(sections: &mut Sections<'_>) -> Result<Transitions> {
+pub(super) fn read(sections: &mut Sections<'_, '_>) -> Result<Transitions> {
     let Sizes { states, shape, nodes } = read_sizes(sections)?;
     if nodes > DecisionTree::MOST_CHILDREN / states {
         let most = grouped(DecisionTree::MOST_CHILDREN / states);

@@ -216,6 +216,18 @@ impl Cells {
         Ok((found.count.into(), found.period, found.first.into_iter().map(position).collect()))
     }
 
+    fn live_cells(&self, py: Python<'_>) -> PyResult<Self> {
+        self.edited(py, None, Pattern::live_cells)
+    }
+
+    fn keeps_states(&self) -> bool {
+        self.0.keeps_states()
+    }
+
+    fn with_all_states(&self) -> Self {
+        Self(self.0.clone().with_all_states())
+    }
+
     fn rle(&self, py: Python<'_>) -> PyResult<Buffer> {
         self.examined(py, Length::Brief, None, |pattern, job| {
             Buffer::filled(|out| pattern.write_with(out, Format::Rle, &job.control))

@@ -101,6 +101,11 @@ impl Tally {
         })
     }
 
+    /// Saves to that file for the last time, and frees it for other runs.
+    fn close(&self, py: Python<'_>) -> PyResult<()> {
+        self.with(py, |kept| kept.file.take().map_or(Ok(()), |mut file| file.save(&kept.census)))
+    }
+
     /// Returns those that it lacks.
     fn ask_for(&self, py: Python<'_>, soups: Soups) -> PyResult<Vec<(u64, u64)>> {
         let soups = soups.range()?;

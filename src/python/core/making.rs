@@ -12,15 +12,24 @@ use crate::job::{self, Job, Length, Watch};
 use crate::resources::WORKSPACE;
 use crate::values::Int;
 
-/// The rule that the user named, the folders in which to seek it, and whether to keep History's states.
+/// A rule as the user named it, or as a pattern has it.
 #[derive(FromPyObject)]
-pub struct RuleChoice(Option<String>, Vec<PathBuf>, bool);
+enum RuleGiven {
+    Text(String),
+    Of(Py<Cells>),
+}
+
+/// The rule, the folders in which to seek it, and whether a History pattern is studied with all its states.
+#[derive(FromPyObject)]
+pub struct RuleChoice(Option<RuleGiven>, Vec<PathBuf>, bool);
 
 impl RuleChoice {
     pub fn rule(&self) -> Result<Option<Rule>> {
-        let Self(name, folders, keeps_states) = self;
-        let as_asked = |rule: Rule| if *keeps_states { rule.with_all_states() } else { Ok(rule) };
-        name.as_ref().map(|name| Rule::find(name, folders).and_then(as_asked)).transpose()
+        match &self.0 {
+            Some(RuleGiven::Text(name)) => Rule::find(name, &self.1).map(Some),
+            Some(RuleGiven::Of(cells)) => Ok(Some(cells.get().0.rule().clone())),
+            None => Ok(None),
+        }
     }
 
     fn options(&self, job: &Job, free: Resources) -> Result<LoadOptions> {
@@ -66,7 +75,7 @@ pub fn read(py: Python<'_>, text: PyBackedBytes, choice: RuleChoice) -> PyResult
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, choice: RuleChoice, watch: Watch) -> PyResult<Cells> {
     make(py, Some(watch), move |job, free| {
-        let mut pattern = Pattern::read(File::open(&path)?, &choice.options(job, free)?)?;
+        let mut pattern = Pattern::read(File::open(&path)?, &choice.options(job, free)?.with_source(&path))?;
         Checkpoint::remove_label(&mut pattern);
         Ok(pattern)
     })

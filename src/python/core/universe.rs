@@ -50,7 +50,8 @@ impl Universe {
     ) -> PyResult<(String, Described)> {
         let (start, expected) = (self.cells().0, expected.map(|period| period.natural("a period")).transpose()?);
         job::run(py, Length::Long, Some(watch), move |job: &mut Job| {
-            let mut universe = hashlife::Universe::new(job.obeying(&start));
+            let start = job.obeying(&start).as_studied()?;
+            let mut universe = hashlife::Universe::new(start.clone());
             let analysis = match &expected {
                 Some(period) => universe.identify_expecting(period, &job.control)?,
                 None => universe.identify(&job.control)?,

@@ -81,7 +81,8 @@ def search(client: Client, tally: _core.Tally, missing: list[Soups], watch: Watc
             threads = max(1, sum(client.nthreads().values()))
             while backlog.count and len(running) < TASKS_PER_THREAD * threads:
                 running.add(client.submit(run_part, blank, backlog.take(threads), pure=False))
-            for future in _first_done(running):
+            # A task that failed raises, so those that did not are counted first.
+            for future in sorted(_first_done(running), key=lambda future: future.status != "finished"):
                 part: Part = future.result()
                 running.remove(future)
                 tally.merge(_core.Tally.read(part.report))

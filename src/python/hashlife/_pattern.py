@@ -35,7 +35,8 @@ class Pattern:
     """Cells with their rule and generation, however many and however far apart. x runs right, and y down.
 
     `text` is a built-in name, an apgcode, or a pattern's text in any format. With none, it is empty. `rule`
-    overrides the text's own, and may be the path of a `.rule` file. `keep_states` keeps the marks of a History rule.
+    overrides the text's own, and may be the path of a `.rule` file. A History pattern keeps its marks, and is
+    identified and searched by its live cells. With `keep_states`, the marks count there too.
 
     A pattern never changes. `p[n]` is n generations later, `p[x, y]` a cell's state and `p[0:10, 0:5]` a crop.
     `p(dx, dy)` is moved, and `p("rcw")` turned. `+` and `|` unite two, `&` intersects, `-` subtracts and `^` keeps
@@ -64,13 +65,13 @@ class Pattern:
 
     @classmethod
     def from_coords(cls, xy: ArrayLike, rule: FilePath | None = None) -> Pattern:
-        """The pattern with a cell at each row (x, y) or (x, y, state). A History rule keeps its marks."""
-        return cls._of(_arrays.from_coords(xy, choose_rule(rule, keep_states=True)))
+        """The pattern with a cell at each row (x, y) or (x, y, state)."""
+        return cls._of(_arrays.from_coords(xy, choose_rule(rule)))
 
     @classmethod
     def from_array(cls, rows: ArrayLike, rule: FilePath | None = None) -> Pattern:
         """The pattern in which the cell (x, y) has the state `rows[y][x]`. On a bounded grid it is centred."""
-        return cls._of(_arrays.from_array(rows, choose_rule(rule, keep_states=True)))
+        return cls._of(_arrays.from_array(rows, choose_rule(rule)))
 
     # Measures
 
@@ -265,10 +266,14 @@ class Pattern:
         box = (self.bounding_box or NO_BOX) if region is None else region
         return self._of(self._cells.metafied(box, self._operand(off), self._operand(on), size, Watch(timeout).whole()))
 
+    def live_cells(self) -> Pattern:
+        """The cells of a History pattern that are in odd states, under their two-state rule. Any other is itself."""
+        return self._of(self._cells.live_cells())
+
     def _operand(self, other: Pattern | str) -> _core.Cells:
         """Text is read in this pattern's rule."""
         if isinstance(other, str):
-            return Pattern(other, self.rule, keep_states=True)._cells
+            return _reading.read(other, (self._cells, [], False))
         if not isinstance(other, Pattern):
             raise TypeError(f"a Pattern is needed here, not {type(other).__name__}")
         return other._cells
@@ -438,11 +443,14 @@ class Pattern:
     def _repr_png_(self) -> bytes:
         return self.picture().data
 
-    def __getstate__(self) -> bytes:
-        return bytes(self._cells.pack())
+    def __getstate__(self) -> bytes | tuple[bytes, bool]:
+        pack = bytes(self._cells.pack())
+        return (pack, True) if self._cells.keeps_states() else pack
 
-    def __setstate__(self, pack: bytes) -> None:
-        self._cells, self._report = _core.unpack(pack), None
+    def __setstate__(self, state: bytes | tuple[bytes, bool]) -> None:
+        pack, keeps_states = state if isinstance(state, tuple) else (state, False)
+        cells = _core.unpack(pack)
+        self._cells, self._report = cells.with_all_states() if keeps_states else cells, None
 
     def __copy__(self) -> Pattern:
         return self

@@ -10,7 +10,7 @@ from pathlib import Path
 from . import _core
 from ._errors import FilePath, InvalidError, warn
 
-RuleChoice = tuple[str | None, list[Path], bool]
+RuleChoice = tuple[str | _core.Cells | None, list[Path], bool]
 
 WORDS = re.compile(r"[\w .:~/\\-]+")
 CELLS = re.compile(r"[0-9bo -]+|[.oO ]+")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from . import _cluster, _core
 from ._census import Census, finished
-from ._errors import FilePath, InvalidError, LimitError, about
+from ._errors import FilePath, InvalidError, about
 from ._reading import choose_rule
 from ._resources import threads
 from ._watch import Progress, watching
@@ -37,7 +37,8 @@ def census(
     Soup n is `soup(f"{seed}{n}", symmetry)`, for n from `first` on. One of which nothing is proved by `max_gens`,
     2**20 by default, is listed as unresolved. The result is the same on this machine's cores as on the cluster of
     `client`, a `dask.distributed.Client`. `file` is saved at intervals and on any stop, and the same call goes on
-    from it. If it cannot be saved, the `OSError` has the census in `partial`.
+    from it. Whatever ends the search early, be it a limit, Ctrl-C, a lost cluster or a file that cannot be saved, has
+    the census so far in `partial`.
 
     >>> census(100).soups
     100
@@ -49,14 +50,14 @@ def census(
     if file is not None:
         with about(file):
             tally.resume(Path(file), wanted)
-    missing = tally.ask_for(wanted)
     try:
         with _saving(tally, file), watching(timeout, progress) as watch:
+            missing = tally.ask_for(wanted)
             if client is None:
                 tally.search(wanted, threads(), watch.whole())
             else:
                 _cluster.search(client, tally, missing, watch)
-    except (LimitError, OSError) as error:
+    except BaseException as error:
         vars(error)["partial"] = finished(tally)
         raise
     return finished(tally)
@@ -68,4 +69,5 @@ def _saving(tally: _core.Tally, file: FilePath | None) -> Iterator[None]:
         yield
     finally:
         if file is not None:
-            finished(tally).save(file)
+            with about(file):
+                tally.close()

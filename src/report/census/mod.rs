@@ -1,5 +1,6 @@
 //! The report on a census, which is also its file.
 
+mod parts;
 mod read;
 pub(super) mod text;
 
@@ -11,9 +12,10 @@ use serde::{Deserialize, Serialize};
 use super::SCHEMA;
 use super::values::{Decimal, Entries};
 use crate::{Census, GrowingSoup, Integer, LongLivedSoup, Natural, Result};
+pub use parts::CensusParts;
 
 /// It rises if an older reader would misread the file. Every version stays readable.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The report of `census`. `docs/census.md` describes its keys, and [`Census`] has their values.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +33,9 @@ struct Document {
     rule_table: Option<String>,
     seed: String,
     symmetry: String,
+    /// Present if the soups are the mirror images of Catagolue's. In version 1 they always are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    mirrored: bool,
     max_gens: Decimal<u64>,
     complete: bool,
     soups: Decimal<u64>,
@@ -90,6 +95,7 @@ impl CensusReport {
             rule_table: options.rule().is_from_file().then(|| options.rule().as_map()),
             seed: options.seed().to_owned(),
             symmetry: options.symmetry().to_string(),
+            mirrored: options.is_mirrored,
             max_gens: Decimal(options.max_generations()),
             complete: gaps.is_empty(),
             soups: Decimal(census.soups()),

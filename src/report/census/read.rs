@@ -1,44 +1,17 @@
 //! Reads a census back, and checks that it agrees with itself.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, Read};
 use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, de};
 use serde_json::error::Category;
 
+use super::parts::unwrapped;
 use super::{Document, Growing, LongLived, Soups, VERSION};
 use crate::census::findings::{Findings, KEPT, Occurrences};
 use crate::census::ranges::hull;
 use crate::error::quote;
-use crate::format::text::Text;
-use crate::{Census, CensusOptions, Error, Kind, LongLivedSoup, Motion, Result, Rule};
-
-impl Census {
-    /// Reads what [`write`](Self::write) wrote, gzipped or not. Several in a row are [merged](Self::merge).
-    ///
-    /// ```
-    /// use hashlife::{Census, Control, Resources};
-    ///
-    /// let (mut census, mut file) = (Census::new(Default::default())?, Vec::new());
-    /// census.search(0..10, Resources::default(), &Control::new())?;
-    /// census.write(&mut file)?;
-    /// assert_eq!(Census::read(&file[..])?, census);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn read(source: impl Read) -> Result<Self> {
-        let text = Text::new(source)?;
-        let mut documents =
-            serde_json::Deserializer::from_reader(BufReader::new(text.reader.take(text.limit))).into_iter();
-        let first = documents.next().ok_or_else(|| Error::invalid("the file is empty, and holds no census"))?;
-        let mut whole = census(first.map_err(unreadable)?)?;
-        for (document, place) in documents.zip(2u64..) {
-            let merged = census(document.map_err(unreadable)?).and_then(|part| whole.merge(&part));
-            merged.map_err(|error| Error::invalid(format!("census {place} of the file: {error}")))?;
-        }
-        Ok(whole)
-    }
-}
+use crate::{Census, CensusOptions, Error, Kind, LongLivedSoup, Motion, Result, Rule, Transform};
 
 pub(super) fn known_version<'de, D: Deserializer<'de>>(source: D) -> Result<u32, D::Error> {
     match u32::deserialize(source)? {
@@ -47,9 +20,9 @@ pub(super) fn known_version<'de, D: Deserializer<'de>>(source: D) -> Result<u32,
     }
 }
 
-fn unreadable(error: serde_json::Error) -> Error {
+pub(super) fn unreadable(error: serde_json::Error) -> Error {
     let cause = match error.classify() {
-        Category::Io => return Error::Io(error.into()),
+        Category::Io => return unwrapped(error.into()),
         Category::Eof => "the file ends in the middle of a census".to_owned(),
         Category::Syntax | Category::Data => {
             const LONGEST: usize = 160;
@@ -66,8 +39,15 @@ fn damaged(cause: String) -> Error {
     Error::invalid(format!("the census is damaged: {cause}"))
 }
 
-fn census(document: Document) -> Result<Census> {
-    let mut census = Census::new(options(&document)?)?;
+pub(super) fn census(mut document: Document) -> Result<Census> {
+    let mut options = options(&document)?;
+    options.is_mirrored = document.mirrored || document.version == 1;
+    // Where the rule has that mirror, such soups leave the same objects, and only their engines go the other way.
+    if options.is_mirrored && options.rule().has_symmetry(Transform::FlipX) {
+        options.is_mirrored = false;
+        document.growing.iter_mut().map(|soup| &mut soup.displacement.dx.0.0).for_each(|dx| *dx = -&*dx);
+    }
+    let mut census = Census::new(options)?;
     let (done, gaps) = (ranges(&document.ranges)?, ranges(&document.gaps)?);
     if !done.is_sorted_by(|earlier, later| earlier.end <= later.start) {
         return Err(damaged("its `ranges` overlap, or are out of order".to_owned()));

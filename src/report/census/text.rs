@@ -32,6 +32,7 @@ impl Summary {
             total => format!("{soups}{apart} left {} of {kinds}.", counted(total, "object")),
         });
         text.row("Rule", options.rule()).row("Symmetry", options.symmetry());
+        text.optional("Layout", options.is_mirrored.then_some("the mirror images of Catagolue's soups"));
         text.row("Soups", or_none(listed_seeds(census, census.ranges()), "\n"));
         text.optional("Missing", Some(listed_seeds(census, &census.gaps()).join("\n")).filter(|gaps| !gaps.is_empty()));
         let lifespans = census.longest_lived().iter();

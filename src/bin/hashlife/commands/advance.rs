@@ -74,7 +74,7 @@ impl CheckpointFile {
         if output.is_some_and(|output| output.destination.is_same_file(&destination)) {
             return Err(Failure::bad_input("--checkpoint and -o name the same file"));
         }
-        Ok(Self { destination, run: open()? })
+        Ok(Self { run: open().map_err(|error| Failure::about(path.display(), error))?, destination })
     }
 
     fn resume(&mut self, source: Pattern, context: &Context) -> Outcome<Pattern> {
@@ -104,6 +104,7 @@ struct Ending<'a> {
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let output = args.output.as_deref().map(|path| PatternFile::new(path, &args.format)).transpose()?;
     let mut pattern = input::load(&args.pattern, context)?;
+    output.iter().try_for_each(|output| output.check_replacing(&pattern))?;
     let target = args.to.clone().unwrap_or_else(|| &pattern.generation() + &args.gens.clone().unwrap_or_default());
     let remaining = |pattern: &Pattern| {
         let past = || {

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use hashlife::report::{CensusReport, ObjectTable, Summary, counted, grouped, listed_seeds};
+use hashlife::report::{CensusParts, CensusReport, ObjectTable, Summary, counted, grouped, listed_seeds};
 use hashlife::{Census, CensusFile, CensusOptions, Natural, SoupSymmetry};
 
 use crate::console::{Stream, complain};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
-use crate::output::{Destination, unused_path};
+use crate::output::{Destination, numbered, write_new};
 use crate::text::Printed;
 use crate::{input, options, progress};
 
@@ -83,13 +83,13 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let mut output = args.output.as_deref().map(Output::new).transpose()?;
     let (census, stop) = match args.soups {
         Some(soups) => search(args, soups, output.as_mut(), context)?,
-        None => (merge(&args.merge, output.as_ref(), context)?, None),
+        None => merge(&args.merge, output.as_ref(), context)?,
     };
     let mut failures = Vec::from_iter(stop);
     if let Some(Err(failure)) = output.as_mut().map(|output| output.save(&census)) {
         let is_worth_rescuing = failure.exit != Exit::Done && args.soups.is_some();
         failures.push(failure);
-        failures.extend(is_worth_rescuing.then(|| rescue(&census).unwrap_or_else(|failure| failure)));
+        failures.extend(is_worth_rescuing.then(|| rescue(&census, output.as_ref()).unwrap_or_else(|failure| failure)));
     }
     let stream = output.map_or(Stream::Out, |output| output.destination.report_stream());
     failures.extend(print(&census, args.rarest_first, stream, context).err());
@@ -97,9 +97,9 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
 }
 
 /// Saves a census in the working folder, and says so.
-fn rescue(census: &Census) -> Outcome<Failure> {
-    let path = unused_path("hashlife".as_ref(), ".census", "json");
-    Output::new(&path)?.save(census)?;
+fn rescue(census: &Census, output: Option<&Output>) -> Outcome<Failure> {
+    let model = output.map(|output| &output.destination);
+    let path = write_new(numbered("hashlife".as_ref(), ".census", "json"), model, |out| census.write(out))?;
     Ok(Failure { exit: Exit::Done, message: format!("the census was saved as {}", path.display()) })
 }
 
@@ -160,24 +160,23 @@ fn rate(soups: u64, time: Duration) -> String {
     }
 }
 
-fn merge(paths: &[PathBuf], output: Option<&Output>, context: &Context) -> Outcome<Census> {
+/// The sum of some parts, and what they leave out.
+fn merge(paths: &[PathBuf], output: Option<&Output>, context: &Context) -> Outcome<(Census, Option<Failure>)> {
     input::check_read_once(paths)?;
-    let read = |path: &PathBuf| {
-        let opened = input::open(path, &context.control).map_err(Into::into);
-        opened.and_then(Census::read).map_err(|error| Failure::about(input::shown(path), error))
-    };
-    let mut parts = paths.iter().map(read);
-    let first = parts.next().ok_or_else(|| Failure::bad_input("--merge needs a file"))??;
-    let mut whole =
-        Census::new(context.rule(None)?.into_iter().fold(first.options().clone(), CensusOptions::with_rule))?;
-    for (part, path) in [Ok(first)].into_iter().chain(parts).zip(paths) {
-        whole.merge(&part?).map_err(|error| Failure::about(input::shown(path), error))?;
+    let mut parts = CensusParts::new(context.resources, &context.control);
+    for path in paths {
+        let (name, opened) = (input::shown(path), input::open(path, &context.control).map_err(Into::into));
+        opened.and_then(|file| parts.read(&name, file)).map_err(|error| Failure::about(&name, error))?;
+    }
+    let whole = parts.merge()?;
+    if let Some(rule) = context.rule(None)? {
+        let checked = Census::new(whole.options().clone().with_rule(rule))?.merge(&whole);
+        checked.map_err(|error| Failure::about(input::shown(&paths[0]), error))?;
     }
     output.map(|output| output.saved(whole.options(), whole.ranges())).transpose()?;
-    if !whole.gaps().is_empty() {
-        context.note(format!("the parts leave out {}", listed_seeds(&whole, &whole.gaps()).join(", ")));
-    }
-    Ok(whole)
+    let missing = listed_seeds(&whole, &whole.gaps()).join(", ");
+    let failure = Failure { exit: Exit::CheckFailed, message: format!("the parts leave out {missing}") };
+    Ok((whole, (!missing.is_empty()).then_some(failure)))
 }
 
 fn print(census: &Census, rarest_first: bool, stream: Stream, context: &Context) -> Outcome<()> {

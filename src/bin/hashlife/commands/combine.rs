@@ -71,6 +71,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let mut result = input::load_one_of_two(first, context)?;
     for name in others {
         let other = input::load_one_of_two(name, context)?;
+        file.check_replacing(&other)?;
         let failure = |error| input::advising_on_rules(Failure::about(input::shown(name), error), &result, &other);
         result = args.op.apply(&result, &other).map_err(failure)?;
         if other.generation() != result.generation() {

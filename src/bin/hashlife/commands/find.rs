@@ -59,7 +59,7 @@ impl Args {
 
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     input::check_read_once([&args.pattern, &args.object])?;
-    let mut universe = Universe::new(input::load_one_of_two(&args.pattern, context)?);
+    let mut universe = Universe::new(input::load_one_of_two(&args.pattern, context)?.as_studied()?);
     let (object, object_name) = (args.load_object(universe.pattern(), context)?, input::shown(&args.object));
     context.catch_signals();
     let search = || {

@@ -142,7 +142,7 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
     let control =
         context.options.timeout.map_or(context.interrupt.clone(), |timeout| context.interrupt.with_timeout(timeout));
     let options = input::options_for(name, context)?.with_resources(resources);
-    let mut universe = Universe::new(input::load_with(name, &options, &control, context)?);
+    let mut universe = Universe::new(input::load_with(name, &options, &control, context)?.as_studied()?);
     let mut analyse = || analyse(&mut universe, args, &control).map_err(|failure| failure.naming(name.display()));
     let analysis = if args.patterns.len() == 1 {
         context.catch_signals();

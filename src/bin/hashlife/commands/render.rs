@@ -134,6 +134,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let (medium, control) = (args.medium(&destination)?, &context.control);
     let figure = args.figure(medium)?;
     let mut universe = Universe::new(input::load(&args.pattern, context)?.with_control(control.clone()));
+    destination.check_apart_from(universe.pattern())?;
     context.catch_signals();
     let report_stop = |universe: &Universe, failure: Failure| {
         let stream = if medium == Medium::Text { Stream::Out } else { destination.report_stream() };

@@ -104,6 +104,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     };
     let destination = Destination::new(&args.output)?;
     let mut universe = Universe::new(input::load(&args.pattern, context)?);
+    destination.check_apart_from(universe.pattern())?;
     let mut sink = Sink::new(args, &destination, universe.pattern(), context)?;
     if matches!(sink, Sink::Svg(_)) && steps.remaining() > MAX_PLOTTED.into() {
         return Err(Failure::bad_input(format!("a plot has at most {} steps; raise --every", grouped(MAX_PLOTTED))));

@@ -19,7 +19,8 @@ use hashlife::{Error, Natural, Pattern};
 use crate::console;
 use crate::context::Context;
 use crate::failure::{Exit, Outcome};
-use crate::save::{self, FormatArgs, PatternFile};
+use crate::output::{numbered, write_new};
+use crate::save::{FormatArgs, PatternFile};
 use engine::{Engine, Update};
 use screen::Screen;
 use state::{Drawing, Effect, Job, Viewer};
@@ -52,7 +53,8 @@ pub fn run(pattern: Pattern, context: &Context) -> Outcome<Exit> {
     let outcome = watch.show();
     // A signal or a failure ended it, so the user was not asked.
     if watch.viewer.drawing.is_some() {
-        let path = save::rescue_as("hashlife".as_ref(), ".drawing", &watch.pattern)?;
+        let names = numbered("hashlife".as_ref(), ".drawing", "mc");
+        let path = write_new(names, None, |out| watch.pattern.write(out, hashlife::Format::Macrocell))?;
         console::error(format!("your drawing was saved as {}", path.display()));
     }
     outcome

@@ -1,19 +1,21 @@
 //! RLE, with Golly's extension for position and generation.
 
-use std::io::{self, Write};
+mod tail;
+mod write;
 
-use num_traits::Zero;
-
-use super::header::{Header, write_description};
-use super::lines::{Lines, after, decode};
+use super::header::Header;
+use super::lines::{Line, Lines, after, decode};
 use super::runs::{Dialect, Runs};
 use super::sniff::is_rle_header;
 use super::tags::is_rule;
 use crate::error::{Error, Result, quote};
-use crate::geometry::{Offset, Rect};
-use crate::pattern::Pattern;
+use crate::geometry::Offset;
 use crate::store::Store;
 use crate::tree::{Canvas, Tree};
+pub(super) use tail::read_tail;
+#[cfg(feature = "picture")]
+pub(crate) use write::state_tags;
+pub(super) use write::write;
 
 const LINE_WIDTH: usize = 70;
 
@@ -58,46 +60,54 @@ impl Shape {
     }
 }
 
-/// Reads a line of runs, and tells whether it closed the body.
-#[inline]
-fn read_body(runs: &mut Runs<'_>, line: &[u8], header: &mut Header) -> Result<bool> {
-    Ok(runs.read(line, header)?.inspect(|rest| header.watch_for_edits(rest)).is_some())
-}
-
-pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
+/// Reads the lines above the body, and returns the header's size and the body's first line.
+fn read_head(lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<(Size, Line)> {
     let (mut size, mut header_lines) = (Size::default(), 0);
-    let first = loop {
+    loop {
         let no_body = || Error::invalid("the header has no cells after it; was the file cut short?");
-        let line = lines.next()?.ok_or_else(no_body)?.trim_ascii();
+        let (line, number) = lines.next_trimmed()?.ok_or_else(no_body)?;
         if line.starts_with(b"#") {
-            header.read_rle_line(line)?;
+            header.read_rle_line(line, number)?;
         } else if is_rle_header(line) && header_lines < 3 {
             header_lines += 1;
-            if let Some(body) = read_header(line, header, &mut size)? {
-                break body;
+            if let Some(text) = read_header(line, number, header, &mut size)? {
+                return Ok((size, Line { number, text }));
             }
         } else if !line.is_empty() {
-            break line.to_vec();
+            return Ok((size, Line { number, text: line.to_vec() }));
         }
-    };
-    let mut runs = Runs::new(Canvas::new(store, &origin(header, size)), Dialect::Rle, header.states);
-    let (mut ended, mut last_line) = (read_body(&mut runs, &first, header)?, lines.number());
-    let (mut shape, first_line) = (Some(Shape::of(&first)), lines.number());
-    while let Some(line) = lines.next()? {
-        let line = line.trim_ascii();
+    }
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+    let (size, first) = read_head(lines, header)?;
+    let mut runs = Runs::new(Canvas::new(store, &origin(header, size)), Dialect::Rle);
+    let (first_line, mut last_line) = (first.number, first.number);
+    let mut shape = Some(Shape::of(&first.text));
+    let mut rest = runs.read(&first.text, first_line, header)?.map(<[u8]>::to_vec);
+    let mut rule_line = None;
+    while rest.is_none()
+        && rule_line.is_none()
+        && let Some((line, number)) = lines.next_trimmed()?
+    {
         if after(line, "#CXRLE").is_some() {
-            header.note("a #CXRLE line after the first cells was ignored");
+            header.keep_as_comment(line, "after the first cells")?;
         } else if line.starts_with(b"#") {
-            header.describe(line);
-        } else if ended && is_rle_header(line) {
-            header.note("the file holds more than one pattern; only the first was read");
-        } else if ended {
-            header.watch_for_edits(line);
+            header.describe(line)?;
+        } else if tail::starts_rule(line) {
+            rule_line = Some(Line { number, text: line.to_vec() });
         } else if !line.is_empty() {
             shape = shape.filter(|_| runs.rows() == 1).map(|shape| shape.and(line));
-            ended = read_body(&mut runs, line, header)?;
-            last_line = lines.number();
+            (rest, last_line) = (runs.read(line, number, header)?.map(<[u8]>::to_vec), number);
         }
+    }
+    let ended = rest.is_some();
+    lines.put_back(Vec::from_iter(rest.map(|text| Line { number: last_line, text }).or(rule_line)));
+    read_tail(lines, header)?;
+    header.rule.take_fault().map_or(Ok(()), Err)?;
+    let has_capitals = runs.settle_tags(header)?;
+    if header.has_lifelibs_states && header.states.has_any_above_one() {
+        return Err(Error::invalid("lifelib's numbering of states is read only in macrocell").at_line(first_line));
     }
     if shape.is_some_and(|shape| shape.could_be_rows(ended)) && runs.rows() == 1 && size.height != 1 {
         let cause = "no `$` ends a row, so these lines could be one row or a picture; end each row with `$`";
@@ -115,7 +125,7 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
         return Err(Error::invalid(cause).at_line(last_line));
     }
     let tree = runs.finish().map_err(|error| error.at_line(last_line))?;
-    let tree = header.settle_states(store, tree)?;
+    let tree = if has_capitals { tree.odd_cells(store)? } else { tree };
     if tree.is_empty() && size.width > 0 && size.height > 0 {
         header.note("the header gives a size, but no cell before the first `!` is alive");
     }
@@ -144,7 +154,7 @@ fn value_length(value: &[u8], marks: &[u8]) -> usize {
 }
 
 /// Reads `x = 3, y = 3, rule = B3/S23`, and returns the body if that starts on the same line.
-fn read_header(line: &[u8], header: &mut Header, size: &mut Size) -> Result<Option<Vec<u8>>> {
+fn read_header(line: &[u8], number: u64, header: &mut Header<'_>, size: &mut Size) -> Result<Option<Vec<u8>>> {
     let mut rest = line;
     while let Some((key, value)) = split_key(rest) {
         let key = key.to_ascii_lowercase();
@@ -163,14 +173,14 @@ fn read_header(line: &[u8], header: &mut Header, size: &mut Size) -> Result<Opti
             b"x" => size.width = side(),
             b"y" => size.height = side(),
             b"rule" if text.is_empty() => {}
-            b"rule" => header.set_rule(text)?,
-            b"name" => header.name(text),
-            b"author" => header.author(text),
+            b"rule" => header.set_rule(text, number),
+            b"name" => header.name(text)?,
+            b"author" => header.author(text)?,
             // It is likelier to be a misspelling than to mean nothing.
             _ if key.starts_with(b"ru") || (text.contains(&b'/') && is_rule(text)) => {
                 return Err(unreadable_header(line));
             }
-            _ => header.note(format!("the key {} in the header was ignored", quote(key))),
+            _ => header.keep_as_comment(&[&key[..], b" = ", text].concat(), "in the header")?,
         }
         let tail = &value[length..];
         rest = &tail[tail.iter().take_while(|byte| b",; \t".contains(byte)).count()..];
@@ -183,8 +193,8 @@ fn read_header(line: &[u8], header: &mut Header, size: &mut Size) -> Result<Opti
 }
 
 /// Where the body's first cell goes. On a grid, a pattern that fits is centred.
-fn origin(header: &Header, Size { width, height }: Size) -> Offset {
-    match (&header.position, header.effective_rule().grid()) {
+fn origin(header: &Header<'_>, Size { width, height }: Size) -> Offset {
+    match (&header.position, header.grid()) {
         (Some(position), _) => position.clone(),
         (None, None) => Offset::default(),
         (None, Some(grid)) => {
@@ -194,71 +204,4 @@ fn origin(header: &Header, Size { width, height }: Size) -> Offset {
             Offset::new(-(width / 2), -(height / 2))
         }
     }
-}
-
-/// Writes runs, and breaks lines between them.
-struct RunWriter<W> {
-    out: W,
-    line: Vec<u8>,
-}
-
-impl<W: Write> RunWriter<W> {
-    #[inline]
-    fn run(&mut self, count: i128, tag: &str) -> io::Result<()> {
-        let start = self.line.len();
-        match count {
-            0 => return Ok(()),
-            1 => {}
-            2..=9 => self.line.push(b'0' + count as u8),
-            _ => write!(self.line, "{count}")?,
-        }
-        tag.bytes().for_each(|byte| self.line.push(byte));
-        if self.line.len() > LINE_WIDTH {
-            self.out.write_all(&self.line[..start])?;
-            self.out.write_all(b"\n")?;
-            self.line.drain(..start);
-        }
-        Ok(())
-    }
-}
-
-/// The tag of each state of a rule.
-pub(crate) fn state_tags(states: usize) -> Vec<String> {
-    const LETTERS: u8 = 24;
-    let tag =
-        |state: u8| match state.checked_sub(1).map(|number| (number / LETTERS, char::from(b'A' + number % LETTERS))) {
-            _ if states == 2 => (if state == 0 { "b" } else { "o" }).to_owned(),
-            None => ".".to_owned(),
-            Some((0, letter)) => letter.to_string(),
-            Some((laps, letter)) => format!("{}{letter}", char::from(b'p' + laps - 1)),
-        };
-    (0..=u8::MAX).take(states).map(tag).collect()
-}
-
-pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
-    let bounds = pattern.bounding_box().unwrap_or(Rect::from_edges(0, 0, 0, 0));
-    // Golly honours this line only at the very top.
-    write!(out, "#CXRLE Pos={},{}", bounds.left, bounds.top)?;
-    if !pattern.state.generation.is_zero() {
-        write!(out, " Gen={}", pattern.state.generation)?;
-    }
-    writeln!(out)?;
-    write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
-    writeln!(out, "x = {}, y = {}, rule = {}", bounds.width(), bounds.height(), pattern.rule())?;
-    let (mut writer, tags) = (RunWriter { out, line: Vec::new() }, state_tags(pattern.rule().states()));
-    // The run in hand ends before (`end`, `row`).
-    let (mut row, mut end, mut length, mut held) = (0, 0, 0, 0);
-    pattern.state.tree.try_for_each_run(&pattern.store(), &bounds.corner(), |x, y, count, state| {
-        if (x, y, state) != (end, row, held) {
-            writer.run(std::mem::take(&mut length), &tags[usize::from(held)])?;
-            writer.run(y - row, "$")?;
-            writer.run(if y == row { x - end } else { x }, &tags[0])?;
-        }
-        (row, end, length, held) = (y, x + count as i128, length + count as i128, state);
-        io::Result::Ok(())
-    })?;
-    writer.run(length, &tags[usize::from(held)])?;
-    writer.run(1, "!")?;
-    writer.line.push(b'\n');
-    writer.out.write_all(&writer.line)
 }

@@ -1,0 +1,70 @@
+//! No file is replaced by one that holds less, by another run's, or by one that others can read.
+
+use crate::Folder;
+use crate::safety::{ENDLESS, signal, start_endless};
+
+#[test]
+fn an_input_is_replaced_only_with_all_that_it_held() {
+    let folder = Folder::new();
+    for (text, command, lost) in [
+        (r"bo$2bo$3o!\n3o!", "convert a.rle a.rle", "other patterns"),
+        (r"bo$2bo$3o!\n3o!", "convert a.rle ./a.rle --shift 1,1 --format rle", "other patterns"),
+        (r"bo$2bo$3o!\n3o!", "combine block a.rle -o a.rle", "other patterns"),
+        (r"x = 2, y = 1, rule = LifeSuper\nAH!", "advance a.rle --gens 1 -o a.rle", "Super states"),
+        (r"[M2]\n#FRAMES 2 0 1\n*$\n#FRAME 0 1\n**$\n#FRAME 1 2", "convert a.mc a.mc", "other frames"),
+        (r"#Life 1.05\n#D Mine\n#R 23/36\n#P 0 0\n***", "convert a.lif a.lif", "rule and its name and comments"),
+        (r"0,1\n1,1", "series a.csv --gens 2 -o a.csv", "it is the input"),
+        #[cfg(target_os = "linux")]
+        (r"bo$2bo$3o!\n3o!", "convert - a.rle < a.rle", "other patterns"),
+    ] {
+        let name = command.split(' ').find(|word| word.starts_with("a.")).unwrap();
+        let before = folder.expect(0, &format!("printf '{text}' | tee {name}")).out;
+        let run = folder.expect(2, &format!("hashlife {command}"));
+        assert!(run.err.contains(lost) && folder.read(name) == before.as_bytes(), "{command}: {}", run.err);
+    }
+    assert_eq!(folder.names(), ["a.csv", "a.lif", "a.mc", "a.rle"]);
+    folder.expect(0, "hashlife convert a.lif a.lif --format life106");
+    folder.expect(0, r"printf 'x = 2, y = 1, rule = LifeSuper\nAH!' > a.rle; hashlife convert a.rle a.rle --rule Life");
+    let kept = folder.expect(
+        0,
+        r"printf 'x = 2, y = 1, rule = LifeHistory\nAD!\nA note' > a.rle; hashlife convert a.rle a.rle; cat a.rle",
+    );
+    assert!(kept.out.ends_with("#C A note\nx = 2, y = 1, rule = LifeHistory\nAD!\n"), "{}", kept.out);
+}
+
+#[test]
+fn a_second_run_cannot_take_a_checkpoint_that_is_in_use() {
+    let folder = Folder::new();
+    let child = start_endless(&folder, "");
+    assert!(folder.expect(2, &format!("{ENDLESS} --checkpoint run.mc")).err.contains("run.mc: another run is saving"));
+    assert_eq!(signal(&folder, child, "KILL").exit, None);
+    folder.expect(3, &format!("{ENDLESS} --checkpoint run.mc --timeout 1s"));
+}
+
+#[test]
+fn a_checkpoint_that_has_changed_is_refused() {
+    let (folder, resume) = (Folder::new(), "hashlife advance acorn --gens 1000 --checkpoint run.mc");
+    let fixture = include_str!("../fixtures/checkpoint-3.mc");
+    let write = |text: &str| std::fs::write(folder.0.path().join("run.mc"), text).unwrap();
+    for whole in [fixture.to_owned(), fixture.replace('\n', "\r\n")] {
+        write(&whole);
+        assert!(folder.expect(0, resume).err.contains("resuming from generation 1,000"));
+    }
+    for damaged in
+        [fixture.replacen(".*", "**", 1), fixture.replace("#G 1000", "#G 100"), fixture.replace(" state=", " ")]
+    {
+        write(&damaged);
+        assert!(folder.expect(2, resume).err.contains("checkpoint is damaged"));
+    }
+}
+
+#[test]
+fn what_is_saved_beside_a_private_file_is_as_private() {
+    let folder = Folder::new();
+    folder.expect(0, "umask 077; touch out.rle out.csv");
+    folder.expect(2, "umask 022; hashlife advance gun --gens 2^40 -o out.rle");
+    folder.expect(3, "umask 022; hashlife series acorn --rule Seeds --gens 2^50 -o out.csv --timeout 200ms");
+    signal(&folder, start_endless(&folder, "umask 022;"), "TERM");
+    let private = folder.expect(0, "find . -type f -perm 600 | sort").out;
+    assert_eq!(private, "./out.csv\n./out.mc\n./out.partial.csv\n./out.partial.mc\n./out.rle\n");
+}
