@@ -50,7 +50,7 @@ impl Mirror {
     pub fn new(pattern: &Pattern, resources: Resources) -> Result<Self> {
         Ok(Self {
             source: Arc::downgrade(&pattern.space),
-            space: Arc::new(Space::new(Store::new(resources)?, pattern.rule().clone())),
+            space: Arc::new(Space::new(Store::new(resources)?, pattern.rule().clone())?),
             weights: Arc::default(),
             copies: FxHashMap::default(),
             collections: [0; 2],

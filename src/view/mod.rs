@@ -22,6 +22,7 @@ mod engine;
 mod frame;
 mod guard;
 mod history;
+mod launch;
 mod lesson;
 mod mirror;
 mod opening;
@@ -36,6 +37,8 @@ mod trace;
 mod weights;
 
 use std::fmt;
+use std::path::Path;
+use std::sync::OnceLock;
 use std::thread::JoinHandle;
 
 use crate::error::Result;
@@ -79,6 +82,7 @@ impl ViewOptions {
 pub struct Viewer {
     remote: Remote,
     server: Server,
+    launch_page: OnceLock<tempfile::TempPath>,
     engine: Option<JoinHandle<()>>,
 }
 
@@ -88,12 +92,21 @@ impl Viewer {
         let (remote, engine) = Engine::new(pattern, options.title.as_deref(), &options.loading)?;
         let server = Server::start(options.port, remote.clone())?;
         let engine = std::thread::Builder::new().name("hashlife engine".into()).spawn(move || engine.serve())?;
-        Ok(Self { remote, server, engine: Some(engine) })
+        Ok(Self { remote, server, engine: Some(engine), launch_page: OnceLock::new() })
     }
 
     /// The page's address. It holds a random token, and whoever has it can see and change the pattern.
     pub fn url(&self) -> &str {
         self.server.url()
+    }
+
+    /// A private file that leads to that address, for as long as the viewer runs. Start a browser on this, and not on the
+    /// address, since other users can read a command line.
+    pub fn launch_page(&self) -> Result<&Path> {
+        match self.launch_page.get() {
+            Some(page) => Ok(page),
+            None => Ok(launch::page_leading_to(self.url()).map(|page| &**self.launch_page.get_or_init(|| page))?),
+        }
     }
 
     /// The pattern that is on the page now.

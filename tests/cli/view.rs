@@ -137,3 +137,16 @@ fn a_port_that_is_taken_and_a_pattern_that_is_missing_are_errors() {
     assert!(taken.err.starts_with(&format!("--port {port}: ")), "{}", taken.err);
     assert!(served.folder.expect(2, "hashlife view --no-open glidr").err.contains("did you mean glider"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_browser_is_started_on_a_private_file_and_never_on_the_token() {
+    let folder = Folder::new();
+    let opener = r#"printf '#!/bin/sh\nstat -c %%a "$1" > mode; cp "$1" page; echo "$1" > t; mv t argument' > xdg-open; chmod +x xdg-open"#;
+    let mut child = folder.start(&format!("{opener}; PATH=$PWD:$PATH exec hashlife view"));
+    crate::safety::wait_until(&mut child, || folder.0.path().join("argument").exists());
+    let url = crate::safety::signal(&folder, child, "TERM").out;
+    let text = |name| String::from_utf8(folder.read(name)).unwrap();
+    assert!(text("page").contains(url.trim()) && text("mode") == "600\n");
+    assert!(!text("argument").contains("http") && !std::path::Path::new(text("argument").trim()).exists());
+}

@@ -50,9 +50,14 @@ def test_closing_frees_the_port_and_the_memory_and_keeps_the_pattern(viewer):
 
 def test_a_script_opens_the_page_and_waits_for_ctrl_c(in_new_process):
     script = """
-        import _thread, threading, webbrowser, hashlife
-        webbrowser.open = lambda url: threading.Timer(0.2, _thread.interrupt_main).start()
+        import _thread, threading, urllib.request, webbrowser, hashlife
+        def launch(url):
+            print(url)
+            print(urllib.request.urlopen(url).read())
+            threading.Timer(0.2, _thread.interrupt_main).start()
+        webbrowser.open = launch
         print(hashlife.Pattern("gun").view().pattern.population)
     """
-    url, _, population = in_new_process(script).splitlines()
-    assert (url[:17], population) == ("http://127.0.0.1:", "36")
+    url, _, launched, page, population = in_new_process(script).splitlines()
+    assert (url[:17], launched[:5], population) == ("http://127.0.0.1:", "file:", "36")
+    assert url in page

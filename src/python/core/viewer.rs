@@ -35,6 +35,10 @@ impl Viewer {
         self.0.0.url()
     }
 
+    fn launch_page(&self) -> PyResult<&std::path::Path> {
+        self.0.0.launch_page().map_err(crate::errors::raise)
+    }
+
     fn show(&self, py: Python<'_>, cells: &Cells) -> PyResult<()> {
         let open = self.0.clone();
         cells.examined(py, Length::Long, None, move |pattern, _| open.0.show(pattern.clone()))

@@ -65,10 +65,11 @@ def view(pattern: Pattern, port: int | None, open_browser: bool, block: bool | N
     viewer, block = _latest, not _is_interactive() if block is None else block
     with contextlib.suppress(KeyboardInterrupt):
         print(viewer.url + ("\nCtrl-C goes on with the program." if block else ""), flush=True)
-        if open_browser:
+        if open_browser and isinstance(viewer._source, _core.Viewer):
             import webbrowser
 
-            webbrowser.open(viewer.url)
+            # Other users can read a browser's command line, so it is given a private file and not the token.
+            webbrowser.open(viewer._source.launch_page().as_uri())
         while block and isinstance(viewer._source, _core.Viewer):
             time.sleep(GLANCE_SECONDS)
     return viewer

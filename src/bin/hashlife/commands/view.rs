@@ -51,7 +51,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         true => print_json(&Address { schema: 1, url: viewer.url() }, Stream::Out)?,
         false => Stream::Out.print(viewer.url())?,
     }
-    let is_opened = !args.no_open && open::that_detached(viewer.url()).is_ok();
+    let is_opened = !args.no_open && viewer.launch_page().is_ok_and(|page| open::that_detached(page).is_ok());
     let advice = if is_opened { "if no page opens, give that address to a browser" } else { "open that in a browser" };
     context.note(format!("{advice}; Ctrl-C stops the viewer"));
     while !context.interrupt.is_cancelled() {
