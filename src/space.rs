@@ -11,7 +11,7 @@ use crate::error::Stop;
 use crate::resources::Resources;
 use crate::rule::Rule;
 use crate::step::Stepper;
-use crate::store::Store;
+use crate::store::{Purpose, Store};
 use crate::tree::Tree;
 use crate::workspace::{Ledger, Workspace};
 
@@ -25,9 +25,10 @@ pub(crate) struct Space {
 }
 
 impl Space {
-    /// For a store that has no RESULTs yet.
-    pub fn new(store: Store, rule: Rule) -> Self {
-        Self { rule, workspace: None, store: RwLock::new(store), stepper: OnceLock::new() }
+    /// For a store that has no RESULTs yet. It fails if the rule's transitions do not fit beside that.
+    pub fn new(mut store: Store, rule: Rule) -> Result<Self, Stop> {
+        store.set_aside(Purpose::Rule, rule.bytes())?;
+        Ok(Self { rule, workspace: None, store: RwLock::new(store), stepper: OnceLock::new() })
     }
 
     /// No lock on the store may be held.
@@ -92,8 +93,8 @@ impl Space {
     ) -> Result<T, E> {
         control.map_or(Ok(()), Control::check)?;
         let (_turn, mut store) = (self.turn(), self.store_mut());
-        store.tidy();
         store.obey(control.cloned());
+        store.tidy();
         let outcome = work(&mut store);
         store.obey(None);
         outcome

@@ -47,7 +47,7 @@ pub struct Stats {
     pub memo_hit_rate: f64,
     /// The garbage collections made.
     pub collections: u64,
-    /// The most bytes that nodes, their indexes and tiles have taken.
+    /// The most bytes that nodes, their indexes, tiles, the rule and the engine's working tables have taken.
     pub peak_memory: u64,
     /// The threads allowed.
     pub threads: usize,

@@ -153,7 +153,7 @@ impl Workspace {
             // The first pattern of a rule brings its store, unless other patterns are in that.
             None if !pattern.is_shared() => return self.take_in(&mut ledger, &mut pattern.space).map(|()| pattern),
             None => {
-                let mut space = Arc::new(Space::new(Store::new(self.resources())?, pattern.rule().clone()));
+                let mut space = Arc::new(Space::new(Store::new(self.resources())?, pattern.rule().clone())?);
                 self.take_in(&mut ledger, &mut space).map(|()| space)?
             }
         };

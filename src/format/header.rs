@@ -64,6 +64,11 @@ impl<'a> Header<'a> {
         }
     }
 
+    /// The memory limit in bytes.
+    pub fn memory(&self) -> u64 {
+        self.options.resources.memory()
+    }
+
     /// Whether the caller's rule overrides the file's.
     pub fn is_rule_forced(&self) -> bool {
         self.options.rule.is_some()

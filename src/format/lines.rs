@@ -66,6 +66,11 @@ impl<'a> Lines<'a> {
         self.current.number.max(1)
     }
 
+    /// The bytes of the line last returned, or of one that was too long as far as it was read.
+    pub fn length_in_hand(&self) -> usize {
+        self.current.text.len()
+    }
+
     /// The next line, without its ending.
     #[inline]
     pub fn next(&mut self) -> Result<Option<&[u8]>> {

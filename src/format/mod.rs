@@ -117,7 +117,7 @@ impl LoadOptions {
     /// The rule that a file means by some text. It is never taken for a path.
     pub(crate) fn rule_named(&self, text: &str, preference: Preference) -> Result<Rule> {
         let name = Rule::split_grid(text).0.trim();
-        let found = || Rule::find_named(text, &self.rule_folders, preference);
+        let found = || Rule::find_named(text, self, preference);
         match self.known_rules.iter().rfind(|rule| rule.unbounded().to_string() == name) {
             Some(known) if preference == Preference::Standard && !known.is_standard_file() => {
                 found().or_else(|_| known.on_grid_in(text))

@@ -211,7 +211,9 @@ pub(super) fn sniff(lines: &mut Lines<'_>, has_many_states: bool, memory: u64) -
         let text = line.text.trim_ascii();
         // In a picture, only what stands above the first comment can be a title.
         in_picture |= syntax == Syntax::Picture && text.starts_with(b"!");
-        if index >= start || in_picture || text.starts_with(b"#") || (syntax == Syntax::Picture && text.is_empty()) {
+        // An empty line is a dead row, unless it sets a title apart.
+        let is_dead_row = syntax == Syntax::Picture && text.is_empty() && titles.is_empty();
+        if index >= start || in_picture || text.starts_with(b"#") || is_dead_row {
             kept.push(line);
         } else if syntax == Syntax::Rle && !is_comment(text) && is_damaged_header(text) && announcement.is_none() {
             return Err(super::rle::unreadable_header(text).at_line(line.number));

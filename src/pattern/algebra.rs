@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Offset, Rect, Transform};
 use crate::num::{Integer, MAX_LOG2, within_limit};
 use crate::store::Store;
-use crate::tree::{Level, SetOperation, State, Tree};
+use crate::tree::{Level, SetOperation, State, Tree, first_cells};
 
 /// # Editing
 ///
@@ -180,8 +180,8 @@ impl Pattern {
         if count.saturating_mul(CELL_BYTES) > self.space.resources().memory() {
             return Err(Error::OutOfMemory);
         }
-        let cells = self.edit(|store| Ok(self.state.tree.first_cells(store, limit)?))?;
-        Ok(cells.into_iter().map(|Offset { x, y }| (Integer(x), Integer(y))).collect())
+        let cells = self.edit(|store| Ok(first_cells(store, std::slice::from_ref(&self.state.tree), limit)?))?;
+        Ok(cells.into_iter().map(|(Offset { x, y }, _)| (Integer(x), Integer(y))).collect())
     }
 
     fn combined(&self, operation: SetOperation, other: &Self) -> Result<Self> {

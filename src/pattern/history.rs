@@ -77,7 +77,7 @@ impl Pattern {
         let copy = |resources: Resources| {
             let mut store = Store::new(resources)?;
             let state = State { tree: tree.copied(&self.store(), &mut store)?, generation: self.generation().0 };
-            Ok(Self { space: Arc::new(Space::new(store, rule.clone())), state, ..self.clone() })
+            Ok(Self { space: Arc::new(Space::new(store, rule.clone())?), state, ..self.clone() })
         };
         if let Some(workspace) = &self.space.workspace {
             return workspace.make(copy);

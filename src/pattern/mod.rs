@@ -81,7 +81,7 @@ impl Pattern {
     }
 
     pub(crate) fn new(store: Store, state: State, rule: Rule) -> Result<Self> {
-        let space = Arc::new(Space::new(store, rule.without_super()));
+        let space = Arc::new(Space::new(store, rule.without_super())?);
         let pattern = Self {
             space,
             state,
@@ -150,7 +150,7 @@ impl Pattern {
         let mut store = Store::new(self.space.resources())?;
         let tree = self.state.tree.copied(&self.store(), &mut store)?;
         let state = State { tree, generation: self.state.generation.clone() };
-        Ok(Self { space: Arc::new(Space::new(store, rule)), state, ..self.clone() })
+        Ok(Self { space: Arc::new(Space::new(store, rule)?), state, ..self.clone() })
     }
 
     /// The rule, with its grid.

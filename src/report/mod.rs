@@ -25,7 +25,7 @@ pub use crate::num::digits::{counted, grouped};
 pub use census::text::{ObjectTable, listed_seeds};
 pub use census::{CensusParts, CensusReport};
 pub use period::PeriodReport;
-pub use search::{DiffReport, FindReport};
+pub use search::{DiffReport, FindReport, StoppedDiffReport};
 pub use state::{CompareReport, StateReport};
 pub use summary::{Summary, point, rectangle};
 

@@ -52,11 +52,28 @@ pub struct DiffReport {
     schema: u32,
     patterns: [String; 2],
     rule: Rule,
+    complete: bool,
     equal: bool,
     mapping: MappingReport,
     differing: Natural,
     only_in_first: Cells,
     only_in_second: Cells,
+}
+
+/// What `diff` reports when it is stopped before it has a verdict.
+#[derive(Clone, Debug, Serialize)]
+pub struct StoppedDiffReport {
+    schema: u32,
+    patterns: [String; 2],
+    complete: bool,
+    error: String,
+}
+
+impl StoppedDiffReport {
+    /// `names` are what the user called the patterns.
+    pub fn new(names: [String; 2], error: impl Into<String>) -> Self {
+        Self { schema: SCHEMA, patterns: names, complete: false, error: error.into() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -87,6 +104,7 @@ impl DiffReport {
             schema: SCHEMA,
             patterns: names,
             rule: diff.only_in_first.rule().clone(),
+            complete: true,
             equal: diff.equal,
             mapping: MappingReport {
                 phase: mapping.phase.into(),

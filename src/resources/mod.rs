@@ -71,6 +71,11 @@ impl Resources {
         Self::available_memory() / 8 * 7
     }
 
+    /// The most bytes that this process has held in memory, less the program's own code, if the system says.
+    pub fn peak_memory_of_process() -> Option<u64> {
+        system::peak_memory()
+    }
+
     /// The threads to start. More than one for each core would only wait for each other.
     pub(crate) fn workers(&self) -> usize {
         self.threads.min(self.cores)

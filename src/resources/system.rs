@@ -17,6 +17,14 @@ pub(super) fn available_memory() -> u64 {
     limits.into_iter().flatten().fold(machine_room(), u64::min).max(LEAST)
 }
 
+pub(super) fn peak_memory() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = |key: &str| {
+        status.lines().find_map(|line| line.strip_prefix(key)?.trim().strip_suffix(" kB")?.parse::<u64>().ok())
+    };
+    Some(kibibytes("VmHWM:")?.checked_sub(kibibytes("RssFile:")?)? << 10)
+}
+
 fn machine_room() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();

@@ -55,6 +55,13 @@ impl Rule {
         Self { name: name.to_owned(), origin, ..self }
     }
 
+    /// The memory that its transitions and the text of its file take.
+    pub(crate) fn bytes(&self) -> u64 {
+        let transitions = if let Family::Tabulated(transitions) = &self.family { transitions.bytes() } else { 0 };
+        let text = if let Origin::File { text: Some(text), .. } = &self.origin { text.len() } else { 0 };
+        transitions + text as u64
+    }
+
     pub(crate) fn is_from_file(&self) -> bool {
         matches!(self.origin, Origin::File { .. })
     }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 use crate::error::{Error, Result, Stop};
 use crate::geometry::{Offset, Rect, Transform};
 use crate::num::{Integer, Natural};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, other_background};
 use crate::rule::grid::{Grid, Topology};
 use crate::step::unfold;
 use crate::store::Store;
-use crate::tree::Tree;
+use crate::tree::{Tree, first_cells};
 
 /// The most copies that are listed.
 const MAX_LISTED: usize = 1_000_000;
@@ -114,66 +114,68 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn find(&self, object: &Self, limit: usize) -> Result<Found> {
-        let pattern = self.as_studied()?;
-        let object = pattern.sought(object, limit)?.copied_under(pattern.rule().unbounded())?;
-        let object = Self { control: self.control.clone(), ..object };
-        let period = object.period()?;
-        let adopted = |phase: Result<(u64, Self)>| {
-            let (phase, cells) = phase?;
-            Ok((phase, pattern.adopt(&cells)?))
-        };
-        let phases = object.phases(period.unwrap_or(1), self.background())?.map(adopted).collect::<Result<Vec<_>>>()?;
-        Ok(Found { period, ..pattern.find_phases(&phases, limit)? })
+        self.find_in_phases(object, self.period_of(object)?, limit)
     }
 
     /// The same for the object's cells as they are, in any orientation. It need not be identified.
     pub fn find_one_phase(&self, object: &Self, limit: usize) -> Result<Found> {
+        self.find_in_phases(object, None, limit)
+    }
+
+    /// The first half of [`find`](Self::find): the period of an object under this pattern's rule, or `None` if it is
+    /// proved to have none.
+    pub fn period_of(&self, object: &Self) -> Result<Option<u64>> {
+        let period = self.as_studied()?.sought(object)?.period()?;
+        if period.is_none() && object.background() != self.background() { Err(other_background()) } else { Ok(period) }
+    }
+
+    /// The second half, for an object with that period. With `None`, only its present phase is sought.
+    pub fn find_in_phases(&self, object: &Self, period: Option<u64>, limit: usize) -> Result<Found> {
+        if limit > MAX_LISTED {
+            return Err(Error::too_large(format!("at most {MAX_LISTED} copies are listed")));
+        }
         let pattern = self.as_studied()?;
-        pattern.find_phases(&[(0, pattern.adopt(&pattern.sought(object, limit)?)?)], limit)
+        let object = pattern.sought(object)?;
+        let adopted = |phase: Result<(u64, Self)>| {
+            let (phase, cells) = phase?;
+            Ok((phase, pattern.adopt(&cells)?))
+        };
+        let background = if period.is_some() { self.background() } else { object.background() };
+        let phases = object.phases(period.unwrap_or(1), background)?.map(adopted).collect::<Result<Vec<_>>>()?;
+        Ok(Found { period, ..pattern.find_phases(&phases, limit)? })
     }
 
     /// The cells to look for, which have no marks unless this pattern has. It refuses a search that cannot be made.
-    fn sought(&self, object: &Self, limit: usize) -> Result<Self> {
+    fn sought(&self, object: &Self) -> Result<Self> {
         let object = if self.rule().is_history() { object.clone() } else { object.live_cells()? };
         let (ours, theirs) = (self.rule().unbounded(), object.rule().unbounded());
         if !ours.is_history_of(&theirs) {
             ours.check_same(&theirs)?;
         }
-        if limit > MAX_LISTED {
-            return Err(Error::too_large(format!("at most {MAX_LISTED} copies are listed")));
-        }
         if object.state.tree.is_empty() {
             return Err(Error::invalid("the object has no live cells"));
         }
-        Ok(object)
+        Ok(Self { control: self.control.clone(), ..object.copied_under(ours)? })
     }
 
     fn find_phases(&self, phases: &[(u64, Tree)], limit: usize) -> Result<Found> {
         let joined = self.rule().grid().filter(|grid| grid.topology != Topology::Plane);
         self.edit(|store| {
-            let (mut count, mut corners, mut found) = (BigUint::ZERO, Tree::empty(store), Vec::new());
+            let (mut count, mut shapes, mut corners) = (BigUint::ZERO, Vec::new(), Vec::new());
             for shape in Shape::all(store, phases)? {
                 let places = match &joined {
                     Some(grid) => shape.places_on(grid, store, &self.state.tree),
                     None => shape.places(store, &self.state.tree),
                 }?;
                 count += places.population(store);
-                corners = corners.union(store, &places)?;
-                found.extend((!places.is_empty()).then_some((shape, places)));
+                shapes.push((shape.transform, shape.phase));
+                corners.push(places);
             }
-            let mut first = Vec::new();
-            for Offset { x, y } in corners.first_cells(store, limit)? {
-                store.check()?;
-                for (shape, _) in found.iter().filter(|(_, places)| places.state(store, &x, &y) != 0) {
-                    first.push(Sighting {
-                        x: Integer(x.clone()),
-                        y: Integer(y.clone()),
-                        transform: shape.transform,
-                        phase: shape.phase,
-                    });
-                }
-            }
-            first.truncate(limit);
+            let sighting = |(Offset { x, y }, shape): (Offset, usize)| {
+                let (transform, phase) = shapes[shape];
+                Sighting { x: Integer(x), y: Integer(y), transform, phase }
+            };
+            let first = first_cells(store, &corners, limit)?.into_iter().map(sighting).collect();
             Ok(Found { count: Natural(count), first, period: None })
         })
     }

@@ -4,6 +4,8 @@ use num_bigint::BigUint;
 
 use super::base::Leaves;
 use super::crew::Crew;
+use super::depth::Depth;
+use super::pace::DEEP_LOG2;
 use super::plan::{Lengths, Plan};
 use super::staffing::{Staff, Staffing};
 use super::worker::{Halt, Overseer, Tally, Worker};
@@ -12,19 +14,13 @@ use crate::error::Stop;
 use crate::kernel::Kernel;
 use crate::rule::grid::Grid;
 use crate::rule::{Parity, Rule};
-use crate::store::{NodeId, Room, Root, Store};
+use crate::store::{NodeId, Purpose, Room, Root, Store};
 use crate::tree::{self, Level, Tree};
 
-/// With less memory than this for each, threads spend their time stopping for collections.
-const THREAD_MEMORY: u64 = 64 << 10;
-/// Larger batches than this measured no faster.
-const MAX_BATCH: u64 = 64;
-/// Batches are what is in flight, so a thread has one node in a batch for this much of its memory.
-const MEMORY_PER_BATCHED_NODE: u64 = 128 << 10;
-#[cfg(test)]
-pub(super) const MEMORY_FOR_FULL_BATCHES: u64 = MAX_BATCH * MEMORY_PER_BATCHED_NODE;
 /// A jump that needs more collections than this is thrashing.
 const MAX_COLLECTIONS: u64 = 256;
+/// The same for a deep jump, in which each lost RESULT costs a descent through all the levels below it.
+const MAX_DEEP_COLLECTIONS: u64 = 8;
 
 /// Why a jump was given up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +95,7 @@ impl Jumper {
             let refined = store.retrying(|store| tree::refined(store, root.node(), level))?;
             root = store.root(refined);
         }
-        let mut result = self.see_through(store, jump, |worker| match walls {
+        let mut result = self.see_through(store, level, jump, |worker| match walls {
             Some(grid) => worker.advance_walled(level, root.node(), grid),
             None => worker.advance_root(level, root.node()),
         })?;
@@ -115,8 +111,9 @@ impl Jumper {
         store.open_annex()?;
         let level = jump.root_level(layers[0].level().max(layers[1].level()));
         let roots = [padded_root(store, &layers[0], level)?, padded_root(store, &layers[1], level)?];
-        let results = self
-            .see_through(store, jump, |worker| worker.advance_layered_root(level, roots.each_ref().map(Root::node)))?;
+        let results = self.see_through(store, level, jump, |worker| {
+            worker.advance_layered_root(level, roots.each_ref().map(Root::node))
+        })?;
         let [forward, backward] = results.map(|layer| store.root(layer));
         Ok([
             Tree::trimming(store, forward.node(), level.below())?,
@@ -124,18 +121,34 @@ impl Jumper {
         ])
     }
 
-    /// Runs `lead` until it has an answer, and gives it room and threads as it asks for them.
+    /// Runs `lead` on a root of some level, with the memory of its recursion set aside.
     fn see_through<T>(
         &mut self,
         store: &mut Store,
+        level: Level,
+        jump: Jump<'_>,
+        lead: impl Fn(&mut Worker<'_>) -> Result<T, Halt>,
+    ) -> Result<T, Setback> {
+        let depth = Depth::new(level, store.resources());
+        store.set_aside(Purpose::Recursion, depth.bytes())?;
+        let outcome = self.attempt_until_done(store, depth, jump, lead);
+        store.take_back(Purpose::Recursion);
+        outcome
+    }
+
+    /// Runs `lead` until it has an answer, and gives it room and threads as it asks for them.
+    fn attempt_until_done<T>(
+        &mut self,
+        store: &mut Store,
+        depth: Depth,
         jump: Jump<'_>,
         lead: impl Fn(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> Result<T, Setback> {
         self.lengths.tidy(store)?;
         let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
-        let resources = store.resources();
-        let all_threads = resources.workers().min((resources.memory() / THREAD_MEMORY).max(1) as usize);
+        let all_threads = depth.most_threads();
         let (mut staffing, shortages) = (self.staffing.after(std::mem::take(&mut self.latest)), store.shortages());
+        let most_collections = if jump.generations.bits() > DEEP_LOG2 { MAX_DEEP_COLLECTIONS } else { MAX_COLLECTIONS };
         let mut fruitless = 0;
         loop {
             let (before, staff) = (self.latest, staffing.staff);
@@ -147,7 +160,7 @@ impl Jumper {
                 }
                 if (jump.watcher)(done, tally) { Ok(()) } else { Err(Halt::Overdue) }
             };
-            let (outcome, in_flight) = self.attempt(store, &plan, (staff, all_threads), &mut overseer, &lead);
+            let (outcome, in_flight) = self.attempt(store, &plan, (staff, all_threads, depth), &mut overseer, &lead);
             store.release_claims(&in_flight);
             self.staffing = staffing;
             match outcome {
@@ -164,7 +177,7 @@ impl Jumper {
                     } else {
                         0
                     };
-                    let thrashing = store.shortages() - shortages > MAX_COLLECTIONS && jump.generations.bits() > 1;
+                    let thrashing = store.shortages() - shortages > most_collections && jump.generations.bits() > 1;
                     if room == Room::Crowded || fruitless > 8 || thrashing {
                         return Err(Setback::Crowded);
                     }
@@ -178,13 +191,12 @@ impl Jumper {
         &mut self,
         store: &mut Store,
         plan: &Plan,
-        (staff, all_threads): (Staff, usize),
+        (staff, all_threads, depth): (Staff, usize, Depth),
         overseer: Overseer<'_>,
         lead: impl FnOnce(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> (Result<T, Halt>, Vec<NodeId>) {
         let threads = if staff == Staff::Crew { all_threads } else { 1 };
-        let batch = (store.resources().memory() / threads as u64 / MEMORY_PER_BATCHED_NODE).clamp(1, MAX_BATCH);
-        let crew = Crew::new(threads, batch as usize);
+        let crew = Crew::new(threads, depth.batch(threads));
         let writers = store.writers(threads).into_iter().enumerate();
         let mut workers: Vec<_> = writers
             .map(|(number, writer)| Worker::new(writer, (&self.kernel, &self.leaves), plan, &crew, number))
@@ -228,8 +240,11 @@ mod tests {
     fn panics(lead: impl FnOnce(&mut Worker<'_>) -> Result<(), Halt>) -> bool {
         let (mut jumper, mut store) = (Jumper::new(&Rule::default()), Store::new(Resources::default()).unwrap());
         let plan = Plan::new(&16u8.into(), Parity::Even, &mut jumper.lengths);
-        catch_unwind(AssertUnwindSafe(|| jumper.attempt(&mut store, &plan, (Staff::Crew, 3), &mut |_, _| Ok(()), lead)))
-            .is_err()
+        let depth = Depth::new(Level::BASE, store.resources());
+        catch_unwind(AssertUnwindSafe(|| {
+            jumper.attempt(&mut store, &plan, (Staff::Crew, 3, depth), &mut |_, _| Ok(()), lead)
+        }))
+        .is_err()
     }
 
     #[test]

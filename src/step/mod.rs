@@ -6,6 +6,7 @@
 mod base;
 mod choice;
 mod crew;
+mod depth;
 mod flow;
 mod hashed;
 mod jump;
@@ -34,7 +35,7 @@ use crate::error::Stop;
 use crate::num::ratio;
 use crate::rule::grid::{Grid, Topology};
 use crate::rule::{Law, Rule};
-use crate::store::Store;
+use crate::store::{Purpose, Store};
 use crate::tiles::Team;
 use crate::tree::State;
 use choice::Choice;
@@ -121,7 +122,7 @@ impl Stepper {
     /// Lets go of the board, the layers and the threads that it keeps for the next stage.
     pub fn rest(&mut self, store: &mut Store) {
         (self.laid, self.splits, self.team) = Default::default();
-        store.take_back();
+        store.take_back(Purpose::Tiles);
     }
 
     /// See [`Choice::expect_streams`].
@@ -184,8 +185,8 @@ impl Stepper {
             control.report_fraction(1.0);
             return Ok(None);
         }
-        store.tidy();
         let outer = store.obey(Some(control.clone()));
+        store.tidy();
         let done = 1.0 - ratio(&remaining, &run.length);
         let next = self.stage(store, run, &Outset { state, remaining, done, control });
         store.obey(outer);

@@ -26,6 +26,11 @@ const RETREAT_LOG2: u64 = 2;
 const LONGEST_LEAP_LOG2: u64 = 4;
 /// A stage that was sized by experience may take this many times as long as it should.
 const TOLERANCE: u32 = 4;
+/// Past 2 to this power generations, a stage's cost follows its number of bits, so that is what grows and shrinks.
+pub(super) const DEEP_LOG2: u64 = 128;
+/// A run is given up once it has grown into its memory limit this many times at such lengths. Its tree is then too
+/// deep to fit, and shorter stages would never end.
+const MOST_DEEP_SHORTAGES: u32 = 3;
 
 #[derive(Clone, Copy)]
 enum Stride {
@@ -45,6 +50,9 @@ pub(super) struct Pace {
     probation: u32,
     /// The time that the next stage has had already, before it was interrupted.
     carried: Duration,
+    /// Whether the last stage was a deep one that finished, and how often the next has then been short of memory.
+    follows_deep_stage: bool,
+    deep_shortages: u32,
 }
 
 /// Judges one stage as it runs.
@@ -74,6 +82,8 @@ impl Pace {
             last_stage: Duration::ZERO,
             probation: 0,
             carried: Duration::ZERO,
+            follows_deep_stage: false,
+            deep_shortages: 0,
         }
     }
 
@@ -123,9 +133,12 @@ impl Pace {
         let (took, target) = (took + std::mem::take(&mut self.carried), self.target());
         let previous = std::mem::replace(&mut self.last_stage, took);
         self.probation = self.probation.saturating_sub(1);
+        self.follows_deep_stage = matches!(self.stride, Stride::Stages { log2 } if log2 >= DEEP_LOG2);
         let (Stride::Stages { log2 }, 0) = (&mut self.stride, self.probation) else { return };
         let (is_trivial, is_speeding_up) = (took < target / 1000, took < previous.mul_f64(0.75));
-        if took < target {
+        if *log2 >= DEEP_LOG2 {
+            *log2 += *log2 / 4;
+        } else if took < target {
             // Past what an abandoned jump left behind, a stage may cost far more than the last.
             let is_on_known_ground = *log2 + LONGEST_LEAP_LOG2 <= self.explored;
             let longest_leap = if is_on_known_ground { LONGEST_LEAP_LOG2 } else { 1 + u64::from(is_trivial) };
@@ -142,15 +155,17 @@ impl Pace {
         self.explored = ((crate::num::log2(stage) + done.log2().min(-1.0)) as u64).max(MIN_LOG2);
         let longest = match self.stride {
             Stride::Whole => FIRST_LOG2,
+            Stride::Stages { log2 } if log2 >= DEEP_LOG2 => log2 - log2 / 8,
             Stride::Stages { log2 } => log2.saturating_sub(RETREAT_LOG2).max(MIN_LOG2),
         };
         self.stride = Stride::Stages { log2: longest.min(self.explored) };
     }
 
-    /// Halves the stage or more, unless it is a single generation already.
+    /// Halves the stage or more, unless it is a single generation already or shorter stages are hopeless.
     pub fn crowded(&mut self, stage: &BigUint) -> Option<()> {
         self.moved_on();
-        let log2 = stage.bits().checked_sub(2)?;
+        self.deep_shortages += u32::from(std::mem::take(&mut self.follows_deep_stage));
+        let log2 = stage.bits().checked_sub(2).filter(|_| self.deep_shortages < MOST_DEEP_SHORTAGES)?;
         let is_second_in_a_row = self.probation == PROBATION;
         self.stride = Stride::Stages { log2: if is_second_in_a_row { log2 / 2 } else { log2 } };
         self.probation = PROBATION;

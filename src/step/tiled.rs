@@ -9,7 +9,7 @@ use super::method::{Method, Speed, roughly};
 use super::rota::{Duty, Verdict};
 use super::{Outset, Run, Stepper};
 use crate::error::Stop;
-use crate::store::Store;
+use crate::store::{Purpose, Store};
 use crate::tiles::{self, Board};
 use crate::tree::State;
 
@@ -96,7 +96,7 @@ impl Stepper {
             }
         }
         self.laid = None;
-        store.take_back();
+        store.take_back(Purpose::Tiles);
         Ok(None)
     }
 

@@ -2,6 +2,7 @@
 
 use super::annex::Annex;
 use super::node::{Branch, MAX_ITEMS};
+use super::region::HUGE_PAGE;
 use super::table::Record;
 use crate::kernel::Leaf;
 use crate::resources::Resources;
@@ -30,9 +31,11 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    /// The rest of the limit is for stacks, marks and the tables of a traversal.
+    /// A sixteenth of the limit is left for stacks, marks and the tables of a traversal, and up to as much again for
+    /// the four tables' last huge pages, which the system fills.
     pub fn new(resources: Resources) -> Self {
-        Self { bytes: resources.memory() - resources.memory() / 16, annex: 0 }
+        let sixteenth = resources.memory() / 16;
+        Self { bytes: resources.memory() - sixteenth - sixteenth.min(4 * HUGE_PAGE as u64), annex: 0 }
     }
 
     pub fn with_annex(self) -> Self {

@@ -1,6 +1,7 @@
 //! The collector: marks what must stay and the RESULTs most worth keeping, then slides them down.
 
 use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use fixedbitset::{Block, FixedBitSet};
 
@@ -8,12 +9,16 @@ use super::Store;
 use super::annex::{Annex, Flowing};
 use super::budget::Counts;
 use super::node::{Branch, Memo, NodeId};
-use super::table::Record;
+use super::table::{CHECK_INTERVAL, Record};
+use crate::control::Control;
 use crate::error::Stop;
 use crate::kernel::Leaf;
 
 /// Above this share of the budget, what a step has in flight leaves it too little to work in.
 const CROWDED: f64 = 0.8;
+
+/// How far past its deadline a collection may go.
+const TOLERABLE_OVERRUN: Duration = Duration::from_millis(300);
 
 /// What a step finds after asking for room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +49,8 @@ struct Marks {
     leaves: FixedBitSet,
     counts: Counts,
     stack: Vec<NodeId>,
+    /// The count of branches at which to look at the control.
+    next_check: usize,
 }
 
 impl Marks {
@@ -54,6 +61,7 @@ impl Marks {
             leaves: only_the_empty_square(lengths.leaves),
             counts,
             stack: Vec::new(),
+            next_check: CHECK_INTERVAL,
         }
     }
 
@@ -62,11 +70,16 @@ impl Marks {
     }
 
     /// Marks a node and all its descendants.
-    fn keep(&mut self, store: &Store, node: NodeId) {
+    fn keep(&mut self, store: &Store, node: NodeId) -> Result<(), Stop> {
         self.visit(store, node);
         while let Some(branch) = self.stack.pop() {
             store.children(branch).into_iter().for_each(|child| self.visit(store, child));
+            if self.counts.branches >= self.next_check {
+                self.next_check += CHECK_INTERVAL;
+                store.check()?;
+            }
         }
+        Ok(())
     }
 
     fn visit(&mut self, store: &Store, node: NodeId) {
@@ -79,40 +92,48 @@ impl Marks {
         }
     }
 
-    fn keep_with_result(&mut self, store: &Store, node: NodeId) {
-        self.keep(store, node);
+    fn keep_with_result(&mut self, store: &Store, node: NodeId) -> Result<(), Stop> {
+        self.keep(store, node)?;
         if node.is_leaf() {
-            return;
+            return Ok(());
         }
         if let Memo::Known(result) = store.branches.get(node).memo() {
-            self.keep(store, result);
+            self.keep(store, result)?;
         }
         if let Some(annex) = store.annex.as_ref().map(Annex::view) {
-            annex.pair(node).into_iter().flatten().for_each(|layer| self.keep(store, layer));
+            annex.pair(node).into_iter().flatten().try_for_each(|layer| self.keep(store, layer))?;
             if let Flowing::Yes(flow) = annex.flowing(node) {
-                self.keep(store, flow);
+                self.keep(store, flow)?;
             }
         }
+        Ok(())
     }
 }
 
 impl Store {
     /// Keeps the roots, the nodes in flight with their RESULTs, and other RESULTs up to `quota`, a
-    /// share of the budget.
+    /// share of the budget. A large collection can be stopped, except while the nodes are moving.
     pub(super) fn collect(&mut self, in_flight: &[NodeId], quota: f64) -> Result<Room, Stop> {
-        self.peak_bytes = self.peak_bytes();
+        let started = Instant::now();
+        self.note_peak(0);
         self.forget_dropped_roots();
         self.reveal_sample();
         let mut rooted = Marks::new(self.lengths());
-        self.roots.iter().for_each(|root| rooted.keep(self, root.node()));
+        self.roots.iter().try_for_each(|root| rooted.keep(self, root.node()))?;
         let mut marks = rooted.clone();
-        in_flight.iter().for_each(|&node| marks.keep_with_result(self, node));
+        in_flight.iter().try_for_each(|&node| marks.keep_with_result(self, node))?;
         let room = if self.budget().load(marks.counts) > CROWDED { Room::Crowded } else { Room::Ample };
         if room == Room::Crowded {
             marks = rooted;
         }
-        self.keep_valuable_results(&mut marks, quota);
+        self.keep_valuable_results(&mut marks, quota)?;
+        // Moving the nodes takes up to half as long as marking them.
+        let overrun = |left: Duration| (started.elapsed() / 2).saturating_sub(left);
+        if self.control.as_ref().and_then(Control::time_left).is_some_and(|left| overrun(left) > TOLERABLE_OVERRUN) {
+            return Err(Stop::Time);
+        }
         self.compact(&marks);
+        self.populations.clear();
         self.collections += 1;
         let capacity = self.budget().next_capacity(self.lengths(), self.capacity());
         self.resize(capacity.unwrap_or(self.capacity()), true).map(|()| room)
@@ -120,33 +141,40 @@ impl Store {
 
     /// RESULTs that have been reused come first, since most are never wanted twice. Among equals the
     /// higher node comes first, as it costs more to compute again, and then the newer.
-    fn keep_valuable_results(&self, marks: &mut Marks, quota: f64) {
-        let ranks = self.ranks();
+    fn keep_valuable_results(&self, marks: &mut Marks, quota: f64) -> Result<(), Stop> {
+        if quota == 0.0 {
+            return Ok(());
+        }
+        let ranks = self.ranks()?;
         let mut present = [false; 256];
         ranks.iter().for_each(|&rank| present[usize::from(rank)] = true);
         for rank in (1..=u8::MAX).rev().filter(|&rank| present[usize::from(rank)]) {
             for position in memchr::memrchr_iter(rank, &ranks) {
                 if self.budget().load(marks.counts) >= quota {
-                    return;
+                    return Ok(());
                 }
-                marks.keep_with_result(self, Branch::id(position as u32));
+                marks.keep_with_result(self, Branch::id(position as u32))?;
             }
         }
+        Ok(())
     }
 
     /// For each branch, 0 if it has no RESULT, or its height above the leaves, plus 128 if its RESULT
     /// has been reused. A child made by another thread may come later, so heights are estimates.
-    fn ranks(&self) -> Vec<u8> {
+    fn ranks(&self) -> Result<Vec<u8>, Stop> {
+        let check = |position: usize| if position.is_multiple_of(CHECK_INTERVAL) { self.check() } else { Ok(()) };
         let branch = |position: usize| self.branches.get(Branch::id(position as u32));
         let mut ranks = vec![0u8; self.branches.len()];
         for position in 1..ranks.len() {
+            check(position)?;
             let below = branch(position).children.into_iter().filter(|child| !child.is_leaf() && !child.is_tag());
             ranks[position] = below.map(|child| ranks[child.position()]).max().unwrap_or(0).min(126) + 1;
         }
         for (position, rank) in ranks.iter_mut().enumerate().skip(1) {
+            check(position)?;
             *rank = self.reuse_of(Branch::id(position as u32)).map_or(0, |reused| *rank + 128 * u8::from(reused));
         }
-        ranks
+        Ok(ranks)
     }
 
     /// Whether a branch has a RESULT, plain or as a pair, that has been reused. `None` if it has neither.

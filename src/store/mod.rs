@@ -8,7 +8,9 @@ mod annex;
 mod budget;
 mod collect;
 mod index;
+mod memory;
 mod node;
+mod populations;
 mod region;
 mod share;
 mod stack;
@@ -17,7 +19,7 @@ mod thrift;
 mod writer;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 use crate::control::Control;
 use crate::error::{MayLackMemory, Stop};
@@ -27,8 +29,11 @@ use annex::Annex;
 pub(crate) use annex::{Flowing, Pair};
 use budget::{Budget, Counts};
 pub(crate) use collect::Room;
+pub(crate) use memory::Purpose;
+use memory::SetAside;
 use node::{Branch, Memo};
 pub(crate) use node::{NodeId, Quad, quadrant};
+use populations::Populations;
 pub(crate) use stack::Stack;
 use table::NodeTable;
 use thrift::Thrift;
@@ -48,14 +53,14 @@ pub(crate) struct Store {
     branches: NodeTable<Branch>,
     leaves: NodeTable<Leaf>,
     annex: Option<Annex>,
-    /// The bytes of the limit that a board of tiles may use.
-    set_aside: u64,
+    set_aside: SetAside,
     roots: Vec<Root>,
     resources: Resources,
     thrift: Thrift,
+    populations: Populations,
     collections: u64,
     shortages: u64,
-    peak_bytes: u64,
+    peak_bytes: AtomicU64,
     /// Lets a long operation on trees be stopped.
     control: Option<Control>,
     operations: u16,
@@ -70,13 +75,14 @@ impl Store {
             branches: NodeTable::new(capacity.branches)?,
             leaves: NodeTable::new(capacity.leaves)?,
             annex: None,
-            set_aside: 0,
+            set_aside: SetAside::default(),
             roots: Vec::new(),
             resources,
             thrift: Thrift::default(),
+            populations: Populations::default(),
             collections: 0,
             shortages: 0,
-            peak_bytes: 0,
+            peak_bytes: AtomicU64::new(0),
             control: None,
             operations: 0,
             slimmed: None,
@@ -99,32 +105,6 @@ impl Store {
 
     pub fn nodes(&self) -> u64 {
         (self.branches.len() + self.leaves.len() - 2) as u64
-    }
-
-    /// The most memory that nodes, their indexes and what is set aside have taken.
-    pub fn peak_bytes(&self) -> u64 {
-        self.peak_bytes.max(self.bytes_in_use())
-    }
-
-    fn bytes_in_use(&self) -> u64 {
-        self.bytes_of_nodes() + self.set_aside
-    }
-
-    fn bytes_of_nodes(&self) -> u64 {
-        self.budget().bytes_in_use(self.lengths(), self.capacity())
-    }
-
-    /// Checks that a table of this size may be kept beside the nodes.
-    pub fn fits_beside(&self, bytes: u64) -> Result<(), Stop> {
-        if self.bytes_of_nodes().saturating_add(bytes) <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
-    }
-
-    /// Checks a table of memos that could grow far larger than the trees it is about. It may take as much
-    /// as the memory limit, on top of that.
-    #[inline]
-    pub fn fits_memos(&self, entries: usize) -> Result<(), Stop> {
-        const ENTRY_BYTES: u64 = 32;
-        if entries as u64 * ENTRY_BYTES <= self.resources.memory() { Ok(()) } else { Err(Stop::Memory) }
     }
 
     /// Fails if the control that it [obeys](Self::obey) says to stop.
@@ -217,11 +197,14 @@ impl Store {
         &mut self,
         mut operation: impl FnMut(&mut Self) -> Result<T, E>,
     ) -> Result<T, E> {
-        for quota in [budget::QUOTA, 0.0] {
-            match operation(self) {
-                Err(error) if error.is_lack_of_memory() => self.collect(&[], quota)?,
-                outcome => return outcome,
-            };
+        match operation(self) {
+            Err(error) if error.is_lack_of_memory() => self.collect(&[], budget::QUOTA)?,
+            outcome => return outcome,
+        };
+        self.release_unused();
+        match operation(self) {
+            Err(error) if error.is_lack_of_memory() => self.keep_only_roots()?,
+            outcome => return outcome,
         }
         operation(self)
     }
@@ -262,66 +245,55 @@ impl Store {
         Ok(())
     }
 
-    /// Gives up some of the memory limit to a board of tiles, in place of what it gave before. It may have to collect.
-    pub fn set_aside(&mut self, bytes: u64) -> Result<(), Stop> {
-        self.shrink_to(self.whole_budget().less(bytes))?;
-        self.peak_bytes = self.peak_bytes();
-        self.set_aside = bytes;
-        Ok(())
-    }
-
-    /// Ends [`set_aside`](Self::set_aside).
-    pub fn take_back(&mut self) {
-        self.peak_bytes = self.peak_bytes();
-        self.set_aside = 0;
-    }
-
-    /// Makes the tables fit a smaller budget, with room to work in.
-    fn shrink_to(&mut self, budget: Budget) -> Result<(), Stop> {
-        if budget.load(self.capacity()) <= 1.0 {
-            return Ok(());
-        }
-        if budget.shared_out(self.lengths()).is_none() {
-            self.collect(&[], budget.share_of(self.budget()) * budget::QUOTA)?;
-        }
-        self.resize(budget.shared_out(self.lengths()).ok_or(Stop::Memory)?, false)
-    }
-
     /// Forgets all that layered steps have learned, and frees its memory.
     pub fn close_annex(&mut self) {
-        self.peak_bytes = self.peak_bytes();
+        self.note_peak(0);
         self.annex = None;
     }
 
     #[cold]
     fn grow(&mut self) -> Result<(), Stop> {
+        if !self.is_indexed() {
+            return self.fill_indexes();
+        }
         let capacity = self.budget().next_capacity(self.lengths(), self.capacity()).ok_or(Stop::Memory)?;
         self.resize(capacity, false)
     }
 
     /// Sets both capacities, and rebuilds the indexes that change, or both if they are `stale`.
     fn resize(&mut self, capacity: Counts, stale: bool) -> Result<(), Stop> {
-        self.peak_bytes = self.peak_bytes();
-        let (old, reach, threads) = (self.capacity(), self.budget().reach(), self.resources.workers());
+        self.note_peak(0);
+        let (old, reach) = (self.capacity(), self.budget().reach());
         // An annex that cannot grow holds the branches back, and their index is rebuilt all the same.
         let used = self.branches.len();
         let annexed = self.annex.as_mut().map_or(Ok(()), |annex| annex.fit(used, capacity.branches, reach.branches));
         let capacity = if annexed.is_ok() { capacity } else { old };
         let (branches, leaves) = (&mut self.branches, &mut self.leaves);
         let mut branches = || match stale || capacity.branches != old.branches {
-            true => branches.resize(capacity.branches, reach.branches, threads),
+            true => branches.resize(capacity.branches, reach.branches),
             false => Ok(()),
         };
         let mut leaves = || match stale || capacity.leaves != old.leaves {
-            true => leaves.resize(capacity.leaves, reach.leaves, threads),
+            true => leaves.resize(capacity.leaves, reach.leaves),
             false => Ok(()),
         };
         // The table that shrinks goes first, so that the two never exceed the budget together.
-        annexed.and(if capacity.leaves < old.leaves { leaves().and(branches()) } else { branches().and(leaves()) })
+        let resized = if capacity.leaves < old.leaves { leaves().and(branches()) } else { branches().and(leaves()) };
+        self.fill_indexes().and(annexed).and(resized)
+    }
+
+    /// A store whose indexes were left unfinished by a stop can be read, and seems full.
+    fn is_indexed(&self) -> bool {
+        self.branches.is_indexed() && self.leaves.is_indexed()
+    }
+
+    fn fill_indexes(&mut self) -> Result<(), Stop> {
+        self.branches.fill_index(self.resources.workers(), self.control.as_ref())?;
+        self.leaves.fill_index(self.resources.workers(), self.control.as_ref())
     }
 
     fn budget(&self) -> Budget {
-        self.whole_budget().less(self.set_aside)
+        self.whole_budget().less(self.set_aside.total())
     }
 
     fn whole_budget(&self) -> Budget {

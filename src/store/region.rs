@@ -8,7 +8,7 @@ use memmap2::{MmapMut, MmapOptions};
 use crate::error::Stop;
 use crate::resources::addresses_are_free;
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(super) const HUGE_PAGE: usize = 2 << 20;
 
 /// A type that may live in a [`Region`].
 ///
@@ -130,7 +130,8 @@ impl<T: Zeroable> Region<T> {
         let _ = (items, &self.map);
     }
 
-    fn release_from(&mut self, first: usize) {
+    /// Gives back the memory of the items from `first` on, which then are either zero or as they were.
+    pub fn release_from(&mut self, first: usize) {
         /// A multiple of every page size in use.
         const PAGE: usize = 64 << 10;
         let offset = (first * size_of::<T>()).next_multiple_of(PAGE);
@@ -142,6 +143,16 @@ impl<T: Zeroable> Region<T> {
         }
         #[cfg(not(unix))]
         let _ = offset;
+    }
+}
+
+/// Has glibc give back the heap memory that has been freed. It would otherwise keep that, beside the nodes that take its
+/// place under the limit.
+pub(super) fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free, under the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

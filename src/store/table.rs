@@ -9,12 +9,15 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use super::index::{Access, Index, Interned, Probe};
 use super::node::NodeId;
 use super::region::{Region, View, Zeroable};
+use crate::control::Control;
 use crate::error::Stop;
 
 /// Slots in the index for each position of the arena.
 const SLOTS_PER_ITEM: usize = 2;
 /// Keys are interned this many at a time, so that each can have a bit in a word.
 const CHUNK: usize = 64;
+/// Long passes over a table look at their control after this many items, which take some hundredths of a second.
+pub(super) const CHECK_INTERVAL: usize = 1 << 21;
 
 pub(super) trait Record: Zeroable + Sized {
     type Key;
@@ -48,6 +51,10 @@ pub(super) struct NodeTable<R> {
     allotted: Apart,
     /// The positions that are known to be backed by memory.
     committed: Apart,
+    /// The most items that it has held since their memory was last given back.
+    high_water: usize,
+    /// The items that are missing from the index, whose rebuilding was stopped. Until there are none, it counts as full.
+    unindexed: Range<usize>,
 }
 
 /// One thread's right to add to a table.
@@ -69,6 +76,8 @@ impl<R: Record> NodeTable<R> {
             capacity,
             allotted: Apart(AtomicUsize::new(1)),
             committed: Apart(AtomicUsize::new(0)),
+            high_water: 0,
+            unindexed: 0..0,
         })
     }
 
@@ -98,7 +107,27 @@ impl<R: Record> NodeTable<R> {
 
     /// Forgets the items from `len` on. The index is wrong until [`resize`](Self::resize).
     pub fn truncate(&mut self, len: usize) {
+        self.high_water = self.resident();
+        self.set_len(len);
+    }
+
+    fn set_len(&mut self, len: usize) {
         *self.allotted.0.get_mut() = len;
+    }
+
+    /// The positions that take memory, in use or not.
+    pub fn resident(&self) -> usize {
+        self.high_water.clamp(self.len(), self.capacity)
+    }
+
+    /// Gives back the memory of the positions that are not in use.
+    pub fn release_unused(&mut self) {
+        self.arena.release_from(self.len());
+        (self.high_water, *self.committed.0.get_mut()) = (0, 0);
+    }
+
+    pub fn is_indexed(&self) -> bool {
+        self.unindexed.is_empty()
     }
 
     #[inline(always)]
@@ -115,19 +144,20 @@ impl<R: Record> NodeTable<R> {
         }
         let len = self.len();
         let draft = || {
+            let has_room = len < self.capacity && self.is_indexed();
             // SAFETY: the position is unused, and the table is borrowed exclusively.
-            (len < self.capacity).then(|| unsafe { self.arena.view().write(len, R::new(key)) }).map(|()| len as u32)
+            has_room.then(|| unsafe { self.arena.view().write(len, R::new(key)) }).map(|()| len as u32)
         };
         let (index, matches) = (self.index(), |at| R::equal(self.arena.view().get(at as usize).key(), key));
         let (Interned::Found(position) | Interned::Added(position)) =
             index.intern(index.probe(R::hash(key)), Access::Alone, matches, draft)?;
-        self.truncate(len.max(position as usize + 1));
+        self.set_len(len.max(position as usize + 1));
         Some(R::id(position))
     }
 
     /// An inserter for each thread.
     pub fn inserters(&mut self, threads: usize) -> impl Iterator<Item = Inserter<'_, R>> {
-        self.truncate(self.len());
+        self.set_len(self.len());
         let table = &*self;
         let access = if threads == 1 { Access::Alone } else { Access::Shared };
         let allotment_size = (table.capacity / (16 * threads)).clamp(1, (32 << 10) / size_of::<R>());
@@ -142,6 +172,9 @@ impl<R: Record> NodeTable<R> {
 
     #[cold]
     fn allot(&self, size: usize) -> Option<Range<usize>> {
+        if !self.is_indexed() {
+            return None;
+        }
         let start = self.allotted.0.fetch_add(size, Ordering::Relaxed);
         (start < self.capacity).then(|| start..self.capacity.min(start + size))
     }
@@ -159,28 +192,35 @@ impl<R: Record> NodeTable<R> {
         claimed
     }
 
-    /// Sets the capacity, which must be at least the length, and rebuilds the index. `reach` is the
-    /// most that the capacity may later become. A failure leaves the capacity as it was.
-    pub fn resize(&mut self, capacity: usize, reach: usize, threads: usize) -> Result<(), Stop> {
-        let len = self.len();
-        self.truncate(len);
-        let outcome = self.reserve(capacity, reach);
-        if outcome.is_err() {
-            self.index.as_mut_slice().fill_with(AtomicU32::default);
-        }
-        let share = len.div_ceil(threads).max(1 << 15);
-        let access = if share >= len { Access::Alone } else { Access::Shared };
-        let table = &*self;
-        std::thread::scope(|scope| {
-            for start in (share..len).step_by(share) {
-                let reindex = move || table.reindex(start..len.min(start + share), access);
-                if std::thread::Builder::new().spawn_scoped(scope, reindex).is_err() {
-                    reindex();
+    /// Sets the capacity, which must be at least the length, and empties the index until [`fill_index`](Self::fill_index).
+    /// `reach` is the most that the capacity may later become. A failure leaves the capacity as it was.
+    pub fn resize(&mut self, capacity: usize, reach: usize) -> Result<(), Stop> {
+        self.set_len(self.len());
+        self.unindexed = 0..self.len();
+        self.reserve(capacity, reach).inspect_err(|_| self.index.as_mut_slice().fill_with(AtomicU32::default))
+    }
+
+    /// Indexes the items that are missing. After a stop, the same call goes on.
+    pub fn fill_index(&mut self, threads: usize, control: Option<&Control>) -> Result<(), Stop> {
+        while !self.is_indexed() {
+            let Range { start: first, end } = self.unindexed;
+            let end = end.min(first + threads * CHECK_INTERVAL);
+            let share = (end - first).div_ceil(threads).max(1 << 15);
+            let access = if first + share >= end { Access::Alone } else { Access::Shared };
+            let table = &*self;
+            std::thread::scope(|scope| {
+                for start in (first + share..end).step_by(share) {
+                    let reindex = move || table.reindex(start..end.min(start + share), access);
+                    if std::thread::Builder::new().spawn_scoped(scope, reindex).is_err() {
+                        reindex();
+                    }
                 }
-            }
-            table.reindex(0..len.min(share), access);
-        });
-        outcome
+                table.reindex(first..end.min(first + share), access);
+            });
+            self.unindexed.start = end;
+            control.filter(|_| !self.is_indexed()).map_or(Ok(()), Control::check)?;
+        }
+        Ok(())
     }
 
     /// Makes room in the arena, and replaces the index with an empty one.
@@ -193,7 +233,7 @@ impl<R: Record> NodeTable<R> {
         let (index, len) = (Region::new(SLOTS_PER_ITEM * capacity)?, self.len());
         self.arena.fit(len, capacity, reach)?;
         (self.index, self.mask, self.capacity) = (index, capacity.next_power_of_two() as u32 - 1, capacity);
-        *self.committed.0.get_mut() = 0;
+        (self.high_water, *self.committed.0.get_mut()) = (self.high_water.min(capacity), 0);
         Ok(())
     }
 

@@ -42,10 +42,16 @@ impl Store {
     /// Makes room for a jump that has found the store full. Collects if the old RESULTs are idle or
     /// the budget is spent, and grows otherwise.
     pub fn make_room(&mut self, in_flight: &[NodeId]) -> Result<Room, Stop> {
-        self.grow_or_shed(in_flight).or_else(|_| {
-            self.shortages += 1;
-            self.collect(in_flight, budget::QUOTA)
-        })
+        if !self.is_indexed() {
+            return self.fill_indexes().map(|()| Room::Ample);
+        }
+        match self.grow_or_shed(in_flight) {
+            Err(Stop::Memory) => {
+                self.shortages += 1;
+                self.collect(in_flight, budget::QUOTA)
+            }
+            outcome => outcome,
+        }
     }
 
     /// Readies the store for a stage. Operations on trees grow it without asking, so if another small

@@ -26,7 +26,7 @@ use crate::error::Stop;
 use crate::kernel::{Kernel, Plane, Stir};
 use crate::rule::grid::Grid;
 use crate::rule::{Law, Parity};
-use crate::store::Store;
+use crate::store::{Purpose, Store};
 pub(crate) use dish::{Dish, Spilled};
 use edges::{Edge, Edges};
 pub(crate) use island::Island;
@@ -138,7 +138,8 @@ impl Board {
         }
         let each = TILE_BYTES + if self.edges.is_some() { Edge::BYTES } else { 0 };
         let mut choices = [2 * needed, needed + needed / 8].into_iter().filter(|&tiles| u32::try_from(tiles).is_ok());
-        let capacity = choices.find(|tiles| store.set_aside((tiles * each) as u64).is_ok()).ok_or(Stop::Memory)?;
+        let capacity =
+            choices.find(|tiles| store.set_aside(Purpose::Tiles, (tiles * each) as u64).is_ok()).ok_or(Stop::Memory)?;
         for phase in [&mut self.present, &mut self.past] {
             phase.planes.try_reserve_exact(capacity - phase.planes.len()).map_err(|_| Stop::Memory)?;
         }

@@ -29,6 +29,11 @@ where
 
 impl Tree {
     pub fn population(&self, store: &Store) -> BigUint {
+        if self.level <= Level(31)
+            && let Some(cells) = store.remembered_population(self.node(), self.level.height())
+        {
+            return cells.into();
+        }
         // Up to this level, a count of leaves fits 64 bits.
         if self.level <= Level(Level::LEAF.0 + 31) {
             self.count_cells::<u64, u128>(store, |&count, cells| u128::from(count) * u128::from(cells)).into()

@@ -32,6 +32,7 @@ use crate::store::{NodeId, Quad, Root, Store};
 pub(crate) use canvas::Canvas;
 pub(crate) use combine::SetOperation;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
+pub(crate) use first::first_cells;
 pub(crate) use refine::{coarsened, refined};
 #[cfg(feature = "view")]
 pub(crate) use states::by_state;

@@ -50,3 +50,22 @@ fn a_picture_is_the_same_in_any_memory() {
         }
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_deep_tree_and_a_thin_torus_keep_to_the_limit() {
+    let folder = Folder::new();
+    folder.expect(0, "hashlife soup --seed a --size 100000x2 --rule B3/S23:T100000,2 -o thin.rle");
+    for (run, mebibytes) in [("gun --gens 2^3000", 48), ("thin.rle --gens 300", 16)] {
+        let report = folder.expect(0, &format!("hashlife advance {run} --memory {mebibytes}MiB --stats --json")).json();
+        let peak = report["stats"]["peak_memory"].as_u64().unwrap();
+        // The system counts whole huge pages, and the program's own variables.
+        assert!(peak < (mebibytes + 8) << 20, "{run}: {peak}");
+    }
+}
+
+#[test]
+fn a_diff_that_runs_out_of_time_says_so_in_json() {
+    let run = Folder::new().expect(3, "hashlife diff max block --up-to phase --timeout 100ms --json");
+    assert_eq!((&run.json()["complete"], run.json().get("equal")), (&false.into(), None));
+}

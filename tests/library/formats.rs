@@ -330,3 +330,14 @@ fn lifelibs_numbers_for_states_become_gollys() {
         assert_eq!(theirs, format!("#CXRLE Pos=-1,0\nx = 2, y = 2, rule = {rle}").parse().unwrap(), "{rule}");
     }
 }
+
+#[test]
+fn a_macrocell_file_reads_back_in_little_more_memory_than_its_pattern_takes() {
+    let within = |bytes| LoadOptions::default().with_resources(hashlife::Resources::default().with_memory(bytes));
+    // At the lower densities, later leaves share the blocks of earlier ones.
+    for density in [0.5, 0.05, 0.01] {
+        let (soup, mut file) = (Pattern::soup("a", 2048, 2048, density, &within(1 << 20)).unwrap(), Vec::new());
+        soup.write(&mut file, Format::Macrocell).unwrap();
+        assert_eq!(Pattern::read(&file[..], &within(if density == 0.5 { 1 << 20 } else { 2 << 20 })).unwrap(), soup);
+    }
+}

@@ -139,3 +139,15 @@ fn a_pattern_file_cannot_name_a_path() {
     assert!(load("Sparks").is_ok() && load("Sparks.rule").is_ok());
     assert!(load("./Sparks").is_err() && load(&format!("{}/Sparks.rule", folder.path().display())).is_err());
 }
+
+#[test]
+fn a_rule_table_counts_toward_the_memory_limit() {
+    let all = Vec::from_iter((0..=255).map(|state| state.to_string())).join(",");
+    let table =
+        format!("n_states:256\nneighborhood:vonNeumann\nsymmetries:none\nvar a={{{all}}}\nvar b={{a}}\n1,a,a,b,b,2\n");
+    let file = format!("x = 1, y = 1, rule = Large\nA!\n@RULE Large\n@TABLE\n{table}");
+    let within = |bytes| LoadOptions::default().with_resources(hashlife::Resources::default().with_memory(bytes));
+    assert!(matches!(Pattern::read(file.as_bytes(), &within(8 << 20)), Err(hashlife::Error::OutOfMemory)));
+    let universe = hashlife::Universe::new(Pattern::read(file.as_bytes(), &within(16 << 20)).unwrap());
+    assert!(universe.stats().peak_memory > 10 << 20);
+}

@@ -48,18 +48,19 @@ impl Context {
 
     /// The rule of `--rule`, for a pattern from a file, or with `None` from elsewhere.
     pub fn rule(&self, file: Option<&Path>) -> Outcome<Option<Rule>> {
-        let found = self.options.rule.as_ref().map(|name| Rule::find(name, &self.rule_folders(file)));
+        let found = self.options.rule.as_ref().map(|name| Rule::find_with(name, &self.options_without_rule(file)));
         found.transpose().map_err(|error| Failure::about("--rule", error))
     }
 
     /// How to load such a pattern.
     pub fn load_options(&self, file: Option<&Path>) -> Outcome<LoadOptions> {
+        Ok(self.rule(file)?.into_iter().fold(self.options_without_rule(file), LoadOptions::with_rule))
+    }
+
+    fn options_without_rule(&self, file: Option<&Path>) -> LoadOptions {
         let options = LoadOptions::default().with_resources(self.resources).with_control(self.control.clone());
-        let mut options = self.rule(file)?.into_iter().fold(options, LoadOptions::with_rule);
-        if self.options.keep_states {
-            options = options.with_all_states();
-        }
-        Ok(self.rule_folders(file).into_iter().fold(options, LoadOptions::with_rule_folder))
+        let options = if self.options.keep_states { options.with_all_states() } else { options };
+        self.rule_folders(file).into_iter().fold(options, LoadOptions::with_rule_folder)
     }
 
     /// Half of the memory, for a command that holds two patterns.
@@ -72,9 +73,13 @@ impl Context {
         signals::catch(self.interrupt.clone());
     }
 
-    /// The engine's figures, if they were asked for.
+    /// The engine's figures, if they were asked for. The memory is the system's own figure where it gives one.
     pub fn stats(&self, universe: &Universe) -> Option<Stats> {
-        self.options.stats.then(|| universe.stats())
+        self.options.stats.then(|| {
+            let mut stats = universe.stats();
+            stats.peak_memory = Resources::peak_memory_of_process().unwrap_or(stats.peak_memory);
+            stats
+        })
     }
 
     pub fn note(&self, message: impl Display) {

@@ -5,26 +5,17 @@ use std::io::{self, Write};
 use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
-use super::Block;
+use super::nodes::{Block, quartet_of};
 use super::repeats::{Repeats, Sieve};
 use super::states::SmallSquares;
 use crate::format::description::write_description;
 use crate::format::rule_file::embedded;
-use crate::kernel::Leaf;
 use crate::pattern::Pattern;
 use crate::store::quadrant::{column, row};
 use crate::store::{NodeId, Store};
 use crate::tree::{Level, Tree, states_of, with_stack};
 
 const FIRST_LINE: &str = "[M2] (hashlife)";
-
-/// The blocks of one quadrant of a leaf.
-fn quartet_of(leaf: &Leaf, quadrant: usize) -> [Block; 4] {
-    std::array::from_fn(|part| {
-        let (x, y) = (quadrant % 2 * 16 + part % 2 * 8, quadrant / 2 * 16 + part / 2 * 8);
-        u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8))
-    })
-}
 
 /// The parts that a tree's distinct leaves have in common. In chaos those are few, and a table of
 /// all its parts would be many times as large as the tree.

@@ -78,7 +78,7 @@ fn read_rule(first: Line, lines: &mut Lines<'_>, header: &mut Header<'_>) -> Res
         return Ok(());
     }
     lines.put_back(vec![first]);
-    match read_appendix(lines)? {
+    match read_appendix(lines, header.memory())? {
         Appendix::Rule(rule) => header.rule.define(rule),
         Appendix::Looks(text) => text.lines().try_for_each(|line| header.comment(line.as_bytes())),
     }

@@ -27,8 +27,8 @@ pub enum Appendix {
 }
 
 /// Reads the rest of a file.
-pub fn read_appendix(lines: &mut Lines<'_>) -> Result<Appendix> {
-    let mut contents = Contents::of(lines, None)?;
+pub fn read_appendix(lines: &mut Lines<'_>, memory: u64) -> Result<Appendix> {
+    let mut contents = Contents::of(lines, None, memory)?;
     let name = contents.name.take().unwrap_or_default();
     match contents.is_looks_alone() {
         true => Ok(Appendix::Looks(format!("@RULE {name}\n{}", contents.text))),
@@ -59,7 +59,7 @@ pub fn starts_in_comments(line: &[u8]) -> bool {
 }
 
 /// Reads the rule in a macrocell file, whose `heading` has just been read.
-pub fn read_from_comments(heading: &[u8], lines: &mut Lines<'_>) -> Result<Rule> {
+pub fn read_from_comments(heading: &[u8], lines: &mut Lines<'_>, memory: u64) -> Result<Rule> {
     let version = &heading[HEADING.len()..];
     if version != VERSION.as_bytes() {
         return Err(Error::invalid(format!("this rule is in version {}, from a later release", quote(version))));
@@ -77,8 +77,11 @@ pub fn read_from_comments(heading: &[u8], lines: &mut Lines<'_>) -> Result<Rule>
         if file.len() > 2 * LARGEST_FILE {
             return Err(too_large());
         }
+        if file.len() as u64 > memory / 4 {
+            return Err(Error::OutOfMemory);
+        }
     }
-    Rule::read(file.trim_ascii_start()).map_err(|error| match error {
+    Rule::read_within(file.trim_ascii_start(), memory).map_err(|error| match error {
         Error::Invalid { line: Some(line), cause } => Error::invalid(cause).at_line(heading_line + line),
         error => error,
     })

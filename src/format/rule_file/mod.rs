@@ -11,6 +11,7 @@ use std::io::Read;
 use super::lines::{Lines, after, decode, tagged};
 use crate::control::Control;
 use crate::error::{Error, Result, quote};
+use crate::resources::Resources;
 use crate::rule::Rule;
 use crate::rule::family::MAX_STATES;
 use crate::rule::tabulated::Transitions;
@@ -26,12 +27,19 @@ struct Sections<'l, 'a> {
     lines: &'l mut Lines<'a>,
     /// All that has been read, but for the first `@RULE` line.
     text: String,
+    /// The most bytes that the text and the transitions may take.
+    memory: u64,
 }
 
 impl Sections<'_, '_> {
     fn keep(&mut self, line: &[u8]) -> Result<()> {
         self.text.extend([decode(line).trim_end(), "\n"]);
-        if self.text.len() > LARGEST_FILE { Err(too_large()) } else { Ok(()) }
+        if self.text.len() > LARGEST_FILE { Err(too_large()) } else { self.memory_left().map(drop) }
+    }
+
+    /// What the text leaves for the transitions. It is copied once, into the rule.
+    fn memory_left(&self) -> Result<u64> {
+        self.memory.checked_sub(2 * self.text.len() as u64).ok_or(Error::OutOfMemory)
     }
 
     /// The next line of this section that has more than a comment, without that.
@@ -85,16 +93,16 @@ struct Contents {
 
 impl Contents {
     /// `heading` is that of a file which leaves it out.
-    fn read(source: impl Read, heading: Option<&str>) -> Result<Self> {
-        let mut lines = Lines::new(source, 2 * LARGEST_FILE as u64, Control::new())?;
-        Self::of(&mut lines, heading).map_err(|error| match error {
-            Error::OutOfMemory => too_large().at_line(lines.number()),
+    fn read(source: impl Read, heading: Option<&str>, memory: u64) -> Result<Self> {
+        let mut lines = Lines::new(source, memory.min(2 * LARGEST_FILE as u64), Control::new())?;
+        Self::of(&mut lines, heading, memory).map_err(|error| match error {
+            Error::OutOfMemory if lines.length_in_hand() > LARGEST_FILE => too_large().at_line(lines.number()),
             error => error.at_line(lines.number()),
         })
     }
 
-    fn of(lines: &mut Lines<'_>, heading: Option<&str>) -> Result<Self> {
-        let (mut contents, mut sections) = (Self::default(), Sections { lines, text: String::new() });
+    fn of(lines: &mut Lines<'_>, heading: Option<&str>, memory: u64) -> Result<Self> {
+        let (mut contents, mut sections) = (Self::default(), Sections { lines, text: String::new(), memory });
         if let Some(heading) = heading {
             contents.read_section(heading.as_bytes(), &mut sections)?;
         }
@@ -175,7 +183,11 @@ impl Rule {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn read(source: impl Read) -> Result<Self> {
-        let mut contents = Contents::read(source, None)?;
+        Self::read_within(source, Resources::default().memory())
+    }
+
+    pub(crate) fn read_within(source: impl Read, memory: u64) -> Result<Self> {
+        let mut contents = Contents::read(source, None, memory)?;
         let name = contents.name.take().unwrap_or_default();
         contents.into_rule(&name)
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Contents, EXTENSIONS};
 use crate::error::{Error, Result};
+use crate::format::LoadOptions;
 use crate::rule::{Rule, UNKNOWN};
 
 const PATH_VARIABLE: &str = "HASHLIFE_RULE_PATH";
@@ -87,25 +88,26 @@ fn shown(path: &Path) -> String {
 fn blame(path: &Path, error: Error) -> Error {
     match error {
         Error::Invalid { line: Some(line), cause } => Error::invalid(format!("{}:{line}: {cause}", shown(path))),
+        Error::OutOfMemory => error,
         error => Error::invalid(format!("{}: {error}", shown(path))),
     }
 }
 
-fn read(path: &Path) -> Result<Contents> {
+fn read(path: &Path, memory: u64) -> Result<Contents> {
     let heading = split_extension(&path.to_string_lossy()).and_then(|(_, heading)| heading);
     let contents = match fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         true => Err(Error::invalid("this is not an ordinary file")),
-        false => File::open(path).map_err(Error::from).and_then(|file| Contents::read(file, heading)),
+        false => File::open(path).map_err(Error::from).and_then(|file| Contents::read(file, heading, memory)),
     };
     contents.map_err(|error| blame(path, error))
 }
 
 /// The rule in a file. It takes the file's name if it can, since that is how it will be found again.
-fn rule_in(path: &Path, mut contents: Contents) -> Result<Rule> {
+fn rule_in(path: &Path, mut contents: Contents, memory: u64) -> Result<Rule> {
     let stem = path.file_stem().and_then(|stem| stem.to_str()).filter(|stem| is_name(stem));
     let name = stem.map(str::to_owned).or(contents.name.take()).unwrap_or_default();
     let beside =
-        |file: String, heading| Contents::read(File::open(file_in(path.parent()?, &file)?).ok()?, heading).ok();
+        |file: String, heading| Contents::read(File::open(file_in(path.parent()?, &file)?).ok()?, heading, memory).ok();
     contents.borrow_colours(|| beside(format!("{name}.colors"), Some("@COLORS")));
     // A family of rules, such as `Worm-1` and `Worm-2`, may keep its colours in `Worm-shared`.
     contents.borrow_colours(|| beside(format!("{}-shared.rule", name.rsplit_once('-')?.0), None));
@@ -114,8 +116,9 @@ fn rule_in(path: &Path, mut contents: Contents) -> Result<Rule> {
 
 /// The rule that a name stands for: a user's file, one of Golly's, or a built-in rule. The inner error is the end of
 /// a sentence that says why there is none.
-fn seek(name: &str, given: &[PathBuf], preference: Preference) -> Result<Result<Rule, String>> {
-    let (built_in, users) = (Rule::parse_name(name), users_folders(given));
+fn seek(name: &str, options: &LoadOptions, preference: Preference) -> Result<Result<Rule, String>> {
+    let (built_in, users) = (Rule::parse_name(name), users_folders(&options.rule_folders));
+    let memory = options.resources.memory();
     // Golly's files for WireWorld and for Generations rules only repeat what is built in.
     let is_repeated = built_in.as_ref().is_ok_and(Rule::has_many_states);
     let gollys = Vec::from_iter(GOLLYS_FOLDERS.iter().filter(|_| !is_repeated).map(PathBuf::from));
@@ -124,11 +127,11 @@ fn seek(name: &str, given: &[PathBuf], preference: Preference) -> Result<Result<
     let mut looks: Option<(PathBuf, Contents)> = None;
     for path in files_for(name, &[&users[..], &gollys].concat()) {
         let is_standard = gollys.iter().any(|folder| path.starts_with(folder));
-        let contents = read(&path);
+        let contents = read(&path, memory);
         if contents.as_ref().is_ok_and(Contents::is_looks_alone) {
             looks = looks.or(Some((path, contents?)));
         } else if is_standard || !ignores_users {
-            let mut rule = rule_in(&path, contents?)?;
+            let mut rule = rule_in(&path, contents?, memory)?;
             if rule.is_life() && built_in.as_ref().is_ok_and(Rule::is_life) {
                 break;
             }
@@ -162,24 +165,30 @@ impl Rule {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn find(text: &str, folders: &[PathBuf]) -> Result<Self> {
+        Self::find_with(text, &folders.iter().fold(LoadOptions::default(), LoadOptions::with_rule_folder))
+    }
+
+    /// The same in the folders of some options, and within their memory limit.
+    pub fn find_with(text: &str, options: &LoadOptions) -> Result<Self> {
+        let memory = options.resources.memory();
         let is_path = |text: &str| split_extension(text).is_some();
         let (path, grid) = text.rsplit_once(':').filter(|(path, _)| is_path(path)).unwrap_or((text, ""));
         match is_path(path) {
-            true => Self::completed(Ok(rule_in(path.as_ref(), read(path.as_ref())?)?), text, grid),
-            false => Self::find_named(text, folders, Preference::UsersFile),
+            true => Self::completed(Ok(rule_in(path.as_ref(), read(path.as_ref(), memory)?, memory)?), text, grid),
+            false => Self::find_named(text, options, Preference::UsersFile),
         }
     }
 
     /// The same for what a pattern file says, which may not be a path.
-    pub(crate) fn find_named(text: &str, folders: &[PathBuf], preference: Preference) -> Result<Self> {
+    pub(crate) fn find_named(text: &str, options: &LoadOptions, preference: Preference) -> Result<Self> {
         let (written, grid) = Self::split_grid(text);
         let name = split_extension(written.trim()).map_or(written.trim(), |(name, _)| name);
         if !is_name(name) || Self::is_notation(name) {
             return Self::completed(Self::parse_name(written), text, grid);
         }
-        let mut rule = seek(name, folders, preference)?;
+        let mut rule = seek(name, options, preference)?;
         if let Some(name) = without_lifelibs_prefix(name).filter(|name| rule.is_err() && is_name(name)) {
-            rule = seek(name, folders, preference)?.or(rule);
+            rule = seek(name, options, preference)?.or(rule);
         }
         Self::completed(rule, text, grid)
     }

@@ -66,9 +66,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Body {
-    fn new(descriptors: &Descriptors) -> Result<Self> {
+    fn new(descriptors: &Descriptors, memory: u64) -> Result<Self> {
         let (states, shape, group) = descriptors.complete()?;
-        Ok(Self { states, shape, group, variables: FxHashMap::default(), cases: CaseList::new(states, shape, group) })
+        Ok(Self {
+            states,
+            shape,
+            group,
+            variables: FxHashMap::default(),
+            cases: CaseList::new(states, shape, group, memory),
+        })
     }
 
     /// The states that a variable or a number stands for.
@@ -170,12 +176,13 @@ pub(super) fn read(sections: &mut Sections<'_, '_>) -> Result<Transitions> {
             }
             continue;
         }
-        let begun = body.take().map_or_else(|| Body::new(&descriptors), Ok)?;
+        let begun = body.take().map_or_else(|| Body::new(&descriptors, sections.memory_left()?), Ok)?;
         match line.strip_prefix("var ") {
             Some(definition) => body.insert(begun).read_variable(definition)?,
             None => body.insert(begun).read_transition(&line)?,
         }
     }
-    let Body { states, shape, cases, .. } = body.map_or_else(|| Body::new(&descriptors), Ok)?;
+    let Body { states, shape, cases, .. } =
+        body.map_or_else(|| Body::new(&descriptors, sections.memory_left()?), Ok)?;
     Ok(Transitions::new(states, shape, Definition::Cases(cases.finish())))
 }

@@ -39,6 +39,9 @@ pub(super) fn read(sections: &mut Sections<'_, '_>) -> Result<Transitions> {
         let most = grouped(DecisionTree::MOST_CHILDREN / states);
         return Err(Error::too_large(format!("a tree of {states} states is past the limit of {most} nodes")));
     }
+    if DecisionTree::bytes_for(nodes, states) > sections.memory_left()? {
+        return Err(Error::OutOfMemory);
+    }
     let (mut tree, depth) = (DecisionTree::new(states), shape.places().len() as u32);
     while let Some(line) = sections.line()? {
         let numbers: Vec<u32> = line.split_whitespace().map(str::parse).collect::<Result<_, _>>().unwrap_or_default();

@@ -22,15 +22,13 @@ pub(crate) struct SetId(u32);
 
 /// Cases as they are gathered.
 pub(crate) struct CaseList {
-    states: usize,
     shape: Shape,
-    group: Group,
     /// Each in rising order.
     sets: Vec<Vec<u8>>,
     ids: FxHashMap<Vec<u8>, SetId>,
-    /// The sets of each case in turn, in the shape's order.
-    inputs: Vec<SetId>,
-    outputs: Vec<u8>,
+    cases: Cases,
+    /// The most bytes that the cases may take.
+    memory: u64,
 }
 
 #[derive(PartialEq)]
@@ -43,16 +41,9 @@ pub(crate) struct Cases {
 }
 
 impl CaseList {
-    pub fn new(states: usize, shape: Shape, group: Group) -> Self {
-        Self {
-            states,
-            shape,
-            group,
-            sets: Vec::new(),
-            ids: FxHashMap::default(),
-            inputs: Vec::new(),
-            outputs: Vec::new(),
-        }
+    pub fn new(states: usize, shape: Shape, group: Group, memory: u64) -> Self {
+        let cases = Cases { group, states, index: Vec::new(), outputs: Vec::new() };
+        Self { shape, sets: Vec::new(), ids: FxHashMap::default(), cases, memory }
     }
 
     pub fn set_of(&mut self, states: &[u8]) -> SetId {
@@ -67,8 +58,8 @@ impl CaseList {
 
     /// Fails unless so many more cases are within the limit.
     pub fn check_room(&self, more: usize) -> Result<()> {
-        let most = MOST_CASES.min(LARGEST_INDEX / self.states);
-        match more <= most - self.outputs.len() {
+        let most = MOST_CASES.min(LARGEST_INDEX / self.cases.states);
+        match more <= most - self.cases.outputs.len() {
             true => Ok(()),
             false => Err(Error::too_large(format!(
                 "with its symmetries and repeated variables written out, the table passes the limit of {} transitions",
@@ -79,30 +70,33 @@ impl CaseList {
 
     /// Adds a case, whose sets are in the shape's order, and its images under the group.
     pub fn add(&mut self, inputs: &[SetId], output: u8) -> Result<()> {
-        self.group.try_for_each_image(&inputs[1..], |ring| {
+        let Cases { group, states, .. } = self.cases;
+        let block_words = self.shape.places().len() * states;
+        group.try_for_each_image(&inputs[1..], |ring| {
             self.check_room(1)?;
-            self.inputs.push(inputs[0]);
-            self.inputs.extend(ring);
-            self.outputs.push(output);
-            Ok(())
+            let Cases { index, outputs, .. } = &mut self.cases;
+            let (start, bit) = (outputs.len() / CASES_PER_WORD * block_words, outputs.len() % CASES_PER_WORD);
+            index.try_reserve(start + block_words - index.len()).map_err(|_| Error::OutOfMemory)?;
+            index.resize(start + block_words, 0);
+            for (words, &SetId(set)) in index[start..].chunks_mut(states).zip(inputs[..1].iter().chain(ring)) {
+                self.sets[set as usize].iter().for_each(|&state| words[usize::from(state)] |= 1 << bit);
+            }
+            outputs.push(output);
+            if self.cases.bytes() <= self.memory { Ok(()) } else { Err(Error::OutOfMemory) }
         })
     }
 
-    pub fn finish(self) -> Cases {
-        let places = self.shape.places().len();
-        let mut index = vec![0; self.outputs.len().div_ceil(CASES_PER_WORD) * places * self.states];
-        for (block, cases) in index.chunks_mut(places * self.states).zip(self.inputs.chunks(places * CASES_PER_WORD)) {
-            for (bit, case) in cases.chunks(places).enumerate() {
-                for (words, &SetId(set)) in block.chunks_mut(self.states).zip(case) {
-                    self.sets[set as usize].iter().for_each(|&state| words[usize::from(state)] |= 1 << bit);
-                }
-            }
-        }
-        Cases { group: self.group, states: self.states, index, outputs: self.outputs }
+    pub fn finish(mut self) -> Cases {
+        self.cases.index.shrink_to_fit();
+        self.cases
     }
 }
 
 impl Cases {
+    pub(super) fn bytes(&self) -> u64 {
+        (size_of_val(&self.index[..]) + self.outputs.len()) as u64
+    }
+
     /// A cell that no case fits stays as it is.
     pub(super) fn next_state(&self, shape: Shape, cells: &Neighbourhood) -> u8 {
         let places = shape.places();

@@ -38,6 +38,14 @@ impl Transitions {
         Self { states, shape, definition, outcomes: OnceLock::new() }
     }
 
+    /// The memory that its definition takes.
+    pub fn bytes(&self) -> u64 {
+        match &self.definition {
+            Definition::Cases(cases) => cases.bytes(),
+            Definition::Tree(tree) => DecisionTree::bytes_for(tree.nodes(), self.states),
+        }
+    }
+
     pub fn next_state(&self, cells: &Neighbourhood) -> u8 {
         match &self.definition {
             Definition::Cases(cases) => cases.next_state(self.shape, cells),

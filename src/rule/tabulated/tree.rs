@@ -27,6 +27,11 @@ impl DecisionTree {
         Self { states, heights: Vec::new(), children: Vec::new() }
     }
 
+    /// The memory that a tree of this size takes.
+    pub fn bytes_for(nodes: usize, states: usize) -> u64 {
+        (nodes * (1 + states * size_of::<u32>())) as u64
+    }
+
     pub fn nodes(&self) -> usize {
         self.heights.len()
     }

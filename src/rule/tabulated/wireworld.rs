@@ -17,7 +17,7 @@ pub const COLOURS: [Rgb; 4] = [[48, 48, 48], [0, 128, 255], [255, 255, 255], [25
 /// A head becomes a tail, and a tail wire. Wire becomes a head if one or two of its neighbours are heads.
 pub fn transitions() -> Result<Transitions> {
     let (states, shape) = (COLOURS.len(), Shape::Moore);
-    let mut cases = CaseList::new(states, shape, Group::AnyOrder);
+    let mut cases = CaseList::new(states, shape, Group::AnyOrder, u64::MAX);
     let [head, tail, wire] = [HEAD, TAIL, WIRE].map(|state| cases.set_of(&[state]));
     let (any, other) = (cases.set_of(&[EMPTY, HEAD, TAIL, WIRE]), cases.set_of(&[EMPTY, TAIL, WIRE]));
     cases.add(&[head, any, any, any, any, any, any, any, any], TAIL)?;

@@ -9,7 +9,7 @@ use base64::Engine;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::jump::MEMORY_FOR_FULL_BATCHES;
+use super::depth::MEMORY_FOR_FULL_BATCHES;
 use super::{Method, Stepper};
 use crate::rule::table::Table;
 use crate::{Control, LoadOptions, Oracle, Pattern, Resources, Rule, Universe};

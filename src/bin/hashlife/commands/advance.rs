@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use hashlife::report::{StateReport, grouped};
-use hashlife::{Checkpoint, Control, Natural, Oracle, Pattern, Rect, Stats, Universe};
+use hashlife::{Checkpoint, Control, Natural, Oracle, Pattern, Rect, Universe};
 
 use crate::console::{Stream, complain};
 use crate::context::Context;
@@ -94,7 +94,8 @@ impl CheckpointFile {
 /// Where a run ended.
 struct Ending<'a> {
     pattern: &'a Pattern,
-    stats: Option<Stats>,
+    /// That of the hashlife engine.
+    universe: Option<&'a Universe>,
     /// Why it stopped short.
     stop: Option<Failure>,
     /// Whether a cell reached the rectangle of `--until-alive`.
@@ -133,7 +134,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         let generations = unchecked.map_or_else(|| universe.check_naive(&generations, control), Ok)?;
         let mut oracle = Oracle::new(universe.pattern())?;
         let stop = stopped_early(progress::watching(context, control, || oracle.advance(generations, control)))?;
-        let ending = Ending { pattern: &oracle.pattern()?, stats: None, stop, met: false };
+        let ending = Ending { pattern: &oracle.pattern()?, universe: None, stop, met: false };
         return conclude(args, ending, output, checkpoint, context);
     }
     let save_if_due = |pattern: &Pattern| {
@@ -150,7 +151,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         None => universe.advance_in_stages(&generations, control, save_if_due).map(|()| false),
     });
     let (met, stop) = (matches!(outcome, Ok(true)), stopped_early(outcome.map(drop))?);
-    let ending = Ending { pattern: universe.pattern(), stats: Some(universe.stats()), stop, met };
+    let ending = Ending { pattern: universe.pattern(), universe: Some(&universe), stop, met };
     conclude(args, ending, output, checkpoint, context)
 }
 
@@ -162,13 +163,13 @@ fn conclude(
     checkpoint: Option<CheckpointFile>,
     context: &Context,
 ) -> Outcome<Exit> {
-    let Ending { pattern, stats, stop, met } = ending;
+    let Ending { pattern, universe, stop, met } = ending;
     let mut report = StateReport::new(args.pattern.to_string_lossy(), pattern);
     report.complete = stop.is_none();
     (report.region, report.met) = (args.until_alive.clone(), args.until_alive.is_some().then_some(met));
     if stop.as_ref().is_some_and(|stop| stop.exit == Exit::Limit)
-        && stats
-            .as_ref()
+        && universe
+            .map(Universe::stats)
             .is_some_and(|stats| stats.collections > 10 && stats.peak_memory > context.resources.memory() / 2)
     {
         context.note("memory was short, which slows a run; a higher --memory may help most");
@@ -187,7 +188,7 @@ fn conclude(
             Err(failure) => failures.push(failure),
         }
     }
-    report.stats = stats.filter(|_| context.options.stats);
+    report.stats = universe.and_then(|universe| context.stats(universe));
     let stream = output.map_or(Stream::Out, |output| output.destination.report_stream());
     failures.extend(print_state(&report, stream, context).err());
     let verdict = if report.met == Some(false) { Exit::CheckFailed } else { Exit::Done };

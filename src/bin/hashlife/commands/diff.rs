@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use hashlife::report::{DiffReport, Summary, counted, point, rectangle};
+use hashlife::report::{DiffReport, StoppedDiffReport, Summary, counted, point, rectangle};
 use hashlife::{Diff, Error, Leeway, Mapping, Natural, Pattern, Transform};
 
 use crate::console::Stream;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::text::Printed;
+use crate::text::{Printed, print_json};
 use crate::{input, options};
 
 /// The most cells that are listed for each pattern.
@@ -53,6 +53,15 @@ impl From<&Allowance> for Leeway {
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
+    let outcome = compare(args, context);
+    if let Some(stop) = outcome.as_ref().err().filter(|stop| stop.exit >= Exit::Limit && context.options.json) {
+        let names = [&args.first, &args.second].map(|name| name.to_string_lossy().into_owned());
+        print_json(&StoppedDiffReport::new(names, &stop.message), Stream::Out)?;
+    }
+    outcome
+}
+
+fn compare(args: &Args, context: &Context) -> Outcome<Exit> {
     let names = [&args.first, &args.second];
     input::check_read_once(names)?;
     let (first, second) = (input::load_one_of_two(names[0], context)?, input::load_one_of_two(names[1], context)?);
@@ -61,7 +70,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let leeway: Vec<_> = args.up_to.iter().map(Leeway::from).collect();
     let diff = first.diff(&second, &leeway).map_err(|error| {
         if matches!(error, Error::TimedOut) && leeway.contains(&Leeway::Phase) {
-            context.note(format!("to try other phases, the period of {} must first be found", shown[0]));
+            context.note(format!("without `phase`, the period of {} need not be found", shown[0]));
         }
         input::advising_on_rules(Failure::about(shown.join(" and "), error), &first, &second)
     })?;

@@ -47,13 +47,12 @@ impl Args {
     }
 
     fn search(&self, pattern: &Pattern, object: &Pattern, context: &Context) -> Outcome<Found> {
-        let find = if self.one_phase { Pattern::find_one_phase } else { Pattern::find };
-        find(pattern, object, self.limit as usize).map_err(|error| {
-            if matches!(error, Error::TimedOut | Error::TooLarge { .. }) && !self.one_phase {
-                context.note("the object's period must be found first; --one-phase does without");
-            }
-            Failure::about(format!("looking for {}", input::shown(&self.object)), error)
-        })
+        let failure = |error| Failure::about(format!("looking for {}", input::shown(&self.object)), error);
+        let period = if self.one_phase { Ok(None) } else { pattern.period_of(object) };
+        if matches!(period, Err(Error::TimedOut | Error::TooLarge { .. })) {
+            context.note("the object's period must be found first; --one-phase does without");
+        }
+        pattern.find_in_phases(object, period.map_err(failure)?, self.limit as usize).map_err(failure)
     }
 }
 
