@@ -44,6 +44,7 @@ const FILES: &[(&str, &str)] = files![
     "puffer-train",
     "blinker-puffer",
     "switch-engine",
+    "block-laying-switch-engine",
     "space-rake",
     "max",
     "replicator"

@@ -3,6 +3,8 @@
 use std::ops::{Add, Mul, Range, Sub};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::obstacle::Result;
 use super::pose::Orientation;
 use crate::control::Control;
@@ -65,6 +67,15 @@ pub(super) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
 pub(super) fn translation(from: &[Cell], to: &[Cell]) -> Option<Cell> {
     let by = *to.first()? - *from.first()?;
     (from.len() == to.len() && shifted(from, by).eq(to.iter().copied())).then_some(by)
+}
+
+/// A test that holds for every cell within `distance` of some cells, and for none over twice as far.
+pub(super) fn near(cells: impl IntoIterator<Item = Cell>, distance: i64) -> impl Fn(Cell) -> bool {
+    let square = move |cell: Cell| Cell::new((cell.x.div_euclid(distance), cell.y.div_euclid(distance)));
+    let around = |square: Cell| (0..9).map(move |at| square + Cell::new((at % 3 - 1, at / 3 - 1)));
+    let squares =
+        FxHashSet::from_iter(FxHashSet::from_iter(cells.into_iter().map(square)).into_iter().flat_map(around));
+    move |cell| squares.contains(&square(cell))
 }
 
 /// The cells in just one of two sorted lists.
@@ -163,6 +174,15 @@ pub(super) struct ListRule {
     pub control: Control,
     /// The most cells to hold in one list, or in one object's phases.
     pub max_cells: usize,
+    pub walls: Option<Walls>,
+}
+
+/// The edges of a strip, outside which cells stay dead.
+#[derive(Clone)]
+pub(super) struct Walls {
+    /// The axis that crosses them, and the places on it that lie between them.
+    pub axis: usize,
+    pub inside: Range<i64>,
 }
 
 impl ListRule {
@@ -172,7 +192,14 @@ impl ListRule {
         const MAX_CELLS: u64 = 4_000_000;
         const MEMORY_PER_CELL: u64 = 128;
         let max_cells = (memory / MEMORY_PER_CELL).min(MAX_CELLS) as usize;
-        Self { law, orientations: Orientation::all(&law).into(), parity, control: Control::new(), max_cells }
+        Self {
+            law,
+            orientations: Orientation::all(&law).into(),
+            parity,
+            control: Control::new(),
+            max_cells,
+            walls: None,
+        }
     }
 
     /// The table for the step that starts at a time.
@@ -185,11 +212,26 @@ impl ListRule {
         !self.law.strobes || time % 2 == 0
     }
 
+    /// Whether a cell can be alive.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.walls.as_ref().is_none_or(|walls| walls.inside.contains(&cell.axes()[walls.axis]))
+    }
+
+    /// The part of a shift that leaves the rule as it is, which is all of it unless there are walls.
+    pub fn along_walls(&self, shift: Cell) -> Cell {
+        match &self.walls {
+            None => shift,
+            Some(Walls { axis: 0, .. }) => Cell { x: 0, ..shift },
+            Some(_) => Cell { y: 0, ..shift },
+        }
+    }
+
     pub fn step(&self, cells: &[Cell], time: i64) -> Result<Vec<Cell>> {
         self.control.check()?;
         let (table, mut next) = (self.table(time), Vec::with_capacity(cells.len() + 8));
         for_each_neighbourhood(cells, |around| {
-            if table.get(around.bits) {
+            if table.get(around.bits) && self.is_open(around.centre) {
                 next.push(around.centre);
             }
         });

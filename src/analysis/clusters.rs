@@ -17,7 +17,7 @@ pub(super) fn clusters(lists: &ListRule, mut cells: Vec<Cell>, generations: i64)
         let (table, mut next, mut next_labels) = (lists.table(time), Vec::new(), Vec::new());
         for_each_neighbourhood(&cells, |around| {
             let (mut family, lives) = (around.members().map(|member| labels[member]), table.get(around.bits));
-            let Some(label) = family.next() else { return };
+            let Some(label) = family.next().filter(|_| lists.is_open(around.centre)) else { return };
             // Neighbours that keep a cell dead need each other, if some of them alone would bear it.
             // That means little until adjoining cells have been joined.
             let mut restrain = || {

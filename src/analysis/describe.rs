@@ -7,7 +7,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
 use super::ash::Ash;
-use super::cells::{Cell, ListRule, shifted};
+use super::cells::{Cell, ListRule};
 use super::cycle::Return;
 use super::emitter::{Emitter, PERIODS_SEEN};
 use super::names;
@@ -34,7 +34,7 @@ impl Analysis {
     }
 
     fn set_lifespan(&mut self, subject: &Subject<'_>, onset: &State) {
-        self.lifespan = Some(Natural(&onset.generation - &subject.start.generation));
+        self.lifespan = Some(age(subject, onset));
         self.final_population = Some(Natural(subject.population(onset)));
     }
 }
@@ -84,19 +84,9 @@ pub(super) fn recurrent(
 
 /// Objects are things of two states and of the plane. A pattern on a grid has them only if it runs the same there.
 fn check_is_object(subject: &Subject<'_>, orbit: &Orbit) -> Result<()> {
-    if subject.rule.has_many_states() {
-        return Err(Obstacle::NotApplicable);
-    }
-    if subject.rule.grid().is_none() {
-        return Ok(());
-    }
-    let again: Vec<Cell> = shifted(&orbit.phases[0], orbit.shift).collect();
-    for ((phase, next), time) in orbit.phases.iter().zip(orbit.phases[1..].iter().chain([&again])).zip(0..) {
-        if subject.lists.step(phase, time)? != *next {
-            return Err(Obstacle::NotApplicable);
-        }
-    }
-    Ok(())
+    let is_object =
+        !subject.rule.has_many_states() && (subject.rule.grid().is_none() || orbit.runs_under(&subject.lists)?);
+    if is_object { Ok(()) } else { Err(Obstacle::NotApplicable) }
 }
 
 /// All the phases from the onset, unless they are too many to hold.
@@ -144,9 +134,11 @@ pub(super) fn tally(lists: &ListRule, catalogue: &mut Catalogue, objects: &[Obje
     // Equal shapes share an orbit, so each is split and named once.
     let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
     objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
-    let mut counts = BTreeMap::new();
+    let (mut counts, plane) = (BTreeMap::new(), &ListRule { walls: None, ..lists.clone() });
     for (object, copies) in shapes.into_values() {
-        for Object { orbit, .. } in split(lists, catalogue, object)? {
+        // One that leans on a wall is counted whole, since its parts would have to be turned to be told apart.
+        let leans = lists.walls.is_some() && !object.orbit.runs_under(plane)?;
+        for Object { orbit, .. } in if leans { vec![object.clone()] } else { split(plane, catalogue, object)? } {
             let motion = by_motion.then(|| Motion::new(orbit.period().unsigned_abs(), offset(orbit.shift)));
             *counts.entry((orbit.apgcode(lists)?, motion)).or_insert(0) += copies;
         }
@@ -219,12 +211,31 @@ pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis 
     analysis
 }
 
-pub(super) fn web(Works { engines, growth }: Works) -> Analysis {
+/// Adds when an emitter settled, and what it left besides its output.
+pub(super) fn add_history(subject: &mut Subject<'_>, analysis: &mut Analysis, emitter: &Emitter) {
+    let onset = if emitter.is_proved() { emitter.onset(subject) } else { Err(Obstacle::Unproved) };
+    let debris = onset.clone().and_then(|onset| emitter.all_debris(subject, &onset));
+    set_history(subject, analysis, onset, debris);
+}
+
+fn set_history(subject: &mut Subject<'_>, analysis: &mut Analysis, onset: Result<State>, debris: Result<Vec<Object>>) {
+    analysis.lifespan = analysis.or_omit(&["lifespan"], onset).map(|onset| age(subject, &onset));
+    analysis.debris = analysis.or_omit(&["debris"], debris.and_then(|debris| count(subject, &debris, false)));
+}
+
+fn age(subject: &Subject<'_>, state: &State) -> Natural {
+    Natural(&state.generation - &subject.start.generation)
+}
+
+pub(super) fn web(subject: &mut Subject<'_>, Works { engines, growth, web }: Works) -> Analysis {
     let Engine { kind, motion, emits, .. } = engines[0].clone();
     let mut analysis = Analysis { kind, proved: true, motion: Some(motion), emits, engines, ..Analysis::default() };
     if let Some((mean, by_phase)) = analysis.or_omit(&["growth"], growth) {
         (analysis.growth_law, analysis.growth) = (GrowthLaw::new(1, by_phase), Some(mean));
     }
+    let onset = web.onset(subject);
+    let debris = onset.clone().and_then(|onset| web.debris(subject, &onset));
+    set_history(subject, &mut analysis, onset, debris);
     analysis
 }
 

@@ -9,10 +9,12 @@ mod cells;
 mod clock;
 mod clusters;
 mod cycle;
+mod debris;
 mod describe;
 mod emitter;
 mod growth;
 mod incubator;
+mod lifespan;
 mod names;
 mod object;
 mod obstacle;
@@ -123,10 +125,15 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
     let cycle = match finding.or_else(|| search.conjecture().map(Finding::Emitter)) {
         None => return describe::unknown(subject, &search),
         Some(Finding::Emitter(emitter)) => {
-            let analysis = subject.under(completing, |subject| describe::emitter(subject, &emitter));
+            let mut analysis = subject.under(completing, |subject| describe::emitter(subject, &emitter));
+            let allowance = for_statistics(control, started);
+            subject.under(&allowance, |subject| describe::add_history(subject, &mut analysis, &emitter));
             return describe::with_outlook(analysis, &search);
         }
-        Some(Finding::Web(works)) => return describe::with_outlook(describe::web(works), &search),
+        Some(Finding::Web(works)) => {
+            let analysis = subject.under(&for_statistics(control, started), |subject| describe::web(subject, works));
+            return describe::with_outlook(analysis, &search);
+        }
         Some(Finding::Scattered) => return describe::scattered(),
         Some(Finding::Return(found)) => subject.under(completing, |subject| Cycle::of_return(subject, found)),
         Some(Finding::Ash(ash)) => match subject.under(completing, |subject| Cycle::of_ash(subject, &ash)) {

@@ -1,6 +1,6 @@
 //! The names of the common objects of Conway's Life.
 
-pub(super) const NAMES: [(&str, &str); 34] = [
+pub(super) const NAMES: [(&str, &str); 40] = [
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
     ("xs5_253", "boat"),
@@ -30,11 +30,20 @@ pub(super) const NAMES: [(&str, &str); 34] = [
     ("xp2_318c", "beacon"),
     ("xp2_2a54", "clock"),
     ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
+    ("xp8_4b23021eaz57840c4d2", "Kok's galaxy"),
     ("xp15_4r4z4r4", "pentadecathlon"),
+    ("xp30_w33z8kqrqk8zzzw33", "trans-queen bee shuttle"),
     ("xq4_153", "glider"),
     ("xq4_6frc", "lightweight spaceship"),
     ("xq4_27dee6", "middleweight spaceship"),
     ("xq4_27deee6", "heavyweight spaceship"),
+    ("xq7_3nw17862z6952", "loafer"),
+    ("xq7_7dfxg88gxfd7zw123u2222u321", "weekender"),
+    ("xq10_o5995ozes88sezw33", "copperhead"),
+    (
+        "xq6_yyocxukcy6gocs20h0a38bac2qq73uszyjo4w8y0e4mo0vu0o606s6444u08clav0h03g440qq1333333x11zy9ecec2ik032i210sw3f0hy011w70401011033547442zy0emj896he1e1kif6q2gc50ew9qb30dzgo403gg066m32w11z34407q441n6zy311",
+        "Sir Robin",
+    ),
 ];
 
 pub(crate) fn name(apgcode: &str) -> Option<&'static str> {

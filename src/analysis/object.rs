@@ -22,6 +22,13 @@ impl Orbit {
         self.phases.len() as i64
     }
 
+    /// Whether it runs as its phases say under some rule.
+    pub fn runs_under(&self, lists: &ListRule) -> Result<bool> {
+        let again = Vec::from_iter(shifted(&self.phases[0], self.shift));
+        let mut steps = self.phases.iter().zip(self.phases[1..].iter().chain([&again])).zip(0..);
+        steps.try_fold(true, |all, ((phase, next), time)| Ok(all && lists.step(phase, time)? == *next))
+    }
+
     /// The sum of the populations of all phases.
     pub fn weight(&self) -> usize {
         self.phases.iter().map(Vec::len).sum()
@@ -73,7 +80,7 @@ pub(super) struct Catalogue {
 impl Catalogue {
     /// The object that some sorted cells are, if they have a period of at most `limit`.
     pub fn recognise(&mut self, lists: &ListRule, cells: &[Cell], limit: i64) -> Result<Option<Object>> {
-        let Some(&origin) = cells.first() else { return Ok(None) };
+        let Some(origin) = cells.first().map(|&first| lists.along_walls(first)) else { return Ok(None) };
         let shape: Vec<Cell> = cells.iter().map(|&cell| cell - origin).collect();
         let orbit = match self.shapes.get(&shape) {
             Some(Ok(orbit)) => Some(orbit.clone()),
@@ -96,7 +103,9 @@ fn find_orbit(lists: &ListRule, cells: Vec<Cell>, limit: i64) -> Result<Option<O
     let (mut weight, mut phases) = (cells.len(), vec![cells]);
     for period in 1..=limit {
         let next = lists.step(&phases[period as usize - 1], period - 1)?;
-        if let Some(shift) = translation(&phases[0], &next).filter(|_| lists.can_recur_after(period)) {
+        if let Some(shift) = translation(&phases[0], &next)
+            .filter(|&shift| lists.can_recur_after(period) && lists.along_walls(shift) == shift)
+        {
             return Ok(Some(Orbit { phases, shift }));
         }
         weight += next.len();

@@ -251,6 +251,8 @@ pub enum TrendKind {
     Quadratic,
     /// To ever higher peaks, between which it falls to next to nothing.
     Sawtooth,
+    /// The same in leaps, as when all the copies of something make more at once.
+    Replicator,
 }
 
 impl fmt::Display for TrendKind {
@@ -260,6 +262,7 @@ impl fmt::Display for TrendKind {
             Self::Linear => "linear",
             Self::Quadratic => "quadratic",
             Self::Sawtooth => "sawtooth",
+            Self::Replicator => "replicator",
         })
     }
 }
@@ -334,9 +337,10 @@ pub struct Analysis {
     pub motion: Option<Motion>,
     /// The generations before the whole pattern recurs or dies.
     pub pre_period: Option<Natural>,
-    /// The first generation at which the pattern equals its final objects, run backwards.
+    /// The first generation at which the pattern equals its final objects, or its engines with their output and
+    /// debris, run backwards.
     pub lifespan: Option<Natural>,
-    /// The population at that generation.
+    /// The population at that generation, unless it grows for ever.
     pub final_population: Option<Natural>,
     /// The final objects, the commonest first.
     pub census: Option<Vec<Objects>>,
@@ -362,6 +366,8 @@ pub struct Analysis {
     pub growth: Option<Fraction>,
     /// What an emitter leaves in one period.
     pub emits: Option<Vec<Objects>>,
+    /// The objects of an emitter that are neither an engine nor its periodic output, the commonest first.
+    pub debris: Option<Vec<Objects>>,
     /// The engines of an emitter that is proved. The first is the one that `kind`, `motion` and `emits` are about.
     pub engines: Vec<Engine>,
     /// The leading term of the population. It is proved unless there is a `trend`.

@@ -46,3 +46,21 @@ fn a_recipe_that_comes_back_gives_its_period() {
         assert_eq!(clock.read(subject, &later), Ok(Some(PERIOD as i64)));
     });
 }
+
+/// The survey of a pattern up to generation 2^40, with no limit on its time.
+fn outlook(pattern: &Pattern) -> super::growth::Outlook {
+    Subject::with(pattern, |subject| {
+        let mut survey = super::growth::Survey::new(subject);
+        (0..=40).for_each(|_| survey.advance(subject).unwrap());
+        survey.outlook
+    })
+}
+
+#[test]
+fn a_spacefiller_has_no_law_while_a_block_lies_ahead_of_it() {
+    let max = Pattern::builtin("max").unwrap();
+    assert_eq!(outlook(&max).law.unwrap().to_string(), "t^2/4");
+    let block = Pattern::builtin("block").unwrap().shifted(&(1i64 << 40).into(), &0.into()).unwrap();
+    let doomed = outlook(&max.union(&block).unwrap());
+    assert_eq!((doomed.law, doomed.trend), (None, None));
+}

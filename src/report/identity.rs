@@ -13,6 +13,7 @@ impl Summary {
         analysis.motion.iter().for_each(|motion| add_motion(&mut text, motion));
         let (integer, ratio) = (|value: &Option<_>| value.as_ref().map(grouped), |ratio: f64| format!("{ratio:.2}"));
         let only_engine = analysis.engines.first().filter(|_| analysis.engines.len() == 1);
+        let is_clean_emitter = !analysis.engines.is_empty() && analysis.lifespan == Some(0.into());
         text.optional("Pre-period", integer(&analysis.pre_period))
             .row("Proved", if analysis.proved { "yes" } else { "no" })
             .optional("Evidence", analysis.evidence.as_ref())
@@ -25,7 +26,7 @@ impl Summary {
             .optional("Least population", integer(&analysis.min_population))
             .optional("Greatest population", integer(&analysis.max_population))
             .optional("Box of all phases", analysis.envelope.as_ref().map(rectangle))
-            .optional("Lifespan", integer(&analysis.lifespan))
+            .optional("Lifespan", integer(&analysis.lifespan).filter(|_| !is_clean_emitter))
             .optional("Final population", integer(&analysis.final_population))
             .optional("Census", analysis.census.as_deref().map(listing))
             .optional("Growth", analysis.growth.as_ref().map(|growth| format!("{growth} cells a generation")))
@@ -33,6 +34,7 @@ impl Summary {
             .optional("Rate", only_engine.and_then(rate))
             .optional("Wick", only_engine.and_then(wick))
             .optional("Engines", (analysis.engines.len() > 1).then(|| lines(analysis.engines.iter().map(engine))))
+            .optional("Debris", analysis.debris.as_deref().filter(|debris| !debris.is_empty()).map(listing))
             .optional("Growth law", analysis.growth_law.as_ref().map(growth_law))
             .optional("Checked", analysis.trend.as_ref().map(checked));
         analysis.searched.iter().for_each(|searched| add_search(&mut text, searched, analysis.trend.is_none()));
@@ -62,7 +64,7 @@ fn verdict(analysis: &Analysis) -> String {
     let speed = analysis.motion.as_ref().and_then(Motion::speed).unwrap_or_default();
     let is = match () {
         () if !analysis.proved => "seems to be",
-        () if analysis.lifespan.is_some() => "becomes",
+        () if analysis.lifespan.is_some() && analysis.engines.is_empty() => "becomes",
         () => "is",
     };
     let is_stretcher = analysis.engines.first().is_some_and(|engine| engine.stretches_wick);
@@ -97,6 +99,9 @@ fn guess(analysis: &Analysis) -> String {
         Some(TrendKind::Logarithmic) => "seems to grow logarithmically".to_owned(),
         Some(TrendKind::Sawtooth) => {
             "seems to be a sawtooth: it grows without bound, and keeps falling back".to_owned()
+        }
+        Some(TrendKind::Replicator) => {
+            "seems to be a replicator: its copies multiply, and keep wiping each other out".to_owned()
         }
         None => "is unknown: the search ended before it proved anything".to_owned(),
     }

@@ -55,6 +55,8 @@ pub struct PeriodReport {
     growth: Option<Fraction>,
     #[serde(skip_serializing_if = "Option::is_none")]
     emits: Option<Vec<Emitted>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    debris: Option<Entries<String, Natural>>,
     #[serde(skip_serializing_if = "Not::not")]
     stretches_wick: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -177,6 +179,7 @@ impl PeriodReport {
             growth: analysis.growth,
             omitted: analysis.omitted,
             census: analysis.census.map(|census| Entries(census.into_iter().map(counted).collect())),
+            debris: analysis.debris.map(|debris| Entries(debris.into_iter().map(counted).collect())),
             emits: analysis.emits.map(emitted),
             stretches_wick: analysis.engines.first().is_some_and(|engine| engine.stretches_wick),
             wick_period: analysis.engines.first().and_then(|engine| engine.wick_period.clone()),

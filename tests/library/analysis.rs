@@ -45,7 +45,7 @@ fn the_classics_are_what_they_are_known_to_be() {
         ("simkin-gun", Kind::Gun, (120, 0, 0), Some("1/24")),
         ("space-rake", Kind::Rake, (20, 10, 0), Some("1/4")),
         ("blinker-puffer", Kind::Puffer, (8, -4, 0), Some("3/8")),
-        ("switch-engine", Kind::Puffer, (288, -24, -24), Some("1/9")),
+        ("block-laying-switch-engine", Kind::Puffer, (288, -24, -24), Some("1/9")),
     ] {
         let analysis = builtin(name);
         assert_eq!((analysis.kind, analysis.proved, motion(&analysis)), (kind, true, expected), "{name}");

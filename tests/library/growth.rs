@@ -9,7 +9,7 @@ use crate::analysis::{identify, motion};
 use crate::{advanced, by_oracle, n, scene, seeded};
 
 /// Nicolay Beluchenko's crab tubstretcher, which goes north-west.
-const CRAB: &str = "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
+pub const CRAB: &str = "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
 /// Hartmut Holzwart's and Dean Hickerson's, which goes east.
 const WICKSTRETCHER: &str = "\
     10bo19b2o$9bobo17bo4b2o$2bo4b3obo5bo14bob3o$bobo2bo4b2o3bobo7bobob4o3bo3b2o2b2obo$bobo2bob2o3bo3bo8b3obo8bo2b2o4\
@@ -38,13 +38,8 @@ const CABER_TOSSER: &str = "\
     o17b2o10bo12b2o$81bobo7b3o17bo2bo7bo14bo$81bo10b2o21bo7bo$95bo19bo7bo3bo$95b2o18bo9bobo$104b2o5bo2bo$103bobo5b2o\
     $103bo$102b2o!";
 
-fn alone(part: &str) -> Analysis {
+pub fn alone(part: &str) -> Analysis {
     identify(scene(&[(part, 0, 0)]))
-}
-
-/// For patterns of which nothing can be proved, and which would use any time.
-fn glance(pattern: Pattern) -> Analysis {
-    Universe::new(pattern).identify(&Control::new().with_timeout(Duration::from_secs(2))).unwrap()
 }
 
 fn engines(analysis: &Analysis) -> Vec<(Kind, u64)> {
@@ -90,7 +85,7 @@ fn a_stream_beside_a_wick_is_no_part_of_it() {
 
 #[test]
 fn the_chief_engine_is_the_same_when_the_pattern_is_turned() {
-    let cells = scene(&[("blinker-puffer", 0, 0), ("switch-engine", -300, -900)]).cells(999).unwrap();
+    let cells = scene(&[("blinker-puffer", 0, 0), ("block-laying-switch-engine", -300, -900)]).cells(999).unwrap();
     for sign in [1, -1] {
         let turned = cells.iter().map(|&(x, y)| (sign * x, sign * y));
         let analysis = identify(Pattern::from_cells(turned, Default::default(), Default::default()).unwrap());
@@ -100,9 +95,11 @@ fn the_chief_engine_is_the_same_when_the_pattern_is_turned() {
 
 #[test]
 fn a_replicator_that_is_empty_at_powers_of_two_is_seen_to_grow() {
-    let analysis = identify("x = 1, y = 1, rule = B1357/S1357\no!".parse().unwrap());
-    assert_eq!(analysis.trend.map(|trend| trend.kind), Some(TrendKind::Sawtooth));
-    assert_eq!(analysis.searched.unwrap().growth_exponent, None);
+    for pattern in ["x = 1, y = 1, rule = B1357/S1357\no!".parse().unwrap(), Pattern::builtin("replicator").unwrap()] {
+        let analysis = identify(pattern);
+        assert_eq!(analysis.trend.map(|trend| trend.kind), Some(TrendKind::Replicator));
+        assert_eq!(analysis.searched.unwrap().growth_exponent, None);
+    }
 }
 
 #[test]
@@ -114,8 +111,12 @@ fn a_wick_with_a_far_obstacle_in_its_path_is_followed() {
         let met = by_oracle(&with_block(20, lane), 1200);
         by_oracle(&met, 120).population() == met.population()
     };
-    for lane in (-8..8).filter(stops).take(2) {
-        let analysis = glance(with_block(FAR, lane));
+    let lanes = Vec::from_iter((-8..8).filter(stops).take(2));
+    assert_eq!(lanes.len(), 2);
+    for lane in lanes {
+        // What comes of the crash may never be proved, and would use any time.
+        let wary = Control::new().with_timeout(Duration::from_secs(3));
+        let analysis = Universe::new(with_block(FAR, lane)).identify(&wary).unwrap();
         assert!(analysis.engines.iter().all(|engine| !engine.stretches_wick), "{lane}");
     }
     assert!(identify(with_block(FAR, 40)).engines[0].stretches_wick);
@@ -155,15 +156,6 @@ fn a_spacefiller_has_a_law_and_no_proof() {
     assert_eq!(analysis.growth_law.as_ref().unwrap().to_string(), "t^2/4");
     assert_eq!(analysis.trend.as_ref().map(|trend| trend.kind), Some(TrendKind::Quadratic));
     assert_law_holds(&scene(&[("max", 0, 0)]), &analysis);
-}
-
-#[test]
-fn a_spacefiller_that_is_later_destroyed_has_no_law() {
-    // It grows as t^2/4 until it meets the block, or until the ship that chases it arrives.
-    for doom in [("block", 300, 0), ("block", 1 << 40, 0), ("lwss", 1 << 20, 1 << 10)] {
-        let analysis = glance(scene(&[("max", 0, 0), doom]));
-        assert_eq!((analysis.proved, analysis.growth_law, analysis.trend), (false, None, None), "{doom:?}");
-    }
 }
 
 #[test]
@@ -210,4 +202,12 @@ proptest! {
         prop_assert!(analysis.proved);
         assert_law_holds(&pattern, &analysis);
     }
+}
+
+#[test]
+fn objects_on_a_strip_are_run_between_its_walls() {
+    let rule = "MAPEAACwAgAoBAAAAAAAAAAAAAAgIAAAAAAAAAAAAAAAAAAAAAAgACAAAAAAAAAAAAAAACAAAAAAAAAAAAAAAAAAA:P0,2";
+    let analysis = identify(format!("x = 1, y = 2, rule = {rule}\no$o!").parse().unwrap());
+    assert_eq!((analysis.kind, analysis.proved), (Kind::Puffer, true));
+    assert!(matches!(&analysis.emits.unwrap()[..], [domino] if domino.apgcode.starts_with("xs2_")));
 }

@@ -3,6 +3,7 @@
 mod algebra;
 mod analysis;
 mod census;
+mod debris;
 mod drawings;
 mod engine;
 #[cfg(feature = "picture")]

@@ -5,6 +5,7 @@
 //! an answer that is marked as not proved.
 
 mod divide;
+mod history;
 mod proof;
 mod wake;
 
@@ -35,6 +36,8 @@ pub(super) struct Emitter {
     /// What `batch_periods` periods leave. Empty if the answer is not proved.
     pub batch: Vec<Object>,
     pub batch_periods: i64,
+    /// What its start left, apart from what keeps pace with the engine.
+    pub debris: Vec<Object>,
     pub growth: Growth,
     /// The time at which it was examined.
     pub time: i64,

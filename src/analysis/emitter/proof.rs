@@ -201,6 +201,7 @@ fn reduced(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, laps: i64) -
         shift,
         batch: parts.batch.clone(),
         batch_periods: parts.period / period,
+        debris: parts.debris.clone(),
         growth,
         time: parts.time,
     })

@@ -63,6 +63,7 @@ pub(super) fn conjecture(
                         shift,
                         batch: Vec::new(),
                         batch_periods: 1,
+                        debris: Vec::new(),
                         growth,
                         time: scene.time,
                     }));

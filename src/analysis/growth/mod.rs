@@ -187,6 +187,11 @@ impl Survey {
             .rounds
             .last_chunk()
             .is_some_and(|[oldest, ..]: &[Round; 4]| round.exceeds(first) && first.exceeds(oldest));
+        // A population that has lately set a record may be growing, however little that shows in its power.
+        let greatest = |rounds: &[Round]| rounds.iter().flat_map(Round::populations).max().cloned();
+        let (older, recent) = self.rounds.split_at(self.rounds.len() - 1);
+        let has_record = greatest(recent).max(round.populations().max().cloned()) > greatest(older);
+        let is_steady = is_steady && (power >= SLIGHT || !has_record);
         let mut outlook = Outlook { power: is_steady.then_some(power), ..Outlook::default() };
         if round.exponent < TELLING_EXPONENT {
             return Ok(outlook);
@@ -205,6 +210,12 @@ impl Survey {
             () => None,
         };
         outlook.power.take_if(|_| matches!(kind, Some(TrendKind::Logarithmic | TrendKind::Sawtooth)));
+        let kind = match (kind, self.states.back()) {
+            (Some(TrendKind::Sawtooth), Some(state)) if sawtooth::leaps(subject, state, self.exponent)? => {
+                Some(TrendKind::Replicator)
+            }
+            _ => kind,
+        };
         let checked_to = Natural(&subject.start.generation + (BigUint::from(1u8) << round.exponent));
         Ok(Outlook { trend: kind.map(|kind| Trend { kind, checked_to }), ..outlook })
     }

@@ -47,6 +47,27 @@ pub(super) fn falls_back(subject: &mut Subject<'_>, states: &VecDeque<State>, ex
     Ok(floor * DEPTH < peak(&points[..deepest]))
 }
 
+/// Whether the population leaps to many times its size within a moment, as when copies all replicate at once. That of a
+/// sawtooth changes by a few cells a generation. `state` is at 2 to the power of `exponent`.
+pub(super) fn leaps(subject: &mut Subject<'_>, state: &State, exponent: u64) -> Result<bool> {
+    /// Ships that swell and shrink together change a population by less than this factor.
+    const LEAP: u8 = 8;
+    /// A share of the doubling, which no sawtooth is likely to have its valleys at.
+    const OFFSET: [u32; 2] = [987, 1597];
+    let start = point_after(subject, state, (BigUint::from(OFFSET[0]) << exponent) / OFFSET[1])?;
+    let (mut least, mut most) = (start.population.clone(), start.population);
+    // A replicator's population follows the digits of the time, of which these change up to two thirds.
+    for digits in 0..2 * exponent / 3 {
+        let Point { population, .. } =
+            point_after(subject, &start.state, (BigUint::from(OFFSET[0]) << digits) / OFFSET[1])?;
+        (least, most) = (least.min(population.clone()), most.max(population));
+        if most > &least * LEAP {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// The least population that is found between three points, of which the middle one is lowest.
 fn floor_of(subject: &mut Subject<'_>, mut bracket: [Point; 3]) -> Result<BigUint> {
     for _ in 0..HALVINGS {

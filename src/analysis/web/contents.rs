@@ -6,10 +6,10 @@ use num_traits::ToPrimitive;
 
 use super::Web;
 use super::wick::{Piece, Wick};
-use crate::analysis::cells::{Cell, ListRule, sorted};
+use crate::analysis::cells::{Cell, ListRule, Walls, sorted};
 use crate::analysis::clusters::clusters;
 use crate::analysis::describe::{Tally, tally};
-use crate::analysis::object::Object;
+use crate::analysis::object::{Catalogue, Object};
 use crate::analysis::obstacle::{Obstacle, Result};
 use crate::analysis::subject::Subject;
 use crate::analysis::track::meetings;
@@ -72,6 +72,16 @@ fn piece(
     }))
 }
 
+/// The rule for cells that are measured from a strand's middle, between the walls of a strip if there are any.
+fn lists_for(subject: &Subject<'_>, web: &Web, strand: [usize; 2]) -> ListRule {
+    let axis = 1 - web.sketch.axis(strand);
+    let strip = subject.rule.grid().filter(|grid| grid.topology == Topology::Plane);
+    let inside = strip.and_then(|grid| if axis == 0 { grid.columns() } else { grid.rows() });
+    let walls = inside.zip(web.middle(strand).along(axis).to_i64());
+    let walls = walls.map(|(inside, middle)| Walls { axis, inside: inside.start - middle..inside.end - middle });
+    ListRule { walls, ..subject.lists.clone() }
+}
+
 /// Whether some objects, run together, each go their own way for ever.
 fn are_separate(lists: &ListRule, objects: &[Object]) -> Result<bool> {
     let tracks = Vec::from_iter(objects.iter().map(|object| object.track(0)));
@@ -101,28 +111,33 @@ pub(super) fn of(
     let (axis, period) = (web.sketch.axis(strand), &periods[0].lcm(periods[1]));
     let cycle = periods[0].min(periods[1]).to_i64().unwrap_or(i64::MAX);
     let length = i64::from(web.pitch(strand, period).along(axis).magnitude().to_i32().ok_or(Obstacle::TooLarge)?);
+    // Shapes between walls are no use on the plane, nor the other way round.
+    let (lists, mut catalogue) = (&lists_for(subject, web, strand), Catalogue::default());
     for window in WINDOWS {
         if web.width < (2 * (length + MARGIN + window + SPARE)).into() {
             return Err(Obstacle::NotApplicable);
         }
         let (cells, zone) = piece(subject, web, strand, (length, window))?;
         let (mut objects, mut has_wick, mut has_strangers) = (Vec::new(), false, false);
-        let clusters = clusters(&subject.lists, cells, window)?;
+        // A cluster apart from the wick may be an object whose period is too long for this window.
+        let mut has_loose_strangers = false;
+        let clusters = clusters(lists, cells, window)?;
         for cluster in &clusters {
             let reaches = |wanted: Zone| cluster.iter().any(|&cell| zone(cell) == wanted);
             if reaches(Zone::Disturbed) {
                 let along = || cluster.iter().map(|cell| cell.axes()[axis]);
                 has_wick |= along().any(|place| place < -MARGIN) && along().any(|place| place >= length + MARGIN);
                 has_strangers |= reaches(Zone::Counted);
-            } else if let Some(object) = subject.catalogue.recognise(&subject.lists, cluster, 2 * window)? {
+            } else if let Some(object) = catalogue.recognise(lists, cluster, 2 * window)? {
                 objects.push(object);
             } else {
                 has_strangers = true;
+                has_loose_strangers |= reaches(Zone::Counted);
             }
         }
         let (cells, is_counted) = (sorted(clusters.concat()), &|cell| zone(cell) == Zone::Counted);
-        let (piece, lists) = (Piece { cells, objects: &objects, is_counted }, &subject.lists);
-        let is_made_out = if has_wick { piece.is_apart(lists, cycle)? } else { !has_strangers };
+        let piece = Piece { cells, objects: &objects, is_counted };
+        let is_made_out = if has_wick { !has_loose_strangers && piece.is_apart(lists, cycle)? } else { !has_strangers };
         if is_made_out && are_separate(lists, &objects)? {
             let period = if has_wick && web.sketch.stays_in_line(strand) { piece.wick_period(lists)? } else { None };
             objects.retain(|object| is_counted(object.origin));

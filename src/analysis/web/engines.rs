@@ -10,8 +10,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
-use super::Web;
 use super::contents::{self, Contents};
+use super::{ProvedWeb, Web};
 use crate::analysis::describe::{Tally, named};
 use crate::analysis::obstacle::{Obstacle, Result};
 use crate::analysis::report::{Engine, Fraction, GrowthLaw, Kind, Motion};
@@ -24,6 +24,7 @@ pub(in crate::analysis) struct Works {
     pub engines: Vec<Engine>,
     /// The mean of the cells gained in a generation, and the same for each remainder of the time.
     pub growth: Result<(Fraction, Vec<Fraction>)>,
+    pub web: Box<ProvedWeb>,
 }
 
 /// A strand, as one of its joints sees it.
@@ -107,8 +108,8 @@ fn growth(subject: &mut Subject<'_>, web: &Web, periods: &[BigUint]) -> Result<(
     Ok((mean, gains.into_iter().map(|gain| Fraction::of(gain, period.clone())).collect()))
 }
 
-/// `periods` are those of the joints.
-pub(super) fn works(subject: &mut Subject<'_>, web: &Web, periods: &[BigUint]) -> Result<Option<Works>> {
+pub(super) fn works(subject: &mut Subject<'_>, proved: ProvedWeb) -> Result<Option<Works>> {
+    let ProvedWeb { web, periods } = &proved;
     let mut strands = Vec::new();
     for &strand @ [from, to] in &web.sketch.strands {
         let contents = contents::of(subject, web, strand, [&periods[from], &periods[to]])?;
@@ -121,5 +122,6 @@ pub(super) fn works(subject: &mut Subject<'_>, web: &Web, periods: &[BigUint]) -
         engines.extend(engine(subject, web, period, &Vec::from_iter(arms)));
     }
     engines.sort_by_cached_key(rank);
-    Ok((!engines.is_empty()).then(|| Works { engines, growth: growth(subject, web, periods) }))
+    let growth = (!engines.is_empty()).then(|| growth(subject, web, periods));
+    Ok(growth.map(|growth| Works { engines, growth, web: Box::new(proved) }))
 }

@@ -7,6 +7,7 @@
 
 mod contents;
 mod engines;
+mod history;
 mod periods;
 mod proof;
 mod sketch;
@@ -21,6 +22,7 @@ use super::subject::Subject;
 use crate::geometry::{Offset, Rect};
 use crate::tree::State;
 pub(super) use engines::Works;
+pub(super) use history::ProvedWeb;
 use sketch::Sketch;
 
 /// A sketch, placed on the pattern at some time.
@@ -94,7 +96,7 @@ pub(super) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State, e
         return Ok(None);
     }
     let periods = periods::of_joints(subject, &web, period)?;
-    engines::works(subject, &web, &periods)
+    engines::works(subject, ProvedWeb { web, periods })
 }
 
 /// Whether the pattern is by then proved to be a web with no strands: periodic parts that fly apart for ever.

@@ -18,6 +18,8 @@
 //!
 //! By the second point and check 2, Z(i) becomes itself moved by d(i). By the first, M(k) then becomes M(k + 1).
 
+use std::ops::Range;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 
@@ -28,21 +30,40 @@ use crate::geometry::Offset;
 use crate::store::Store;
 use crate::tree::Tree;
 
-/// The copies of the unit at a strand's middle, up to within half of `reach` of each end.
-fn row(store: &mut Store, web: &Web, strand: [usize; 2], period: &BigUint) -> Result<Tree> {
-    let (axis, pitch) = (web.sketch.axis(strand), web.pitch(strand, period));
-    let (step, span) = (pitch.along(axis).abs(), web.places[strand[1]].minus(&web.places[strand[0]]).along(axis).abs());
-    let each_way: BigInt = (span - &web.reach) / 2 / &step;
-    let times = |count: &BigInt| Offset::new(&pitch.x * count, &pitch.y * count);
-    let start: BigInt = -&step / 2;
-    let mut row = web.state.tree.cropped(store, &web.stretch(strand, start.clone(), start + step))?;
-    let (mut copies, wanted) = (BigInt::from(1), 2 * &each_way + 1);
-    while copies < wanted {
-        let more = copies.clone().min(&wanted - &copies);
-        let further = row.shifted(store, &times(&more))?;
-        (row, copies) = (row.union(store, &further)?, copies + more);
+/// A strand, as copies of the unit at its middle. They are numbered from there toward its second joint.
+pub(super) struct Row {
+    unit: Tree,
+    pitch: Offset,
+    /// The copies that reach to within half of the web's `reach` of each end.
+    pub numbers: Range<BigInt>,
+}
+
+impl Row {
+    /// `tree` is the web's pattern, or that less than a period later.
+    pub fn of(store: &mut Store, web: &Web, tree: &Tree, strand: [usize; 2], period: &BigUint) -> Result<Self> {
+        let (axis, pitch) = (web.sketch.axis(strand), web.pitch(strand, period));
+        let (step, span) =
+            (pitch.along(axis).abs(), web.places[strand[1]].minus(&web.places[strand[0]]).along(axis).abs());
+        let each_way: BigInt = (span - &web.reach) / 2 / &step;
+        let start: BigInt = -&step / 2;
+        let unit = tree.cropped(store, &web.stretch(strand, start.clone(), start + step))?;
+        Ok(Self { unit, pitch, numbers: -&each_way..each_way + 1 })
     }
-    Ok(row.shifted(store, &times(&-each_way))?)
+
+    /// The copies between two numbers, in either order.
+    pub fn copies(&self, store: &mut Store, Range { start, end }: &Range<BigInt>) -> Result<Tree> {
+        let times = |count: &BigInt| Offset::new(&self.pitch.x * count, &self.pitch.y * count);
+        let (mut row, mut copies, wanted) = (self.unit.clone(), BigInt::from(1), (end - start).abs());
+        if wanted < copies {
+            return Ok(Tree::empty(store));
+        }
+        while copies < wanted {
+            let more = copies.clone().min(&wanted - &copies);
+            let further = row.shifted(store, &times(&more))?;
+            (row, copies) = (row.union(store, &further)?, copies + more);
+        }
+        Ok(row.shifted(store, &times(start.min(end)))?)
+    }
 }
 
 /// `period` suits every joint's velocity, is even, and is at most a quarter of the web's width.
@@ -60,7 +81,8 @@ pub(super) fn holds(subject: &mut Subject<'_>, web: &Web, period: &BigUint) -> R
         Ok(())
     };
     for &strand in &web.sketch.strands {
-        let row = row(store, web, strand, period)?;
+        let row = Row::of(store, web, &web.state.tree, strand, period)?;
+        let row = row.copies(store, &row.numbers)?;
         if !row.difference(store, &web.state.tree)?.is_empty() {
             return Ok(false);
         }

@@ -324,7 +324,7 @@ class Pattern:
             advice = f"its growth seems {report.trend.kind}" if report.trend else "identify takes a longer timeout"
             raise TimeLimitError(f"nothing was proved of the pattern; {advice}")
         self._report = report
-        return None if report.pre_period or report.lifespan else report
+        return None if report.pre_period or (report.kind == "stabilizes" and report.lifespan) else report
 
     @property
     def period(self) -> int | None:

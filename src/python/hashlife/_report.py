@@ -53,7 +53,9 @@ class GrowthLaw(NamedTuple):
 
 
 class Trend(NamedTuple):
-    """What exact populations up to `checked_to` suggest: "linear", "quadratic", "logarithmic" or "sawtooth"."""
+    """What exact populations up to `checked_to` suggest: "linear", "quadratic", "logarithmic", "sawtooth" or
+    "replicator".
+    """
 
     kind: str
     checked_to: int
@@ -103,6 +105,7 @@ class Report:
     lifespan: int | None = None
     final_population: int | None = None
     census: dict[str, int] | None = None
+    debris: dict[str, int] | None = None
     growth: Fraction | None = None
     emits: list[Emitted] | None = None
     stretches_wick: bool = False
@@ -171,6 +174,10 @@ def _growth_law(law: Json) -> GrowthLaw:
     return GrowthLaw(_integer(law["degree"]), _fraction(law["coefficient"]), by_phase)
 
 
+def _counts(counts: Json) -> dict[str, int]:
+    return {apgcode: _integer(count) for apgcode, count in counts.items()}
+
+
 INTEGERS = ["period", "pre_period", "mod", "min_population", "max_population", "lifespan", "final_population"]
 READERS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(INTEGERS, _integer),
@@ -180,7 +187,8 @@ READERS: dict[str, Callable[[Any], object]] = {
     "trend": lambda trend: Trend(trend["kind"], _integer(trend["checked_to"])),
     "displacement": read_displacement,
     "envelope": lambda box: [_integer(box[key]) for key in ("x", "y", "width", "height")],
-    "census": lambda counts: {apgcode: _integer(count) for apgcode, count in counts.items()},
+    "census": _counts,
+    "debris": _counts,
     "growth": _fraction,
     "emits": lambda emits: [_emitted(objects) for objects in emits],
     "searched": lambda searched: Searched(_integer(searched["generation"]), _integer(searched["max_period"])),

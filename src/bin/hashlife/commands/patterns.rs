@@ -27,7 +27,7 @@ pub fn run(context: &Context) -> Outcome<Exit> {
             print_json(&entry, Stream::Out)?;
         } else {
             let credit = if discoverer == "unknown" { "discoverer unknown" } else { discoverer };
-            Stream::Out.print(format!("{name:16}{description} ({credit})"))?;
+            Stream::Out.print(format!("{name:15} {description} ({credit})"))?;
         }
     }
     Ok(Exit::Done)
