@@ -4,13 +4,14 @@ import os
 import pickle
 import shutil
 import signal
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster
 
 import hashlife
 from hashlife import InvalidError, TimeLimitError, census
@@ -86,6 +87,35 @@ def test_a_worker_that_is_killed_midway_changes_nothing(client):
 
     assert census(20_000, client=client, progress=kill_one) == census(20_000)
     assert not victims
+
+
+def test_a_lost_cluster_leaves_what_it_found():
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(scheduler_kwargs={"allowed_failures": 0}, **options) as cluster, Client(cluster) as client:
+        victims = list(client.run(os.getpid).values())
+
+        def kill_it(share):
+            if share > 0 and victims:
+                time.sleep(0.2)
+                os.kill(victims.pop(), signal.SIGKILL)
+
+        with pytest.raises(KilledWorker) as caught:
+            census(10**9, client=client, progress=kill_it, timeout=60)
+    partial = caught.value.partial
+    assert partial.census == sum(census(len(done), first=done.start) for done in partial.ranges).census != {}
+
+
+def test_a_census_file_serves_one_search_at_a_time(tmp_path):
+    file, refusals = tmp_path / "census.json", []
+
+    def search_again(_share):
+        with pytest.raises(OSError, match="another") as caught:
+            census(10, file=file)
+        refusals.append(caught.value)
+
+    census(20, file=file, progress=search_again)
+    assert refusals
+    assert census(30, file=file) == census(30)
 
 
 def test_workers_need_no_rule_file(client, tmp_path):

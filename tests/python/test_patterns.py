@@ -265,3 +265,33 @@ def test_a_halo_stops_at_the_edge_of_a_grid():
 def test_the_farthest_coordinates_of_an_array_come_back():
     cells = [[2 - 2**60, 2 - 2**60], [2**60 - 2, 2**60 - 2]]
     assert Pattern.from_coords(cells).coords().tolist() == cells
+
+
+def test_a_history_pattern_keeps_its_marks_and_is_known_by_its_live_cells():
+    marked = Pattern("2A2.D$2A!", rule="LifeHistory")
+    assert (marked[4, 0], marked[10][4, 0]) == (4, 4)
+    assert marked.live_cells() == Pattern("block")
+    assert marked.identify().apgcode == "xs4_33"
+
+
+def test_a_pickle_remembers_that_marks_count():
+    for keep_states in [False, True]:
+        marked = Pattern("2A2.D$2A!", rule="LifeHistory", keep_states=keep_states)
+        report = pickle.loads(pickle.dumps(marked)).identify()
+        assert (report.apgcode == "xs4_33") is not keep_states
+
+
+def test_a_file_is_not_replaced_by_less_than_it_held(tmp_path):
+    path, text = tmp_path / "super.rle", "x = 3, y = 1, rule = LifeSuper\nAGX!\n"
+    path.write_text(text)
+    with pytest.warns(HashlifeWarning):
+        flattened = load(path)
+    with pytest.raises(InvalidError):
+        flattened.save(path)
+    assert path.read_text() == text
+
+
+def test_text_beside_a_pattern_is_read_in_its_own_rule(fixtures):
+    pattern = load(fixtures / "own-rule.rle")
+    assert (pattern + pattern.rle_string()) == pattern
+    assert (pattern - pattern + "A!").rule == pattern.rule

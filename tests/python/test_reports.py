@@ -79,6 +79,18 @@ def test_a_series_goes_into_pandas_and_matplotlib():
     assert list(line.get_ydata()) == series["population"]
 
 
+def test_pandas_keeps_a_far_box_exact_beside_an_empty_sample():
+    far = 2**60 + 1
+    frame = pd.DataFrame(Pattern("o!")(far, 0).series(1))
+    assert list(frame.x) == [far, None]
+
+
+def test_an_emitter_reports_its_debris():
+    clean, beside_a_pi = Pattern("gun").identify(), (Pattern("gun") + Pattern("3o$obo$obo!")(-200, 200)).identify()
+    assert (clean.debris, clean.lifespan) == ({}, 0)
+    assert (beside_a_pi.debris, beside_a_pi.lifespan) == (Pattern("3o$obo$obo!").identify().census, 173)
+
+
 def test_a_series_may_double_or_watch_a_region():
     gun = Pattern("gun")
     assert gun.series(2**100, log=True)["population"][41] == gun[2**40].population
