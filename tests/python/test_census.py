@@ -43,8 +43,9 @@ def test_parts_merge_and_overlaps_do_not():
     assert (first + last).gaps == [range(40, 60)]
     assert first + last + census(20, first=40) == census(100)
     assert first == census(40)
+    assert first + first == first + census(10, first=5) == first
     with pytest.raises(InvalidError, match="would count twice"):
-        first + first
+        first + census(40, first=20)
 
 
 def test_a_census_is_kept_in_a_file_or_a_pickle(fixtures, tmp_path):
@@ -90,7 +91,7 @@ def test_a_worker_that_is_killed_midway_changes_nothing(client):
 
 
 def test_a_lost_cluster_leaves_what_it_found():
-    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(scheduler_kwargs={"allowed_failures": 0}, **options) as cluster, Client(cluster) as client:
         victims = list(client.run(os.getpid).values())
 
@@ -109,7 +110,7 @@ def test_a_census_file_serves_one_search_at_a_time(tmp_path):
     file, refusals = tmp_path / "census.json", []
 
     def search_again(_share):
-        with pytest.raises(OSError, match="another") as caught:
+        with pytest.raises(InvalidError, match="another run") as caught:
             census(10, file=file)
         refusals.append(caught.value)
 

@@ -293,5 +293,4 @@ def test_a_file_is_not_replaced_by_less_than_it_held(tmp_path):
 
 def test_text_beside_a_pattern_is_read_in_its_own_rule(fixtures):
     pattern = load(fixtures / "own-rule.rle")
-    assert (pattern + pattern.rle_string()) == pattern
-    assert (pattern - pattern + "A!").rule == pattern.rule
+    assert pattern.replace("B!", "A!") == load(fixtures / "own-rule.rle").replace("B2A!", "3A!") != pattern

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    BoxColumn = list[int | None] | NDArray[np.object_]
-
 BYTES_PER_SAMPLE = 256
 LARGEST_EXACT_FLOAT = 2**53
 
@@ -25,13 +23,13 @@ class Series(TypedDict):
 
     generation: list[int]
     population: list[int]
-    x: BoxColumn
-    y: BoxColumn
-    width: BoxColumn
-    height: BoxColumn
+    x: list[int | None] | NDArray[np.object_]
+    y: list[int | None] | NDArray[np.object_]
+    width: list[int | None] | NDArray[np.object_]
+    height: list[int | None] | NDArray[np.object_]
 
 
-def _exact(column: list[int | None]) -> BoxColumn:
+def _exact(column: list[int | None]) -> list[int | None] | NDArray[np.object_]:
     """pandas makes floats of a list that holds None, and leaves an array of objects as it is."""
     if None not in column or all(abs(value or 0) <= LARGEST_EXACT_FLOAT for value in column):
         return column
