@@ -1,6 +1,6 @@
 //! What an emitter leaves besides its output, and when it has settled.
 
-use hashlife::{Analysis, Kind, Pattern};
+use hashlife::{Analysis, Kind, Pattern, Rect};
 
 use crate::analysis::identify;
 use crate::growth::{CRAB, alone};
@@ -45,6 +45,21 @@ fn an_eater_that_the_engine_needs_is_no_debris() {
     let eaten = scene(&[("gun", 0, 0), ("eater", 34, 20), ("gun", 0, 200)]);
     let analysis = identify(advanced(&eaten, &300.into()));
     assert_eq!((analysis.kind, history(&analysis)), (Kind::Gun, (0, vec![])));
+}
+
+#[test]
+fn the_gliders_beyond_a_gap_in_a_stream_are_debris_under_either_proof() {
+    let (run, far_gun) = (advanced(&scene(&[("gun", 0, 0)]), &600.into()), scene(&[("gun", -20_000, 90_000)]));
+    let parts = run.components().map(Result::unwrap).collect::<Vec<_>>();
+    let lead = parts.iter().map(|part| part.first_cells(1).unwrap()[0].0.to_i64().unwrap()).max().unwrap();
+    for ahead in [1, 2, 3, 6] {
+        let column = Rect::new((lead - 15 * ahead / 2 - 3).into(), 12.into(), 7.into(), 1000.into());
+        let gapped = run.difference(&run.cropped(&column).unwrap()).unwrap();
+        assert_eq!(gapped.population().to_u64(), run.population().to_u64().map(|cells| cells - 5));
+        for pattern in [gapped.union(&far_gun).unwrap(), gapped] {
+            assert_eq!(history(&identify(pattern)), (0, vec![("xq4_153".to_owned(), ahead as u64)]));
+        }
+    }
 }
 
 #[test]

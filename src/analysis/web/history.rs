@@ -47,7 +47,45 @@ fn in_row(cells: &[Cell], pitch: Cell, is_known: impl Fn(Cell) -> bool) -> FxHas
     row
 }
 
+/// A strand, as one of its joints sees it.
+struct Approach {
+    /// From this joint toward the other, for the least common multiple of their periods.
+    pitch: Cell,
+    /// The other joint's period, and its shift in that.
+    period: i64,
+    shift: Cell,
+    /// How many of those periods one pitch takes.
+    laps: i64,
+}
+
+impl Approach {
+    /// Whether an object belongs to the strand. One pitch holds what the other joint makes in several periods, so a
+    /// row can pass over a gap. Each later copy of the object must be there too.
+    fn holds(&self, row: &FxHashSet<Cell>, object: &Object) -> bool {
+        (0..self.laps).all(|lap| object.at(-lap * self.period).all(|cell| row.contains(&(cell + self.shift * lap))))
+    }
+
+    /// The cells of a row that may lie beyond such a gap: those up to the last place where a chain starts.
+    fn doubtful(&self, row: &FxHashSet<Cell>, is_known: impl Fn(Cell) -> bool) -> Vec<Cell> {
+        let along = |cell: Cell| cell.x * self.pitch.x + cell.y * self.pitch.y;
+        let starts = row.iter().filter(|&&cell| is_known(cell - self.pitch) && !row.contains(&(cell - self.pitch)));
+        let last = starts.map(|&cell| along(cell)).max().filter(|_| self.laps > 1);
+        row.iter().copied().filter(|&cell| last.is_some_and(|last| along(cell) <= last)).collect()
+    }
+}
+
 impl ProvedWeb {
+    fn approach(&self, joint: usize, other: usize) -> Result<Approach> {
+        let (period, common) = (&self.periods[other], self.periods[joint].lcm(&self.periods[other]));
+        let small = |number: &BigUint| number.to_i64().ok_or(Obstacle::TooLarge);
+        Ok(Approach {
+            pitch: as_cell(&self.web.pitch([joint, other], &common))?,
+            period: small(period)?,
+            shift: as_cell(&self.web.shift(other, period))?,
+            laps: small(&(common / period))?,
+        })
+    }
+
     fn period(&self) -> BigUint {
         self.periods.iter().fold(1u8.into(), |all: BigUint, period| all.lcm(period))
     }
@@ -111,28 +149,32 @@ impl ProvedWeb {
         let motion = (period.to_i32().ok_or(Obstacle::TooLarge)?.into(), as_cell(&web.shift(joint, period))?);
         let others =
             web.sketch.strands.iter().filter(|strand| strand.contains(&joint)).map(|[from, to]| from + to - joint);
-        let pitches = others.map(|other| as_cell(&web.pitch([joint, other], &period.lcm(&self.periods[other]))));
-        let pitches = pitches.collect::<Result<Vec<_>>>()?;
+        let strands = others.map(|other| self.approach(joint, other)).collect::<Result<Vec<_>>>()?;
         // The home moves on while it is traced, and the cut ends of strands disturb what is near them.
         let reach = Bystanders::reach(motion.0);
-        let longest = pitches.iter().flat_map(|pitch| pitch.axes()).map(i64::abs).max().unwrap_or(0);
+        let longest = strands.iter().flat_map(|strand| strand.pitch.axes()).map(i64::abs).max().unwrap_or(0);
         let (margin, size) = (3 * reach + 2 * longest, as_cell(&Offset::new(home.width().0, home.height().0))?);
         let is_within = |margin: i64, cell: Cell| {
             (-margin..size.x + margin).contains(&cell.x) && (-margin..size.y + margin).contains(&cell.y)
         };
         let with_rows = |subject: &mut Subject<'_>, state: &State| -> Result<(Vec<Cell>, Vec<FxHashSet<Cell>>)> {
             let cells = cells_in(subject, state, &home.grown(&margin.into()), &origin)?;
-            let rows = pitches.iter().map(|&pitch| in_row(&cells, pitch, |cell| is_within(margin, cell))).collect();
+            let row = |strand: &Approach| in_row(&cells, strand.pitch, |cell| is_within(margin, cell));
+            let rows = strands.iter().map(row).collect();
             Ok((cells, rows))
         };
         let (mut cells, rows) = with_rows(subject, &web.state)?;
         // Most cells are those of strands, and are of no interest far from any others.
-        let others = Vec::from_iter(cells.iter().copied().filter(|cell| !rows.iter().any(|row| row.contains(cell))));
+        let mut others =
+            Vec::from_iter(cells.iter().copied().filter(|cell| !rows.iter().any(|row| row.contains(cell))));
+        for (strand, row) in strands.iter().zip(&rows) {
+            others.extend(strand.doubtful(row, |cell| is_within(margin, cell)));
+        }
         let is_near = near(others, reach / 2);
         cells.retain(|&cell| is_near(cell));
         let mut bystanders = Bystanders::among(subject, (&web.state, &origin, cells), motion)?;
         let (_, rows) = with_rows(subject, &bystanders.state)?;
-        let is_in_row = |object: &Object| rows.iter().any(|row| object.at(0).all(|cell| row.contains(&cell)));
+        let is_in_row = |object: &Object| strands.iter().zip(&rows).any(|(strand, row)| strand.holds(row, object));
         bystanders.objects.retain(|object| object.at(0).all(|cell| is_within(reach, cell)) && !is_in_row(object));
         bystanders.debris(subject)
     }
