@@ -15,7 +15,7 @@ use crate::tree::{Level, SetOperation, State, Tree, first_cells};
 /// These leave the pattern as it is, and return one that shares its memory, rule and generation. Coordinates
 /// are exact at any size, and the cost follows the distinct parts of a pattern and not its cells. Another
 /// pattern must have the same rule, but a two-state one joins a pattern in its History rule. Nothing wraps round a bounded grid, and a result that leaves one is an error.
-/// Cells keep their states. The name and comments stay with a pattern that is moved or turned, and not with one that is cut or combined.
+/// Cells keep their states, and History's dead marks give way to its live cells. The name and comments stay with a pattern that is moved or turned, and not with one that is cut or combined.
 ///
 /// ```
 /// use hashlife::{Control, Kind, Pattern, Transform, Universe};
@@ -190,7 +190,8 @@ impl Pattern {
         if self.background() != other.background() {
             return Err(other_background());
         }
-        ours.built(|store, tree| Ok(tree.combined(store, operation, &operand)?))
+        let combine = if ours.ignores_marks() { Tree::combined_by_live_cells } else { Tree::combined };
+        ours.built(|store, tree| Ok(combine(tree, store, operation, &operand)?))
     }
 
     fn template(&self, live: &Self, dead: Option<&Self>) -> Result<(Tree, Tree)> {

@@ -42,7 +42,7 @@ impl Pattern {
         self.moved_under(&self.rule().of_live_cells(), &live)
     }
 
-    /// Has it, and the patterns made from it, identified and searched with all their states.
+    /// Has it, and the patterns made from it, identified, searched and combined with all their states.
     #[must_use]
     pub fn with_all_states(self) -> Self {
         Self { keeps_states: true, ..self }
@@ -53,15 +53,16 @@ impl Pattern {
         self.keeps_states
     }
 
+    /// Whether only the odd states count as cells.
+    pub(crate) fn ignores_marks(&self) -> bool {
+        self.rule().is_history() && !self.keeps_states
+    }
+
     /// What is identified and searched: the [live cells](Self::live_cells), unless all states were asked for, or it
     /// has state 6, which changes how they run.
     pub fn as_studied(&self) -> Result<Self> {
         let has_boundary = || self.populations().iter().any(|&(state, _)| state == BOUNDARY);
-        if !self.rule().is_history() || self.keeps_states || has_boundary() {
-            Ok(self.clone())
-        } else {
-            self.live_cells()
-        }
+        if !self.ignores_marks() || has_boundary() { Ok(self.clone()) } else { self.live_cells() }
     }
 
     /// The same cells, in another pattern's History rule if that is the one over this pattern's rule.

@@ -77,6 +77,8 @@ struct Lookout<'a> {
     region: &'a Rect,
     law: Law,
     grid: Option<Grid>,
+    /// Whether only odd states count, as under History.
+    ignores_marks: bool,
     control: Control,
     harmless: Harmless,
     /// The cones of the stretches that are under way, the longest first, and the generations at which they end.
@@ -105,7 +107,8 @@ impl Lookout<'_> {
     }
 
     fn is_occupied(&self, store: &mut Store, state: &State) -> Result<bool, Stop> {
-        Ok(!state.tree.cropped(store, self.region)?.is_empty())
+        let inside = state.tree.cropped(store, self.region)?;
+        Ok(!if self.ignores_marks { inside.odd_cells(store)? } else { inside }.is_empty())
     }
 
     /// Looks at most 2^`log2` generations ahead of a state in which the region is empty.
@@ -169,7 +172,7 @@ impl Universe {
     /// and returns true. That may be the present one. If `generations` pass first, it stops there and
     /// returns false. `visit` is as in [`advance_in_stages`](Self::advance_in_stages).
     ///
-    /// It jumps while nothing is near, and while what is near repeats itself.
+    /// History's dead marks do not count. It jumps while nothing is near, and while what is near repeats itself.
     ///
     /// ```
     /// use hashlife::{Control, Pattern, Rect, Universe};
@@ -193,6 +196,7 @@ impl Universe {
             region,
             law: rule.law(),
             grid: rule.grid(),
+            ignores_marks: self.pattern.ignores_marks(),
             control: control.muted(),
             harmless: Harmless::default(),
             open: Vec::new(),

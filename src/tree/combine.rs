@@ -104,6 +104,25 @@ impl Tree {
         Self::trimming(store, node, level)
     }
 
+    /// The same under History. The live cells, which are the odd ones, combine as if there were no dead marks.
+    pub fn combined_by_live_cells(
+        &self,
+        store: &mut Store,
+        operation: SetOperation,
+        other: &Self,
+    ) -> Result<Self, Stop> {
+        let live = |store: &mut Store, tree: &Self| {
+            let odd = tree.odd_cells(store)?;
+            tree.combined(store, SetOperation::Intersection, &odd)
+        };
+        let all = self.combined(store, operation, other)?;
+        let odd = all.odd_cells(store)?;
+        let marks = all.difference(store, &odd)?;
+        let (ours, theirs) = (live(store, self)?, live(store, other)?);
+        let live = ours.combined(store, operation, &theirs)?;
+        marks.union(store, &live)
+    }
+
     pub fn union(&self, store: &mut Store, other: &Self) -> Result<Self, Stop> {
         self.combined(store, SetOperation::Union, other)
     }

@@ -1,6 +1,6 @@
 //! History keeps its marks, and is studied by its live cells.
 
-use hashlife::{Control, Kind, LoadOptions, Pattern, Rule, Universe};
+use hashlife::{Control, Kind, LoadOptions, Pattern, Rect, Rule, Universe};
 
 use crate::{advanced, n};
 
@@ -68,4 +68,27 @@ fn a_hexagonal_table_is_indexed_as_golly_does_under_history() {
     let live = start.live_cells().unwrap();
     assert_eq!(advanced(&live, &n("1")), later.live_cells().unwrap());
     assert_eq!(live.rule().to_string().parse::<Rule>().unwrap(), *live.rule());
+}
+
+#[test]
+fn live_cells_combine_as_if_there_were_no_marks() {
+    let [a, b] = ["3.3A3B", ".AD.CD.AD"].map(|row| read(&format!("x = 9, y = 1, rule = LifeHistory\n{row}!")));
+    for operation in [Pattern::union, Pattern::intersection, Pattern::difference, Pattern::symmetric_difference] {
+        let of_live = operation(&a.live_cells().unwrap(), &b.live_cells().unwrap()).unwrap();
+        assert_eq!(operation(&a, &b).unwrap().live_cells().unwrap(), of_live);
+    }
+    assert_eq!(states(&a.union(&b).unwrap()), [1, 4, 1, 3, 1, 2, 1, 4]);
+    assert_eq!(states(&a.with_all_states().union(&b).unwrap()), [1, 4, 1, 3, 4, 2, 1, 4]);
+}
+
+#[test]
+fn a_dead_mark_is_no_arrival() {
+    let arrival = |pattern| {
+        let (mut universe, mark) = (Universe::new(pattern), Rect::new(4.into(), 4.into(), 1.into(), 1.into()));
+        assert!(universe.advance_until_alive(&mark, &n("99"), &Control::new(), |_| Ok(())).unwrap());
+        universe.pattern().generation()
+    };
+    let marked = read("x = 5, y = 5, rule = LifeHistory\n.A$2.A$3A2$4.D!");
+    assert_eq!(arrival(marked.clone()), arrival(marked.live_cells().unwrap()));
+    assert_eq!(arrival(marked.with_all_states()), n("0"));
 }

@@ -70,7 +70,12 @@ fn compare(args: &Args, context: &Context) -> Outcome<Exit> {
     let leeway: Vec<_> = args.up_to.iter().map(Leeway::from).collect();
     let diff = first.diff(&second, &leeway).map_err(|error| {
         if matches!(error, Error::TimedOut) && leeway.contains(&Leeway::Phase) {
-            context.note(format!("without `phase`, the period of {} need not be found", shown[0]));
+            context.note(match first.live_population() {
+                Some(_) => {
+                    format!("History's marks may never recur; `--rule {}` drops them", first.rule().of_live_cells())
+                }
+                None => format!("without `phase`, the period of {} need not be found", shown[0]),
+            });
         }
         input::advising_on_rules(Failure::about(shown.join(" and "), error), &first, &second)
     })?;
