@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Ranges in order, of which none is empty, and none touches another.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Ranges(Vec<Range<u64>>);
 
 impl Ranges {

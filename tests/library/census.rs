@@ -189,6 +189,20 @@ mod files {
     }
 
     #[test]
+    fn parts_merge_in_any_order_if_some_of_them_hold_each_soup_once() {
+        let options = CensusOptions::default();
+        let mut files = [0..4, 4..8, 2..6, 0..5].map(|soups| {
+            let mut file = Vec::new();
+            census(&options, soups).write(&mut file).map(|()| file).unwrap()
+        });
+        for _ in 0..files.len() {
+            files.rotate_left(1);
+            assert_eq!(Census::read(&files.concat()[..]).unwrap(), census(&options, 0..8));
+        }
+        assert!(Census::read(&files[1..].concat()[..]).unwrap_err().to_string().contains("overlaps"));
+    }
+
+    #[test]
     fn reading_keeps_to_the_limits_on_memory_and_time() {
         use std::io::Read;
         let endless = || br#"{"unresolved":["#.chain(std::io::repeat(b' '));

@@ -1,9 +1,13 @@
 //! Reads the parts of a census from any number of files, within limits, and adds them up.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 use std::io::{self, BufReader, Read};
 
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use super::read::{census, unreadable};
+use crate::census::ranges::Ranges;
 use crate::format::text::Text;
 use crate::{Census, Control, Error, Resources, Result};
 
@@ -92,16 +96,44 @@ impl CensusParts {
         if self.parts.len() == before { Err(Error::invalid("the file is empty, and holds no census")) } else { Ok(()) }
     }
 
-    /// Their sum. It fails if their options differ from the first's, or if two share only some of their soups.
+    /// Their sum. It fails if their options differ from the first's, or if no choice of them holds each soup just once.
     pub fn merge(mut self) -> Result<Census> {
         let (_, first) = self.parts.first().ok_or_else(|| Error::invalid("there is no census to merge"))?;
-        let mut whole = Census::new(first.options().clone())?;
+        let empty = Census::new(first.options().clone())?;
         self.parts.sort_by_key(|(_, part)| Reverse(part.soups()));
-        for (name, part) in self.parts {
+        let sum_after = |leading: Vec<usize>| {
+            let mut whole = empty.clone();
+            for (name, part) in leading.iter().map(|&place| &self.parts[place]).chain(&self.parts) {
+                self.control.check()?;
+                whole.merge(part).map_err(|error| naming(name, error))?;
+            }
+            Ok(whole)
+        };
+        sum_after(Vec::new()).or_else(|error| self.exact_cover()?.map_or(Err(error), sum_after))
+    }
+
+    /// The places of some parts that share no soup, and between them hold all that the others do.
+    fn exact_cover(&self) -> Result<Option<Vec<usize>>> {
+        let mut all = Ranges::default();
+        self.parts.iter().flat_map(|(_, part)| part.ranges()).for_each(|range| all.insert(range.clone()));
+        let (mut open, mut seen) = (vec![(Ranges::default(), Vec::new())], FxHashSet::default());
+        while let Some((held, chosen)) = open.pop() {
             self.control.check()?;
-            whole.merge(&part).map_err(|error| naming(&name, error))?;
+            let Some(gap) = all.as_slice().iter().flat_map(|range| held.missing_from(range)).next() else {
+                return Ok(Some(chosen));
+            };
+            for (place, (_, part)) in self.parts.iter().enumerate() {
+                let starts_there = part.ranges().first().is_some_and(|range| range.start == gap.start);
+                if starts_there && part.ranges().iter().all(|range| held.within(range).next().is_none()) {
+                    let mut held = held.clone();
+                    part.ranges().iter().for_each(|range| held.insert(range.clone()));
+                    if seen.insert(FxBuildHasher.hash_one(&held)) {
+                        open.push((held, [&chosen[..], &[place]].concat()));
+                    }
+                }
+            }
         }
-        Ok(whole)
+        Ok(None)
     }
 }
 
