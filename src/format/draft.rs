@@ -9,6 +9,7 @@ use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
 use super::Format;
+use super::lock::Lock;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 
@@ -59,6 +60,11 @@ impl Draft {
     /// The file that it will replace, with any link followed.
     pub fn target(&self) -> &Path {
         &self.target
+    }
+
+    /// Fails if a census or a checkpointed run is saving to its target, and would overwrite it.
+    pub fn check_unlocked(&self) -> Result<()> {
+        Lock::check_free(&self.target)
     }
 
     /// Puts it safely on the disk under its target's name, with that file's permissions.
@@ -200,7 +206,9 @@ impl Pattern {
         let unknown = || Error::invalid("the extension names no format; end the name in .rle, .mc, .cells or .lif");
         let format = Format::of_path(&path).ok_or_else(unknown)?;
         self.check_replacing(&path, Some(format))?;
-        let warnings = self.check_format(format)?;
-        replace(path.as_ref(), |out| self.write_with(out, format, &self.control())).map(|()| warnings)
+        Draft::new(&path)?.check_unlocked()?;
+        let pattern = self.in_place_of(self, &path);
+        let warnings = pattern.check_format(format)?;
+        replace(path.as_ref(), |out| pattern.write_with(out, format, &self.control())).map(|()| warnings)
     }
 }

@@ -107,6 +107,14 @@ impl<'a> Header<'a> {
         self.note(note);
     }
 
+    /// Records the loss of a rule file inside the pattern file, if the caller's rule overrides it and is no new version of it.
+    pub fn pass_over_rule(&mut self, name: &str) {
+        let is_version = |rule: &Rule| rule.is_from_file() && rule.unbounded().to_string().eq_ignore_ascii_case(name);
+        if self.options.rule.as_ref().is_some_and(|rule| !is_version(rule)) {
+            self.unread.push("rule file");
+        }
+    }
+
     pub fn set_rule(&mut self, text: &[u8], line: u64) {
         if let Some(earlier) = self.rule.set(&decode(text), line, self.options) {
             let later = self.effective_rule();
@@ -154,6 +162,9 @@ impl<'a> Header<'a> {
     /// Refuses a name that stands for no rule. Where the file states none, a comment may.
     fn settle_rule(&mut self) -> Result<()> {
         self.rule.take_fault().map_or(Ok(()), Err)?;
+        if let Some(rule) = self.rule.hiding_a_file(self.options) {
+            self.note(format!("the rule {rule} inside the file counts, and your file of that name differs from it"));
+        }
         if self.is_rule_forced() || self.rule.is_given() {
             return Ok(());
         }

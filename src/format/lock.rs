@@ -17,12 +17,30 @@ pub(crate) struct Lock {
     _held: Handle,
 }
 
+fn path_for(target: &Path) -> PathBuf {
+    let name = [".".as_ref(), target.file_name().unwrap_or_default(), ".lock".as_ref()];
+    target.with_file_name(OsString::from_iter(name))
+}
+
+fn take(lock: &File) -> Result<()> {
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::invalid("another run is saving to this file; wait for it, or name another file"))
+        }
+        // Any other failure is that of a file system with no locks, which must not stop the run.
+        _ => Ok(()),
+    }
+}
+
 impl Lock {
+    /// Fails if a run holds the lock of a file, whose links have been followed.
+    pub fn check_free(target: &Path) -> Result<()> {
+        File::open(path_for(target)).map_or(Ok(()), |lock| take(&lock))
+    }
+
     /// Fails at once if another run holds it, or if the file could not be written.
     pub fn on(file: &Path) -> Result<Self> {
-        let target = Draft::new(file)?.target().to_owned();
-        let name = [".".as_ref(), target.file_name().unwrap_or_default(), ".lock".as_ref()];
-        let path = target.with_file_name(OsString::from_iter(name));
+        let path = path_for(Draft::new(file)?.target());
         loop {
             // One that another user left can still be locked.
             let lock = File::options()
@@ -30,10 +48,7 @@ impl Lock {
                 .create(true)
                 .open(&path)
                 .or_else(|denied| File::open(&path).or(Err(denied)))?;
-            // Any other failure is that of a file system with no locks, which must not stop the run.
-            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-                return Err(Error::invalid("another run is saving to this file; wait for it, or name another file"));
-            }
+            take(&lock)?;
             // The last holder may have removed it since it was opened.
             let held = Handle::from_file(lock)?;
             if Handle::from_path(&path).is_ok_and(|named| named == held) {

@@ -90,6 +90,13 @@ impl LoadOptions {
         self
     }
 
+    /// Has a rule's name stand for this rule, before any file of that name.
+    #[must_use]
+    pub fn with_known_rule(mut self, rule: Rule) -> Self {
+        self.known_rules.push(rule);
+        self
+    }
+
     /// Has a History pattern studied [with all its states](Pattern::with_all_states).
     #[must_use]
     pub fn with_all_states(self) -> Self {
@@ -185,7 +192,8 @@ fn build(options: &LoadOptions, read: impl FnOnce(&mut Header<'_>, &mut Store) -
             Detail::Generation | Detail::Description => true,
         };
         let details = pattern.details().into_iter().filter(is_in_file).collect();
-        pattern.source = Some(Arc::new(Source { path, unread: header.unread, details }));
+        let description = pattern.description.clone();
+        pattern.source = Some(Arc::new(Source { path, unread: header.unread, details, description }));
     }
     Ok(pattern)
 }

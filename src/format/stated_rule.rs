@@ -20,14 +20,14 @@ pub(super) struct StatedRule {
 impl StatedRule {
     /// Takes the rule that a line names. Returns the one that it replaces, if that is another.
     pub fn set(&mut self, text: &str, line: u64, options: &LoadOptions) -> Option<Rule> {
-        self.text = Some(text.to_owned());
+        let was_named = self.text.replace(text.to_owned()).is_some();
         let found = match &self.embedded {
             _ if options.rule.is_some() => return None,
             Some(rule) if self.is_called(&rule.to_string()) => rule.on_grid_in(text),
             _ => options.rule_named(text, self.preference),
         };
         let earlier = self.found.replace(found.map_err(|fault| fault.at_line(line)))?.ok();
-        earlier.filter(|earlier| self.get().is_some_and(|later| later != earlier))
+        earlier.filter(|earlier| was_named && self.get().is_some_and(|later| later != earlier))
     }
 
     /// Takes a rule that the file gives in several lines.
@@ -45,6 +45,13 @@ impl StatedRule {
     /// Whether a rule file of this name is the one meant. Any is, where no rule has been named.
     pub fn is_called(&self, name: &str) -> bool {
         self.text.as_deref().is_none_or(|text| Rule::split_grid(text).0.trim().eq_ignore_ascii_case(name))
+    }
+
+    /// The rule inside the file, if its name would otherwise stand for a user's file that does something else.
+    pub fn hiding_a_file(&self, options: &LoadOptions) -> Option<Rule> {
+        let inside = self.embedded.clone().filter(|_| options.rule.is_none())?;
+        let outside = Rule::find_named(&inside.to_string(), options, Preference::UsersFile).ok()?;
+        (outside.is_from_file() && !outside.is_standard_file() && outside != inside).then_some(inside)
     }
 
     pub fn text(&self) -> Option<&str> {

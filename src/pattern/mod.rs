@@ -25,7 +25,7 @@ pub(crate) use source::Source;
 pub(crate) use states::check_state;
 
 /// What a file says about a pattern, apart from its cells.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Description {
     pub name: Option<String>,
     pub author: Option<String>,

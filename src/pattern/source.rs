@@ -1,8 +1,9 @@
 //! The file that a pattern came from, which must not be replaced by one that holds less of it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::Pattern;
+use super::{Description, Pattern};
 use crate::error::{Error, Result};
 use crate::format::{Detail, Format};
 
@@ -15,6 +16,7 @@ pub(crate) struct Source {
     pub unread: Vec<&'static str>,
     /// What only some formats hold.
     pub details: Vec<Detail>,
+    pub description: Arc<Description>,
 }
 
 impl Pattern {
@@ -25,6 +27,15 @@ impl Pattern {
     /// Whether it, or the pattern that it was made from, was [read from](crate::LoadOptions::with_source) this file.
     pub fn is_from(&self, path: impl AsRef<Path>) -> bool {
         self.source_at(path.as_ref()).is_some()
+    }
+
+    /// What to save at `path`. Cutting and combining drop a name and comments, but if `input` [is from](Self::is_from)
+    /// that file, the file keeps its own.
+    #[must_use]
+    pub fn in_place_of(&self, input: &Self, path: impl AsRef<Path>) -> Self {
+        let source = input.source_at(path.as_ref()).filter(|_| *self.description == Description::default());
+        let description = source.map_or(&self.description, |source| &source.description).clone();
+        Self { description, ..self.clone() }
     }
 
     /// Refuses to replace the file that it [is from](Self::is_from), if that would lose something. `format` is the

@@ -3,6 +3,8 @@
 use crate::Folder;
 use crate::safety::{ENDLESS, signal, start_endless};
 
+const FUSE: &str = r"@RULE Fuse\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:reflect\n1,2,1,2\n";
+
 #[test]
 fn an_input_is_replaced_only_with_all_that_it_held() {
     let folder = Folder::new();
@@ -13,6 +15,7 @@ fn an_input_is_replaced_only_with_all_that_it_held() {
         (r"x = 2, y = 1, rule = LifeSuper\nAH!", "advance a.rle --gens 1 -o a.rle", "Super states"),
         (r"[M2]\n#FRAMES 2 0 1\n*$\n#FRAME 0 1\n**$\n#FRAME 1 2", "convert a.mc a.mc", "other frames"),
         (r"#Life 1.05\n#D Mine\n#R 23/36\n#P 0 0\n***", "convert a.lif a.lif", "rule and its name and comments"),
+        (&format!(r"x = 1, y = 1, rule = Fuse\nA!\n{FUSE}"), "convert a.rle a.rle --rule WireWorld", "rule file"),
         (r"0,1\n1,1", "series a.csv --gens 2 -o a.csv", "it is the input"),
         #[cfg(target_os = "linux")]
         (r"bo$2bo$3o!\n3o!", "convert - a.rle < a.rle", "other patterns"),
@@ -33,10 +36,47 @@ fn an_input_is_replaced_only_with_all_that_it_held() {
 }
 
 #[test]
+fn a_file_that_is_edited_in_place_keeps_its_name_and_comments() {
+    let folder = Folder::new();
+    for edit in
+        ["convert a.rle a.rle --crop 0,0,2,1", "combine a.rle block -o a.rle", "combine block a.rle eater -o a.rle"]
+    {
+        folder.expect(
+            0,
+            &format!(r"printf '#N Mine\nx = 3, y = 1\n3o!\nrule = a thing to keep' > a.rle; hashlife {edit}"),
+        );
+        assert!(
+            String::from_utf8_lossy(&folder.read("a.rle")).contains("#N Mine\n#C rule = a thing to keep\n"),
+            "{edit}"
+        );
+    }
+}
+
+#[test]
+fn the_rule_inside_a_file_can_be_given_a_grid_and_hides_no_other_in_silence() {
+    let folder = Folder::new();
+    folder.expect(0, &format!(r"printf 'x = 1, y = 1, rule = Fuse\nA!\n{FUSE}' > a.rle; hashlife convert a.rle a.mc"));
+    for name in ["a.rle", "a.mc"] {
+        let saved = folder.expect(0, &format!("hashlife convert {name} {name} --rule Fuse:T40,40; cat {name}")).out;
+        assert!(saved.contains("Fuse:T40,40") && saved.contains("@TABLE"), "{saved}");
+        let beside =
+            |more: &str| folder.expect(0, &format!("printf '{FUSE}{more}' > Fuse.rule; hashlife convert {name} -")).err;
+        assert!(beside("").is_empty() && beside("2,0,0,0").contains("your file of that name differs"));
+        folder.expect(0, "rm Fuse.rule");
+    }
+}
+
+#[test]
 fn a_second_run_cannot_take_a_checkpoint_that_is_in_use() {
     let folder = Folder::new();
     let child = start_endless(&folder, "");
-    assert!(folder.expect(2, &format!("{ENDLESS} --checkpoint run.mc")).err.contains("run.mc: another run is saving"));
+    assert!(
+        folder
+            .expect(2, &format!("{ENDLESS} --checkpoint run.mc"))
+            .err
+            .contains("run.mc: not written: another run is saving")
+    );
+    assert!(folder.expect(2, "hashlife convert block run.mc").err.contains("another run is saving"));
     assert_eq!(signal(&folder, child, "KILL").exit, None);
     folder.expect(3, &format!("{ENDLESS} --checkpoint run.mc --timeout 1s"));
 }

@@ -1,11 +1,12 @@
 //! The shared options, turned into what the commands need.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use bytesize::ByteSize;
-use hashlife::{Control, LoadOptions, Resources, Rule, Stats, Universe};
+use hashlife::{Control, LoadOptions, Pattern, Resources, Rule, Stats, Universe};
 
 use crate::failure::{Failure, Outcome};
 use crate::options::Options;
@@ -48,8 +49,15 @@ impl Context {
 
     /// The rule of `--rule`, for a pattern from a file, or with `None` from elsewhere.
     pub fn rule(&self, file: Option<&Path>) -> Outcome<Option<Rule>> {
-        let found = self.options.rule.as_ref().map(|name| Rule::find_with(name, &self.options_without_rule(file)));
-        found.transpose().map_err(|error| Failure::about("--rule", error))
+        let Some(name) = &self.options.rule else { return Ok(None) };
+        let options = self.options_without_rule(file);
+        // The rule may be inside the file, and be named here to give it another grid.
+        let inside = || {
+            let pattern = Pattern::read(File::open(file?).ok()?, &options).ok()?;
+            Rule::find_with(name, &options.clone().with_known_rule(pattern.rule().clone())).ok()
+        };
+        let found = Rule::find_with(name, &options).or_else(|error| inside().ok_or(error));
+        found.map(Some).map_err(|error| Failure::about("--rule", error))
     }
 
     /// How to load such a pattern.

@@ -33,8 +33,8 @@ impl Destination {
             return Err(destination.failure(io::Error::from(io::ErrorKind::IsADirectory).into()));
         }
         if !destination.is_stream() {
-            destination.target =
-                Some(Draft::new(path).map_err(|error| destination.failure(error))?.target().to_owned());
+            let draft = Draft::new(path).and_then(|draft| draft.check_unlocked().map(|()| draft));
+            destination.target = Some(draft.map_err(|error| destination.failure(error))?.target().to_owned());
         }
         Ok(destination)
     }

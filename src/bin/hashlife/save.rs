@@ -91,6 +91,7 @@ impl PatternFile {
 
     /// Writes the pattern, with a note on whatever that loses.
     pub fn save(&self, pattern: &Pattern, control: &Control, context: &Context) -> Outcome<()> {
+        let pattern = &pattern.in_place_of(pattern, self.destination.path());
         let warnings = self.check(pattern)?;
         self.write(pattern, control)?;
         warnings.iter().for_each(|warning| context.note(format!("{}: {warning}", self.destination.path().display())));

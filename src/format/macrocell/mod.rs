@@ -120,7 +120,10 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut S
             None => {}
             Some(b'0'..=b'9') => nodes.read_branch(line, number, header, store)?,
             Some(b'#') if embedded::starts_in_comments(line) => {
-                header.rule.define(embedded::read_from_comments(&line.to_vec(), lines, header.memory())?)?;
+                let heading = line.to_vec();
+                let rule = embedded::read_from_comments(&heading, lines, header.memory())?;
+                header.pass_over_rule(&rule.to_string());
+                header.rule.define(rule)?;
             }
             Some(b'#') if timeline.read(line, number)? => {}
             Some(b'#') => read_tag(line, number, header)?,

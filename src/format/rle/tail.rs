@@ -20,7 +20,9 @@ fn is_pattern(line: &[u8]) -> bool {
     let is_simple = runs.iter().all(|byte| b"0123456789bo".contains(byte)) && runs.contains(&b'o');
     let has_count = runs.first().is_some_and(u8::is_ascii_digit) && runs.len() > 1;
     let is_body = runs.iter().all(is_in_runs) && (runs.contains(&b'$') || (runs != line && (is_simple || has_count)));
-    is_body || is_rle_header(line) || is_apgcode(line)
+    let is_header =
+        is_rle_header(line) && line[1..].iter().find(|byte| !b" \t=".contains(byte)).is_some_and(u8::is_ascii_digit);
+    is_body || is_header || is_apgcode(line)
 }
 
 /// Reads the rest of a file. All that is not the pattern's rule is kept as comments.
@@ -30,7 +32,7 @@ pub(in crate::format) fn read_tail(lines: &mut Lines<'_>, header: &mut Header<'_
         let text = line.text.trim_ascii();
         if let Some(name) = name_in(text).filter(|_| starts_rule(text)) {
             if header.rule.is_called(&name) && !tail.has_another_pattern {
-                return read_rule(line, lines, header);
+                return read_rule(line, &name, lines, header);
             }
             header.note(format!("the rule {} below the pattern is not its own, and was read as comments", quote(name)));
             tail.is_in_rule = true;
@@ -71,8 +73,9 @@ impl Tail {
     }
 }
 
-fn read_rule(first: Line, lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<()> {
+fn read_rule(first: Line, name: &str, lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<()> {
     if header.is_rule_forced() {
+        header.pass_over_rule(name);
         // It is read to its end all the same, since only that shows a gzipped file to be whole.
         while lines.next()?.is_some() {}
         return Ok(());

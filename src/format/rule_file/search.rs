@@ -175,7 +175,7 @@ impl Rule {
         let (path, grid) = text.rsplit_once(':').filter(|(path, _)| is_path(path)).unwrap_or((text, ""));
         match is_path(path) {
             true => Self::completed(Ok(rule_in(path.as_ref(), read(path.as_ref(), memory)?, memory)?), text, grid),
-            false => Self::find_named(text, options, Preference::UsersFile),
+            false => options.rule_named(text, Preference::UsersFile),
         }
     }
 

@@ -69,6 +69,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     input::check_read_once(&args.patterns)?;
     let (first, others) = args.patterns.split_first().ok_or_else(|| Failure::bad_input("name a pattern"))?;
     let mut result = input::load_one_of_two(first, context)?;
+    let mut replaced = None;
     for name in others {
         let other = input::load_one_of_two(name, context)?;
         file.check_replacing(&other)?;
@@ -78,7 +79,11 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
             let [theirs, kept] = [&other, &result].map(|pattern| grouped(pattern.generation()));
             context.note(format!("{} is at generation {theirs}, and the result at {kept}", input::shown(name)));
         }
+        if other.is_from(&args.output) {
+            replaced = Some(other);
+        }
     }
+    let result = replaced.map_or(result.clone(), |input| result.in_place_of(&input, &args.output));
     let names: Vec<_> = args.patterns.iter().map(|name| name.to_string_lossy()).collect();
     file.deliver(&names.join(args.op.sign()), &result, true, context)
 }
