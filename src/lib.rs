@@ -64,7 +64,7 @@ pub use compare::{Comparison, Difference};
 pub use control::{Control, Progress};
 pub use error::{Error, Result};
 #[cfg(feature = "save")]
-pub use format::{Checkpoint, Draft};
+pub use format::{Autosave, Checkpoint, Draft, LeftOver, Slot, Unsaved};
 pub use format::{Format, LoadOptions};
 pub use geometry::{Rect, Transform};
 pub use naive::Oracle;

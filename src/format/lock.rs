@@ -22,8 +22,8 @@ fn path_for(target: &Path) -> PathBuf {
     target.with_file_name(OsString::from_iter(name))
 }
 
-fn take(lock: &File) -> Result<()> {
-    match lock.try_lock() {
+fn unless_held(attempt: Result<(), TryLockError>) -> Result<()> {
+    match attempt {
         Err(TryLockError::WouldBlock) => {
             Err(Error::invalid("another run is saving to this file; wait for it, or name another file"))
         }
@@ -35,7 +35,7 @@ fn take(lock: &File) -> Result<()> {
 impl Lock {
     /// Fails if a run holds the lock of a file, whose links have been followed.
     pub fn check_free(target: &Path) -> Result<()> {
-        File::open(path_for(target)).map_or(Ok(()), |lock| take(&lock))
+        File::open(path_for(target)).map_or(Ok(()), |lock| unless_held(lock.try_lock_shared()))
     }
 
     /// Fails at once if another run holds it, or if the file could not be written.
@@ -48,7 +48,7 @@ impl Lock {
                 .create(true)
                 .open(&path)
                 .or_else(|denied| File::open(&path).or(Err(denied)))?;
-            take(&lock)?;
+            unless_held(lock.try_lock())?;
             // The last holder may have removed it since it was opened.
             let held = Handle::from_file(lock)?;
             if Handle::from_path(&path).is_ok_and(|named| named == held) {

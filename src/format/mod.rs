@@ -2,6 +2,8 @@
 
 pub(crate) mod apgcode;
 #[cfg(feature = "save")]
+mod autosave;
+#[cfg(feature = "save")]
 mod checkpoint;
 mod description;
 #[cfg(feature = "save")]
@@ -49,7 +51,11 @@ use sniff::Syntax;
 pub(crate) use write::Detail;
 pub use write::Format;
 #[cfg(feature = "save")]
-pub use {checkpoint::Checkpoint, draft::Draft};
+pub use {
+    autosave::{Autosave, LeftOver, Slot, Unsaved},
+    checkpoint::Checkpoint,
+    draft::Draft,
+};
 
 /// How to load a pattern.
 ///
@@ -139,8 +145,21 @@ impl Pattern {
     /// Reads RLE, macrocell, a picture or matrix, Life 1.05, Life 1.06, MCell or an apgcode, gzipped or not, told apart
     /// by content. See [`LoadOptions`] for an example, and [`notes`](Self::notes) for warnings.
     pub fn read(source: impl Read, options: &LoadOptions) -> Result<Self> {
+        Self::read_noting_rule(source, options, &mut None)
+    }
+
+    /// The same. `stated` gets the rule as the file writes it, even if that is overridden or the reading fails.
+    pub(crate) fn read_noting_rule(
+        source: impl Read,
+        options: &LoadOptions,
+        stated: &mut Option<String>,
+    ) -> Result<Self> {
         let mut lines = Lines::new(source, options.resources.memory(), options.control.clone())?;
-        let pattern = build(options, |header, store| read_lines(&mut lines, header, store));
+        let pattern = build(options, |header, store| {
+            let tree = read_lines(&mut lines, header, store);
+            *stated = header.rule.text().map(str::to_owned);
+            tree
+        });
         pattern.map_err(|error| error.at_line(lines.number()))
     }
 

@@ -11,6 +11,8 @@ mod map;
 mod names;
 mod origin;
 mod parse;
+#[cfg(feature = "view")]
+mod state_names;
 pub(crate) mod table;
 pub(crate) mod tabulated;
 mod wolfram;

@@ -110,6 +110,24 @@ impl Marks {
     }
 }
 
+/// Adds up the memory that some nodes hold, with each counted once. It lasts until the store next changes.
+#[cfg(feature = "view")]
+pub(crate) struct Footprint(Marks);
+
+#[cfg(feature = "view")]
+impl Footprint {
+    pub fn new(store: &Store) -> Self {
+        Self(Marks::new(store.lengths()))
+    }
+
+    /// The bytes that a node and its descendants add.
+    pub fn add(&mut self, store: &Store, node: NodeId) -> Result<u64, Stop> {
+        let before = store.budget().cost(self.0.counts);
+        self.0.keep(store, node)?;
+        Ok(store.budget().cost(self.0.counts).saturating_sub(before))
+    }
+}
+
 impl Store {
     /// Keeps the roots, the nodes in flight with their RESULTs, and other RESULTs up to `quota`, a
     /// share of the budget. A large collection can be stopped, except while the nodes are moving.

@@ -28,6 +28,8 @@ use crate::resources::Resources;
 use annex::Annex;
 pub(crate) use annex::{Flowing, Pair};
 use budget::{Budget, Counts};
+#[cfg(feature = "view")]
+pub(crate) use collect::Footprint;
 pub(crate) use collect::Room;
 pub(crate) use memory::Purpose;
 use memory::SetAside;

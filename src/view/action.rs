@@ -75,8 +75,7 @@ pub(super) enum Action {
     Faster,
     Slower,
     Run(Run),
-    /// The selection, or else the whole pattern.
-    Identify(Option<Area>),
+    Identify(Query),
     Edit {
         edit: Edit,
         gesture: Option<Gesture>,
@@ -87,10 +86,24 @@ pub(super) enum Action {
     New,
     Builtin(String),
     Rule(String),
+    /// Opens a drawing that an earlier run left, by its [id](super::recovery).
+    Recover(String),
+}
+
+/// What to identify, and how.
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Query {
+    /// The selection, or else the whole pattern.
+    pub area: Option<Area>,
+    pub seconds: u32,
+    /// One to try first.
+    pub period: Option<Text<Natural>>,
+    /// Whether the view is to follow what is found.
+    pub follows: bool,
 }
 
 /// A move in time.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Run {
     Forward(Text<Natural>),
@@ -101,7 +114,7 @@ pub(super) enum Run {
 }
 
 /// A change of cells.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Edit {
     /// Gives a state to some cells, which are counted from `origin`.

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::drawing::Drawing;
 use super::edit::{Edited, Floating};
 use super::trace::Trace;
+use crate::format::Slot;
 use crate::num::Natural;
 use crate::pattern::Pattern;
 
@@ -19,8 +21,8 @@ pub(super) struct Document {
     starts: Vec<Arc<Pattern>>,
     pub floating: Option<Floating>,
     pub trace: Trace,
-    /// The last pattern with cells that an edit made, in this document or in one before it.
-    pub drawing: Option<Arc<Pattern>>,
+    /// The last one, of this document or of one before it.
+    pub drawing: Option<Drawing>,
 }
 
 impl Document {
@@ -40,8 +42,7 @@ impl Document {
     pub fn edited(&self, Edited { pattern, floating }: Edited) -> Self {
         let earlier = self.starts.iter().filter(|start| start.generation() < pattern.generation());
         let starts = earlier.cloned().chain([pattern.clone().into()]).collect();
-        let drawing = if pattern.is_empty() { self.drawing.clone() } else { Some(pattern.clone().into()) };
-        Self { pattern, starts, floating, drawing, ..self.clone() }
+        Self { pattern, starts, floating, ..self.clone() }
     }
 
     /// At another generation. The edits that were made after that are left behind.
@@ -54,9 +55,25 @@ impl Document {
         self.starts.first().map_or(&self.pattern, Arc::as_ref).generation()
     }
 
-    /// What to run to reach a generation, unless that is before the first.
-    pub fn start_for(&self, generation: &Natural) -> Option<&Pattern> {
-        self.starts.iter().map(Arc::as_ref).chain([&self.pattern]).rfind(|start| start.generation() <= *generation)
+    /// In order of generation.
+    pub fn starts(&self) -> &[Arc<Pattern>] {
+        &self.starts
+    }
+
+    /// Keeps only the latest `count` starts, which must be at least one.
+    pub fn keep_starts(&mut self, count: usize) {
+        self.starts.drain(..self.starts.len().saturating_sub(count));
+    }
+
+    /// The start from which a generation comes, unless that is before the first.
+    pub fn start_for(&self, generation: &Natural) -> Option<&Arc<Pattern>> {
+        self.starts.iter().rfind(|start| start.generation() <= *generation)
+    }
+
+    /// That of the drawing, if it is what the page shows now.
+    pub fn slot_in_use(&self) -> Option<Slot> {
+        let start = self.starts.last().filter(|start| start.generation() == self.pattern.generation())?;
+        self.drawing.as_ref().filter(|drawing| Arc::ptr_eq(&drawing.pattern, start)).map(|drawing| drawing.slot)
     }
 
     /// The generation of the latest start that is in the past.

@@ -12,7 +12,7 @@ use crate::geometry::{Offset, Rect, Transform};
 use crate::pattern::{Pattern, check_state};
 use crate::rule::Rule;
 use crate::store::Store;
-use crate::tree::{Canvas, Tree};
+use crate::tree::{Canvas, State, Tree};
 
 /// The most cells that one random fill covers.
 const LARGEST_FILL: u64 = 1 << 24;
@@ -23,6 +23,14 @@ pub(super) struct Floating {
     pub rect: Rect,
     cells: Tree,
     under: Tree,
+}
+
+impl Floating {
+    /// Its cells alone, from the pattern in which they float.
+    pub fn apart_from(&self, pattern: &Pattern) -> Pattern {
+        let state = State { tree: self.cells.clone(), generation: pattern.state.generation.clone() };
+        Pattern { state, description: Arc::default(), ..pattern.clone() }
+    }
 }
 
 pub(super) struct Edited {
@@ -91,6 +99,11 @@ impl Sheet<'_> {
             let (soup, old) = (soup.within(store, self.pattern.rule().grid())?, tree.cropped(store, rect)?);
             Ok(tree.difference(store, &old)?.union(store, &soup)?)
         })
+    }
+
+    /// The cells of a selection, without any that they float over.
+    pub fn selected(&self, rect: &Rect) -> Result<Pattern> {
+        Ok(self.lift(rect)?.apart_from(self.pattern))
     }
 
     /// The cells of a selection, apart from the rest.

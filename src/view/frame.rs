@@ -110,7 +110,8 @@ struct Header<'a> {
     population: &'a Natural,
     bounds: &'a Option<Rect>,
     rule: &'a Rule,
-    states: usize,
+    /// A name for each state, which may be empty.
+    states: &'a [String],
     background: Background,
     colours: Colours,
     edges: Edges,
@@ -155,7 +156,7 @@ pub(super) fn frame(shown: &Shown, request: &FrameRequest) -> Result<Vec<u8>> {
         population: &scene.population,
         bounds: &scene.bounds,
         rule,
-        states: rule.states(),
+        states: &shown.state_names,
         background: pattern.background(),
         colours: Colours::of(rule),
         edges: Edges {

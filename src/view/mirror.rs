@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
 
+use super::document::Document;
+use super::status::Shown;
 use super::weights::Weights;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -40,6 +42,7 @@ pub(super) struct Mirror {
     source: Weak<Space>,
     space: Arc<Space>,
     weights: Arc<Mutex<Weights>>,
+    state_names: Arc<[String]>,
     copies: FxHashMap<NodeId, NodeId>,
     /// Those of the source's store and of its own, when the copies were made.
     collections: [u64; 2],
@@ -52,12 +55,13 @@ impl Mirror {
             source: Arc::downgrade(&pattern.space),
             space: Arc::new(Space::new(Store::new(resources)?, pattern.rule().clone())?),
             weights: Arc::default(),
+            state_names: pattern.rule().state_names().into(),
             copies: FxHashMap::default(),
             collections: [0; 2],
         })
     }
 
-    pub fn scene_of(&mut self, pattern: &Pattern) -> Result<Scene> {
+    pub fn copy_of(&mut self, pattern: &Pattern) -> Result<Pattern> {
         if self.source.as_ptr() != Arc::as_ptr(&pattern.space) {
             *self = Self::new(pattern, self.space.resources())?;
         }
@@ -72,7 +76,23 @@ impl Mirror {
         };
         let tree = self.space.edit(None, |store| store.retrying(copy))?;
         let state = State { tree, generation: pattern.state.generation.clone() };
-        let pattern = Pattern { space: self.space.clone(), state, control: None, ..pattern.clone() };
+        Ok(Pattern { space: self.space.clone(), state, control: None, ..pattern.clone() })
+    }
+
+    /// Readies a document for the page, and adds its population to its trace.
+    pub fn show(&mut self, document: &mut Document) -> Result<Shown> {
+        let scene = self.scene_of(&document.pattern)?;
+        let floating = match &document.floating {
+            Some(floating) => Some((floating.rect.clone(), self.copy_of(&floating.apart_from(&document.pattern))?)),
+            None => None,
+        };
+        document.trace.record(scene.pattern.generation(), scene.population.clone());
+        let (title, trace, state_names) = (document.title.clone(), document.trace.clone(), self.state_names.clone());
+        Ok(Shown { scene, document: document.number, title, trace, floating, state_names })
+    }
+
+    pub fn scene_of(&mut self, pattern: &Pattern) -> Result<Scene> {
+        let pattern = self.copy_of(pattern)?;
         let (bounds, weights) = (pattern.bounding_box(), self.weights.clone());
         let mut scene = Scene { pattern, population: Natural::default(), bounds, weights };
         scene.population.0 = scene.with_weights(|store, weights| weights.population(store, &scene.pattern.state.tree));

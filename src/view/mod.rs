@@ -17,16 +17,22 @@
 mod action;
 mod assets;
 mod document;
+mod drawing;
 mod edit;
 mod engine;
+mod finding;
+mod footprint;
 mod frame;
 mod guard;
 mod history;
 mod launch;
 mod lesson;
 mod mirror;
+mod nearest;
 mod opening;
 mod painter;
+mod preview;
+mod recovery;
 mod remote;
 mod routes;
 mod server;
@@ -34,6 +40,7 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod waypoints;
 mod weights;
 
 use std::fmt;
@@ -42,7 +49,7 @@ use std::sync::OnceLock;
 use std::thread::JoinHandle;
 
 use crate::error::Result;
-use crate::format::LoadOptions;
+use crate::format::{Autosave, LoadOptions};
 use crate::pattern::Pattern;
 use engine::Engine;
 use opening::Source;
@@ -55,6 +62,7 @@ pub struct ViewOptions {
     port: u16,
     title: Option<String>,
     loading: LoadOptions,
+    autosave: Option<Autosave>,
 }
 
 impl ViewOptions {
@@ -76,6 +84,13 @@ impl ViewOptions {
     pub fn with_loading(self, loading: LoadOptions) -> Self {
         Self { loading, ..self }
     }
+
+    /// Keeping unsaved drawings with this, and not in [the user's state folder](Autosave::in_state_folder). The viewer
+    /// [finishes](Autosave::finish) it when it stops.
+    #[must_use]
+    pub fn with_autosave(self, autosave: Autosave) -> Self {
+        Self { autosave: Some(autosave), ..self }
+    }
 }
 
 /// A running viewer, on threads of its own. It stops when it is dropped.
@@ -89,7 +104,7 @@ pub struct Viewer {
 impl Viewer {
     /// Starts to serve a pattern. It fails if the port is taken, or if the pattern is too large for the memory limit.
     pub fn start(pattern: Pattern, options: &ViewOptions) -> Result<Self> {
-        let (remote, engine) = Engine::new(pattern, options.title.as_deref(), &options.loading)?;
+        let (remote, engine) = Engine::new(pattern, options)?;
         let server = Server::start(options.port, remote.clone())?;
         let engine = std::thread::Builder::new().name("hashlife engine".into()).spawn(move || engine.serve())?;
         Ok(Self { remote, server, engine: Some(engine), launch_page: OnceLock::new() })
@@ -122,7 +137,7 @@ impl Viewer {
     /// The pattern as it was last drawn on, unless it has been downloaded since.
     pub fn unsaved_drawing(&self) -> Option<Pattern> {
         let status = self.remote.status();
-        status.drawing.clone().filter(|_| status.drawing != status.saved)
+        status.drawing.clone().filter(|_| !status.is_saved).map(|(_, drawing)| drawing)
     }
 }
 
@@ -131,6 +146,7 @@ impl Drop for Viewer {
         self.server.stop();
         self.remote.quit();
         self.engine.take().map(JoinHandle::join);
+        self.remote.autosave.finish();
     }
 }
 

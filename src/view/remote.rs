@@ -1,31 +1,38 @@
 //! The way to the engine from other threads. It decides what each action interrupts.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 
 use serde::Serialize;
 use tokio::sync::watch;
 
-use super::action::{Action, Area, Edit, Gesture, Run};
+use super::action::{Action, Edit, Gesture, Query, Run};
 use super::history::Way;
 use super::mirror::Scene;
 use super::opening::{Source, Upload};
 use super::status::{News, Status, TOP_SPEED, Work};
 use crate::control::Control;
 use crate::error::Result;
+use crate::format::{Autosave, LoadOptions};
 use crate::geometry::{Offset, Rect};
 
+#[derive(Clone)]
 pub(super) enum Job {
     Run(Run),
-    Identify(Option<Area>),
+    Identify(Query),
     Edit(Edit, Option<Gesture>),
     Go(Way),
     Open(Source),
     /// Some text, with its middle at a cell.
     Paste(Upload, Offset),
     Rule(String),
+    /// One to use now.
     RuleFile(Upload),
+    /// One for the pattern that is opened next.
+    SupplyRule(Upload),
+    Recover(String),
 }
 
 impl Job {
@@ -33,7 +40,7 @@ impl Job {
         match self {
             Self::Run(_) => Work::Running,
             Self::Identify(_) => Work::Identifying,
-            Self::Open(_) | Self::RuleFile(_) => Work::Opening,
+            Self::Open(_) | Self::RuleFile(_) | Self::SupplyRule(_) | Self::Recover(_) => Work::Opening,
             _ => Work::Editing,
         }
     }
@@ -70,13 +77,16 @@ impl Pending {
 #[derive(Clone)]
 pub(super) struct Remote {
     pub news: News,
+    pub autosave: Autosave,
+    /// For reading a pattern apart from the engine.
+    pub loading: Arc<LoadOptions>,
     orders: Sender<Order>,
 }
 
 impl Remote {
-    pub fn new(news: News) -> (Self, Receiver<Order>) {
+    pub fn new(news: News, autosave: Autosave, loading: LoadOptions) -> (Self, Receiver<Order>) {
         let (orders, queue) = mpsc::channel();
-        (Self { news, orders }, queue)
+        (Self { news, autosave, loading: loading.into(), orders }, queue)
     }
 
     /// The engine waits until this is dropped.
@@ -96,13 +106,14 @@ impl Remote {
             Action::Faster => return self.adjust(|status| status.speed = TOP_SPEED.min(status.speed + 1)),
             Action::Slower => return self.adjust(Status::slow_down),
             Action::Run(run) => Job::Run(run),
-            Action::Identify(area) => Job::Identify(area),
+            Action::Identify(query) => Job::Identify(query),
             Action::Edit { edit, gesture } => Job::Edit(edit, gesture),
             Action::Undo => Job::Go(Way::Undo),
             Action::Redo => Job::Go(Way::Redo),
             Action::New => Job::Open(Source::Blank),
             Action::Builtin(name) => Job::Open(Source::Builtin(name)),
             Action::Rule(text) => Job::Rule(text),
+            Action::Recover(id) => Job::Recover(id),
         };
         let is_awaited = !matches!(job, Job::Run(_) | Job::Identify(_));
         let (reply, outcome) = mpsc::channel();
@@ -123,14 +134,20 @@ impl Remote {
         None
     }
 
-    /// All but identifying pauses. A job stops any run in hand, except that steps add up however fast they come.
+    /// All but identifying pauses. A job stops any run in hand, except that steps add up however fast they come, and
+    /// identifying waits for their end.
     fn queue(&self, job: Job, reply: Sender<Result<Reply>>) {
         self.news.announce(|status| {
-            if status.playing || !matches!(job, Job::Run(Run::Forward(_) | Run::Back(_))) {
+            if status.playing || !matches!(job, Job::Run(Run::Forward(_) | Run::Back(_)) | Job::Identify(_)) {
                 status.stop_runs();
             }
+            status.stop_searches();
             status.playing &= matches!(job, Job::Identify(_));
-            let control = if matches!(job, Job::Run(_) | Job::Identify(_)) { &status.runs } else { &status.edits };
+            let control = match job {
+                Job::Run(_) => &status.runs,
+                Job::Identify(_) => &status.searches,
+                _ => &status.edits,
+            };
             // If the engine has gone, so has the sender of the reply.
             let _ = self.orders.send(Order::Do { control: control.muted(), job: job.into(), reply });
         });

@@ -15,11 +15,15 @@ use serde::{Deserialize, Serialize};
 use super::action::{Action, Area, Place};
 use super::assets::asset;
 use super::frame::{FrameRequest, frame};
+use super::nearest::nearest_cell;
 use super::opening::{Source, Upload};
+use super::preview::Preview;
+use super::recovery::{self, Entry};
 use super::remote::{Job, Pending, Remote, Reply};
 use super::status::{Bulletin, SLOW, explained};
 use crate::error::Error;
 use crate::format::Format;
+use crate::geometry::Rect;
 use crate::num::Integer;
 use crate::pattern::Pattern;
 
@@ -89,7 +93,7 @@ async fn status(State(remote): State<Remote>, Query(known): Query<Known>) -> Jso
             break;
         }
     }
-    Json(remote.status().bulletin())
+    Json(remote.status().bulletin(remote.autosave.fault()))
 }
 
 async fn picture(State(remote): State<Remote>, body: Body) -> Answer<impl IntoResponse> {
@@ -104,14 +108,35 @@ async fn act(State(remote): State<Remote>, body: Body) -> Answer<Json<Reply>> {
     }
 }
 
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Role {
+    #[default]
+    Pattern,
+    Rule,
+    /// A rule file that came with a pattern.
+    SuppliedRule,
+}
+
 #[derive(Deserialize)]
 struct Named {
     name: String,
+    #[serde(default)]
+    role: Role,
 }
 
-async fn open(State(remote): State<Remote>, Query(Named { name }): Query<Named>, body: Body) -> Answer<Json<Reply>> {
+async fn open(
+    State(remote): State<Remote>,
+    Query(Named { name, role }): Query<Named>,
+    body: Body,
+) -> Answer<Json<Reply>> {
     let file = Upload { name, bytes: body? };
-    reply_of(remote.submit(if file.is_rule_file() { Job::RuleFile(file) } else { Job::Open(Source::File(file)) })).await
+    let job = match role {
+        Role::Pattern => Job::Open(Source::File(file)),
+        Role::Rule => Job::RuleFile(file),
+        Role::SuppliedRule => Job::SupplyRule(file),
+    };
+    reply_of(remote.submit(job)).await
 }
 
 async fn paste(State(remote): State<Remote>, Query(middle): Query<Place>, body: Body) -> Answer<Json<Reply>> {
@@ -147,12 +172,21 @@ fn written(pattern: &Pattern, format: Written) -> crate::Result<Vec<u8>> {
 }
 
 async fn export(State(remote): State<Remote>, body: Body) -> Answer<Vec<u8>> {
-    let (export, pattern) = (parsed::<Export>(body)?, remote.scene().pattern);
+    let (export, shown) = (parsed::<Export>(body)?, remote.status().shown.clone());
     aside(move || {
-        let pattern = export.area.map_or_else(|| Ok(pattern.clone()), |area| pattern.cropped(&area.rect()))?;
-        let (text, drawing) = (written(&pattern, export.format)?, remote.status().drawing.clone());
-        if export.is_saved && drawing.as_ref() == Some(&pattern) {
-            remote.news.note(|status| status.saved = drawing);
+        let pattern =
+            export.area.map_or_else(|| Ok(shown.scene.pattern.clone()), |area| shown.selected(&area.rect()))?;
+        let text = written(&pattern, export.format)?;
+        let (drawing, drawn_at) =
+            Some(remote.status()).map(|now| (now.drawing.clone(), now.drawn_at)).unwrap_or_default();
+        if let Some((slot, _)) = drawing.filter(|(_, drawing)| export.is_saved && *drawing == pattern) {
+            remote.news.note(|status| {
+                // A later version may have been drawn meanwhile.
+                if status.drawn_at == drawn_at {
+                    status.is_saved = true;
+                    remote.autosave.forget(slot);
+                }
+            });
         }
         Ok(text)
     })
@@ -162,9 +196,26 @@ async fn export(State(remote): State<Remote>, body: Body) -> Answer<Vec<u8>> {
 /// The last drawing as RLE, for the page to keep in case the server goes. It is empty if there is none, or it is large.
 async fn drawing(State(remote): State<Remote>) -> Answer<Vec<u8>> {
     const MOST_CELLS: u64 = 100_000;
-    let drawing = remote.status().drawing.clone();
+    let drawing = remote.status().drawing.clone().map(|(_, drawing)| drawing);
     let small = move || drawing.filter(|drawing| drawing.population() <= MOST_CELLS.into());
     aside(move || small().map_or(Ok(Vec::new()), |drawing| written(&drawing, Written::Rle))).await
+}
+
+async fn left_over(State(remote): State<Remote>) -> Answer<Json<Vec<Entry>>> {
+    aside(move || Ok(recovery::entries(&remote.autosave))).await.map(Json)
+}
+
+async fn preview(State(remote): State<Remote>, id: String) -> Answer<Json<Preview>> {
+    aside(move || Preview::of(&recovery::find(&remote.autosave, &id)?.read(&remote.loading)?)).await.map(Json)
+}
+
+async fn discard(State(remote): State<Remote>, id: String) -> Answer<()> {
+    aside(move || recovery::find(&remote.autosave, &id)?.discard()).await
+}
+
+async fn nearest(State(remote): State<Remote>, body: Body) -> Answer<Json<Option<Rect>>> {
+    let (place, pattern) = (parsed::<Place>(body)?, remote.scene().pattern);
+    aside(move || Ok(nearest_cell(&pattern, &place.offset()).as_ref().map(Rect::of_cell))).await.map(Json)
 }
 
 /// The value of a coordinate as it was typed, such as `-2^100`.
@@ -175,14 +226,14 @@ async fn number(text: String) -> Answer<Json<Integer>> {
 #[derive(Serialize)]
 struct Builtin {
     id: &'static str,
-    name: String,
     description: String,
+    preview: Preview,
 }
 
 async fn builtins() -> Answer<Json<Vec<Builtin>>> {
     let entry = |(id, text): (&'static str, &str)| {
         let pattern: Pattern = text.parse()?;
-        Ok(Builtin { id, name: pattern.name().unwrap_or(id).to_owned(), description: pattern.comments().join(" ") })
+        Ok(Builtin { id, description: pattern.comments().join(" "), preview: Preview::of(&pattern)? })
     };
     aside(move || Pattern::builtins().map(entry).collect()).await.map(Json)
 }
@@ -196,6 +247,10 @@ pub(super) fn routes(remote: Remote) -> Router {
         .route("/{token}/status", get(status))
         .route("/{token}/builtins", get(builtins))
         .route("/{token}/drawing", get(drawing))
+        .route("/{token}/left-over", get(left_over))
+        .route("/{token}/preview", post(preview))
+        .route("/{token}/discard", post(discard))
+        .route("/{token}/nearest", post(nearest))
         .route("/{token}/frame", post(picture))
         .route("/{token}/act", post(act))
         .route("/{token}/open", post(open))

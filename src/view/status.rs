@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tokio::sync::watch;
 
+use super::finding::Finding;
+use super::history::{History, Way};
 use super::mirror::Scene;
 use super::trace::Trace;
-use crate::analysis::Analysis;
 use crate::control::Control;
-use crate::error::Error;
+use crate::error::{Error, Result};
+use crate::format::Slot;
 use crate::geometry::Rect;
-use crate::num::{Integer, Natural};
 use crate::pattern::Pattern;
-use crate::report::Summary;
 
 /// Speeds are powers of two, in generations a second.
 pub(super) const FIRST_SPEED: u32 = 3;
@@ -31,6 +31,19 @@ pub(super) struct Shown {
     pub document: u64,
     pub title: Option<Arc<str>>,
     pub trace: Trace,
+    /// The cells that float, and the selection that holds them.
+    pub floating: Option<(Rect, Pattern)>,
+    pub state_names: Arc<[String]>,
+}
+
+impl Shown {
+    /// The cells of a selection, without any that they float over.
+    pub fn selected(&self, rect: &Rect) -> Result<Pattern> {
+        match &self.floating {
+            Some((selection, cells)) if selection == rect => Ok(cells.clone()),
+            _ => self.scene.pattern.cropped(rect),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -52,47 +65,9 @@ pub(super) struct Task {
 #[derive(Clone, Serialize)]
 pub(super) struct Notice {
     /// The status's version when it was said.
-    pub version: u64,
-    pub message: String,
-    pub is_error: bool,
-}
-
-#[derive(Clone, Serialize)]
-struct Velocity {
-    x: Integer,
-    y: Integer,
-    period: Natural,
-}
-
-/// What was identified, in the words of `period`.
-#[derive(Clone, Serialize)]
-pub(super) struct Finding {
-    /// The status's version when it was found.
-    pub version: u64,
-    is_proved: bool,
-    headline: Option<String>,
-    rows: Vec<(&'static str, String)>,
-    generation: Natural,
-    bounds: Option<Rect>,
-    /// Only if it moves.
-    velocity: Option<Velocity>,
-}
-
-impl Finding {
-    pub fn new(name: &str, pattern: &Pattern, analysis: &Analysis) -> Self {
-        let Summary { headline, rows } = Summary::of_analysis(name, pattern.rule(), analysis);
-        let moving = analysis.motion.clone().filter(|motion| motion.speed().is_some());
-        let velocity = moving.map(|motion| Velocity { x: motion.dx, y: motion.dy, period: motion.period });
-        Self {
-            version: 0,
-            is_proved: analysis.proved,
-            headline,
-            rows,
-            generation: pattern.generation(),
-            bounds: pattern.bounding_box(),
-            velocity,
-        }
-    }
+    version: u64,
+    message: String,
+    is_error: bool,
 }
 
 pub(super) struct Status {
@@ -107,12 +82,14 @@ pub(super) struct Status {
     pub notice: Option<Notice>,
     pub finding: Option<Finding>,
     /// The pattern as it was last drawn on, and the version at which that changed.
-    pub drawing: Option<Pattern>,
+    pub drawing: Option<(Slot, Pattern)>,
     pub drawn_at: u64,
-    /// The last drawing that was downloaded.
-    pub saved: Option<Pattern>,
-    /// For running and identifying, which any edit stops.
+    /// Whether that has been downloaded.
+    pub is_saved: bool,
+    /// For running, which any edit stops.
     pub runs: Control,
+    /// For identifying, which any other job stops.
+    pub searches: Control,
     /// For all other work.
     pub edits: Control,
     /// When a page last asked for news.
@@ -140,6 +117,8 @@ pub(super) struct Bulletin {
     progress: Option<Progress>,
     notice: Option<Notice>,
     finding: Option<Finding>,
+    /// Why drawings cannot be kept, if they cannot.
+    autosave_fault: Option<String>,
 }
 
 impl Status {
@@ -156,8 +135,9 @@ impl Status {
             finding: None,
             drawing: None,
             drawn_at: 0,
-            saved: None,
+            is_saved: false,
             runs: Control::new(),
+            searches: Control::new(),
             edits: Control::new(),
             last_asked: Instant::now(),
         }
@@ -165,6 +145,18 @@ impl Status {
 
     pub fn stop_runs(&mut self) {
         std::mem::take(&mut self.runs).cancel();
+    }
+
+    pub fn stop_searches(&mut self) {
+        std::mem::take(&mut self.searches).cancel();
+    }
+
+    pub fn note_history(&mut self, history: &History) {
+        [self.can_undo, self.can_redo] = [Way::Undo, Way::Redo].map(|way| history.next(way).is_some());
+    }
+
+    pub fn notify(&mut self, message: impl Into<String>, is_error: bool) {
+        self.notice = Some(Notice { version: self.version, message: message.into(), is_error });
     }
 
     /// A step of play that is in hand may be one that would never end.
@@ -178,10 +170,11 @@ impl Status {
     pub fn stop_all(&mut self) {
         self.playing = false;
         self.stop_runs();
+        self.stop_searches();
         std::mem::take(&mut self.edits).cancel();
     }
 
-    pub fn bulletin(&self) -> Bulletin {
+    pub fn bulletin(&self, autosave_fault: Option<String>) -> Bulletin {
         let Self { version, playing, speed, can_undo, can_redo, drawn_at, .. } = *self;
         let (pattern, shortened) = (&self.shown.scene.pattern, |text: &str| text.chars().take(LONGEST_TEXT).collect());
         let comments = pattern.comments().iter().flat_map(|line| line.chars().chain(['\n']));
@@ -199,6 +192,7 @@ impl Status {
             progress: slow.map(|task| Progress { work: task.work, fraction: task.control.progress().fraction() }),
             notice: self.notice.clone(),
             finding: self.finding.clone(),
+            autosave_fault,
         }
     }
 }
@@ -228,7 +222,9 @@ impl News {
 /// An error, for the person at the page.
 pub(super) fn explained(error: &Error) -> String {
     match error {
-        Error::OutOfMemory => "the memory limit was reached, counting all that Undo keeps; download the pattern, and start again with more".to_owned(),
+        Error::OutOfMemory => {
+            "the memory limit was reached; download the pattern, and start again with more".to_owned()
+        }
         error => error.to_string(),
     }
 }

@@ -10,8 +10,9 @@ mod replacing;
 mod safety;
 mod states;
 mod view;
+mod watch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::Value;
@@ -51,8 +52,21 @@ impl Folder {
             .args(["-c", script])
             .current_dir(&self.0)
             .env_remove("HASHLIFE_RULE_PATH")
+            .env("XDG_STATE_HOME", self.state())
             .env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
         shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// The user's state folder. It is there only once something has been kept in it.
+    fn state(&self) -> PathBuf {
+        self.0.path().join("state")
+    }
+
+    /// The RLE of each unsaved drawing that a viewer would offer, without its header, and the latest first.
+    fn drawings(&self) -> Vec<String> {
+        let left_over = hashlife::Autosave::in_folder(self.state().join("hashlife/drawings")).left_over();
+        let as_rle = |path: &Path| self.expect(0, &format!("hashlife convert {} - | tail -1", path.display())).out;
+        left_over.iter().map(|drawing| as_rle(&drawing.path).trim().to_owned()).collect()
     }
 
     fn run(&self, script: &str) -> Run {

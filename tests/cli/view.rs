@@ -43,9 +43,9 @@ impl Served {
         assert_eq!(self.post("act", json!({"edit": {"edit": {"draw": draw}}})).0, 200);
     }
 
-    fn stop(&mut self) -> Run {
+    fn stop(&mut self, signal: &str) -> Run {
         let child = self.child.take().unwrap();
-        self.folder.expect(0, &format!("kill -TERM {}", child.id()));
+        self.folder.expect(0, &format!("kill -{signal} {}", child.id()));
         child.wait_with_output().unwrap().into()
     }
 }
@@ -89,6 +89,9 @@ fn the_page_cannot_name_a_file() {
     assert_eq!(served.get(&format!("{}mine.rle", served.url), &[]), 404);
     assert_eq!(served.post("act", json!({"builtin": "mine.rle"})).0, 400);
     assert_eq!(served.post("act", json!({"rule": "rules/A.rule"})).0, 400);
+    for path in ["preview", "discard"] {
+        assert_eq!(served.post(path, "../../../mine.rle").0, 400);
+    }
     assert_eq!(served.post("open?name=new.rle", "3o!").0, 200);
     assert_eq!(served.folder.names(), ["mine.rle", "rules"]);
 }
@@ -100,7 +103,7 @@ fn a_bad_request_is_refused_with_its_cause_and_changes_nothing() {
         |level: u64, side: u64| json!({"corner": {"x": "0", "y": "0"}, "level": level, "columns": side, "rows": side});
     for (path, body, cause) in [
         ("open?name=a.rle", "x = 3, y = 1\n3%!".to_owned(), "a.rle, line 2: `%`"),
-        ("open?name=a.rule", "@RULE A\n@TABLE\nn_states:many".to_owned(), "a.rule, line 3"),
+        ("open?name=a.rule&role=rule", "@RULE A\n@TABLE\nn_states:many".to_owned(), "a.rule, line 3"),
         ("open?name=a.rle", "o".repeat((64 << 20) + 1), "at most 64 MiB"),
         ("paste?x=0&y=0", String::new(), "empty"),
         ("act", json!({"run": {"to": "soon"}}).to_string(), "`soon`"),
@@ -117,16 +120,27 @@ fn a_bad_request_is_refused_with_its_cause_and_changes_nothing() {
 }
 
 #[test]
-fn a_drawing_that_was_not_downloaded_is_printed_at_the_end() {
-    for is_saved in [false, true] {
+fn a_drawing_that_was_not_downloaded_outlasts_any_end() {
+    for (signal, is_saved) in [("INT", false), ("KILL", false), ("TERM", true)] {
         let mut served = Served::new(Folder::new(), "--rule HighLife");
         served.draw_a_blinker();
         served.post("export", json!({"format": "macrocell", "is_saved": is_saved}));
         served.post("act", json!("new"));
-        let run = served.stop();
-        assert_eq!((run.exit, run.err.contains("Pos=7,0") && run.err.contains("B36/S23\n3o!")), (Some(0), !is_saved));
-        assert!(served.folder.names().is_empty());
+        assert!(served.folder.drawings().is_empty(), "the drawings of a running viewer are its own");
+        let run = served.stop(signal);
+        assert_eq!(served.folder.drawings(), Vec::from_iter((!is_saved).then_some("3o!")));
+        assert_eq!(run.err.contains("your unsaved drawing is kept as"), signal == "INT", "{}", run.err);
     }
+}
+
+#[test]
+fn a_drawing_that_the_state_folder_refuses_is_saved_in_the_working_folder() {
+    let folder = Folder::new();
+    folder.expect(0, "touch state");
+    let mut served = Served::new(folder, "");
+    served.draw_a_blinker();
+    assert!(served.stop("TERM").err.contains("your drawing was saved as hashlife.drawing.mc"));
+    assert!(served.folder.expect(0, "hashlife convert hashlife.drawing.mc -").out.ends_with("\n3o!\n"));
 }
 
 #[test]

@@ -21,6 +21,14 @@ def _usual_resources():
     hashlife.set_threads(threads)
 
 
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path_factory, monkeypatch):
+    """It takes the place of the user's."""
+    folder = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+    return folder
+
+
 @pytest.fixture
 def chaos():
     """It never settles, so a long run of it never ends."""

@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod context;
+mod drawings;
 mod failure;
 mod input;
 mod options;

@@ -179,7 +179,16 @@ impl Rule {
         }
     }
 
-    /// The same for what a pattern file says, which may not be a path.
+    /// The rule in a file that is not on the disk. One of Golly's older kinds takes its name from `file`.
+    #[cfg(feature = "view")]
+    pub(crate) fn read_named(file: &str, bytes: &[u8], memory: u64) -> Result<Self> {
+        let (stem, heading) = split_extension(file).unwrap_or_default();
+        let mut contents = Contents::read(bytes, heading, memory)?;
+        let name = contents.name.take().unwrap_or_else(|| stem.to_owned());
+        contents.into_rule(&name)
+    }
+
+    /// The rule that a pattern file means by some text, which may not be a path.
     pub(crate) fn find_named(text: &str, options: &LoadOptions, preference: Preference) -> Result<Self> {
         let (written, grid) = Self::split_grid(text);
         let name = split_extension(written.trim()).map_or(written.trim(), |(name, _)| name);

@@ -11,6 +11,9 @@ const HEAD: u8 = 1;
 const TAIL: u8 = 2;
 const WIRE: u8 = 3;
 
+#[cfg(feature = "view")]
+pub const STATE_NAMES: [&str; 4] = ["Empty", "Electron head", "Electron tail", "Wire"];
+
 /// The customary ones: grey, blue, white and orange.
 pub const COLOURS: [Rgb; 4] = [[48, 48, 48], [0, 128, 255], [255, 255, 255], [255, 128, 0]];
 

@@ -1,6 +1,6 @@
 /** The server. Every address is relative, and so starts with the token. */
 
-/** @import { Action, Area, Cell, Drift, Frame, Header, Reply, Status, Viewport } from "./types.js" */
+/** @import { Action, Area, Cell, Drift, Frame, Header, LeftOver, Preview, Reply, SentArea, Status, Viewport } from "./types.js" */
 
 const [FORBIDDEN, STOPPED] = [403, 409];
 const LENGTH_BYTES = 4;
@@ -56,7 +56,7 @@ async function upload(path, content) {
  */
 export const status = (version) => ask(`status?version=${version}`).then(decode);
 
-/** @returns {Promise<{ id: string, name: string, description: string }[]>} */
+/** @returns {Promise<{ id: string, description: string, preview: Preview }[]>} */
 export const builtins = () => ask("builtins").then(decode);
 
 /**
@@ -68,8 +68,29 @@ export const act = (action) => ask("act", encode(action)).then(decode);
 /** The last drawing as RLE, or nothing if there is none or it is large. */
 export const drawing = async () => new Blob([await ask("drawing")]);
 
-/** @param {File} file */
-export const open = (file) => upload(`open?${new URLSearchParams({ name: file.name })}`, file);
+/** @returns {Promise<LeftOver[]>} */
+export const leftOver = () => ask("left-over").then(decode);
+
+/**
+ * @param {LeftOver} drawing
+ * @returns {Promise<Preview>}
+ */
+export const preview = ({ id }) => ask("preview", id).then(decode);
+
+/** @param {LeftOver} drawing */
+export const discard = ({ id }) => ask("discard", id);
+
+/**
+ * @param {Cell} to
+ * @returns {Promise<SentArea | null>}
+ */
+export const nearest = (to) => ask("nearest", encode(to)).then(decode);
+
+/**
+ * @param {File} file
+ * @param {"pattern" | "rule" | "supplied_rule"} role A supplied rule is for the pattern that is opened next.
+ */
+export const open = (file, role) => upload(`open?${new URLSearchParams({ name: file.name, role })}`, file);
 
 /**
  * @param {string} pasted

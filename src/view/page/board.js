@@ -11,6 +11,7 @@ import { changed, onChange, present, settings } from "./state.js";
 
 const { canvas } = camera;
 let [lastWanted, isFetching] = ["", false];
+let lastWindow = "";
 
 /**
  * Chooses a view and a tool for a pattern that has just been opened.
@@ -35,7 +36,7 @@ async function refresh() {
   try {
     const frame = await api.frame(viewport, settings.drift);
     if (frame.header.document !== settings.document) welcome(frame.header);
-    if (settings.ink >= frame.header.states) settings.ink = 1;
+    if (settings.ink >= frame.header.states.length) settings.ink = 1;
     camera.driftTo(BigInt(frame.header.generation));
     present.frame = frame;
   } catch (error) {
@@ -47,7 +48,12 @@ async function refresh() {
 
 function resize() {
   const { width, height } = canvas.getBoundingClientRect();
+  const [before, thisWindow] = [camera.middleOfCanvas(), [innerWidth, innerHeight, devicePixelRatio].join()];
   [canvas.width, canvas.height] = [width, height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
+  // When a bar comes or goes, the cells stay where they are.
+  const after = camera.middleOfCanvas();
+  if (thisWindow === lastWindow) camera.pan(before.x - after.x, before.y - after.y);
+  lastWindow = thisWindow;
   paint();
   changed();
 }

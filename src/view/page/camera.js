@@ -29,6 +29,8 @@ export const level = () => Math.max(-settings.zoom, 0);
 export const cssSize = () => CELL_SIZES[settings.zoom] ?? 1;
 /** The same in the canvas's pixels. It is whole, so that all cells are alike. */
 export const size = () => Math.max(1, Math.round(cssSize() * devicePixelRatio));
+/** One CSS pixel, as a whole number of the canvas's. */
+export const hair = () => Math.max(1, Math.floor(devicePixelRatio));
 
 export const middleOfCanvas = () => ({ x: canvas.width / 2, y: canvas.height / 2 });
 
@@ -157,7 +159,8 @@ export function driftTo(generation) {
   settings.drift = { by, period, since: generation };
 }
 
+/** A number, and its unit. */
 export function scale() {
-  if (level() > 0) return `${powerOfTwo(level())} cells a pixel`;
-  return cssSize() === 1 ? "1 pixel a cell" : `${cssSize()} pixels a cell`;
+  if (level() > 0) return [powerOfTwo(level()), "cells a pixel"];
+  return [String(cssSize()), cssSize() === 1 ? "pixel a cell" : "pixels a cell"];
 }

@@ -3,12 +3,16 @@
 import * as api from "./api.js";
 import * as camera from "./camera.js";
 import { drawAtCursor } from "./cursor.js";
-import { element, find } from "./dom.js";
-import { act, changeSelection, fill, travel } from "./editor.js";
+import { openDialog, revealPanel } from "./dialogs.js";
+import { element } from "./dom.js";
+import { act, changeSelection, fill, fillInView, travel } from "./editor.js";
+import { showExamples } from "./examples.js";
 import * as files from "./files.js";
 import { identify, toggleFollowing } from "./follow.js";
 import { complain, dismiss } from "./messages.js";
+import { goToNearest } from "./nearest.js";
 import { areaOf } from "./numbers.js";
+import { showDrawings } from "./recovery.js";
 import { present, settings, theme } from "./state.js";
 
 /** @import { Tool } from "./state.js" */
@@ -33,6 +37,11 @@ const bounds = () => areaOf(present.frame?.header.bounds ?? null);
 const hasSelection = () => settings.selection !== null;
 /** It must not wait its turn behind the work that it stops. */
 const stop = () => api.act("stop").catch(complain);
+
+function askForGeneration() {
+  revealPanel();
+  element("to-generation").focus();
+}
 
 function cancel() {
   if (present.status?.playing || present.status?.progress) stop();
@@ -75,7 +84,7 @@ export const GROUPS = {
     rewind: { label: "Rewind to the last drawing", keys: ["Home"], run: () => act({ run: "rewind" }) },
     faster: { label: "Twice as fast", keys: ["]"], run: () => act("faster") },
     slower: { label: "Half as fast", keys: ["["], run: () => act("slower"), isEnabled: () => speed() > 0 },
-    goTo: { label: "Go to a generation", keys: ["G"], run: () => element("to-generation").focus() },
+    goTo: { label: "Go to a generation", keys: ["G"], run: askForGeneration },
     cancel: { label: "Stop, or drop the selection", keys: ["Escape"], run: cancel },
     stop: { label: "Stop", run: stop },
   },
@@ -85,6 +94,7 @@ export const GROUPS = {
     zoomFarIn: { label: "Zoom far in", keys: ["PageDown"], run: () => camera.zoom(MANY) },
     zoomFarOut: { label: "Zoom far out", keys: ["PageUp"], run: () => camera.zoom(-MANY) },
     fit: { label: "Fit the whole pattern", keys: ["F"], run: () => camera.fit(bounds()) },
+    nearest: { label: "Go to the nearest cells", keys: ["Shift+F"], run: goToNearest },
     follow: { label: "Follow the ship", keys: ["L"], run: toggleFollowing, isOn: () => settings.drift !== null },
     identify: { label: "Identify", keys: ["I"], run: identify },
     fates: toggle("showsFates", "Mark births and deaths", "M"),
@@ -94,7 +104,8 @@ export const GROUPS = {
       keys: ["T"],
       run: () => Object.assign(settings, { theme: theme() === "dark" ? "light" : "dark" }),
     },
-    help: { label: "Help and keys", keys: ["?"], run: () => find("help", HTMLDialogElement).showModal() },
+    help: { label: "Help and keys", keys: ["?"], run: () => openDialog("help") },
+    panel: { label: "Rule and details", run: revealPanel },
     dismiss: { label: "Dismiss", run: dismiss },
   },
   Drawing: {
@@ -103,7 +114,7 @@ export const GROUPS = {
     eraser: tool("eraser", "Eraser", "E"),
     select: tool("select", "Select and move cells", "S"),
     draw: { label: "Draw at the cursor", keys: ["Enter"], run: drawAtCursor },
-    fill: { label: "Fill at random", keys: ["D"], run: fill },
+    random: { label: "Fill at random, in view", keys: ["D"], run: fillInView },
     undo: { label: "Undo", keys: ["Ctrl+Z"], run: () => travel("undo"), isEnabled: () => !!present.status?.can_undo },
     redo: {
       label: "Redo",
@@ -113,6 +124,9 @@ export const GROUPS = {
     },
     new: { label: "A blank page", run: () => act("new") },
     open: { label: "Open a file", keys: ["Ctrl+O"], run: files.chooseFile },
+    examples: { label: "Open an example", run: showExamples },
+    recover: { label: "Drawings that were left unsaved", run: showDrawings },
+    declineOffer: { label: "Not now", run: () => Object.assign(settings, { hasDeclinedOffer: true }) },
     rle: { label: "Download as RLE", keys: ["Ctrl+S"], run: () => files.download("rle") },
     macrocell: { label: "Download as macrocell", run: () => files.download("macrocell") },
     picture: { label: "Download the view as PNG", run: files.downloadPicture },
@@ -123,6 +137,7 @@ export const GROUPS = {
       label: "Select all",
       keys: ["Ctrl+A"],
       run: () => Object.assign(settings, { selection: bounds(), tool: "select" }),
+      isEnabled: () => bounds() !== null,
     },
     copy: { label: "Copy as RLE", keys: ["Ctrl+C"], run: files.copy },
     cut: { label: "Cut", keys: ["Ctrl+X"], run: files.cut, isEnabled: hasSelection },
@@ -133,6 +148,7 @@ export const GROUPS = {
       run: () => changeSelection((area) => ({ clear: { area } })),
       isEnabled: hasSelection,
     },
+    fill: { label: "Fill the selection at random", run: fill, isEnabled: hasSelection },
     turn: turn("rcw", "Turn clockwise", "R"),
     flipAcross: turn("flip_x", "Flip left to right", "X"),
     flipDown: turn("flip_y", "Flip top to bottom", "Y"),

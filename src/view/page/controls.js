@@ -1,23 +1,14 @@
-/** Ties the buttons, the keys and the fields to what they do. */
+/** Ties the buttons and the keys to what they do. */
 
-import * as api from "./api.js";
-import * as camera from "./camera.js";
 import { COMMANDS, GROUPS } from "./commands.js";
 import { ARROWS, pressArrow } from "./cursor.js";
-import { element, find, make } from "./dom.js";
-import { act, inTurn } from "./editor.js";
-import { complain } from "./messages.js";
+import { closeMenu, openMenu } from "./dialogs.js";
+import { element, focusBoard, make } from "./dom.js";
+import { leaveField } from "./fields.js";
 import { isDragging } from "./pointer.js";
-import { changed, onChange, present, settings } from "./state.js";
+import { changed, onChange } from "./state.js";
 
 /** @import { Command } from "./commands.js" */
-
-const openMenu = () => document.querySelector("details[open]");
-
-function closeMenu() {
-  openMenu()?.removeAttribute("open");
-  camera.canvas.focus({ preventScroll: true });
-}
 
 /** @param {Command} command */
 function run(command) {
@@ -30,9 +21,11 @@ function bind(button) {
   const command = COMMANDS[button.dataset.command ?? ""];
   button.title = command.keys ? `${command.label} (${command.keys[0]})` : command.label;
   if (!button.textContent?.trim()) button.ariaLabel = command.label;
-  button.addEventListener("click", (event) => {
-    // After a click, Space should play and not press this again. From the keyboard, the focus stays.
-    if (event.detail > 0 || openMenu()) closeMenu();
+  button.addEventListener("click", () => {
+    if (openMenu()) {
+      closeMenu();
+      focusBoard();
+    }
     run(command);
   });
   onChange(() => {
@@ -63,24 +56,35 @@ function belongsToBrowser(target, key) {
   const pressesButton = (key === "Space" || key === "Enter") && isIn("button, summary");
   const copiesText = key === "Ctrl+C" && String(getSelection()) !== "";
   // Pasting comes as an event of its own, which needs no permission.
-  return isIn("input, select, dialog") || openMenu() !== null || pressesButton || copiesText || key === "Ctrl+V";
+  return (
+    isIn("input, textarea, select, dialog") || openMenu() !== null || pressesButton || copiesText || key === "Ctrl+V"
+  );
 }
 
 /** @param {KeyboardEvent} event */
 function hear(event) {
   const key = nameOf(event);
-  if (key === "Escape" && (openMenu() || event.target instanceof HTMLInputElement)) {
-    // Leaving the field would apply a rule that is half typed.
-    find("rule", HTMLInputElement).value = present.frame?.header.rule ?? "";
-    return closeMenu();
+  if (key === "Escape" && (leaveField(event.target) || openMenu())) {
+    closeMenu();
+    return focusBoard();
   }
   if (belongsToBrowser(event.target, key) || isDragging()) return;
   const command = Object.values(COMMANDS).find(({ keys }) => keys?.includes(key));
+  if (!command && !(key in ARROWS)) return;
+  // Whoever uses the board's keys wants Enter and Space to be the board's too.
+  focusBoard();
   if (command) run(command);
-  else if (key in ARROWS) pressArrow(ARROWS[key], event.shiftKey);
-  else return;
+  else pressArrow(ARROWS[key], event.shiftKey);
   event.preventDefault();
   changed();
+}
+
+/**
+ * After a click, Space should play and not press that button again. From the keyboard, the focus stays.
+ * @param {MouseEvent} event
+ */
+function releaseFocus({ target, detail }) {
+  if (detail > 0 && target instanceof Element && target.closest("button, summary")) focusBoard();
 }
 
 function listKeys() {
@@ -92,76 +96,10 @@ function listKeys() {
   }
 }
 
-async function offerExamples() {
-  for (const { id, name, description } of await api.builtins()) {
-    const button = Object.assign(make("button", name), { type: "button", title: description });
-    button.addEventListener("click", () => {
-      closeMenu();
-      act({ builtin: id });
-    });
-    element("examples").append(button);
-  }
-}
-
-/**
- * After a choice with the pointer, the keys are the board's again.
- * @param {HTMLSelectElement} select
- * @param {(value: number) => unknown} choose
- */
-function onChoice(select, choose) {
-  let isByKey = false;
-  for (const type of ["keydown", "pointerdown"]) select.addEventListener(type, () => (isByKey = type === "keydown"));
-  select.addEventListener("change", () => {
-    choose(Number(select.value));
-    if (!isByKey) camera.canvas.focus();
-    changed();
-  });
-}
-
-/**
- * @param {string} id
- * @param {() => unknown} submit
- */
-function onSubmit(id, submit) {
-  element(id).addEventListener("submit", (event) => {
-    event.preventDefault();
-    camera.canvas.focus();
-    submit();
-  });
-}
-
-function bindFields() {
-  const input = (/** @type {string} */ id) => find(id, HTMLInputElement);
-  const [rule, ink, density] = [input("rule"), find("ink", HTMLSelectElement), find("density", HTMLSelectElement)];
-  rule.addEventListener("change", () => {
-    const text = rule.value.trim();
-    if (text && text !== present.frame?.header.rule) {
-      settings.drift = null;
-      act({ rule: text });
-    }
-  });
-  rule.addEventListener("blur", changed);
-  onSubmit("rule-form", changed);
-  onSubmit("generation-form", () => act({ run: { to: input("to-generation").value } }));
-  onSubmit("place-form", () =>
-    inTurn(async () => {
-      const [x, y] = await Promise.all([input("to-x"), input("to-y")].map(({ value }) => api.number(value || "0")));
-      settings.drift = null;
-      return void camera.goTo({ x, y });
-    }),
-  );
-  onChoice(ink, (ink) => Object.assign(settings, { ink, tool: "pencil" }));
-  density.value = String(settings.density);
-  onChoice(density, (density) => Object.assign(settings, { density }));
-}
-
 export function bindControls() {
   for (const button of document.querySelectorAll("button")) if (button.dataset.command) bind(button);
   document.addEventListener("keydown", hear);
-  document.addEventListener("pointerdown", ({ target }) => {
-    if (target instanceof Node && openMenu()?.contains(target) === false) closeMenu();
-  });
-  bindFields();
+  // It comes before the button's own work, so that a dialog gives the focus back to the board.
+  document.addEventListener("click", releaseFocus, { capture: true });
   listKeys();
-  offerExamples().catch(complain);
 }

@@ -36,6 +36,27 @@ export function write(id, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/**
+ * @param {string} id
+ * @param {unknown} isShown
+ */
+export function show(id, isShown) {
+  element(id).hidden = !isShown;
+}
+
+/**
+ * @param {() => unknown} press
+ * @param {(string | Node)[]} children
+ */
+export function button(press, ...children) {
+  const made = Object.assign(make("button", ...children), { type: "button" });
+  made.addEventListener("click", press);
+  return made;
+}
+
+/** Gives the keys to the board. */
+export const focusBoard = () => element("board").focus({ preventScroll: true });
+
 /** @param {HTMLCanvasElement} canvas */
 export function contextOf(canvas) {
   const context = canvas.getContext("2d");

@@ -69,6 +69,7 @@ export const travel = (way) =>
 export function paste(text) {
   if (!text.trim()) return say("There is no text to paste.");
   const middle = camera.cursorInView();
+  settings.drift = null;
   return inTurn(async () => {
     const reply = drawn(await api.paste(text, middle));
     if (reply.selection) settings.tool = "select";
@@ -76,12 +77,21 @@ export function paste(text) {
   });
 }
 
-/** Fills the selection if it is in view, or else a square in the middle of the view, which it selects. */
+const seesSelection = () => settings.selection && overlap(settings.selection, camera.areaInView());
+
+/** Fills the selection, and brings it into view. */
 export function fill() {
-  const { x, y } = camera.cellAt(camera.middleOfCanvas());
-  if (settings.selection && !overlap(settings.selection, camera.areaInView())) settings.selection = null;
-  settings.selection ??= { x: x - SOUP_SIDE / 2n, y: y - SOUP_SIDE / 2n, width: SOUP_SIDE, height: SOUP_SIDE };
+  if (settings.selection && !seesSelection()) camera.centreOn(settings.selection);
   return changeSelection((area) => ({ fill: { area, density: settings.density, state: settings.ink } }));
+}
+
+/** Fills the selection if it is in view, or else a square in the middle of the view, which it selects. */
+export function fillInView() {
+  const { x, y } = camera.cellAt(camera.middleOfCanvas());
+  if (!seesSelection()) {
+    settings.selection = { x: x - SOUP_SIDE / 2n, y: y - SOUP_SIDE / 2n, width: SOUP_SIDE, height: SOUP_SIDE };
+  }
+  return fill();
 }
 
 /** What a drag does with each cell that it reaches. @typedef {(cell: Cell) => void} Drag */

@@ -15,14 +15,21 @@ const DOWNLOAD_MS = 60_000;
 const picker = find("file", HTMLInputElement);
 
 /**
- * Rule files go first, since the patterns may need them.
+ * Rule files alone change the rule. Those that come with a pattern are only there for it, and a bad one opens nothing.
  * @param {File[]} files
  */
 function open(files) {
-  const isRule = (/** @type {File} */ file) => /\.rule$/i.test(file.name);
-  const patterns = files.filter((file) => !isRule(file));
-  if (patterns.length > 1) return say("Open one pattern at a time, with any rule files that it needs.", "error");
-  for (const file of [...files.filter(isRule), ...patterns]) editor.inTurn(() => api.open(file));
+  const isRule = (/** @type {File} */ file) => /\.(rule|table|tree)$/i.test(file.name);
+  const [rules, [pattern, ...others]] = [files.filter(isRule), files.filter((file) => !isRule(file))];
+  if (others.length > 0 || (!pattern && rules.length > 1)) {
+    return say("Open one pattern at a time with any rule files that it needs, or else one rule file.", "error");
+  }
+  if (files.length === 0) return;
+  editor.inTurn(async () => {
+    if (!pattern) return api.open(rules[0], "rule");
+    for (const rule of rules) await api.open(rule, "supplied_rule");
+    return api.open(pattern, "pattern");
+  });
 }
 
 export const chooseFile = () => picker.click();
@@ -88,7 +95,8 @@ export function listenForFiles() {
   /** @param {DataTransfer | null} data */
   const take = (data) => (data?.files.length ? open([...data.files]) : editor.paste(data?.getData("text") ?? ""));
   document.addEventListener("paste", (event) => {
-    if (!(event.target instanceof HTMLInputElement && event.target.type === "text")) take(event.clipboardData);
+    const isTyping = event.target instanceof Element && event.target.closest("#rule, textarea");
+    if (!isTyping) take(event.clipboardData);
   });
   document.addEventListener("dragover", (event) => {
     event.preventDefault();

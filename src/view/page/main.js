@@ -3,12 +3,17 @@
 import * as api from "./api.js";
 import { startBoard } from "./board.js";
 import { bindControls } from "./controls.js";
+import { bindDialogs } from "./dialogs.js";
+import { bindFields } from "./fields.js";
 import { listenForFiles } from "./files.js";
-import { followIfAsked } from "./follow.js";
+import { followFinding } from "./follow.js";
+import { showLegend } from "./legend.js";
 import { say, showGone } from "./messages.js";
+import { showWayBack } from "./nearest.js";
 import { showPanel } from "./panel.js";
 import { listenToPointers } from "./pointer.js";
-import { changed, onChange, present, settings } from "./state.js";
+import { offerDrawings } from "./recovery.js";
+import { changed, onChange, present } from "./state.js";
 
 /** @import { Status } from "./types.js" */
 
@@ -33,12 +38,12 @@ function takeIn(status) {
     clearTimeout(keepsakeTimer);
     keepsakeTimer = setTimeout(keepDrawing, KEEPSAKE_MS);
   }
-  present.status = status;
-  if (notice && notice.version > settings.noticeSeen) {
-    settings.noticeSeen = notice.version;
+  // A notice from before this page was opened is no news.
+  if (notice && present.status && notice.version > present.status.version) {
     say(notice.message, notice.is_error ? "error" : "note");
   }
-  followIfAsked(status.finding);
+  present.status = status;
+  followFinding(status.finding);
 }
 
 async function listen() {
@@ -53,8 +58,13 @@ async function listen() {
 }
 
 listenToPointers();
-onChange(showPanel);
+// The bars take their places before the board is measured.
+showPanel();
+for (const view of [showPanel, showLegend, showWayBack]) onChange(view);
 startBoard();
 bindControls();
+bindFields();
+bindDialogs();
+offerDrawings();
 listenForFiles();
 listen();

@@ -1,6 +1,7 @@
 /** Telling the user what happened. */
 
 import { Gone, Stopped } from "./api.js";
+import { closeDialog } from "./dialogs.js";
 import { element, write } from "./dom.js";
 
 /** A note stays for a while, and longer for each of its characters. An error stays until the next action. */
@@ -25,6 +26,7 @@ export function say(text, kind = "note") {
   write("message-text", /[.?]$/.test(sentence) ? sentence : `${sentence}.`);
   message.dataset.kind = kind;
   message.hidden = false;
+  if (kind === "error") closeDialog();
   if (kind === "note") timer = setTimeout(dismiss, NOTE_MS + MS_PER_CHARACTER * text.length);
 }
 

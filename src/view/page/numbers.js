@@ -15,6 +15,13 @@ export function brief(number) {
   return `${sign}${digits[0]}.${digits.slice(1, 4)}… × 10^${digits.length - 1}`;
 }
 
+/**
+ * Such as "1 cell" or "1,024 cells".
+ * @param {bigint | string | number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${brief(String(count))} ${noun}${String(count) === "1" ? "" : "s"}`;
+
 /** @param {number} exponent */
 export const powerOfTwo = (exponent) =>
   exponent <= LARGEST_PLAIN_POWER ? brief(1n << BigInt(exponent)) : `2^${exponent}`;
@@ -63,3 +70,9 @@ export const overlap = (a, b) =>
 
 /** @param {Cell} cell */
 export const areaOfCell = (cell) => areaBetween(cell, cell);
+
+/**
+ * @param {Area | null} a
+ * @param {Area | null} b
+ */
+export const isSameArea = (a, b) => a?.x === b?.x && a?.y === b?.y && a?.width === b?.width && a?.height === b?.height;

@@ -1,23 +1,15 @@
 /** The words and numbers around the board. */
 
 import * as camera from "./camera.js";
-import { element, find, make, write } from "./dom.js";
-import { areaOf, brief, overlap, powerOfTwo } from "./numbers.js";
-import { coloursOf, LEAST_SIZE } from "./paint.js";
+import { element, find, make, show, write } from "./dom.js";
+import { LEAST_SIZE } from "./lesson.js";
+import { areaOf, brief, counted, isSameArea, powerOfTwo } from "./numbers.js";
 import { BORN, COUNT, DIES, OFF_GRID, sampleAt } from "./samples.js";
 import { present, settings, theme } from "./state.js";
 
-/** @import { Finding, Frame, Header, Plot, Status } from "./types.js" */
+/** @import { Frame, Header, Plot, Status } from "./types.js" */
 
 const WORK = { running: "Running", identifying: "Identifying", editing: "Editing", opening: "Opening" };
-
-/**
- * @param {string} id
- * @param {unknown} isShown
- */
-function show(id, isShown) {
-  element(id).hidden = !isShown;
-}
 
 /**
  * All its digits are in its tooltip.
@@ -30,14 +22,17 @@ function writeNumber(id, number) {
 }
 
 /** @param {Status} status */
-function showStatus({ name, author, comments, playing, speed, progress }) {
+function showStatus({ name, author, comments, playing, speed, progress, autosave_fault }) {
   document.title = name ? `${name} · hashlife` : "hashlife";
   write("name", name ?? "Untitled");
+  element("name").title = name ?? "";
+  show("unkept", autosave_fault);
+  write("unkept-cause", autosave_fault ?? "");
   write("about-text", [author && `By ${author}`, comments.trim()].filter(Boolean).join("\n"));
   show("about", author || comments.trim());
   write("play-label", playing ? "Pause" : "Play");
   element("play").dataset.playing = String(playing);
-  write("speed", `${powerOfTwo(speed)} a second`);
+  write("speed-number", powerOfTwo(speed));
   show("progress", progress);
   if (progress) {
     write("progress-label", `${WORK[progress.work]}…`);
@@ -49,16 +44,17 @@ function showStatus({ name, author, comments, playing, speed, progress }) {
 
 let findingShown = 0;
 
-/** @param {Finding | null} finding */
-function showFinding(finding) {
-  write("identify-label", settings.selection ? "Identify the selection" : "Identify the pattern");
-  show("finding", finding);
+/** @param {Status} status */
+function showFinding({ finding, progress }) {
+  const subject = settings.selection ? "Identify the selection" : "Identify the pattern";
+  write("identify-label", progress?.work === "identifying" ? "Identifying…" : subject);
+  show("finding", finding && isSameArea(areaOf(finding.area), settings.selection));
   if (!finding || finding.version === findingShown) return;
   findingShown = finding.version;
   write("headline", finding.headline);
   const rows = [["As of", `generation ${brief(finding.generation)}`], ...finding.rows];
   element("facts").replaceChildren(...rows.flatMap(([label, value]) => [make("dt", label), make("dd", value)]));
-  element("headline").scrollIntoView({ block: "nearest" });
+  element("finding").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Plot | null} plot */
@@ -71,17 +67,6 @@ function showPlot(plot) {
   write("plot-caption", caption ?? "The population is plotted here as it runs.");
 }
 
-/** @param {Header} header */
-function showInks(header) {
-  const ink = find("ink", HTMLSelectElement);
-  show("ink-field", header.states > 2);
-  if (ink.length !== header.states - 1) {
-    ink.replaceChildren(...Array.from({ length: header.states - 1 }, (_, below) => new Option(String(below + 1))));
-  }
-  ink.value = String(settings.ink);
-  element("swatch").style.background = `rgb(${coloursOf(header)[settings.ink]})`;
-}
-
 /** @param {Frame} frame */
 function describeCell(frame) {
   const sample = present.cursor && sampleAt(frame, present.cursor);
@@ -89,10 +74,12 @@ function describeCell(frame) {
   const { state, lesson } = sample;
   if (lesson === OFF_GRID) return "Outside the grid";
   const isAlive = (state !== 0) !== (frame.header.background === "live");
-  const now = frame.header.states > 2 ? `State ${state}` : isAlive ? "Alive" : "Dead";
+  const { states } = frame.header;
+  const now =
+    states.length > 2 ? `State ${state}${states[state] && ` (${states[state]})`}` : isAlive ? "Alive" : "Dead";
   if (lesson === null) return now;
   const [count, fate] = [lesson & COUNT, lesson & BORN ? ": will be born" : lesson & DIES ? ": will die" : ""];
-  return `${now}, ${count} live ${count === 1 ? "neighbour" : "neighbours"}${fate}`;
+  return `${now}, ${counted(count, "live neighbour")}${fate}`;
 }
 
 /** @param {Header} header */
@@ -110,25 +97,26 @@ function showFrame(frame) {
   const bounds = areaOf(header.bounds);
   writeNumber("generation", header.generation);
   writeNumber("population", header.population);
+  write("summary", `Generation ${brief(header.generation)} · ${counted(header.population, "cell")}`);
   write("extent", bounds ? `${brief(bounds.width)} × ${brief(bounds.height)}` : "–");
   write("cell", describeCell(frame));
   write("advice", advice(header));
   if (document.activeElement !== rule) rule.value = rule.title = header.rule;
   show("blank", !bounds && header.generation === "0" && !settings.selection);
-  show("lost", bounds && !overlap(bounds, camera.areaInView()));
   showPlot(header.plot);
-  showInks(header);
 }
 
 export function showPanel() {
   const [{ status, frame, cursor }, { selection }] = [present, settings];
   document.documentElement.dataset.theme = theme();
-  write("scale", camera.scale());
+  const [scale, unit] = camera.scale();
+  write("scale-number", scale);
+  write("scale-unit", unit);
   write("place", cursor ? `x ${brief(cursor.x)}   y ${brief(cursor.y)}` : "–");
   show("selection", selection);
   if (selection) write("selection-size", `${brief(selection.width)} × ${brief(selection.height)}`);
   show("keepsake", present.keepsake);
   if (status) showStatus(status);
-  if (status) showFinding(status.finding);
+  if (status) showFinding(status);
   if (frame) showFrame(frame);
 }

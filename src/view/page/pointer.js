@@ -1,6 +1,7 @@
 /** The mouse, the trackpad and fingers. One pointer uses the tool, and two pan and zoom. */
 
 import * as camera from "./camera.js";
+import { focusBoard } from "./dom.js";
 import { carry, stroke } from "./editor.js";
 import { areaBetween, areaOfCell, clamp, overlap } from "./numbers.js";
 import { changed, onChange, present, settings } from "./state.js";
@@ -70,6 +71,7 @@ function pinch() {
 /** @param {PointerEvent} event */
 function press(event) {
   const point = pointOf(event);
+  focusBoard();
   canvas.setPointerCapture(event.pointerId);
   pressed.set(event.pointerId, point);
   [move, landed, present.pointer] = [null, null, point];
@@ -129,6 +131,8 @@ export function listenToPointers() {
   canvas.addEventListener("pointercancel", release);
   canvas.addEventListener("wheel", scroll, { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // Chromium takes a quick stroke for a fling, and would spend the next tap on stopping that.
+  canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   canvas.addEventListener("pointerleave", (event) => {
     if (event.pointerType !== "touch") present.pointer = present.cursor = null;
     changed();

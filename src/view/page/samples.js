@@ -21,6 +21,18 @@ export function sampleAt(frame, cell) {
   return { state: frame.states[index], lesson: frame.lesson?.[index] ?? null };
 }
 
+/** @type {WeakMap<Frame, boolean>} */
+const blank = new WeakMap();
+
+/**
+ * Whether it has no cells.
+ * @param {Frame} frame
+ */
+export function isBlank(frame) {
+  if (!blank.has(frame)) blank.set(frame, !frame.states.some(Boolean));
+  return blank.get(frame) === true;
+}
+
 const image = document.createElement("canvas");
 const context = contextOf(image);
 let pixels = new ImageData(1, 1);

@@ -24,8 +24,9 @@ const FIRST = {
   showsCounts: false,
   /** With none, it is the system's. @type {"light" | "dark" | null} */
   theme: null,
-  /** The version of the last notice that was shown. */
-  noticeSeen: 0,
+  /** How long Identify and Follow may search. */
+  seconds: 10,
+  hasDeclinedOffer: false,
 };
 
 function recalled() {

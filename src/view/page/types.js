@@ -17,9 +17,10 @@
 /**
  * @typedef {"play" | "stop" | "faster" | "slower" | "undo" | "redo" | "new"
  *   | { run: "rewind" | { forward: bigint } | { back: bigint } | { to: string } }
- *   | { identify: Area | null }
+ *   | { identify: { area: Area | null, seconds: number, period: string | null, follows: boolean } }
  *   | { edit: { edit: Edit, gesture?: number } }
  *   | { builtin: string }
+ *   | { recover: string }
  *   | { rule: string }} Action
  */
 
@@ -28,12 +29,13 @@
 /**
  * @typedef {object} Finding
  * @property {number} version
+ * @property {SentArea | null} area The selection that it is about.
  * @property {boolean} is_proved
  * @property {string} headline
  * @property {[string, string][]} rows
  * @property {string} generation
- * @property {SentArea | null} bounds
  * @property {{ x: string, y: string, period: string } | null} velocity
+ * @property {SentArea | null} focus The ship or the engine to follow.
  */
 
 /**
@@ -50,7 +52,19 @@
  * @property {{ work: "running" | "identifying" | "editing" | "opening", fraction: number } | null} progress
  * @property {{ version: number, message: string, is_error: boolean } | null} notice
  * @property {Finding | null} finding
+ * @property {string | null} autosave_fault Why drawings cannot be kept.
  */
+
+/**
+ * @typedef {object} Preview
+ * @property {string | null} name
+ * @property {string} rule
+ * @property {string} generation
+ * @property {string} population
+ * @property {number[]} thumbnail A square of shades, in reading order.
+ */
+
+/** A drawing that an earlier run left, and when it last changed, in seconds. @typedef {{ id: string, modified: number }} LeftOver */
 
 /** Samples that are each 2^level cells across. @typedef {{ corner: Cell, level: number, columns: number, rows: number }} Viewport */
 /** A view that moves `by` so far in each period, and was last moved at `since`. @typedef {{ by: Cell, period: bigint, since: bigint }} Drift */
@@ -66,7 +80,7 @@
  * @property {string} population
  * @property {SentArea | null} bounds
  * @property {string} rule
- * @property {number} states
+ * @property {string[]} states Their names, which may be empty.
  * @property {"dead" | "live"} background
  * @property {{ light: Rgb[], dark: Rgb[] }} colours
  * @property {{ columns: [number, number] | null, rows: [number, number] | null }} edges

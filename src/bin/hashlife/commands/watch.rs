@@ -26,5 +26,5 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         return Err(Failure::bad_input("watch needs a terminal; `hashlife render` draws to a pipe or a file"));
     }
     context.catch_signals();
-    viewer::run(pattern, context)
+    viewer::run(pattern, options.with_control(context.interrupt.clone()), context)
 }

@@ -14,6 +14,8 @@ pub struct Update {
     pub trouble: Option<String>,
     /// The generation of the last toggle that still bears on the pattern.
     pub edited_at: Option<Natural>,
+    /// Whether the job was a toggle that took effect.
+    pub is_toggled: bool,
 }
 
 pub struct Engine {
@@ -38,13 +40,16 @@ impl Engine {
         let ((jobs, queue), (outbox, updates)) = (mpsc::channel::<(Job, Control)>(), mpsc::channel());
         let serve = move || {
             queue.into_iter().try_for_each(|(job, control)| {
+                let is_toggle = matches!(job, Job::Toggle(..));
                 let outcome = session.run(job, &control);
                 let copy = session.universe.pattern().try_clone().map_err(Failure::from);
                 let failure =
                     outcome.as_ref().err().or(copy.as_ref().err()).filter(|failure| failure.exit != Exit::Interrupted);
                 let trouble = failure.map(|failure| failure.message.clone());
                 let edited_at = session.edited.as_ref().map(Pattern::generation);
-                outbox.send(Update { trouble, pattern: copy.ok(), edited_at }).ok()
+                outbox
+                    .send(Update { trouble, pattern: copy.ok(), edited_at, is_toggled: is_toggle && outcome.is_ok() })
+                    .ok()
             })
         };
         std::thread::Builder::new().spawn(serve).map_err(hashlife::Error::from)?;

@@ -7,6 +7,7 @@ mod screen;
 mod state;
 #[cfg(test)]
 mod tests;
+mod unsaved;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -14,16 +15,16 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
-use hashlife::{Error, Natural, Pattern};
+use hashlife::{Error, LoadOptions, Natural, Pattern};
 
-use crate::console;
 use crate::context::Context;
+use crate::drawings;
 use crate::failure::{Exit, Outcome};
-use crate::output::{numbered, write_new};
 use crate::save::{FormatArgs, PatternFile};
 use engine::{Engine, Update};
 use screen::Screen;
-use state::{Drawing, Effect, Job, Viewer};
+use state::{Drawing, Effect, Job, Question, Viewer};
+use unsaved::Unsaved;
 
 /// How often the loop looks for news when no key comes, while the engine works and while it rests.
 const BUSY_POLL: Duration = Duration::from_millis(4);
@@ -43,20 +44,21 @@ struct Watch<'a> {
     submitted: Instant,
     /// The file last saved, which may be saved again unasked.
     saved: Option<PathBuf>,
+    unsaved: Unsaved,
 }
 
-pub fn run(pattern: Pattern, context: &Context) -> Outcome<Exit> {
+/// `loading` is for the drawings that earlier runs left.
+pub fn run(pattern: Pattern, loading: LoadOptions, context: &Context) -> Outcome<Exit> {
     let (engine, population) = (Engine::start(&pattern)?, pattern.population());
     let mut viewer = Viewer::new(crossterm::terminal::size().map_err(Error::Io)?);
     viewer.fit(pattern.bounding_box());
-    let mut watch = Watch { context, viewer, engine, pattern, population, submitted: Instant::now(), saved: None };
+    let unsaved = Unsaved::new(loading);
+    viewer.message = unsaved.greeting();
+    let mut watch =
+        Watch { context, viewer, engine, pattern, population, submitted: Instant::now(), saved: None, unsaved };
     let outcome = watch.show();
-    // A signal or a failure ended it, so the user was not asked.
-    if watch.viewer.drawing.is_some() {
-        let names = numbered("hashlife".as_ref(), ".drawing", "mc");
-        let path = write_new(names, None, |out| watch.pattern.write(out, hashlife::Format::Macrocell))?;
-        console::error(format!("your drawing was saved as {}", path.display()));
-    }
+    watch.finish();
+    drawings::hand_over(&watch.unsaved.autosave)?;
     outcome
 }
 
@@ -93,7 +95,6 @@ impl Watch<'_> {
             if let Some(event) = waiting.take().or_else(|| events.recv_timeout(wait).ok()) {
                 stale = true;
                 if let Some(exit) = self.hear(event.map_err(Error::Io)?).and_then(|effect| self.apply(effect)) {
-                    self.viewer.drawing = None;
                     return Ok(exit);
                 }
             }
@@ -101,8 +102,29 @@ impl Watch<'_> {
         Ok(Exit::Interrupted)
     }
 
-    fn take_in(&mut self, Update { pattern, trouble, edited_at }: Update) {
+    /// Stops the engine, and takes in any toggles that were still in its queue.
+    fn finish(&mut self) {
+        self.engine.control.cancel();
+        while self.engine.is_busy() && self.viewer.drawing.as_ref().is_some_and(|drawing| drawing.generation.is_none())
+        {
+            match self.engine.update() {
+                Ok(Some(update)) => self.take_in(update),
+                Ok(None) => std::thread::sleep(BUSY_POLL),
+                Err(_) => return,
+            }
+        }
+    }
+
+    fn take_in(&mut self, Update { pattern, trouble, edited_at, is_toggled }: Update) {
+        if edited_at.is_none() && self.viewer.drawing.is_some() {
+            self.unsaved.leave();
+        }
         if let Some(pattern) = pattern {
+            if is_toggled {
+                self.unsaved.keep(&pattern);
+                self.unsaved.autosave.wait(IDLE_POLL);
+                self.viewer.message.extend(self.unsaved.autosave.fault().map(|fault| format!("Not kept: {fault}")));
+            }
             (self.population, self.pattern) = (pattern.population(), pattern);
         }
         if let Some(trouble) = trouble {
@@ -144,6 +166,17 @@ impl Watch<'_> {
             Effect::Interrupt => self.engine.control.cancel(),
             Effect::Fit => self.viewer.fit(self.pattern.bounding_box()),
             Effect::Run(job) => self.submit(job),
+            Effect::Offer { goes_on } => match self.unsaved.offer(goes_on) {
+                Some(about) => self.viewer.prompt = Some((Question::Offer(about), String::new())),
+                None => self.viewer.message = "No earlier run has left a drawing.".to_owned(),
+            },
+            Effect::Recover => {
+                self.viewer.message = self.recover().err().map(|failure| failure.message).unwrap_or_default()
+            }
+            Effect::Discard => {
+                self.viewer.message =
+                    self.unsaved.discard().map_or_else(|error| error.to_string(), |()| "Deleted.".to_owned());
+            }
             Effect::Save(path) if path.is_file() && self.saved.as_ref() != Some(&path) => {
                 self.viewer.ask(Effect::Replace(path));
             }
@@ -152,6 +185,17 @@ impl Watch<'_> {
             }
         }
         None
+    }
+
+    /// Starts again from the drawing that is on offer.
+    fn recover(&mut self) -> Outcome<()> {
+        self.finish();
+        let Some(pattern) = self.unsaved.recover()? else { return Ok(()) };
+        self.engine = Engine::start(&pattern)?;
+        self.viewer.fit(pattern.bounding_box());
+        (self.viewer.drawing, self.saved) = (None, None);
+        (self.population, self.pattern) = (pattern.population(), pattern);
+        Ok(())
     }
 
     /// Saves what is on the screen, and says how that went.
@@ -163,6 +207,9 @@ impl Watch<'_> {
         let warnings = file.check(&self.pattern)?;
         file.write(&self.pattern, &self.context.interrupt)?;
         self.saved = Some(path.to_owned());
+        if warnings.is_empty() {
+            self.unsaved.note_saved(&self.pattern);
+        }
         // Until the engine has answered, the screen lacks the last toggle.
         self.viewer.drawing.take_if(|drawing| drawing.generation.is_some());
         let saved = format!("Saved {}", path.display());

@@ -15,7 +15,7 @@ use super::state::{Question, Viewer};
 
 const KEYS: [&str; 2] = [
     "space play/pause  n step  + - speed  g go to  r reset  t toggle  s save  q quit",
-    "arrows/hjkl pan  HJKL pan far  i o zoom in/out  f fit  esc stop",
+    "arrows/hjkl pan  HJKL pan far  i o zoom in/out  f fit  d drawings  esc stop",
 ];
 
 /// The terminal is restored when this is dropped, and before a panic's message is printed.
@@ -76,6 +76,7 @@ impl Screen {
         let last_line = match &viewer.prompt {
             Some((Question::Generation, text)) => format!("Go to generation: {text}"),
             Some((Question::FileName, text)) => format!("Save as (.rle, .mc, .cells or .lif): {text}"),
+            Some((Question::Offer(about), _)) => format!("Enter opens, x deletes, d next. Drawing {about} "),
             Some((Question::Sure(effect), _)) => format!("{} (y/n) ", effect.warning()),
             None if viewer.message.is_empty() => KEYS[1].to_owned(),
             None => viewer.message.clone(),

@@ -33,6 +33,13 @@ pub enum Effect {
     /// Unless that would replace a file.
     Save(PathBuf),
     Replace(PathBuf),
+    /// Offers the latest of the drawings that earlier runs left, or else the next.
+    Offer {
+        goes_on: bool,
+    },
+    /// Opens the one on offer.
+    Recover,
+    Discard,
     Quit,
     /// Quits as Ctrl-C does.
     Abort,
@@ -44,7 +51,8 @@ impl Effect {
         match self {
             Self::Replace(path) => format!("Replace the existing {}?", path.display()),
             Self::Quit | Self::Abort => "Quit without saving your drawing?".to_owned(),
-            _ => "Go back, and lose your drawing?".to_owned(),
+            Self::Discard => "Delete that drawing for good?".to_owned(),
+            _ => "Go back, and leave your drawing?".to_owned(),
         }
     }
 }
@@ -60,6 +68,8 @@ pub struct Drawing {
 pub enum Question {
     Generation,
     FileName,
+    /// What to do with the drawing that these words are about.
+    Offer(String),
     /// Whether to go ahead with this.
     Sure(Effect),
 }
@@ -170,6 +180,7 @@ impl Viewer {
                 self.prompt = Some((if key == 'g' { Question::Generation } else { Question::FileName }, String::new()));
                 return self.pause(Effect::Interrupt);
             }
+            KeyCode::Char('d') => return self.pause(Effect::Offer { goes_on: false }),
             KeyCode::Char('f') => return Some(Effect::Fit),
             KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(*SPEEDS.end()),
             KeyCode::Char('-' | '_') => self.speed = (self.speed - 1).max(*SPEEDS.start()),
@@ -202,7 +213,7 @@ impl Viewer {
             Some((Question::Generation | Question::FileName, text)) => {
                 text.extend(pasted.trim().chars().take_while(|character| !character.is_control()));
             }
-            Some((Question::Sure(_), _)) => {}
+            Some((Question::Sure(_) | Question::Offer(_), _)) => {}
             None => {
                 self.message = "Pasted text is ignored. To open a pattern, pipe it to `hashlife watch -`.".to_owned()
             }
@@ -239,7 +250,10 @@ impl Viewer {
         let (question, mut text) = self.prompt.take()?;
         match (key, &question) {
             (KeyCode::Char('y' | 'Y'), Question::Sure(effect)) => return Some(effect.clone()),
-            (KeyCode::Esc, _) | (_, Question::Sure(_)) => return None,
+            (KeyCode::Enter, Question::Offer(_)) => return Some(Effect::Recover),
+            (KeyCode::Char('d'), Question::Offer(_)) => return Some(Effect::Offer { goes_on: true }),
+            (KeyCode::Char('x'), Question::Offer(_)) => return self.ask(Effect::Discard),
+            (KeyCode::Esc, _) | (_, Question::Sure(_) | Question::Offer(_)) => return None,
             (KeyCode::Enter, _) if text.trim().is_empty() => return None,
             (KeyCode::Enter, Question::FileName) => return Some(Effect::Save(text.trim().into())),
             (KeyCode::Enter, Question::Generation) => {

@@ -1,0 +1,75 @@
+//! `hashlife watch` in a terminal.
+
+use std::io::{Read, Write};
+use std::process::Child;
+
+use pty_process::blocking::{Command, Pty, open};
+
+use crate::Folder;
+
+struct Terminal {
+    pty: Pty,
+    child: Child,
+}
+
+impl Terminal {
+    fn watch(folder: &Folder, pattern: &str) -> Self {
+        let (pty, pts) = open().unwrap();
+        pty.resize(pty_process::Size::new(24, 100)).unwrap();
+        let command = Command::new(env!("CARGO_BIN_EXE_hashlife")).args(["watch", pattern]).current_dir(&folder.0);
+        let mut terminal = Self { pty, child: command.env("XDG_STATE_HOME", folder.state()).spawn(pts).unwrap() };
+        terminal.press("", "q quit");
+        terminal
+    }
+
+    /// Types some keys, and reads until some words are drawn.
+    #[track_caller]
+    fn press(&mut self, keys: &str, words: &str) {
+        self.pty.write_all(keys.as_bytes()).unwrap();
+        let (mut drawn, mut byte) = (Vec::new(), [0]);
+        while !drawn.ends_with(words.as_bytes()) {
+            assert!(self.pty.read_exact(&mut byte).is_ok(), "no {words:?} in {}", String::from_utf8_lossy(&drawn));
+            drawn.extend(byte);
+        }
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[test]
+fn a_drawing_outlasts_a_kill_and_is_offered_until_it_is_saved() {
+    let folder = Folder::new();
+    Terminal::watch(&folder, "obo!").press("t", "Pop 3 ");
+    assert_eq!(folder.drawings(), ["3o!"]);
+
+    let mut terminal = Terminal::watch(&folder, "gun");
+    terminal.press("", "Press d for 1 unsaved drawing from earlier.");
+    terminal.press("d", "1 of 1: 3 cells in B3/S23");
+    terminal.press("\r", "Pop 3 ");
+    terminal.press("smine.rle\r", "Saved mine.rle");
+    terminal.press("q", "\x1b[?1049l");
+    assert!(terminal.child.wait().unwrap().success());
+    assert!(folder.drawings().is_empty() && folder.read("mine.rle").ends_with(b"\n3o!\n"));
+}
+
+#[test]
+fn the_drawings_that_a_release_left_are_offered_and_can_be_deleted() {
+    let folder = Folder::new();
+    folder.expect(
+        0,
+        concat!(
+            "mkdir -p state/hashlife; cp -r '",
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/fixtures/drawings' state/hashlife; touch -t 202001010000 state/hashlife/drawings/*.1.mc"
+        ),
+    );
+    let mut terminal = Terminal::watch(&folder, "block");
+    terminal.press("d", "1 of 2: 73 cells in B36/S23");
+    terminal.press("x", "Delete that drawing for good?");
+    terminal.press("y", "Deleted.");
+    assert_eq!(folder.drawings(), ["bo$2bo$3o!"]);
+}
