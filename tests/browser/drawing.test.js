@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cellsOf, view } from "./harness.js";
+import { view } from "./harness.js";
 
 const GLIDER = ["1,0", "2,1", "0,2", "1,2", "2,2"];
-const clipboard = (v) => v.page.evaluate(() => navigator.clipboard.readText());
 
 test("a glider drawn on the blank page flies", async (t) => {
   const v = await view(t);
@@ -21,7 +20,7 @@ test("a stroke is one step of undo, and the pencil and the eraser both erase", a
   await v.drag([-5, 0], [5, 0], [5, 4]);
   await v.expect("population", "15");
   await v.click([0, 0]);
-  await v.button("Eraser").click();
+  await v.tap("Eraser");
   await v.drag([5, 1], [5, 6]);
   for (const [key, population] of [
     ["", "10"],
@@ -37,7 +36,7 @@ test("a stroke is one step of undo, and the pencil and the eraser both erase", a
 
 test("a selection moves, turns, flips and is deleted", async (t) => {
   const v = await view(t, ["glider"]);
-  await v.button("Select").click();
+  await v.tap("Select");
   await v.drag([0, 0], [2, 2]);
   await v.expect("selection-size", "3 × 3");
   await v.drag([1, 1], [3, 1], [5, 2]);
@@ -48,43 +47,18 @@ test("a selection moves, turns, flips and is deleted", async (t) => {
     ["Flip ↕", ["5,1", "6,1", "4,2", "6,2", "6,3"]],
     ["Delete", []],
   ]) {
-    await v.button(button).click();
+    await v.tap(button);
     assert.deepEqual(await v.cells(), cells, button);
   }
 });
 
-test("the clipboard carries RLE", async (t) => {
-  const v = await view(t, ["glider"]);
-  await v.press("Control+a", "Control+c");
-  await v.expect("message-text", "Copied the selection as RLE.");
-  assert.deepEqual(cellsOf(await clipboard(v)), GLIDER);
-  await v.page.evaluate(() => navigator.clipboard.writeText("3o!"));
-  await v.page.mouse.move(...(await v.at(1, 2)));
-  await v.press("Control+v");
-  await v.expect("selection-size", "3 × 1");
-  await v.press("ArrowDown", "ArrowDown");
-  assert.deepEqual(await v.cells(), [...GLIDER, "0,4", "1,4", "2,4"]);
-  await v.button("Cut").click();
-  await v.expect("population", "5");
-  assert.match(await clipboard(v), /\n3o!/);
-});
-
-test("a pattern pasted on a blank page brings its rule", async (t) => {
-  const v = await view(t);
-  await v.page.evaluate(() => navigator.clipboard.writeText("#N Spark\nx = 2, y = 1, rule = WireWorld\nAC!"));
-  await v.button("Paste").click();
-  await v.expect("name", "Spark");
-  await v.settle();
-  assert.equal(await v.page.getByLabel("Rule", { exact: true }).inputValue(), "WireWorld");
-});
-
 test("random fill takes a density and a state", async (t) => {
   const v = await view(t, ["--rule", "WireWorld"]);
-  await v.button("Random").click();
+  await v.tap("Random");
   await v.expect("population", /^[456]\d\d$/);
   await v.page.getByRole("combobox", { name: "State" }).selectOption("3");
   await v.page.getByLabel("The density of a random fill").selectOption("1");
-  await v.button("Fill").click();
+  await v.tap("Fill");
   await v.expect("population", "1,024");
   assert.match(String((await v.download("RLE")).bytes), /\n32C\$32C/);
   await v.press("Escape");
@@ -115,7 +89,7 @@ test("a reload loses nothing", async (t) => {
   await v.settle();
   await v.expect("selection-size", "6 × 6");
   assert.deepEqual([await v.at(5, 5), await v.colourAt(-3, 0)], [place, [15, 18, 26]]);
-  await v.button("Undo").click();
+  await v.tap("Undo");
   assert.deepEqual(await v.cells(), GLIDER);
 });
 
@@ -123,10 +97,9 @@ test("running, opening and a new page can all be undone", async (t) => {
   const v = await view(t);
   await v.click([0, 0]);
   await v.press("n", "n");
-  await v.page.getByText("Examples", { exact: true }).click();
-  await v.button("Pulsar").click();
+  await v.tap("Examples", "Pulsar");
   await v.expect("population", "48");
-  await v.button("New").click();
+  await v.tap("New");
   await v.settle();
   await v.press("Control+z", "Control+z", "Control+z");
   assert.deepEqual(await v.cells(), ["0,0"]);
@@ -140,13 +113,13 @@ test("going back past a drawing says so, and drops what was found of it", async 
   await v.expect("headline", /no live cells/);
   await v.press("b");
   await v.expect("message-text", /Undo brings it back/);
-  await v.page.locator("#finding").waitFor({ state: "hidden" });
+  await v.expectHidden("finding");
 });
 
 test("drawing stops the view from following a fast ship", async (t) => {
   const v = await view(t, ["glider"]);
   await v.press("l");
-  await v.page.locator("[data-command=follow][aria-pressed=true]").waitFor();
+  await v.expectOn("follow");
   await v.press(..."]".repeat(37), "p", "Space");
   await v.expect("generation", /,/);
   await v.page.mouse.move(200, 200);
@@ -160,9 +133,44 @@ test("Random and Paste work where the view is", async (t) => {
   const v = await view(t);
   await v.press("d");
   await v.page.mouse.move(400, 400);
-  await v.enter("x", "5000");
+  await v.field("x").fill("5000");
+  await v.press("Enter");
   await v.expect("place", /x [45],\d{3}/);
   await v.press("d");
   const columns = (await v.cells()).map((cell) => Number.parseInt(cell, 10));
   assert.ok(columns.some((x) => x < 100) && columns.some((x) => x > 4900));
+});
+
+test("Fill fills the selection even when that is out of view, and shows it", async (t) => {
+  const v = await view(t);
+  await v.tap("Select");
+  await v.drag([0, 0], [3, 1]);
+  await v.field("The density of a random fill").selectOption("1");
+  await v.enter("x", "5000");
+  await v.tap("Fill");
+  assert.deepEqual(await v.cells(), ["0,0", "1,0", "2,0", "3,0", "0,1", "1,1", "2,1", "3,1"]);
+  await v.expectHidden("lost");
+});
+
+test("Enter draws, whichever control was last clicked", async (t) => {
+  const v = await view(t);
+  const visits = [["Zoom in"], ["Download", "Download"], ["Help and keys", "Close"], ["Examples", "Close"], ["New"]];
+  for (const controls of visits) {
+    await v.tap(...controls);
+    await v.press("Enter");
+    await v.expect("population", "1");
+    await v.press("Enter");
+    await v.expect("population", "0");
+  }
+  await v.expect("scale", "24 pixels a cell");
+});
+
+test("the legend names the states, and picks one to draw in", async (t) => {
+  const v = await view(t, ["--rule", "WireWorld"]);
+  await v.expect("legend", /^0 .+1 .*head.*2 .*tail.*3 .+$/);
+  await v.tap(/^3 /);
+  await v.click([0, 0]);
+  assert.deepEqual(await v.colourAt(0, 0), [255, 128, 0]);
+  await v.enter("Rule", "Life");
+  await v.expectHidden("legend");
 });

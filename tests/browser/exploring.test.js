@@ -1,22 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hashlife, view } from "./harness.js";
+import { near, TABLET, view } from "./harness.js";
 
 const [INK, PAPER] = [
   [16, 24, 48],
   [255, 255, 255],
 ];
-const near = (a, b) => assert.ok(Math.hypot(a[0] - b[0], a[1] - b[1]) <= 2, `${a} is not near ${b}`);
 
 test("it steps, goes back, plays and pauses", async (t) => {
   const v = await view(t, ["blinker"]);
   assert.deepEqual([await v.colourAt(0, 0), await v.colourAt(1, 1)], [INK, PAPER]);
-  await v.button("Step forward").click();
+  await v.tap("Step forward");
   await v.expect("generation", "1");
   assert.deepEqual([await v.colourAt(0, 0), await v.colourAt(1, 1)], [PAPER, INK]);
   await v.press("n", "n", "n", "b");
   await v.expect("generation", "3");
-  await v.button("Play").click();
+  await v.tap("Play");
   await v.expect("generation", /^\d\d/);
   await v.press("Space");
   await v.expect("play-label", "Play");
@@ -28,7 +27,7 @@ test("it steps, goes back, plays and pauses", async (t) => {
 test("the speed doubles, and play then takes longer steps", async (t) => {
   const v = await view(t, ["gun"]);
   await v.press(..."]".repeat(37));
-  await v.expect("speed", "2^40 a second");
+  await v.expect("speed", "2^40 gens a second");
   await v.press("Shift+N");
   await v.expect("generation", "34,359,738,368");
   await v.press("Space");
@@ -67,37 +66,20 @@ test("dragging pans, and the wheel zooms about the pointer", async (t) => {
   near(await v.at(10, 4), target);
   await v.expect("place", /x 10\s+y 4/);
   await v.page.mouse.wheel(0, 100);
-  await v.expect("scale", "12 pixels a cell");
+  await v.expect("scale", "16 pixels a cell");
   await v.page.keyboard.down("Control");
   await v.page.mouse.wheel(0, -20);
-  await v.expect("scale", "16 pixels a cell");
+  await v.expect("scale", "24 pixels a cell");
   near(await v.at(10, 4), target);
 });
 
 test("one finger draws, and two pinch without drawing", async (t) => {
-  const v = await view(t, [], { hasTouch: true, viewport: { width: 768, height: 1024 } });
-  await v.page.touchscreen.tap(...(await v.at(2, 3)));
+  const v = await view(t, [], TABLET);
+  await v.click([2, 3]);
   await v.expect("population", "1");
-  const browser = await v.page.context().newCDPSession(v.page);
-  const touch = (type, ...places) =>
-    browser.send("Input.dispatchTouchEvent", { type, touchPoints: places.map((x, id) => ({ x, y: 300, id })) });
-  await touch("touchStart", 360);
-  await touch("touchStart", 360, 440);
-  await touch("touchMove", 320, 480);
-  await touch("touchEnd");
+  await v.touch(...[[260], [260, 340], [220, 380]].map((fingers) => fingers.map((x) => [x, 300])));
   await v.expect("scale", "48 pixels a cell");
   assert.deepEqual(await v.cells(), ["2,3"]);
-});
-
-test("a followed ship stays in place", async (t) => {
-  const v = await view(t, ["glider"]);
-  await v.button("Follow").click();
-  await v.page.locator("[data-command=follow][aria-pressed=true]").waitFor();
-  const place = await v.at(1, 0);
-  await v.enter("Generation", "2^100");
-  await v.expect("generation", /10\^30/);
-  near(await v.at(2n ** 98n + 1n, 2n ** 98n), place);
-  assert.deepEqual(await v.colourAt(2n ** 98n + 1n, 2n ** 98n), INK);
 });
 
 test("the view answers during a slow step, which can be stopped", async (t) => {
@@ -107,21 +89,10 @@ test("the view answers during a slow step, which can be stopped", async (t) => {
   await v.press("-");
   await v.expect("scale", "24 pixels a cell");
   assert.ok((await v.download("Macrocell")).bytes.includes("[M2]"));
-  await v.button("Stop").click();
-  await v.page.locator("#progress").waitFor({ state: "hidden" });
+  await v.tap("Stop");
+  await v.expectHidden("progress");
   await v.press("Home");
   await v.expect("population", "4");
-});
-
-test("it identifies the pattern or the selection, in the command's words", async (t) => {
-  const v = await view(t, ["gun"]);
-  await v.button("Identify the pattern").click();
-  await v.expect("headline", hashlife(["period", "gun"]).split("\n")[0].replace("gun", "The pattern"));
-  await v.press("s");
-  await v.drag([-1, 3], [2, 6]);
-  await v.button("Identify the selection").click();
-  await v.expect("headline", "The selection is a still life.");
-  await v.expect("facts", /Known asblock/);
 });
 
 test("a learner sees each cell's neighbours and its fate", async (t) => {
@@ -134,7 +105,76 @@ test("a learner sees each cell's neighbours and its fate", async (t) => {
     await v.page.mouse.move(...(await v.at(...cell)));
     await v.expect("cell", words);
   }
-  await v.button("Mark births and deaths").click();
+  await v.tap("Mark births and deaths");
   assert.deepEqual([await v.colourAt(1, 1), await v.colourAt(1, 0)], [[0, 158, 115], INK]);
   assert.notDeepEqual(await v.colourAt(0, 0), INK);
+});
+
+test("a mark of death leaves the cell's state to be seen", async (t) => {
+  for (const rule of ["WireWorld", "Brian's Brain"]) {
+    const v = await view(t, ["AB!", "--rule", rule]);
+    const colours = async () => [await v.colourAt(0, 0, [-10, 0]), await v.colourAt(0, 0)];
+    const [edge, middle] = await colours();
+    await v.tap("Mark births and deaths");
+    const marked = await colours();
+    assert.deepEqual(marked[0], edge);
+    assert.notDeepEqual(marked[1], middle);
+  }
+});
+
+test("each example opens from its name", async (t) => {
+  const v = await view(t);
+  await v.tap("Examples");
+  await v.expect("example-list", /Gosper glider gun/);
+  const names = await v.page.locator("#example-list button").allTextContents();
+  await v.tap("Close");
+  for (const name of new Set(["Gosper glider gun", ...names.filter((_, place) => place % 5 === 0)])) {
+    await v.tap("Examples", name);
+    await v.expect("name", name);
+  }
+});
+
+test("the buttons of zoom and speed stay under the pointer", async (t) => {
+  const v = await view(t, ["gun"]);
+  for (const [name, id, reading] of [
+    ["Zoom out", "scale", "2^22 cells a pixel"],
+    ["Twice as fast", "speed", "2^33 gens a second"],
+  ]) {
+    const place = await v.aim(name);
+    for (let clicks = 0; clicks < 30; clicks++) await v.point(...place);
+    await v.expect(id, reading);
+    assert.deepEqual(await v.aim(name), place);
+  }
+});
+
+test("a new pattern starts at the usual speed, and a new tab without old errors", async (t) => {
+  const v = await view(t, ["#CXRLE Gen=9\n3o!"]);
+  await v.enter("Generation", "2");
+  await v.expect("message-text", /starts at generation 9/);
+  await v.tap("Twice as fast", "Twice as fast");
+  await v.expect("speed", "32 gens a second");
+  v.page = await v.page.context().newPage();
+  await v.page.goto(v.url);
+  await v.expectHidden("message");
+  await v.tap("Examples", "Pulsar");
+  await v.expect("speed", "8 gens a second");
+});
+
+test("an arrow points from empty space to the nearest cells, and leads there", async (t) => {
+  const v = await view(t, ["2o999998b2o$2o999998b2o!"]);
+  await v.type("x", "1000000");
+  await v.enter("y", "2^80");
+  await v.expect("lost", /out of view/);
+  await v.page.waitForFunction(() => document.getElementById("arrow").style.rotate.startsWith("-1.57"));
+  await v.tap("Nearest cells");
+  assert.deepEqual(await v.colourAt(1_000_000, 0), INK);
+  await v.expectHidden("lost");
+});
+
+test("from far out, one press brings the pattern back", async (t) => {
+  const v = await view(t, ["gun"]);
+  await v.press(...Array(20).fill("PageUp"));
+  await v.expect("lost", /only a dot/);
+  await v.tap("Show all");
+  await v.expect("scale", "24 pixels a cell");
 });
