@@ -25,55 +25,43 @@ struct Readme;
 #[doc = include_str!("../docs/editing.md")]
 struct Editing;
 
-mod analysis;
-mod builtin;
-mod census;
-mod compare;
-mod control;
-mod error;
-mod format;
-mod geometry;
-mod kernel;
-mod naive;
-mod num;
+mod base;
+mod engine;
+mod objects;
+mod output;
 mod pattern;
-#[cfg(feature = "picture")]
-pub mod picture;
-#[cfg(feature = "report")]
-pub mod report;
-mod resources;
 mod rule;
-mod search;
-mod soup;
-mod space;
-mod step;
-mod steps;
-mod store;
-mod tiles;
+mod study;
 mod tree;
-mod universe;
 #[cfg(feature = "view")]
 pub mod view;
-mod workspace;
 
-pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
+pub use base::control::{Control, Progress};
+pub use base::error::{Error, Result};
+pub use base::geometry::{Rect, Transform};
+pub use base::num::{Integer, Natural};
+pub use base::resources::Resources;
+#[cfg(feature = "picture")]
+pub use output::picture;
+#[cfg(feature = "report")]
+pub use output::report;
 #[cfg(all(feature = "report", feature = "save"))]
-pub use census::CensusFile;
-pub use census::{Census, CensusEntry, CensusOptions, GrowingSoup, LongLivedSoup};
-pub use compare::{Comparison, Difference};
-pub use control::{Control, Progress};
-pub use error::{Error, Result};
+pub use output::report::census::file::CensusFile;
+pub use pattern::format::{Format, LoadOptions};
+pub use pattern::oracle::Oracle;
 #[cfg(feature = "save")]
-pub use format::{Autosave, Checkpoint, Draft, LeftOver, Slot, Unsaved};
-pub use format::{Format, LoadOptions};
-pub use geometry::{Rect, Transform};
-pub use naive::Oracle;
-pub use num::{Integer, Natural};
+pub use pattern::save::atomic_write::Draft;
+#[cfg(feature = "save")]
+pub use pattern::save::autosave::{Autosave, LeftOver, Slot, Unsaved};
+#[cfg(feature = "save")]
+pub use pattern::save::checkpoint::Checkpoint;
+pub use pattern::soup::SoupSymmetry;
+pub use pattern::universe::{Stats, Universe};
+pub use pattern::workspace::{Loan, Workspace};
 pub use pattern::{Components, Pattern};
-pub use resources::Resources;
 pub use rule::{Background, Rule};
-pub use search::{Diff, Found, Leeway, Mapping, Sighting};
-pub use soup::SoupSymmetry;
-pub use steps::Steps;
-pub use universe::{Stats, Universe};
-pub use workspace::{Loan, Workspace};
+pub use study::census::{Census, CensusEntry, CensusOptions, GrowingSoup, LongLivedSoup};
+pub use study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
+pub use study::oracle_comparison::{Comparison, Difference};
+pub use study::search::{Diff, Found, Leeway, Mapping, Sighting};
+pub use study::series_steps::Steps;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::Pattern;
-use crate::control::Control;
-use crate::error::{Error, Result};
-use crate::geometry::{Offset, Rect, Transform};
-use crate::num::{Integer, MAX_LOG2, within_limit};
-use crate::store::Store;
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Offset, Rect, Transform};
+use crate::base::num::{Integer, MAX_LOG2, within_limit};
+use crate::tree::store::Store;
 use crate::tree::{Level, SetOperation, State, Tree, first_cells};
 
 /// # Editing

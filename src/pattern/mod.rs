@@ -1,26 +1,35 @@
 //! A pattern: cells, with their rule, generation and description.
 
 mod algebra;
-mod history;
+mod builtin;
+pub(crate) mod format;
+mod history_rules;
+pub(crate) mod oracle;
+#[cfg(feature = "save")]
+pub(crate) mod save;
+pub(crate) mod soup;
 mod source;
+pub(crate) mod space;
 mod states;
+pub(crate) mod universe;
+pub(crate) mod workspace;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, RwLockReadGuard};
 
-use crate::control::Control;
-use crate::error::{Error, Result};
-use crate::geometry::{Offset, Rect};
-use crate::num::{Integer, Natural};
-use crate::resources::Resources;
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Offset, Rect};
+use crate::base::num::{Integer, Natural};
+use crate::base::resources::Resources;
 use crate::rule::{Background, Rule};
-use crate::space::Space;
-use crate::store::Store;
+use crate::tree::store::Store;
 use crate::tree::{Canvas, State, Tree};
 pub use algebra::Components;
 pub(crate) use algebra::other_background;
 pub(crate) use source::Source;
+use space::Space;
 #[cfg(feature = "view")]
 pub(crate) use states::check_state;
 

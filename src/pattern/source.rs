@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::format::{Detail, Format};
 use super::{Description, Pattern};
-use crate::error::{Error, Result};
-use crate::format::{Detail, Format};
+use crate::base::error::{Error, Result};
 
 /// What a file holds besides its cells.
 #[derive(Clone, Debug)]

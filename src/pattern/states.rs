@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::Pattern;
-use crate::error::{Error, Result};
-use crate::format::LoadOptions;
-use crate::geometry::{Offset, Rect};
-use crate::num::{Integer, Natural};
-use crate::resources::Resources;
+use super::format::LoadOptions;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Offset, Rect};
+use crate::base::num::{Integer, Natural};
+use crate::base::resources::Resources;
 use crate::rule::Rule;
-use crate::store::Store;
+use crate::tree::store::Store;
 use crate::tree::{Canvas, State, Tree};
 
 pub(crate) fn check_state(rule: &Rule, state: u8) -> Result<()> {

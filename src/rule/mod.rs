@@ -1,15 +1,15 @@
 //! Rules: their notations, their canonical names and the grids that they run on.
 
+mod birth_survival;
 mod colours;
-mod counts;
+mod compiled;
 pub(crate) mod family;
+mod file_identity;
 mod generations;
 pub(crate) mod grid;
 mod history;
-mod law;
 mod map;
 mod names;
-mod origin;
 mod parse;
 #[cfg(feature = "view")]
 mod state_names;
@@ -23,14 +23,14 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result};
-use crate::geometry::{Symmetry, Transform};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Symmetry, Transform};
 pub(crate) use colours::{Rgb, gradient};
+pub(crate) use compiled::{Law, Parity};
 use family::Family;
+use file_identity::Origin;
 use grid::Grid;
 pub(crate) use history::SUPER_STATES;
-pub(crate) use law::{Law, Parity};
-use origin::Origin;
 use table::{ALL_ALIVE, RING, Table};
 
 /// The end of a sentence about text that is no rule.

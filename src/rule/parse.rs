@@ -6,15 +6,15 @@ use super::family::Family;
 use super::grid::Grid;
 use super::history::Suffix;
 use super::tabulated::wireworld;
-use super::{Origin, Rule, Spelled, counts, generations, map, names, wolfram};
-use crate::error::{Error, Result, quote};
+use super::{Origin, Rule, Spelled, birth_survival, generations, map, names, wolfram};
+use crate::base::error::{Error, Result, quote};
 
 /// `states` is the number that Generations notation or a suffix gives.
 fn live_cells(text: &str, states: Option<usize>) -> Result<Spelled, String> {
     match (map::strip_prefix(text), wolfram::strip_prefix(text)) {
         (Some(code), _) => map::parse(code, states),
         (_, Some(number)) => wolfram::parse(number),
-        _ => counts::parse(text),
+        _ => birth_survival::parse(text),
     }
 }
 

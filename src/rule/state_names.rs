@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::family::Family;
-use super::origin::Origin;
+use super::file_identity::Origin;
 use super::tabulated::wireworld;
 
 const HISTORY: [&str; 7] =

@@ -10,7 +10,7 @@
 
 use std::ops::{BitAnd, BitXor, Not};
 
-use crate::geometry::Symmetry;
+use crate::base::geometry::Symmetry;
 
 pub(crate) const CENTRE: usize = 16;
 pub(crate) const ALL_ALIVE: usize = 511;

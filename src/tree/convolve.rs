@@ -5,13 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::combine::{Merge, SetOperation};
+use super::set_operations::{Merge, SetOperation};
+use super::store::quadrant::{ALL, at, column, row};
+use super::store::{Leaf, NodeId, Quad, Store};
 use super::{EMPTY, Level, ROW_OFFSET, Tree, with_stack};
-use crate::error::Stop;
-use crate::geometry::{Offset, Rect};
-use crate::kernel::Leaf;
-use crate::store::quadrant::{ALL, at, column, row};
-use crate::store::{NodeId, Quad, Store};
+use crate::base::error::Stop;
+use crate::base::geometry::{Offset, Rect};
 
 struct Convolution {
     union: Merge,

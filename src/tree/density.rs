@@ -8,12 +8,11 @@ use num_bigint::{BigInt, Sign};
 use rustc_hash::FxHashMap;
 
 use super::states::by_state;
+use super::store::quadrant::{column, row};
+use super::store::{Leaf, NodeId, Store};
 use super::{Level, Tree, with_stack};
-use crate::geometry::{Offset, Rect};
-use crate::kernel::Leaf;
-use crate::num::ratio;
-use crate::store::quadrant::{column, row};
-use crate::store::{NodeId, Store};
+use crate::base::geometry::{Offset, Rect};
+use crate::base::num::ratio;
 
 /// A rectangle in pixels, as left and top, then width and height.
 #[derive(Clone, Copy)]

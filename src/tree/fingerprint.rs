@@ -8,10 +8,9 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
+use super::store::{Leaf, NodeId, Store};
 use super::{Level, Tree, with_stack};
-use crate::geometry::Rect;
-use crate::kernel::Leaf;
-use crate::store::{NodeId, Store};
+use crate::base::geometry::Rect;
 
 const PRIME: u64 = (1 << 61) - 1;
 

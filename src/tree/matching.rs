@@ -5,13 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::combine::{Merge, SetOperation};
+use super::set_operations::{Merge, SetOperation};
+use super::store::quadrant::{ALL, SE, at, column, row};
+use super::store::{Leaf, MAX_PLANES, NodeId, Quad, Store};
 use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among, full_squares};
-use crate::error::Stop;
-use crate::geometry::Offset;
-use crate::kernel::{Leaf, MAX_PLANES};
-use crate::store::quadrant::{ALL, SE, at, column, row};
-use crate::store::{NodeId, Quad, Store};
+use crate::base::error::Stop;
+use crate::base::geometry::Offset;
 
 /// Two squares: the cells that must have their states, and those that must be empty.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -7,11 +7,10 @@ use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
 use super::states::{by_state, states_of};
+use super::store::quadrant::{ALL, NE, NW, SE, SW, column, row};
+use super::store::{Leaf, NodeId, Store};
 use super::{Level, Tree};
-use crate::geometry::{Offset, Rect};
-use crate::kernel::Leaf;
-use crate::store::quadrant::{ALL, NE, NW, SE, SW, column, row};
-use crate::store::{NodeId, Store};
+use crate::base::geometry::{Offset, Rect};
 
 /// How often each node of the next level down occurs, given how often each of this level does.
 fn descend<N>(store: &Store, counts: &FxHashMap<NodeId, N>) -> FxHashMap<NodeId, N>

@@ -3,40 +3,41 @@
 //! A root is centred on the origin, and is the smallest such square that holds the pattern, so equal
 //! patterns have equal roots.
 
-mod bands;
-mod canvas;
-mod combine;
+mod builder;
 mod convolve;
 mod density;
-mod digest;
-mod edit;
+mod exact_hash;
 mod fingerprint;
-mod first;
-mod flood;
+pub(crate) mod first_cells;
+mod flood_fill;
 mod matching;
 mod measure;
 mod refine;
+mod runs;
+mod set_operations;
 mod spread;
 mod states;
+pub(crate) mod store;
+mod transform;
 
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
-use crate::error::Stop;
-use crate::geometry::Rect;
-use crate::kernel::Leaf;
-use crate::num::MAX_LOG2;
+use crate::base::error::Stop;
+use crate::base::geometry::Rect;
+use crate::base::num::MAX_LOG2;
 use crate::rule::grid::Grid;
-use crate::store::quadrant::{ALL, NE, NW, SE, SW, at, column, row};
-use crate::store::{NodeId, Quad, Root, Store};
-pub(crate) use canvas::Canvas;
-pub(crate) use combine::SetOperation;
+pub(crate) use builder::Canvas;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
-pub(crate) use first::first_cells;
+pub(crate) use first_cells::first_cells;
 pub(crate) use refine::{coarsened, refined};
+pub(crate) use set_operations::SetOperation;
 #[cfg(feature = "view")]
 pub(crate) use states::by_state;
 pub(crate) use states::{states_of, zipped};
+use store::Leaf;
+use store::quadrant::{ALL, NE, NW, SE, SW, at, column, row};
+use store::{NodeId, Quad, Root, Store};
 
 /// The row at which a root's southern half begins. It is not 0 because macrocell files split there,
 /// and so they load and save with no shift.

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::store::quadrant::{column, row};
+use super::store::{Block, Leaf, MAX_PLANES, NodeId, Store};
 use super::{EMPTY, Level, build};
-use crate::error::Stop;
-use crate::kernel::{Block, Leaf, MAX_PLANES};
-use crate::store::quadrant::{column, row};
-use crate::store::{NodeId, Store};
+use crate::base::error::Stop;
 
 /// The lowest bit of each byte.
 const LOWEST: u64 = u64::from_le_bytes([1; 8]);

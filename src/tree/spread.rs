@@ -3,12 +3,11 @@
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+use super::store::quadrant::{ALL, column, row};
+use super::store::{Leaf, NodeId, Store};
 use super::{Canvas, EMPTY, Level, ROW_OFFSET, Tree};
-use crate::error::Result;
-use crate::geometry::Offset;
-use crate::kernel::Leaf;
-use crate::store::quadrant::{ALL, column, row};
-use crate::store::{NodeId, Store};
+use crate::base::error::Result;
+use crate::base::geometry::Offset;
 
 /// A tree's distinct nodes, copied out of its store, where a collection would renumber them.
 struct Outline {

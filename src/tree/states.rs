@@ -1,13 +1,12 @@
-//! The states of a tree's cells. Its leaves are [stacks of planes](crate::store::Stack), and most operations
+//! The states of a tree's cells. Its leaves are [stacks of planes](super::store::Stack), and most operations
 //! either treat each plane alike, or look only at which cells are [occupied](Store::occupied).
 
 use rustc_hash::FxHashMap;
 
 use super::refine::with_leaves;
+use super::store::{Leaf, NodeId, Stack, Store};
 use super::{Level, Tree, build};
-use crate::error::Stop;
-use crate::kernel::Leaf;
-use crate::store::{NodeId, Stack, Store};
+use crate::base::error::Stop;
 
 /// Does the same to each plane of some leaves. It must take empty planes to an empty one.
 #[inline]

@@ -14,46 +14,21 @@
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 
-mod action;
-mod assets;
-mod document;
-mod drawing;
-mod edit;
-mod engine;
-mod finding;
-mod footprint;
-mod frame;
-mod guard;
-mod history;
-mod launch;
-mod lesson;
-mod mirror;
-mod nearest;
-mod opening;
-mod painter;
-mod preview;
-mod recovery;
-mod remote;
-mod routes;
+mod model;
 mod server;
-mod status;
-#[cfg(test)]
-mod tests;
-mod trace;
-mod waypoints;
-mod weights;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::thread::JoinHandle;
 
-use crate::error::Result;
-use crate::format::{Autosave, LoadOptions};
+use crate::base::error::Result;
 use crate::pattern::Pattern;
-use engine::Engine;
-use opening::Source;
-use remote::{Job, Remote};
+use crate::pattern::format::LoadOptions;
+use crate::pattern::save::autosave::Autosave;
+use model::Engine;
+use model::handle::{Job, Remote};
+use model::opening::Source;
 use server::Server;
 
 /// Where a [`Viewer`] listens, and how it reads the patterns that are opened in it.
@@ -120,7 +95,9 @@ impl Viewer {
     pub fn launch_page(&self) -> Result<&Path> {
         match self.launch_page.get() {
             Some(page) => Ok(page),
-            None => Ok(launch::page_leading_to(self.url()).map(|page| &**self.launch_page.get_or_init(|| page))?),
+            None => {
+                Ok(server::launch::page_leading_to(self.url()).map(|page| &**self.launch_page.get_or_init(|| page))?)
+            }
         }
     }
 

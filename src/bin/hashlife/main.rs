@@ -12,8 +12,8 @@ mod pipe;
 mod progress;
 mod save;
 mod signals;
+mod terminal;
 mod text;
-mod viewer;
 
 use std::process::ExitCode;
 

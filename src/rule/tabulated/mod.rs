@@ -1,19 +1,19 @@
 //! Rules that are given case by case, as in Golly's rule files: by a list of transitions, or by a decision tree.
 
 mod cases;
-mod shape;
-mod tree;
-pub(super) mod wireworld;
+mod decision_tree;
+mod neighbourhood;
+pub(crate) mod wireworld;
 
 use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 
 use super::Neighbourhood;
-use crate::geometry::Symmetry;
+use crate::base::geometry::Symmetry;
 pub(crate) use cases::{CaseList, Cases};
-pub(crate) use shape::{Group, Shape};
-pub(crate) use tree::DecisionTree;
+pub(crate) use decision_tree::DecisionTree;
+pub(crate) use neighbourhood::{Group, Shape};
 
 /// A rule with at most this many neighbourhoods is compared, and tested for symmetry, by trying them all.
 const MOST_TRIED: usize = 1 << 20;
@@ -77,9 +77,10 @@ impl Transitions {
         };
         let keeps_outcome = |(number, &outcome): (usize, &u8)| {
             let cells = self.numbered(number);
-            self.next_state(&std::array::from_fn(|place| cells[shape::image(place, symmetry)])) == outcome
+            self.next_state(&std::array::from_fn(|place| cells[neighbourhood::image(place, symmetry)])) == outcome
         };
-        let keeps_shape = self.shape.places().iter().all(|&place| self.shape.has(shape::image(place, symmetry)));
+        let keeps_shape =
+            self.shape.places().iter().all(|&place| self.shape.has(neighbourhood::image(place, symmetry)));
         is_declared || (keeps_shape && self.outcomes().is_some_and(|all| all.iter().enumerate().all(keeps_outcome)))
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::{input, viewer};
+use crate::{input, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "The keys are shown on the screen.
@@ -26,5 +26,5 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         return Err(Failure::bad_input("watch needs a terminal; `hashlife render` draws to a pipe or a file"));
     }
     context.catch_signals();
-    viewer::run(pattern, options.with_control(context.interrupt.clone()), context)
+    terminal::run(pattern, options.with_control(context.interrupt.clone()), context)
 }

@@ -1,0 +1,78 @@
+//! The base case of rule files: four blocks of 8×8 states, run for up to 4 generations by looking up each cell.
+//!
+//! A lookup costs a hundred times what a cell does in a circuit. So these rules memoize down to 16×16,
+//! where a base case is 504 lookups, and not the 36,000 of 64×64.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::rule_file_cache::{Direct, Hashed, Recall};
+use crate::rule::tabulated::Transitions;
+use crate::tree::store::block::Block;
+
+pub(crate) const SIDE: usize = 2 * Block::SIDE;
+
+/// Four blocks in reading order. The rows to spare let loads go unchecked.
+pub(super) type Cells = [u8; SIDE * (SIDE + 3)];
+
+#[inline(always)]
+pub(super) fn word_at(cells: &Cells, at: usize) -> u64 {
+    u64::from_le_bytes(*cells[at..].first_chunk().unwrap_or(&[0; 8]))
+}
+
+enum Memory {
+    Direct(Direct),
+    Hashed(Hashed),
+}
+
+/// A rule file, ready to run.
+pub(crate) struct BlockKernel {
+    transitions: Arc<Transitions>,
+    memory: Memory,
+}
+
+impl BlockKernel {
+    pub fn new(transitions: Arc<Transitions>) -> Self {
+        let memory =
+            Direct::new(&transitions).map_or_else(|| Memory::Hashed(Hashed::new(&transitions)), Memory::Direct);
+        Self { transitions, memory }
+    }
+
+    /// The centre of four blocks after at most 4 generations. Cells outside some columns and rows stay empty.
+    pub fn run(&self, blocks: [Block; 4], generations: u32, inside: Option<&[Range<usize>; 2]>) -> Block {
+        let mut cells: Cells = [0; _];
+        for (y, row) in cells.as_chunks_mut::<SIDE>().0[..SIDE].iter_mut().enumerate() {
+            let half = |column: usize| u128::from(blocks[y / Block::SIDE * 2 + column].0[y % Block::SIDE]);
+            *row = (half(0) | half(1) << 64).to_le_bytes();
+        }
+        match &self.memory {
+            Memory::Direct(memory) => self.advance(memory, &mut cells, generations, inside),
+            Memory::Hashed(memory) => self.advance(memory, &mut cells, generations, inside),
+        }
+        Block(std::array::from_fn(|y| word_at(&cells, SIDE * (y + SIDE / 4) + SIDE / 4)))
+    }
+
+    /// Each generation computes only the cells that can still reach the centre.
+    fn advance(&self, memory: &impl Recall, cells: &mut Cells, generations: u32, inside: Option<&[Range<usize>; 2]>) {
+        let steps = [Self::step::<4>, Self::step::<3>, Self::step::<2>, Self::step::<1>];
+        for step in steps[..generations as usize].iter().rev() {
+            step(self, memory, cells);
+            if let Some([columns, rows]) = inside {
+                let outside =
+                    (0..SIDE * SIDE).filter(|at| !columns.contains(&(at % SIDE)) || !rows.contains(&(at / SIDE)));
+                outside.for_each(|at| cells[at] = 0);
+            }
+        }
+    }
+
+    /// One generation of all but a rim, which keeps its states.
+    fn step<const RIM: usize>(&self, memory: &impl Recall, cells: &mut Cells) {
+        let before = *cells;
+        let next_state = memory.for_rows(&self.transitions, &before, RIM - 1..SIDE - RIM - 1);
+        for y in RIM..SIDE - RIM {
+            for x in RIM..SIDE - RIM {
+                cells[SIDE * y + x] = next_state(SIDE * (y - 1) + x - 1);
+            }
+        }
+    }
+}

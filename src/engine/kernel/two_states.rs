@@ -1,0 +1,206 @@
+//! The base case, written once for every back end.
+//!
+//! A 64×64 square is eight vectors, and lane k of vector i holds row 8k + i. The rows above and
+//! below are then whole vectors, and only the first and last need their lanes moved. Cells at the
+//! rim go wrong, one ring a generation, and never reach the centre within 16.
+//!
+//! Loops here are plain, since a closure would not inherit the back end's instructions.
+
+use super::vector::Vector;
+use super::{Logic, Plane, Routine, Scratch};
+use crate::rule::Parity;
+use crate::tree::store::Leaf;
+
+pub(super) type Square<V> = [V; 8];
+
+/// See [`Kernel::run`](super::Kernel::run).
+pub(super) struct Advance<'a> {
+    pub leaves: [&'a Leaf; 4],
+    pub generations: u32,
+    pub parity: Parity,
+    pub inside: Option<&'a Plane>,
+}
+
+impl Routine for Advance<'_> {
+    type Output = Leaf;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Leaf {
+        let mut cells = load::<V>(self.leaves);
+        let Some(inside) = self.inside else {
+            return centre_after(logic, cells, self.generations, self.parity, scratch);
+        };
+        for generation in 0..self.generations {
+            cells = advance(logic, cells, 1, self.parity.after(generation.into()), scratch);
+            for (row, &mask) in cells.iter_mut().zip(&inside.0) {
+                *row = row.and(V::from_array(mask));
+            }
+        }
+        centre(&cells)
+    }
+}
+
+#[inline(always)]
+pub(super) fn load<V: Vector>(leaves: [&Leaf; 4]) -> Square<V> {
+    let [nw, ne, sw, se] = leaves.map(|leaf| leaf.0.as_chunks::<4>().0);
+    let mut cells = [V::from_array([0; 8]); 8];
+    for i in 0..8 {
+        cells[i] = V::from_quadrants([&nw[i], &ne[i], &sw[i], &se[i]]);
+    }
+    cells
+}
+
+#[inline(always)]
+pub(crate) fn centre<V: Vector>(cells: &Square<V>) -> Leaf {
+    let mut centre = Leaf::EMPTY;
+    for (words, row) in centre.0.as_chunks_mut::<4>().0.iter_mut().zip(cells) {
+        *words = row.centre();
+    }
+    centre
+}
+
+/// The centre of the square some generations later.
+///
+/// The rows that can still reach the centre shrink by two each generation. For the last eight they are
+/// the middle 48, so Life packs those into six vectors, where lane k of vector i holds row 8 + 6k + i.
+#[inline(always)]
+fn centre_after<V: Vector>(
+    logic: &Logic,
+    cells: Square<V>,
+    generations: u32,
+    parity: Parity,
+    scratch: &mut Scratch,
+) -> Leaf {
+    const RIM: usize = 8;
+    const NARROW: usize = 6;
+    let late = if matches!(logic, Logic::Life) && generations >= RIM as u32 { RIM as u32 } else { 0 };
+    let cells = advance(logic, cells, generations - late, parity, scratch);
+    if late == 0 {
+        return centre(&cells);
+    }
+    let mut narrow: [V; NARROW] = repacked(&cells, |i, lane| RIM + NARROW * lane + i);
+    for _ in 0..late {
+        narrow = life(&narrow, &RowSums::of(&narrow));
+    }
+    // Only lanes 2 to 5 hold the centre.
+    centre(&repacked(&narrow, |i, lane| 8 * lane.clamp(2, 5) + i - RIM))
+}
+
+/// Rows moved from N vectors to M. `row` says which goes in each vector and lane, and row y is in
+/// lane y / N of vector y % N. All that is known when compiling, so this becomes a few shuffles.
+#[inline(always)]
+fn repacked<V: Vector, const N: usize, const M: usize>(from: &[V; N], row: impl Fn(usize, usize) -> usize) -> [V; M] {
+    let mut to = [from[0]; M];
+    for (i, vector) in to.iter_mut().enumerate() {
+        let mut rows = [0; 8];
+        for (lane, cells) in rows.iter_mut().enumerate() {
+            *cells = from[row(i, lane) % N].to_array()[row(i, lane) / N];
+        }
+        *vector = V::from_array(rows);
+    }
+    to
+}
+
+/// The square some generations later, of which the first has the given parity.
+#[inline(always)]
+pub(super) fn advance<V: Vector>(
+    logic: &Logic,
+    mut cells: Square<V>,
+    generations: u32,
+    parity: Parity,
+    scratch: &mut Scratch,
+) -> Square<V> {
+    match logic {
+        Logic::Life => {
+            for _ in 0..generations {
+                cells = life(&cells, &RowSums::of(&cells));
+            }
+        }
+        Logic::Programs(programs) => {
+            for generation in 0..generations {
+                let program = &programs[parity.after(generation.into()) as usize];
+                cells = program.run(&Columns::of(&cells), &RowSums::of(&cells), scratch);
+            }
+        }
+        Logic::Lookups(lookups) => {
+            for generation in 0..generations {
+                cells = lookups[parity.after(generation.into()) as usize].run(&Columns::of(&cells));
+            }
+        }
+    }
+    cells
+}
+
+/// Vectors `i`, `i + 1` and `i + 2` of this are the rows above, at and below vector `i` of `rows`.
+#[inline(always)]
+fn with_rim<V: Vector, const N: usize>(rows: &[V; N]) -> [V; 10] {
+    let mut rimmed = [rows[N - 1].previous_lanes(rows[N - 1]); 10];
+    rimmed[1..=N].copy_from_slice(rows);
+    rimmed[N + 1] = rows[0].next_lanes(rows[0]);
+    rimmed
+}
+
+/// For each cell of a square [with its rim](with_rim), its western neighbour, itself and its eastern one.
+pub(super) struct Columns<V> {
+    pub west: [V; 10],
+    pub centre: [V; 10],
+    pub east: [V; 10],
+}
+
+impl<V: Vector> Columns<V> {
+    #[inline(always)]
+    pub fn of(cells: &Square<V>) -> Self {
+        let (mut west, mut east) = (*cells, *cells);
+        for i in 0..8 {
+            (west[i], east[i]) = (cells[i].west(), cells[i].east());
+        }
+        Self { west: with_rim(&west), centre: with_rim(cells), east: with_rim(&east) }
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &Square<V> {
+        let [_, cells @ .., _] = &self.centre;
+        cells
+    }
+}
+
+/// The sum of each cell and its two neighbours in the row, as ones and twos.
+pub(super) struct RowSums<V>([V; 10], [V; 10]);
+
+impl<V: Vector> RowSums<V> {
+    #[inline(always)]
+    fn of<const N: usize>(cells: &[V; N]) -> Self {
+        let (mut ones, mut twos) = (*cells, *cells);
+        for i in 0..N {
+            (ones[i], twos[i]) = V::add(cells[i].west(), cells[i].east(), cells[i]);
+        }
+        Self(with_rim(&ones), with_rim(&twos))
+    }
+
+    #[inline(always)]
+    pub fn of_columns(Columns { west, centre, east }: &Columns<V>) -> Self {
+        let (mut ones, mut twos) = (*centre, *centre);
+        for i in 0..centre.len() {
+            (ones[i], twos[i]) = V::add(west[i], east[i], centre[i]);
+        }
+        Self(ones, twos)
+    }
+
+    /// The sum of all nine cells for vector `i`, as ones, twos, more twos and fours.
+    #[inline(always)]
+    pub fn total(&self, i: usize) -> [V; 4] {
+        let (ones, twos) = V::add(self.0[i], self.0[i + 1], self.0[i + 2]);
+        let (more_twos, fours) = V::add(self.1[i], self.1[i + 1], self.1[i + 2]);
+        [ones, twos, more_twos, fours]
+    }
+}
+
+#[inline(always)]
+pub(super) fn life<V: Vector, const N: usize>(cells: &[V; N], sums: &RowSums<V>) -> [V; N] {
+    let mut next = *cells;
+    for (i, row) in next.iter_mut().enumerate() {
+        let [ones, twos, more_twos, fours] = sums.total(i);
+        *row = row.life(ones, twos, more_twos, fours);
+    }
+    next
+}

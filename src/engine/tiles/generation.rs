@@ -1,0 +1,169 @@
+//! One generation of the tiles that are awake, in pieces that threads can share.
+
+use std::hint::select_unpredictable;
+use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+use super::edges::Changes;
+use super::{MIDDLE, Place, Tile, beside};
+use crate::engine::kernel::{Kernel, Plane, Scratch, Stir};
+use crate::rule::Parity;
+use crate::tree::store::ones;
+
+/// The least work worth handing to another thread, in [steps of a tile in Life](Kernel::cost): about 6 µs.
+const SMALLEST_PIECE: usize = 96;
+/// The least work for which threads are woken: about a millisecond.
+const WORTH_WAKING: u64 = 16_000;
+/// A thread that falls behind should have a piece to give away.
+const PIECES_PER_THREAD: usize = 2;
+/// Tiles are taken this many at a time, so that each can have a bit in a word.
+const BLOCK: usize = 64;
+
+/// Threads for boards. They are started when first needed, and sleep between uses. They hold
+/// no state that a panic could break.
+#[derive(Default)]
+pub(crate) struct Team {
+    pool: AssertUnwindSafe<Option<ThreadPool>>,
+    /// The process that started them.
+    process: u32,
+}
+
+impl Team {
+    /// `None` if the system refuses the threads.
+    pub(super) fn pool(&mut self, threads: usize) -> Option<&ThreadPool> {
+        self.disown_if_forked();
+        if self.pool.is_none() {
+            (*self.pool, self.process) =
+                (ThreadPoolBuilder::new().num_threads(threads).build().ok(), std::process::id());
+        }
+        self.pool.as_ref()
+    }
+
+    /// The child of a fork has the pool but not its threads, and would wait for them for ever.
+    fn disown_if_forked(&mut self) {
+        std::mem::forget(self.pool.take_if(|_| self.process != std::process::id()));
+    }
+}
+
+impl Drop for Team {
+    fn drop(&mut self) {
+        self.disown_if_forked();
+    }
+}
+
+pub(super) fn is_worth_threads(kernel: &Kernel, busy: usize, generations: u64) -> bool {
+    let work = busy * kernel.cost();
+    work >= 2 * SMALLEST_PIECE && generations.saturating_mul(work as u64) >= WORTH_WAKING
+}
+
+/// What one thread needs for a run of tiles, and what it finds there.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Piece {
+    /// Its first tile. The next piece's is its end.
+    first: usize,
+    scratch: Scratch,
+    pub computed: usize,
+    /// Tiles to wake that have not been made.
+    pub wanted: Vec<Place>,
+    /// Cells on the border of a grid that differ from two generations before.
+    pub changed: Vec<Changes>,
+}
+
+/// Divides the tiles into runs with equal numbers awake, as many as suit the work and the threads.
+pub(super) fn divide(pieces: &mut Vec<Piece>, awake: &[AtomicBool], kernel: &Kernel, threads: usize) {
+    let places = || (0..awake.len()).filter(|&place| awake[place].load(Relaxed));
+    let busy = if threads > 1 { places().count() } else { 0 };
+    let count = 1 << (busy * kernel.cost() / SMALLEST_PIECE).clamp(1, PIECES_PER_THREAD * threads).ilog2();
+    pieces.resize_with(count, Piece::default);
+    for (piece, first) in pieces.iter_mut().zip(places().step_by((busy / count).max(1))).skip(1) {
+        piece.first = first;
+    }
+}
+
+/// Wakes the tiles around one that its changes have stirred. There must be some changes.
+#[inline]
+pub(super) fn wake(tile: &Tile, stir: Stir, awake: &[AtomicBool], wanted: &mut Vec<Place>) {
+    let (made, missing) = (stir.0 & !tile.missing.0, stir.0 & tile.missing.0);
+    // No predictor can tell which are stirred. So the tile itself, which always is, stands in for the rest.
+    for (which, other) in tile.around.into_iter().enumerate() {
+        let woken = select_unpredictable(made >> which & 1 != 0, other, tile.around[MIDDLE]);
+        awake[woken.index()].store(true, Relaxed);
+    }
+    if missing != 0 {
+        wanted.extend(ones(missing).map(|which| beside(tile.place, which)));
+    }
+}
+
+/// Clears some flags, and returns a bit for each that was set.
+#[inline]
+fn take_flags(flags: &mut [AtomicBool]) -> u64 {
+    /// Multiplying by this gathers the lowest bit of each byte in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut bytes = [[0; 8]; BLOCK / 8];
+    for (byte, flag) in bytes.as_flattened_mut().iter_mut().zip(flags) {
+        *byte = std::mem::take(flag.get_mut()).into();
+    }
+    u64::from_le_bytes(bytes.map(|eight| (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8))
+}
+
+/// All that threads share in one generation.
+pub(super) struct Sweep<'a> {
+    pub kernel: &'a Kernel,
+    pub parity: Parity,
+    pub tiles: &'a [Tile],
+    pub present: &'a [Plane],
+    /// The tiles to be computed in the step after this.
+    pub woken: &'a [AtomicBool],
+}
+
+impl Sweep<'_> {
+    /// Turns the planes of the generation before into those of the next, for the tiles that are `awake`.
+    /// With more than one piece, it must be called within a pool.
+    pub fn run(&self, planes: &mut [Plane], awake: &mut [AtomicBool], pieces: &mut [Piece]) {
+        if let [piece] = pieces {
+            return self.run_piece(planes, awake, piece);
+        }
+        let (ours, theirs) = pieces.split_at_mut(pieces.len() / 2);
+        let middle = theirs[0].first - ours[0].first;
+        let ((our_planes, their_planes), (our_flags, their_flags)) =
+            (planes.split_at_mut(middle), awake.split_at_mut(middle));
+        rayon_core::join(|| self.run(our_planes, our_flags, ours), || self.run(their_planes, their_flags, theirs));
+    }
+
+    /// Waking has a pass of its own, so that one tile's loads can overlap the last one's sums.
+    fn run_piece(&self, planes: &mut [Plane], awake: &mut [AtomicBool], piece: &mut Piece) {
+        let mut stirs = [(0, Stir(0)); BLOCK];
+        let blocks = planes.chunks_mut(BLOCK).zip(awake.chunks_mut(BLOCK));
+        for ((planes, flags), tiles) in blocks.zip(self.tiles[piece.first..].chunks(BLOCK)) {
+            let (mut awake, mut stirred) = (take_flags(flags), 0);
+            while awake != 0 {
+                let place = awake.trailing_zeros() as usize;
+                let stir = self.step(&tiles[place], &mut planes[place], piece);
+                stirs[stirred] = (place, stir);
+                (awake, stirred) = (awake & (awake - 1), stirred + usize::from(stir != Stir(0)));
+                piece.computed += 1;
+            }
+            for &(place, stir) in &stirs[..stirred] {
+                wake(&tiles[place], stir, self.woken, &mut piece.wanted);
+            }
+        }
+    }
+
+    #[inline]
+    fn step(&self, tile: &Tile, plane: &mut Plane, piece: &mut Piece) -> Stir {
+        let mut around = [&Plane::EMPTY; 9];
+        for (plane, other) in around.iter_mut().zip(tile.around) {
+            *plane = &self.present[other.index()];
+        }
+        let Some(edge) = &tile.edge else {
+            return self.kernel.step_tile(&around, plane, self.parity, None, &mut piece.scratch);
+        };
+        let before = *plane;
+        let stir = self.kernel.step_tile(&around, plane, self.parity, Some(&edge.inside), &mut piece.scratch);
+        edge.list_changes(tile.place, &before, plane, &mut piece.changed);
+        stir
+    }
+}

@@ -1,0 +1,240 @@
+//! Small patterns as sorted lists of cells, where it matters which cell acts on which.
+
+use std::ops::{Add, Mul, Range, Sub};
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::obstacle::Result;
+use super::orientation::Orientation;
+use crate::base::control::Control;
+use crate::rule::table::{Table, neighbour_bit};
+use crate::rule::{Law, Parity};
+
+/// A cell, or a displacement. The order is reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell {
+    pub y: i64,
+    pub x: i64,
+}
+
+impl Cell {
+    pub fn new((x, y): (i64, i64)) -> Self {
+        Self { y, x }
+    }
+
+    pub fn axes(self) -> [i64; 2] {
+        [self.x, self.y]
+    }
+}
+
+impl Add for Cell {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { y: self.y + other.y, x: self.x + other.x }
+    }
+}
+
+impl Sub for Cell {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { y: self.y - other.y, x: self.x - other.x }
+    }
+}
+
+impl Mul<i64> for Cell {
+    type Output = Self;
+
+    fn mul(self, times: i64) -> Self {
+        Self { y: self.y * times, x: self.x * times }
+    }
+}
+
+pub(crate) fn shifted(cells: &[Cell], by: Cell) -> impl Iterator<Item = Cell> + Clone {
+    cells.iter().map(move |&cell| cell + by)
+}
+
+pub(crate) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+    let mut cells = Vec::from_iter(cells);
+    cells.sort_unstable();
+    cells.dedup();
+    cells
+}
+
+/// The shift that takes one sorted list to the other, if there is one and they are not empty.
+pub(crate) fn translation(from: &[Cell], to: &[Cell]) -> Option<Cell> {
+    let by = *to.first()? - *from.first()?;
+    (from.len() == to.len() && shifted(from, by).eq(to.iter().copied())).then_some(by)
+}
+
+/// A test that holds for every cell within `distance` of some cells, and for none over twice as far.
+pub(crate) fn near(cells: impl IntoIterator<Item = Cell>, distance: i64) -> impl Fn(Cell) -> bool {
+    let square = move |cell: Cell| Cell::new((cell.x.div_euclid(distance), cell.y.div_euclid(distance)));
+    let around = |square: Cell| (0..9).map(move |at| square + Cell::new((at % 3 - 1, at / 3 - 1)));
+    let squares =
+        FxHashSet::from_iter(FxHashSet::from_iter(cells.into_iter().map(square)).into_iter().flat_map(around));
+    move |cell| squares.contains(&square(cell))
+}
+
+/// The cells in just one of two sorted lists.
+pub(crate) fn differing<'a>(a: &'a [Cell], b: &'a [Cell]) -> impl Iterator<Item = Cell> {
+    let (mut a, mut b) = (a.iter().peekable(), b.iter().peekable());
+    std::iter::from_fn(move || {
+        loop {
+            match (a.peek(), b.peek()) {
+                (Some(x), Some(y)) if x == y => drop((a.next(), b.next())),
+                (Some(x), Some(y)) if x > y => return b.next().copied(),
+                _ => return a.next().or_else(|| b.next()).copied(),
+            }
+        }
+    })
+}
+
+/// A 3×3 square with a live cell in it.
+pub(crate) struct Neighbourhood<'a> {
+    pub centre: Cell,
+    /// Its index in a transition table.
+    pub bits: usize,
+    cells: &'a [Cell],
+    rows: [Range<usize>; 3],
+}
+
+impl Neighbourhood<'_> {
+    /// The places in the list of its live cells.
+    pub fn members(&self) -> impl Iterator<Item = usize> + Clone {
+        self.rows.clone().into_iter().flatten()
+    }
+
+    pub fn bit(&self, member: usize) -> usize {
+        let Cell { x, y } = self.cells[member] - self.centre;
+        neighbour_bit(x, y)
+    }
+
+    /// Its live cells divided among their owners, each with the bits that it alone would give.
+    pub fn shares<T: PartialEq>(&self, mut owner: impl FnMut(usize) -> T, shares: &mut Vec<(T, usize)>) {
+        shares.clear();
+        for member in self.members() {
+            let owner = owner(member);
+            match shares.iter_mut().find(|share| share.0 == owner) {
+                Some(share) => share.1 |= self.bit(member),
+                None => shares.push((owner, self.bit(member))),
+            }
+        }
+    }
+}
+
+/// Visits, in reading order, each neighbourhood that holds one of some sorted cells.
+pub(super) fn for_each_neighbourhood(cells: &[Cell], mut visit: impl FnMut(&Neighbourhood<'_>)) {
+    let row_from = |start: usize, y: i64| start..start + cells[start..].iter().take_while(|cell| cell.y == y).count();
+    let (mut rows, mut y) = ([0..0, 0..0, 0..0], 0);
+    loop {
+        let next = rows[2].end;
+        y = match cells.get(next) {
+            _ if !rows[1].is_empty() || !rows[2].is_empty() => y + 1,
+            Some(cell) => cell.y - 1,
+            None => return,
+        };
+        rows = [rows[1].clone(), rows[2].clone(), row_from(next, y + 1)];
+        let mut around = Neighbourhood {
+            centre: Cell { y, x: 0 },
+            bits: 0,
+            cells,
+            rows: rows.clone().map(|row| row.start..row.start),
+        };
+        loop {
+            // The square moves one cell east, or if that would leave it empty, up to the next live cell.
+            around.bits = around.bits << 1 & 0b110_110_110;
+            around.centre.x += 1;
+            if around.bits == 0 {
+                let ahead = around.rows.iter().zip(&rows).filter(|(seen, row)| seen.end < row.end);
+                let Some(x) = ahead.map(|(seen, _)| cells[seen.end].x).min() else { break };
+                around.centre.x = x - 1;
+            }
+            for (k, (seen, row)) in around.rows.iter_mut().zip(&rows).enumerate() {
+                if seen.end < row.end && cells[seen.end].x == around.centre.x + 1 {
+                    around.bits |= 64 >> (3 * k);
+                    seen.end += 1;
+                }
+                seen.start = seen.end - [0, 1, 1, 2, 1, 2, 2, 3][around.bits >> (6 - 3 * k) & 7];
+            }
+            visit(&around);
+        }
+    }
+}
+
+/// The rule as it applies to lists of cells, with time counted from a state of known parity.
+#[derive(Clone)]
+pub(crate) struct ListRule {
+    pub law: Law,
+    /// Those that preserve the law.
+    pub orientations: Rc<[Orientation]>,
+    pub parity: Parity,
+    pub control: Control,
+    /// The most cells to hold in one list, or in one object's phases.
+    pub max_cells: usize,
+    pub walls: Option<Walls>,
+}
+
+/// The edges of a strip, outside which cells stay dead.
+#[derive(Clone)]
+pub(crate) struct Walls {
+    /// The axis that crosses them, and the places on it that lie between them.
+    pub axis: usize,
+    pub inside: Range<i64>,
+}
+
+impl ListRule {
+    /// For lists that suit a memory limit, and work that nothing stops.
+    pub fn new(law: Law, parity: Parity, memory: u64) -> Self {
+        /// Lists hold at most this many cells, and one for so many bytes of the memory limit.
+        const MAX_CELLS: u64 = 4_000_000;
+        const MEMORY_PER_CELL: u64 = 128;
+        let max_cells = (memory / MEMORY_PER_CELL).min(MAX_CELLS) as usize;
+        Self {
+            law,
+            orientations: Orientation::all(&law).into(),
+            parity,
+            control: Control::new(),
+            max_cells,
+            walls: None,
+        }
+    }
+
+    /// The table for the step that starts at a time.
+    pub fn table(&self, time: i64) -> &Table {
+        self.law.table(self.parity.after(time.unsigned_abs()))
+    }
+
+    /// Whether the background is the same after this many generations.
+    pub fn can_recur_after(&self, time: i64) -> bool {
+        !self.law.strobes || time % 2 == 0
+    }
+
+    /// Whether a cell can be alive.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.walls.as_ref().is_none_or(|walls| walls.inside.contains(&cell.axes()[walls.axis]))
+    }
+
+    /// The part of a shift that leaves the rule as it is, which is all of it unless there are walls.
+    pub fn along_walls(&self, shift: Cell) -> Cell {
+        match &self.walls {
+            None => shift,
+            Some(Walls { axis: 0, .. }) => Cell { x: 0, ..shift },
+            Some(_) => Cell { y: 0, ..shift },
+        }
+    }
+
+    pub fn step(&self, cells: &[Cell], time: i64) -> Result<Vec<Cell>> {
+        self.control.check()?;
+        let (table, mut next) = (self.table(time), Vec::with_capacity(cells.len() + 8));
+        for_each_neighbourhood(cells, |around| {
+            if table.get(around.bits) && self.is_open(around.centre) {
+                next.push(around.centre);
+            }
+        });
+        Ok(next)
+    }
+}

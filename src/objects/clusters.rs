@@ -1,0 +1,42 @@
+//! Proposes how a pattern divides into objects, by watching which cells act on which.
+//! Nothing rests on the proposal being right: callers prove what they make of it.
+
+use super::cell_list::{Cell, ListRule, for_each_neighbourhood};
+use super::obstacle::{Obstacle, Result};
+use super::union_find::Partition;
+use crate::rule::table::CENTRE;
+
+/// Runs some cells for an even number of generations, and returns what they become, in groups that
+/// did not affect each other on the way.
+pub(crate) fn clusters(lists: &ListRule, mut cells: Vec<Cell>, generations: i64) -> Result<Vec<Vec<Cell>>> {
+    // Each cell is labelled with one of its ancestors.
+    let (mut families, mut labels) = (Partition::new(cells.len()), Vec::from_iter(0..cells.len()));
+    let mut shares = Vec::new();
+    for time in 0..generations {
+        lists.control.check()?;
+        let (table, mut next, mut next_labels) = (lists.table(time), Vec::new(), Vec::new());
+        for_each_neighbourhood(&cells, |around| {
+            let (mut family, lives) = (around.members().map(|member| labels[member]), table.get(around.bits));
+            let Some(label) = family.next().filter(|_| lists.is_open(around.centre)) else { return };
+            // Neighbours that keep a cell dead need each other, if some of them alone would bear it.
+            // That means little until adjoining cells have been joined.
+            let mut restrain = || {
+                around.shares(|member| families.find(labels[member]), &mut shares);
+                shares.iter().any(|&(_, bits)| table.get(bits))
+            };
+            let is_mixed = family.clone().any(|other| other != label);
+            if is_mixed && (lives || around.bits & CENTRE != 0 || (time >= 2 && restrain())) {
+                families.join(family.chain([label]));
+            }
+            if lives {
+                next.push(around.centre);
+                next_labels.push(label);
+            }
+        });
+        (cells, labels) = (next, next_labels.into_iter().map(|label| families.find(label)).collect());
+        if cells.len() > lists.max_cells {
+            return Err(Obstacle::TooLarge);
+        }
+    }
+    Ok(families.groups(labels.into_iter().zip(cells)))
+}

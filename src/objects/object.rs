@@ -1,0 +1,118 @@
+//! Periodic objects, each proved by running it alone until it equals a translate of itself.
+
+use std::rc::Rc;
+
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::cell_list::{Cell, ListRule, shifted, translation};
+use super::obstacle::Result;
+use super::track::Track;
+
+/// All the phases of a periodic pattern.
+#[derive(Debug)]
+pub(crate) struct Orbit {
+    pub phases: Vec<Vec<Cell>>,
+    /// How far it moves in one period.
+    pub shift: Cell,
+}
+
+impl Orbit {
+    pub fn period(&self) -> i64 {
+        self.phases.len() as i64
+    }
+
+    /// Whether it runs as its phases say under some rule.
+    pub fn runs_under(&self, lists: &ListRule) -> Result<bool> {
+        let again = Vec::from_iter(shifted(&self.phases[0], self.shift));
+        let mut steps = self.phases.iter().zip(self.phases[1..].iter().chain([&again])).zip(0..);
+        steps.try_fold(true, |all, ((phase, next), time)| Ok(all && lists.step(phase, time)? == *next))
+    }
+
+    /// The sum of the populations of all phases.
+    pub fn weight(&self) -> usize {
+        self.phases.iter().map(Vec::len).sum()
+    }
+}
+
+/// A velocity in lowest terms: a shift and the generations that it takes.
+pub(crate) fn velocity(shift: Cell, period: i64) -> (Cell, i64) {
+    let divisor = shift.x.gcd(&shift.y).gcd(&period);
+    (Cell { y: shift.y / divisor, x: shift.x / divisor }, period / divisor)
+}
+
+/// An orbit at a place, in phase 0 at time 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub orbit: Rc<Orbit>,
+    pub origin: Cell,
+}
+
+impl Object {
+    /// Its cells at any time, before or after 0.
+    pub fn at(&self, time: i64) -> impl Iterator<Item = Cell> + Clone {
+        let (laps, phase) = time.div_mod_floor(&self.orbit.period());
+        shifted(&self.orbit.phases[phase as usize], self.origin + self.orbit.shift * laps)
+    }
+
+    pub fn velocity(&self) -> (Cell, i64) {
+        velocity(self.orbit.shift, self.orbit.period())
+    }
+
+    /// Its track, if its time 0 is at `start`.
+    pub fn track(&self, start: i64) -> Track {
+        let mut track = Track::new(self.orbit.shift, self.orbit.period());
+        for time in 0..self.orbit.period() {
+            self.at(time).for_each(|cell| track.include(cell, start + time));
+        }
+        track
+    }
+}
+
+/// Recognises objects, and remembers the shapes that it has met.
+#[derive(Default)]
+pub(crate) struct Catalogue {
+    /// A shape's orbit, or the longest period that it was tried for.
+    shapes: FxHashMap<Vec<Cell>, Result<Rc<Orbit>, i64>>,
+    cells_held: usize,
+}
+
+impl Catalogue {
+    /// The object that some sorted cells are, if they have a period of at most `limit`.
+    pub fn recognise(&mut self, lists: &ListRule, cells: &[Cell], limit: i64) -> Result<Option<Object>> {
+        let Some(origin) = cells.first().map(|&first| lists.along_walls(first)) else { return Ok(None) };
+        let shape: Vec<Cell> = cells.iter().map(|&cell| cell - origin).collect();
+        let orbit = match self.shapes.get(&shape) {
+            Some(Ok(orbit)) => Some(orbit.clone()),
+            Some(&Err(tried)) if tried >= limit => None,
+            _ => {
+                let orbit = find_orbit(lists, shape.clone(), limit)?.map(Rc::new);
+                self.cells_held += shape.len() + orbit.as_ref().map_or(0, |orbit| orbit.weight());
+                if self.cells_held > lists.max_cells {
+                    *self = Self::default();
+                }
+                self.shapes.insert(shape, orbit.clone().ok_or(limit));
+                orbit
+            }
+        };
+        Ok(orbit.map(|orbit| Object { orbit, origin }))
+    }
+}
+
+fn find_orbit(lists: &ListRule, cells: Vec<Cell>, limit: i64) -> Result<Option<Orbit>> {
+    let (mut weight, mut phases) = (cells.len(), vec![cells]);
+    for period in 1..=limit {
+        let next = lists.step(&phases[period as usize - 1], period - 1)?;
+        if let Some(shift) = translation(&phases[0], &next)
+            .filter(|&shift| lists.can_recur_after(period) && lists.along_walls(shift) == shift)
+        {
+            return Ok(Some(Orbit { phases, shift }));
+        }
+        weight += next.len();
+        if next.is_empty() || weight > lists.max_cells {
+            break;
+        }
+        phases.push(next);
+    }
+    Ok(None)
+}

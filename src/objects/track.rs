@@ -1,0 +1,172 @@
+//! Boxes that move at constant velocity, and exactly when two of them can be near each other.
+//!
+//! Cells that are three or more apart on either axis share no neighbourhood, so patterns whose
+//! boxes are never nearer than that evolve as if each were alone. All arithmetic is in integers, and
+//! an overflow counts as "may meet at any time".
+
+use std::ops::RangeInclusive;
+
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::cell_list::{Cell, ListRule};
+use super::object::velocity;
+use super::obstacle::{Obstacle, Result};
+
+/// The farthest apart that two cells can be, and share a neighbourhood.
+const NEAR: i128 = 2;
+
+/// An interval of times or of batch numbers. An end at the type's limit is unbounded.
+pub(crate) type Interval = RangeInclusive<i128>;
+pub(crate) const ALWAYS: Interval = i128::MIN..=i128::MAX;
+
+/// On each axis, every cell obeys `low <= position * period - shift * time <= high`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Track {
+    shift: Cell,
+    period: i64,
+    low: [i128; 2],
+    high: [i128; 2],
+}
+
+/// The condition `t * time + k * batch <= bound`.
+#[derive(Clone, Copy)]
+struct Condition {
+    t: i128,
+    k: i128,
+    bound: i128,
+}
+
+/// Copies of a track: batch k, from 0 on, is moved by k times `shift` and runs k periods late.
+/// It is born at the end of its period.
+pub(crate) struct Stream {
+    pub shift: Cell,
+    pub period: i64,
+}
+
+impl Track {
+    /// A track with no cells yet.
+    pub fn new(shift: Cell, period: i64) -> Self {
+        Self { shift, period, low: [i128::MAX; 2], high: [i128::MIN; 2] }
+    }
+
+    /// Where a cell lies in the frame that moves with the track, times the period.
+    pub fn comoving(&self, cell: Cell, time: i64) -> [i128; 2] {
+        [0, 1].map(|axis| {
+            i128::from(cell.axes()[axis]) * i128::from(self.period)
+                - i128::from(self.shift.axes()[axis]) * i128::from(time)
+        })
+    }
+
+    pub fn include(&mut self, cell: Cell, time: i64) {
+        for (axis, position) in self.comoving(cell, time).into_iter().enumerate() {
+            (self.low[axis], self.high[axis]) = (self.low[axis].min(position), self.high[axis].max(position));
+        }
+    }
+
+    /// The same with a margin of some cells all round.
+    pub fn widened(self, margin: i64) -> Self {
+        let margin = i128::from(margin) * i128::from(self.period);
+        Self { low: self.low.map(|low| low - margin), high: self.high.map(|high| high + margin), ..self }
+    }
+
+    pub fn velocity(&self) -> (Cell, i64) {
+        velocity(self.shift, self.period)
+    }
+
+    /// The positions on one axis that the box covers from one time to another.
+    pub fn sweep(&self, axis: usize, from: i64, to: i64) -> Interval {
+        let (period, [from, to]) =
+            (i128::from(self.period), [from, to].map(|time| i128::from(self.shift.axes()[axis]) * i128::from(time)));
+        Integer::div_floor(&(self.low[axis] + from.min(to)), &period)
+            ..=Integer::div_ceil(&(self.high[axis] + from.max(to)), &period)
+    }
+
+    /// The conditions for being near batch k of `other`, which lies `k * pitch / other.period` further on.
+    fn conditions(&self, other: &Self, pitch: [i128; 2]) -> Option<[Condition; 4]> {
+        let (ours, theirs) = (i128::from(self.period), i128::from(other.period));
+        let gap = |high: i128, high_scale: i128, low: i128, low_scale: i128| {
+            high.checked_mul(high_scale)?.checked_sub(low.checked_mul(low_scale)?)?.checked_add(NEAR * ours * theirs)
+        };
+        let on = |axis: usize| {
+            let t = i128::from(self.shift.axes()[axis]) * theirs - i128::from(other.shift.axes()[axis]) * ours;
+            let k = -pitch[axis].checked_mul(ours)?;
+            let not_past = Condition { t, k, bound: gap(other.high[axis], ours, self.low[axis], theirs)? };
+            Some((not_past, Condition { t: -t, k: -k, bound: gap(self.high[axis], theirs, other.low[axis], ours)? }))
+        };
+        let (x, y) = (on(0)?, on(1)?);
+        Some([x.0, x.1, y.0, y.1])
+    }
+
+    /// The times at which the two may be near, if any.
+    pub fn meeting(&self, other: &Self) -> Option<Interval> {
+        self.conditions(other, [0; 2]).map_or(Some(ALWAYS), |conditions| solve(conditions.map(|c| (c.t, c.bound))))
+    }
+
+    /// The times, and the batches, in which this may be near a stream of copies of `other`.
+    pub fn meeting_with_stream(&self, other: &Self, stream: &Stream) -> Option<(Interval, Interval)> {
+        let Some(near) = self.conditions(other, other.comoving(stream.shift, stream.period)) else {
+            return Some((ALWAYS, ALWAYS));
+        };
+        let started = Condition { t: -1, k: stream.period.into(), bound: (-stream.period).into() };
+        let all = [near[0], near[1], near[2], near[3], started, Condition { t: 0, k: -1, bound: 0 }];
+        Some((project(&all)?, project(&all.map(|c| Condition { t: c.k, k: c.t, ..c }))?))
+    }
+}
+
+/// The integers n for which each `factor * n <= bound`.
+fn solve(conditions: impl IntoIterator<Item = (i128, i128)>) -> Option<Interval> {
+    let (mut least, mut most) = (i128::MIN, i128::MAX);
+    for (factor, bound) in conditions {
+        match factor.signum() {
+            0 if bound < 0 => return None,
+            1 => most = most.min(Integer::div_floor(&bound, &factor)),
+            -1 => least = least.max(Integer::div_ceil(&bound, &factor)),
+            _ => {}
+        }
+    }
+    (least <= most).then_some(least..=most)
+}
+
+/// The times for which some real batch number meets every condition, by Fourier-Motzkin elimination.
+/// Dropping a pair that overflows can only widen the answer.
+fn project(conditions: &[Condition]) -> Option<Interval> {
+    let with_sign = |sign: i128| conditions.iter().filter(move |condition| condition.k.signum() == sign);
+    let cancel = |a: &Condition, b: &Condition| {
+        let sum = |of_a: i128, of_b: i128| of_a.checked_mul(-b.k)?.checked_add(of_b.checked_mul(a.k)?);
+        Some((sum(a.t, b.t)?, sum(a.bound, b.bound)?))
+    };
+    let pairs = with_sign(1).flat_map(|a| with_sign(-1).filter_map(move |b| cancel(a, b)));
+    solve(with_sign(0).map(|condition| (condition.t, condition.bound)).chain(pairs))
+}
+
+/// Two tracks, by their places in a list, and when they may be near.
+pub(crate) struct Meeting {
+    pub pair: [usize; 2],
+    /// [`ALWAYS`] if they have the same velocity.
+    pub times: Interval,
+}
+
+/// Every pair of tracks that is ever near, in the past or the future.
+pub(crate) fn meetings(lists: &ListRule, tracks: &[Track]) -> Result<Vec<Meeting>> {
+    let mut by_velocity = FxHashMap::<_, Vec<(Interval, usize)>>::default();
+    for (place, track) in tracks.iter().enumerate() {
+        by_velocity.entry(track.velocity()).or_default().push((track.sweep(0, 0, 0), place));
+    }
+    let mut fleets: Vec<_> = by_velocity.into_values().collect();
+    fleets.iter_mut().for_each(|fleet| fleet.sort_unstable_by_key(|(columns, _)| *columns.start()));
+    let mut found = Vec::new();
+    for (number, fleet) in fleets.iter().enumerate() {
+        for (rank, (columns, a)) in fleet.iter().enumerate() {
+            lists.control.check()?;
+            let abreast = fleet[rank + 1..].iter().take_while(|(others, _)| *others.start() <= columns.end() + NEAR);
+            for (_, b) in abreast.chain(fleets[..number].iter().flatten()) {
+                found.extend(tracks[*a].meeting(&tracks[*b]).map(|times| Meeting { pair: [*a, *b], times }));
+            }
+            if found.len() > lists.max_cells {
+                return Err(Obstacle::TooLarge);
+            }
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,184 @@
+//! What a picture is to show, and how.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer as _;
+
+use super::Theme;
+use crate::base::error::{Error, Result, quote};
+use crate::base::geometry::{Offset, Rect};
+use crate::base::num::{Integer, Natural};
+use crate::pattern::Pattern;
+use crate::pattern::universe::Universe;
+use crate::study::identify::Kind;
+
+const MAX_SIDE: u64 = 16_384;
+/// In characters.
+const MAX_TITLE: usize = 500;
+
+/// The kinds of picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Medium {
+    /// One frame.
+    Png,
+    /// Any number of frames, in a loop.
+    Gif,
+    /// One frame, as shapes and text.
+    Svg,
+    /// Each frame as lines of block characters, under its generation. It ignores the title, scale bar and theme.
+    Text,
+}
+
+/// Which cells a picture shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Framing {
+    /// Every cell of every frame.
+    #[default]
+    Whole,
+    /// All but the ships that have left: see [`Pattern::ash_box`].
+    Ash,
+    /// These, and whatever else the picture's shape takes in.
+    Viewport(Rect),
+}
+
+/// The settings for a [`Drawing`](super::Drawing). Start from the default, and change the fields that you need.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// The cells to show.
+    pub framing: Framing,
+    /// Moves the view from frame to frame.
+    pub pan: Option<Pan>,
+    /// The width and height, up to 16,384: in pixels, or for text in characters. By default the picture has
+    /// the shape of its cells, within `room`.
+    pub size: Option<(u64, u64)>,
+    /// The most that the cells take each way if no size is given. By default it is 1,000 pixels, or 100 characters.
+    pub room: Option<u64>,
+    /// The number of frames, by default 1.
+    pub frames: u32,
+    /// The generations between frames, by default 1.
+    pub step: Natural,
+    /// How long a GIF shows each frame, by default a tenth of a second.
+    pub delay: Duration,
+    /// The colours.
+    pub theme: Theme,
+    /// Text above the cells, of up to 500 characters. PNG and GIF have only Latin letters.
+    pub title: Option<String>,
+    /// Whether to show a round number of cells as a bar.
+    pub scale_bar: bool,
+    /// Whether to show each frame's generation.
+    pub counter: bool,
+    /// Whether to mark the cells that are about to be born and to die.
+    pub changes: bool,
+}
+
+impl Default for Figure {
+    fn default() -> Self {
+        Self {
+            framing: Framing::Whole,
+            pan: None,
+            size: None,
+            room: None,
+            frames: 1,
+            step: 1.into(),
+            delay: Duration::from_millis(100),
+            theme: Theme::LIGHT,
+            title: None,
+            scale_bar: false,
+            counter: false,
+            changes: false,
+        }
+    }
+}
+
+impl Figure {
+    /// Refuses settings that would suit no pattern, so that a long run need not come first.
+    pub fn check(&self, medium: Medium) -> Result<()> {
+        let sides = self.size.into_iter().flat_map(<[u64; 2]>::from).chain(self.room);
+        let title = self.title.as_deref().unwrap_or_default();
+        match medium {
+            _ if sides.clone().any(|side| side > MAX_SIDE) => {
+                Err(Error::too_large(format!("a picture's size is at most {MAX_SIDE} a side")))
+            }
+            _ if title.chars().count() > MAX_TITLE => {
+                Err(Error::too_large(format!("a title has at most {MAX_TITLE} characters")))
+            }
+            _ if self.frames == 0 || sides.min() == Some(0) => {
+                Err(Error::invalid("a picture needs a frame, a width and a height"))
+            }
+            _ if self.framing.is_empty() => Err(Error::invalid("a viewport needs a width and a height")),
+            Medium::Png | Medium::Svg if self.frames > 1 => {
+                Err(Error::invalid("a PNG or an SVG holds one frame; end the name in .gif"))
+            }
+            Medium::Png | Medium::Gif => super::png::check_lettering(title),
+            Medium::Svg | Medium::Text => Ok(()),
+        }
+    }
+}
+
+impl Framing {
+    fn is_empty(&self) -> bool {
+        matches!(self, Self::Viewport(rect) if rect.width().min(rect.height()) == 0.into())
+    }
+}
+
+/// The velocity of a camera. It parses from `DX,DY/P`, for so many cells right and down in P generations.
+///
+/// ```
+/// use hashlife::Pattern;
+/// use hashlife::picture::Pan;
+///
+/// assert_eq!(Pan::following(&Pattern::builtin("glider").unwrap())?, "1,1/4".parse()?);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pan {
+    shift: Offset,
+    generations: BigUint,
+}
+
+impl Pan {
+    /// So many cells right and down in so many generations, which are at least 1.
+    pub fn new(dx: Integer, dy: Integer, generations: Natural) -> Result<Self> {
+        match generations == 0.into() {
+            true => Err(Error::invalid("a velocity takes at least one generation")),
+            false => Ok(Self { shift: Offset::new(dx.0, dy.0), generations: generations.0 }),
+        }
+    }
+
+    /// That of the ship, rake or puffer which the pattern is or becomes. It times out if
+    /// [`Universe::identify`] cannot tell.
+    pub fn following(pattern: &Pattern) -> Result<Self> {
+        let control = pattern.control().muted();
+        let analysis = Universe::new(pattern.clone()).identify(&control)?;
+        match analysis.motion.filter(|motion| motion.speed().is_some()) {
+            Some(motion) => Self::new(motion.dx, motion.dy, motion.period),
+            None if analysis.kind == Kind::Unknown => Err(control.stop_reason().unwrap_or(Error::TimedOut)),
+            None => Err(Error::invalid("the pattern does not move as a whole")),
+        }
+    }
+
+    /// How far the camera has gone, to the nearest cell.
+    pub(super) fn after(&self, elapsed: &BigUint) -> Offset {
+        let (elapsed, period) = (BigInt::from(elapsed.clone()), BigInt::from(self.generations.clone()));
+        let along = |cells: &BigInt| (cells * &elapsed + &period / 2u8).div_floor(&period);
+        Offset::new(along(&self.shift.x), along(&self.shift.y))
+    }
+}
+
+impl FromStr for Pan {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed = || Error::invalid(format!("{} is not a velocity; write it like 1,1/4 or -2,0/4", quote(text)));
+        let (shift, generations) = text.split_once('/').ok_or_else(malformed)?;
+        let [dx, dy] = shift.trim().trim_matches(['(', ')']).split(',').collect::<Vec<_>>()[..] else {
+            return Err(malformed());
+        };
+        Self::new(dx.parse()?, dy.parse()?, generations.parse()?)
+    }
+}

@@ -1,0 +1,55 @@
+//! Frames as lines of text. A character is about half as wide as it is tall, so a sample takes two.
+//! Under a rule of many states, a cell shows its state's letters in RLE.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use super::Figure;
+use super::drawing::Frame;
+use super::layout::{Layout, Room};
+use super::shading::rows_of;
+use super::theme::Ink;
+use crate::base::error::Result;
+use crate::base::geometry::Rect;
+use crate::base::num::digits::{counted, grouped};
+use crate::pattern::format::rle::state_tags;
+
+const DEFAULT_COLUMNS: u64 = 100;
+const SHADES: [&str; 6] = ["  ", "░░", "░░", "▒▒", "▓▓", "██"];
+
+pub(super) fn layout(region: &Rect, figure: &Figure) -> Layout {
+    let room = figure.room.unwrap_or(DEFAULT_COLUMNS);
+    let (columns, rows) = figure.size.unwrap_or((room, room / 2));
+    let (width, height) = ((columns as usize / 2).max(1), (rows as usize).max(1));
+    Layout::fit(region, Room { width, height, exact: figure.size.is_some(), largest_cell: 1 })
+}
+
+pub(super) fn write(layout: &Layout, figure: &Figure, frame: &mut Frame<'_>, out: &mut dyn Write) -> Result<()> {
+    let note = match layout.cell {
+        None => format!(" (the view is {} x {})", grouped(layout.view.width()), grouped(layout.view.height())),
+        Some(_) if figure.changes => " (++ will be born, xx will die)".to_owned(),
+        Some(_) => String::new(),
+    };
+    let (generation, population) = (frame.pattern.generation(), frame.pattern.population());
+    writeln!(out, "Generation {}, {}{note}", grouped(generation), counted(population, "cell"))?;
+    let characters = |ink: &Ink| match *ink {
+        Ink::PAPER if layout.cell.is_some() => "· ",
+        Ink::BIRTH => "++",
+        Ink::DEATH => "xx",
+        _ => SHADES[(ink.shade() * (SHADES.len() - 1) as f32).ceil() as usize],
+    };
+    let (pattern, view, mut y) = (frame.pattern, frame.view.clone(), 0);
+    let tags = (layout.cell.is_some() && pattern.rule().has_many_states()).then(|| state_tags(pattern.rule().states()));
+    frame.take(&mut |row| {
+        let mut line: Vec<_> = row.iter().map(|ink| Cow::from(characters(ink))).collect();
+        if let Some(tags) = &tags {
+            let cells = line.iter_mut().zip(row).zip(pattern.states_in(&rows_of(&view, y..y + 1))?);
+            for ((text, _), state) in cells.filter(|((_, ink), _)| **ink == Ink::LIVE) {
+                *text = format!("{:2}", tags[usize::from(state)]).into();
+            }
+        }
+        y += 1;
+        Ok(writeln!(out, "{}", line.concat().trim_end())?)
+    })?;
+    Ok(out.flush()?)
+}

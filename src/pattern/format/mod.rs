@@ -1,0 +1,230 @@
+//! Reading and writing patterns, with a file for each format.
+
+pub(crate) mod apgcode;
+pub(crate) mod decode;
+mod description;
+mod detect;
+mod header;
+mod life106;
+mod lines;
+mod macrocell;
+mod mcell;
+mod pack;
+mod plaintext;
+pub(crate) mod rle;
+mod rule_file;
+mod run_lengths;
+mod script;
+mod stated_rule;
+mod states;
+mod tags;
+mod write;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::{Pattern, Source};
+use crate::base::control::Control;
+use crate::base::error::{Error, Result, quote};
+use crate::base::geometry::Offset;
+use crate::base::resources::Resources;
+use crate::rule::Rule;
+use crate::study::identify::contradiction;
+use crate::tree::store::Store;
+use crate::tree::{Canvas, State, Tree};
+use detect::Syntax;
+use header::Header;
+use lines::Lines;
+pub(crate) use rule_file::Preference;
+pub(crate) use write::Detail;
+pub use write::Format;
+
+/// How to load a pattern.
+///
+/// ```
+/// use hashlife::{LoadOptions, Pattern, Resources};
+///
+/// let options = LoadOptions::default()
+///     .with_rule("HighLife".parse()?)
+///     .with_resources(Resources::default().with_threads(1))
+///     .with_control(hashlife::Control::new());
+/// let pattern = Pattern::read("x = 3, y = 1, rule = B3/S23\n3o!".as_bytes(), &options)?;
+/// assert_eq!(pattern.rule().to_string(), "B36/S23");
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    pub(crate) rule: Option<Rule>,
+    pub(super) rule_folders: Vec<PathBuf>,
+    pub(super) keeps_states: bool,
+    pub(super) source: Option<PathBuf>,
+    /// The rules that are meant if the file has their names.
+    pub(crate) known_rules: Vec<Rule>,
+    pub(crate) resources: Resources,
+    pub(crate) control: Control,
+}
+
+impl LoadOptions {
+    /// Uses this rule, whatever the file says.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Adds a folder in which to seek the file's rule, after those added before. See [`Rule::find`].
+    #[must_use]
+    pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.rule_folders.push(folder.into());
+        self
+    }
+
+    /// Has a rule's name stand for this rule, before any file of that name.
+    #[must_use]
+    pub fn with_known_rule(mut self, rule: Rule) -> Self {
+        self.known_rules.push(rule);
+        self
+    }
+
+    /// Has a History pattern studied [with all its states](Pattern::with_all_states).
+    #[must_use]
+    pub fn with_all_states(self) -> Self {
+        Self { keeps_states: true, ..self }
+    }
+
+    /// Names the file that is being read, so that the pattern [cannot replace it](Pattern::check_replacing) with less.
+    #[must_use]
+    pub fn with_source(self, path: impl AsRef<Path>) -> Self {
+        Self { source: path.as_ref().canonicalize().ok(), ..self }
+    }
+
+    /// Sets the limits for loading the pattern, and for running it.
+    #[must_use]
+    pub fn with_resources(self, resources: Resources) -> Self {
+        Self { resources, ..self }
+    }
+
+    /// Lets a long load be stopped.
+    #[must_use]
+    pub fn with_control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// The rule that a file means by some text. It is never taken for a path.
+    pub(crate) fn rule_named(&self, text: &str, preference: Preference) -> Result<Rule> {
+        let name = Rule::split_grid(text).0.trim();
+        let found = || Rule::find_named(text, self, preference);
+        match self.known_rules.iter().rfind(|rule| rule.unbounded().to_string() == name) {
+            Some(known) if preference == Preference::Standard && !known.is_standard_file() => {
+                found().or_else(|_| known.on_grid_in(text))
+            }
+            Some(known) => known.on_grid_in(text),
+            None => found(),
+        }
+    }
+}
+
+impl Pattern {
+    /// Reads RLE, macrocell, a picture or matrix, Life 1.05, Life 1.06, MCell or an apgcode, gzipped or not, told apart
+    /// by content. See [`LoadOptions`] for an example, and [`notes`](Self::notes) for warnings.
+    pub fn read(source: impl Read, options: &LoadOptions) -> Result<Self> {
+        Self::read_noting_rule(source, options, &mut None)
+    }
+
+    /// The same. `stated` gets the rule as the file writes it, even if that is overridden or the reading fails.
+    pub(crate) fn read_noting_rule(
+        source: impl Read,
+        options: &LoadOptions,
+        stated: &mut Option<String>,
+    ) -> Result<Self> {
+        let mut lines = Lines::new(source, options.resources.memory(), options.control.clone())?;
+        let pattern = build(options, |header, store| {
+            let tree = read_lines(&mut lines, header, store);
+            *stated = header.rule.text().map(str::to_owned);
+            tree
+        });
+        pattern.map_err(|error| error.at_line(lines.number()))
+    }
+
+    /// The pattern that an apgcode names, with its top-left corner at the origin, or centred on a grid.
+    ///
+    /// ```
+    /// let block = hashlife::Pattern::from_apgcode("xs4_33", &Default::default())?;
+    /// assert_eq!(block, "2o$2o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn from_apgcode(code: &str, options: &LoadOptions) -> Result<Self> {
+        build(options, |header, store| apgcode::paint(code, header, store))
+    }
+
+    /// A pattern of a known size and no stated position, placed as an RLE would be.
+    pub(crate) fn painted(
+        width: i64,
+        height: i64,
+        options: &LoadOptions,
+        paint: impl FnOnce(&mut Canvas<'_>, &Rule) -> Result<()>,
+    ) -> Result<Self> {
+        build(options, |header, store| {
+            let origin = header.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
+            let mut canvas = Canvas::new(store, &origin.unwrap_or_default());
+            paint(&mut canvas, &header.effective_rule())?;
+            canvas.finish()
+        })
+    }
+}
+
+/// The pattern whose cells `read` gives, with all that it puts in the header.
+fn build(options: &LoadOptions, read: impl FnOnce(&mut Header<'_>, &mut Store) -> Result<Tree>) -> Result<Pattern> {
+    let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options));
+    store.obey(Some(options.control.clone()));
+    let tree = read(&mut header, &mut store)?;
+    let (rule, tree) = header.finish(&mut store, tree)?;
+    store.obey(None);
+    let is_rule_stated = header.rule.text().is_some_and(|text| !text.parse().is_ok_and(|rule: Rule| rule.is_life()));
+    let mut pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
+    (pattern.description, pattern.notes) = (header.description.into(), header.notes);
+    pattern.keeps_states = options.keeps_states;
+    if let Some(code) = &header.apgcode {
+        pattern.notes.extend(contradiction(code, &pattern, &options.control)?);
+    }
+    if let Some(path) = options.source.clone() {
+        let is_in_file = |detail: &Detail| match detail {
+            Detail::Rule => is_rule_stated,
+            Detail::Position => header.position.is_some() || header.has_coordinates,
+            Detail::Generation | Detail::Description => true,
+        };
+        let details = pattern.details().into_iter().filter(is_in_file).collect();
+        let description = pattern.description.clone();
+        pattern.source = Some(Arc::new(Source { path, unread: header.unread, details, description }));
+    }
+    Ok(pattern)
+}
+
+fn read_lines(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+    let (syntax, titles) = detect::sniff(lines, header.effective_rule().has_many_states(), store.resources().memory())?;
+    if let Some(title) = titles.first() {
+        header.note(format!("the text above the pattern, from {}, was read as a comment", quote(title)));
+    }
+    titles.iter().try_for_each(|title| header.comment(title.as_bytes()))?;
+    header.has_coordinates = matches!(syntax, Syntax::Macrocell | Syntax::Life105 | Syntax::Life106);
+    let read = match syntax {
+        Syntax::Rle => rle::read,
+        Syntax::Macrocell => macrocell::read,
+        Syntax::Picture => plaintext::read_picture,
+        Syntax::Life105 => plaintext::read_life_105,
+        Syntax::Life106 => life106::read,
+        Syntax::MCell => mcell::read,
+        Syntax::Apgcode => apgcode::read,
+    };
+    read(lines, header, store)
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    /// Reads the text of a file, with the default options.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(text.as_bytes(), &LoadOptions::default())
+    }
+}

@@ -1,0 +1,89 @@
+//! Patterns under History rules, whose live cells make a two-state pattern of their own.
+
+use std::sync::Arc;
+
+use super::Pattern;
+use super::space::Space;
+use crate::base::error::Result;
+use crate::base::num::Natural;
+use crate::base::resources::Resources;
+use crate::rule::Rule;
+use crate::rule::family::history::BOUNDARY;
+use crate::tree::store::Store;
+use crate::tree::{State, Tree};
+
+/// # History
+///
+/// A History pattern keeps its seven states, as any pattern of many states does. A glider with a trail is still a
+/// glider, though, so [`identify`](crate::Universe::identify) and [`find`](Self::find) read its live cells.
+///
+/// ```
+/// use hashlife::Pattern;
+///
+/// let marked: Pattern = "x = 5, y = 3, rule = LifeHistory\n.C2.D$2.A$3A.B!".parse()?;
+/// assert_eq!((marked.population(), marked.live_population()), (7.into(), Some(5.into())));
+/// assert_eq!(marked.live_cells()?, "bo$2bo$3o!".parse()?);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+impl Pattern {
+    /// The number of cells in odd states, if the rule is a History rule.
+    pub fn live_population(&self) -> Option<Natural> {
+        let odd = || self.populations().into_iter().filter(|(state, _)| state % 2 == 1).map(|(_, cells)| cells.0);
+        self.rule().is_history().then(|| Natural(odd().sum()))
+    }
+
+    /// The cells of a History pattern that are in odd states, under [their own rule](Rule::of_live_cells). Any other
+    /// pattern is returned as it is.
+    pub fn live_cells(&self) -> Result<Self> {
+        if !self.rule().is_history() {
+            return Ok(self.clone());
+        }
+        let live = self.edit(|store| Ok(self.state.tree.odd_cells(store)?))?;
+        self.moved_under(&self.rule().of_live_cells(), &live)
+    }
+
+    /// Has it, and the patterns made from it, identified, searched and combined with all their states.
+    #[must_use]
+    pub fn with_all_states(self) -> Self {
+        Self { keeps_states: true, ..self }
+    }
+
+    /// Whether [`with_all_states`](Self::with_all_states) has been asked for.
+    pub fn keeps_states(&self) -> bool {
+        self.keeps_states
+    }
+
+    /// Whether only the odd states count as cells.
+    pub(crate) fn ignores_marks(&self) -> bool {
+        self.rule().is_history() && !self.keeps_states
+    }
+
+    /// What is identified and searched: the [live cells](Self::live_cells), unless all states were asked for, or it
+    /// has state 6, which changes how they run.
+    pub fn as_studied(&self) -> Result<Self> {
+        let has_boundary = || self.populations().iter().any(|&(state, _)| state == BOUNDARY);
+        if !self.ignores_marks() || has_boundary() { Ok(self.clone()) } else { self.live_cells() }
+    }
+
+    /// The same cells, in another pattern's History rule if that is the one over this pattern's rule.
+    pub(crate) fn joining(&self, other: &Self) -> Result<Self> {
+        match other.rule().is_history_of(self.rule()) {
+            true => self.moved_under(other.rule(), &self.state.tree),
+            false => Ok(self.clone()),
+        }
+    }
+
+    /// One of its store's trees as a pattern of another rule, within what is left of its memory limit.
+    fn moved_under(&self, rule: &Rule, tree: &Tree) -> Result<Self> {
+        let copy = |resources: Resources| {
+            let mut store = Store::new(resources)?;
+            let state = State { tree: tree.copied(&self.store(), &mut store)?, generation: self.generation().0 };
+            Ok(Self { space: Arc::new(Space::new(store, rule.clone())?), state, ..self.clone() })
+        };
+        if let Some(workspace) = &self.space.workspace {
+            return workspace.make(copy);
+        }
+        let all = self.space.resources();
+        copy(all.with_memory(all.memory().saturating_sub(self.space.slim())))
+    }
+}

@@ -1,0 +1,145 @@
+//! Birth and survival notation: `B3/S23`, `23/3`, `B2/S34H`, `B13/S012V` and Hensel's `B2-a/S12`.
+
+use std::sync::LazyLock;
+
+use super::table::{CENTRE, RING, Table, transform};
+use super::{Spelled, UNKNOWN};
+use crate::base::geometry::Symmetry;
+
+const NW: usize = 256;
+const N: usize = 128;
+const NE: usize = 64;
+const W: usize = 32;
+const E: usize = 8;
+const SW: usize = 4;
+const S: usize = 2;
+const SE: usize = 1;
+
+/// One arrangement for each of Hensel's letters at counts 1 to 4. The rest of a class are its
+/// rotations and reflections, and counts 5 to 7 use the complements.
+#[rustfmt::skip]
+const CLASSES: [(u8, usize); 31] = [
+    (b'c', NW), (b'e', N),
+    (b'a', NW | N), (b'c', NW | NE), (b'e', N | W), (b'i', W | E), (b'k', NW | E), (b'n', NE | SW),
+    (b'a', NW | N | W), (b'c', NW | NE | SW), (b'e', N | W | E), (b'i', NW | N | NE), (b'j', N | NE | W),
+    (b'k', N | E | SW), (b'n', NW | NE | W), (b'q', N | NE | SW), (b'r', NW | W | E), (b'y', NW | E | SW),
+    (b'a', NW | N | NE | W), (b'c', NW | NE | SW | SE), (b'e', N | W | E | S), (b'i', NW | NE | W | E),
+    (b'j', N | W | E | SW), (b'k', NW | N | E | SW), (b'n', NW | N | NE | SW), (b'q', N | NE | E | SW),
+    (b'r', NW | N | W | E), (b't', NW | W | E | SW), (b'w', N | NE | W | SW), (b'y', NW | NE | E | SW),
+    (b'z', NE | W | E | SW),
+];
+
+/// A set of letters, one bit each from `a`. Counts 0 and 8 have one class, kept as `a`.
+type Letters = u32;
+
+fn bit(letter: u8) -> Letters {
+    1 << (letter - b'a')
+}
+
+/// The class of each ring of neighbours.
+static CLASS_OF: LazyLock<[Letters; 512]> = LazyLock::new(|| {
+    let mut classes = [bit(b'a'); 512];
+    for (letter, ring) in CLASSES {
+        for image in Symmetry::all().map(|symmetry| transform(ring, symmetry)) {
+            classes[image] = bit(letter);
+            if ring.count_ones() < 4 {
+                classes[RING ^ image] = bit(letter);
+            }
+        }
+    }
+    classes
+});
+
+fn all_letters(count: usize) -> Letters {
+    let of_count = CLASSES.iter().filter(|(_, ring)| ring.count_ones() as usize == count.min(8 - count));
+    of_count.map(|&(letter, _)| bit(letter)).sum::<Letters>().max(bit(b'a'))
+}
+
+/// The arrangements that one half of a rule accepts, by count.
+#[derive(Default)]
+struct Half([Letters; 9]);
+
+impl Half {
+    fn parse(mut text: &[u8], ring: usize) -> Result<Self, String> {
+        let mut half = Self::default();
+        while let [digit, rest @ ..] = text {
+            let count = char::from(*digit).to_digit(10).ok_or(UNKNOWN)? as usize;
+            if count > ring.count_ones() as usize {
+                return Err(format!("counts {count} neighbours, but a cell has only {}", ring.count_ones()));
+            }
+            let (suffix, rest) = rest.split_at(rest.iter().position(u8::is_ascii_digit).unwrap_or(rest.len()));
+            if !suffix.is_empty() && ring != RING {
+                return Err("is not supported: only the 8-cell neighbourhood takes letters".to_owned());
+            }
+            half.0[count] |= Self::letters(count, suffix)?;
+            text = rest;
+        }
+        Ok(half)
+    }
+
+    fn letters(count: usize, suffix: &[u8]) -> Result<Letters, String> {
+        let all = all_letters(count);
+        let listed = suffix.strip_prefix(b"-").unwrap_or(suffix);
+        let mut letters = 0;
+        for &letter in listed {
+            if !letter.is_ascii_lowercase() {
+                return Err(UNKNOWN.to_owned());
+            }
+            if count.is_multiple_of(8) || all & bit(letter) == 0 {
+                return Err(format!("has `{count}{}`, which is no arrangement of neighbours", char::from(letter)));
+            }
+            letters |= bit(letter);
+        }
+        match suffix {
+            b"" => Ok(all),
+            b"-" => Err(format!("has no letters after `{count}-`")),
+            [b'-', ..] => Ok(all & !letters),
+            _ => Ok(letters),
+        }
+    }
+
+    /// Rising counts, each with the shorter of its two spellings.
+    fn canonical(&self) -> String {
+        let spell = |letters: Letters| -> String {
+            (b'a'..=b'z').filter(|&letter| letters & bit(letter) != 0).map(char::from).collect()
+        };
+        let counts = self.0.iter().enumerate().filter(|&(_, &letters)| letters != 0);
+        counts
+            .map(|(count, &letters)| match all_letters(count) & !letters {
+                0 => count.to_string(),
+                missing if missing.count_ones() + 1 < letters.count_ones() => format!("{count}-{}", spell(missing)),
+                _ => format!("{count}{}", spell(letters)),
+            })
+            .collect()
+    }
+}
+
+/// The error is the end of a sentence that says what is wrong.
+pub(super) fn parse(text: &str) -> Result<Spelled, String> {
+    let text: String = text.split_whitespace().collect::<String>().to_ascii_lowercase().replace('_', "/");
+    let (text, suffix, ring) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
+        (Some(text), _) => (text, "H", RING ^ NE ^ SW),
+        (_, Some(text)) => (text, "V", N | W | E | S),
+        _ => (text.as_str(), "", RING),
+    };
+    let (birth, survival) = halves(text).ok_or(UNKNOWN)?;
+    let (birth, survival) = (Half::parse(birth.as_bytes(), ring)?, Half::parse(survival.as_bytes(), ring)?);
+    let table = Table::from_fn(|cells| {
+        let half = if cells & CENTRE == 0 { &birth } else { &survival };
+        half.0[(cells & ring).count_ones() as usize] & CLASS_OF[cells & ring] != 0
+    });
+    Ok(Spelled { name: format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical()), table, ring })
+}
+
+/// Splits a rule into its births and survivals, without their letters `b` and `s`.
+fn halves(text: &str) -> Option<(&str, &str)> {
+    let second_letter = || text.char_indices().skip(1).find(|&(_, letter)| matches!(letter, 'b' | 's'));
+    let (first, second) = match text.split_once('/') {
+        Some(both) => both,
+        None if text.starts_with(['b', 's']) => text.split_at(second_letter().map_or(text.len(), |(at, _)| at)),
+        None => return None,
+    };
+    let birth_first = first.starts_with('b') || second.starts_with('s');
+    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
+    Some((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
+}

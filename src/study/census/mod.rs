@@ -1,0 +1,219 @@
+//! Runs numbered soups until each is proved, and adds up what they leave.
+
+mod options;
+pub(crate) mod ranges;
+mod runner;
+mod threads;
+pub(crate) mod totals;
+
+use std::ops::Range;
+
+use super::identify::{Kind, Motion};
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::resources::Resources;
+use crate::objects::names::name as name_in_life;
+pub use options::CensusOptions;
+use ranges::{Ranges, hull};
+use totals::Findings;
+pub use totals::LongLivedSoup;
+
+/// What some numbered soups leave, each as [`identify`](crate::Universe::identify) would say.
+///
+/// It depends only on its options and on which soups it holds: not on threads, on the machine, or on how
+/// the search was stopped, divided or merged.
+///
+/// ```
+/// use hashlife::{Census, CensusOptions, Control, Resources};
+///
+/// let mut census = Census::new(CensusOptions::default())?;
+/// census.search(0..3000, Resources::default(), &Control::new())?;
+/// let commonest = &census.objects()[0];
+/// assert_eq!((commonest.name, commonest.count), (Some("block"), 20_204));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Census {
+    options: CensusOptions,
+    pub(crate) done: Ranges,
+    /// From the first soup that was asked for to the last.
+    pub(crate) span: Range<u64>,
+    pub(crate) findings: Findings,
+}
+
+/// An object that the soups of a [`Census`] left.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CensusEntry {
+    /// Its name on Catagolue.
+    pub apgcode: String,
+    /// Its common name, if the rule is Life and it has one.
+    pub name: Option<&'static str>,
+    /// How many there were.
+    pub count: u64,
+    /// The numbers of the first ten soups that left one.
+    pub samples: Vec<u64>,
+}
+
+/// A soup of a [`Census`] that is proved to grow for ever.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GrowingSoup {
+    /// Its number.
+    pub soup: u64,
+    /// A gun, a rake or a puffer.
+    pub kind: Kind,
+    /// The period and displacement of its engine.
+    pub motion: Motion,
+}
+
+impl Census {
+    /// The bytes of the memory limit that each thread of a search needs.
+    pub const MEMORY_PER_THREAD: u64 = threads::MEMORY_PER_THREAD;
+
+    /// A census of no soups yet. It fails if the options break a limit that they state.
+    pub fn new(options: CensusOptions) -> Result<Self> {
+        options.check()?;
+        Ok(Self { options, done: Ranges::default(), span: 0..0, findings: Findings::default() })
+    }
+
+    /// Adds those of some soups that it lacks. After a stop it keeps what was done, and the same call goes on.
+    ///
+    /// Each thread needs [96 MiB](Self::MEMORY_PER_THREAD) of the memory. A rule in which over a quarter of soups explode is refused.
+    pub fn search(&mut self, soups: Range<u64>, resources: Resources, control: &Control) -> Result<()> {
+        self.search_in_stages(soups, resources, control, |_| Ok(()))
+    }
+
+    /// The same, with a call after each batch of soups, which is about twice a second for each thread. An error from it ends
+    /// the search.
+    pub fn search_in_stages(
+        &mut self,
+        soups: Range<u64>,
+        resources: Resources,
+        control: &Control,
+        mut stage: impl FnMut(&Self) -> Result<()>,
+    ) -> Result<()> {
+        if self.options.is_mirrored {
+            return Err(Error::invalid("this census is of the mirror images of Catagolue's soups, and cannot go on"));
+        }
+        let (options, wanted) = (self.options.clone(), self.done.missing_from(&soups));
+        let search = threads::Search::new(&options, wanted, self.findings.last_ranked(), resources, control)?;
+        self.ask_for(&soups);
+        if self.soups() == 0 && !soups.is_empty() {
+            search.check_stability()?;
+        }
+        search.run(|batch, findings| {
+            self.add(&[batch], findings)?;
+            let missing: u64 = self.done.missing_from(&soups).iter().map(|gap| gap.end - gap.start).sum();
+            control.report_fraction(1.0 - missing as f64 / (soups.end - soups.start) as f64);
+            stage(self).map(|()| self.findings.last_ranked())
+        })
+    }
+
+    /// Notes that some soups are wanted, so that they are among its [`gaps`](Self::gaps) until they are added.
+    pub fn ask_for(&mut self, soups: &Range<u64>) {
+        self.span = hull(self.span.clone(), soups);
+    }
+
+    /// Adds another part of the same search. If one holds all the soups of the other, it stands for both. It fails, and
+    /// changes nothing, if their options differ or they share only some soups.
+    ///
+    /// ```
+    /// use hashlife::{Census, Control, Resources};
+    ///
+    /// let of = |soups| {
+    ///     let mut census = Census::new(Default::default())?;
+    ///     census.search(soups, Resources::default(), &Control::new()).map(|()| census)
+    /// };
+    /// let mut census = of(0..10)?;
+    /// census.merge(&of(20..30)?)?;
+    /// assert_eq!(census.gaps(), [10..20]);
+    /// census.merge(&of(10..20)?)?;
+    /// assert_eq!(census, of(0..30)?);
+    /// assert!(census.merge(&of(29..31)?).is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        self.options.check_same(&other.options)?;
+        let holds = |whole: &Self, part: &Self| part.ranges().iter().all(|range| whole.missing_from(range).is_empty());
+        if let Some(shared) = other.ranges().iter().find_map(|range| self.done.within(range).next()) {
+            if holds(other, self) {
+                (self.done, self.findings) = (other.done.clone(), other.findings.clone());
+            }
+            if holds(self, other) {
+                self.ask_for(&other.span);
+                return Ok(());
+            }
+            return Err(Error::invalid(format!(
+                "it overlaps the others: {} would count twice",
+                self.options.seeds_of(&shared)
+            )));
+        }
+        self.add(other.ranges(), &other.findings)?;
+        self.ask_for(&other.span);
+        Ok(())
+    }
+
+    fn add(&mut self, soups: &[Range<u64>], findings: &Findings) -> Result<()> {
+        if !self.findings.has_room_for(findings) {
+            return Err(Error::too_large("a census counts fewer than 2^64 of each object"));
+        }
+        self.findings.add(findings);
+        soups.iter().for_each(|range| self.done.insert(range.clone()));
+        Ok(())
+    }
+
+    /// Its rule, seed, symmetry and budget.
+    pub fn options(&self) -> &CensusOptions {
+        &self.options
+    }
+
+    /// How many soups it holds, the growing and the unresolved included.
+    pub fn soups(&self) -> u64 {
+        self.done.count()
+    }
+
+    /// The numbers of those soups, in order.
+    pub fn ranges(&self) -> &[Range<u64>] {
+        self.done.as_slice()
+    }
+
+    /// The soups that it lacks, from the first that any of its searches asked for to the last.
+    pub fn gaps(&self) -> Vec<Range<u64>> {
+        self.missing_from(&self.span)
+    }
+
+    /// Those of some soups that it lacks, in order.
+    pub fn missing_from(&self, soups: &Range<u64>) -> Vec<Range<u64>> {
+        self.done.missing_from(soups)
+    }
+
+    /// What the soups that settled left: the commonest first, and then by apgcode.
+    pub fn objects(&self) -> Vec<CensusEntry> {
+        let is_life = self.options.rule().is_life();
+        let mut entries = Vec::from_iter(self.findings.objects.iter().map(|(apgcode, found)| CensusEntry {
+            apgcode: apgcode.to_string(),
+            name: name_in_life(apgcode).filter(|_| is_life),
+            count: found.count,
+            samples: found.samples.clone(),
+        }));
+        entries.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
+        entries
+    }
+
+    /// The ten soups that took longest to settle, the longest first.
+    pub fn longest_lived(&self) -> &[LongLivedSoup] {
+        &self.findings.longest_lived
+    }
+
+    /// The soups that grow for ever, in order. They add no objects.
+    pub fn growing(&self) -> Vec<GrowingSoup> {
+        let growing = self.findings.growing.clone().into_iter();
+        growing.map(|(soup, (kind, motion))| GrowingSoup { soup, kind, motion }).collect()
+    }
+
+    /// The numbers of the soups of which nothing was proved within the budget, in order. They add no objects.
+    pub fn unresolved(&self) -> Vec<u64> {
+        self.findings.unresolved.iter().copied().collect()
+    }
+}

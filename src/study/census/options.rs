@@ -1,0 +1,147 @@
+//! What makes two searches parts of one census.
+
+use std::ops::Range;
+
+use crate::base::error::{Error, Result, quote};
+use crate::base::num::digits::grouped;
+use crate::pattern::soup::SoupSymmetry;
+use crate::rule::Rule;
+
+const LONGEST_SEED: usize = 256;
+const MOST_GENERATIONS: u64 = 1 << 40;
+
+/// Which soups a [`Census`](super::Census) is of, and how far each is run.
+///
+/// ```
+/// use hashlife::CensusOptions;
+///
+/// let options = CensusOptions::default().with_rule("HighLife".parse()?).with_seed("ada_").with_symmetry("D8_1".parse()?);
+/// assert_eq!(options.seed_of(12), "ada_12");
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CensusOptions {
+    rule: Rule,
+    seed: String,
+    symmetry: SoupSymmetry,
+    max_generations: u64,
+    /// Whether the soups are the mirror images of Catagolue's, as in a file of version 1, and the rule tells them apart.
+    pub(crate) is_mirrored: bool,
+}
+
+impl Default for CensusOptions {
+    /// Life, the seed `k_`, the symmetry C1, and 2^20 generations.
+    fn default() -> Self {
+        Self {
+            rule: Rule::default(),
+            seed: "k_".to_owned(),
+            symmetry: SoupSymmetry::default(),
+            max_generations: 1 << 20,
+            is_mirrored: false,
+        }
+    }
+}
+
+impl CensusOptions {
+    /// Sets the rule, which must have two states and no bounded grid. Of a History rule, the live cells run.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: rule.of_live_cells().without_super(), ..self }
+    }
+
+    /// Sets the text that each soup's seed starts with: at most 256 bytes, and no control character.
+    #[must_use]
+    pub fn with_seed(self, seed: impl Into<String>) -> Self {
+        Self { seed: seed.into(), ..self }
+    }
+
+    /// Sets the symmetry, which the rule must have.
+    #[must_use]
+    pub fn with_symmetry(self, symmetry: SoupSymmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Sets the generation, from 1 to 2^40, by about which a soup is proved or else listed as unresolved.
+    #[must_use]
+    pub fn with_max_generations(self, max_generations: u64) -> Self {
+        Self { max_generations, ..self }
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The text that each soup's seed starts with.
+    pub fn seed(&self) -> &str {
+        &self.seed
+    }
+
+    /// The symmetry.
+    pub fn symmetry(&self) -> SoupSymmetry {
+        self.symmetry
+    }
+
+    /// The budget of generations.
+    pub fn max_generations(&self) -> u64 {
+        self.max_generations
+    }
+
+    /// The seed of the soup with this number, for [`Pattern::symmetric_soup`](crate::Pattern::symmetric_soup).
+    pub fn seed_of(&self, soup: u64) -> String {
+        format!("{}{soup}", self.seed)
+    }
+
+    /// Some soups in words for people, such as `k_0 to k_99`.
+    pub fn seeds_of(&self, soups: &Range<u64>) -> String {
+        match soups.end.saturating_sub(soups.start) {
+            0 => "none".to_owned(),
+            1 => self.seed_of(soups.start),
+            _ => format!("{} to {}", self.seed_of(soups.start), self.seed_of(soups.end - 1)),
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let rule = &self.rule;
+        let fault = match () {
+            () if rule.has_many_states() => {
+                format!("a census needs a rule of two states, and {rule} has {}", rule.states())
+            }
+            () if rule.grid().is_some() => format!("a census runs on the unbounded plane, and {rule} is bounded"),
+            () if self.seed.len() > LONGEST_SEED => format!("the seed is longer than {LONGEST_SEED} bytes"),
+            () if self.seed.contains(char::is_control) => {
+                format!("the seed {} has a control character", quote(&self.seed))
+            }
+            () if !(1..=MOST_GENERATIONS).contains(&self.max_generations) => {
+                "the budget of a soup is from 1 to 2^40 generations".to_owned()
+            }
+            () if self.is_mirrored => return Ok(()),
+            () => return self.symmetry.check_kept_by(rule),
+        };
+        Err(Error::invalid(fault))
+    }
+
+    fn layout(&self) -> String {
+        (if self.is_mirrored { "the mirror image of Catagolue's" } else { "Catagolue's" }).to_owned()
+    }
+
+    /// Fails unless a census with the `other` options can be added to one with these.
+    pub(super) fn check_same(&self, other: &Self) -> Result<()> {
+        let (what, theirs, ours) = match () {
+            () if !self.rule.runs_like(&other.rule) => ("rule", other.rule.to_string(), self.rule.to_string()),
+            () if self.seed != other.seed => ("seed", quote(&other.seed), quote(&self.seed)),
+            () if self.symmetry != other.symmetry => {
+                ("symmetry", other.symmetry.to_string(), self.symmetry.to_string())
+            }
+            () if self.max_generations != other.max_generations => {
+                ("budget of generations", grouped(other.max_generations), grouped(self.max_generations))
+            }
+            () if self.is_mirrored != other.is_mirrored => ("layout of soups", other.layout(), self.layout()),
+            () => return Ok(()),
+        };
+        Err(Error::invalid(match theirs == ours {
+            true => format!("it has a different {what}, also written {ours}"),
+            false => format!("it has a different {what}: {theirs}, not {ours}"),
+        }))
+    }
+}

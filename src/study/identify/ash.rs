@@ -1,0 +1,183 @@
+//! Proves that a pattern has become separate periodic objects that never meet again, and finds when.
+
+use super::subject::{MAX_TIME, Subject, later_time};
+use crate::objects::cell_list::{Cell, ListRule, differing, sorted};
+use crate::objects::clusters::clusters;
+use crate::objects::object::{Catalogue, Object};
+use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::track::{ALWAYS, Meeting, Track, meetings};
+use crate::objects::union_find::Partition;
+use crate::tree::State;
+
+/// From `time` on, the pattern is exactly these objects, whose own time 0 is then.
+pub(crate) struct Ash {
+    pub time: i64,
+    pub objects: Vec<Object>,
+    tracks: Vec<Track>,
+    /// All lie in the past.
+    meetings: Vec<Meeting>,
+}
+
+/// Looks for ash at later and later times, and for objects of longer and longer periods.
+pub(crate) struct AshSearch {
+    state: State,
+    next_time: i64,
+    round: u32,
+}
+
+impl AshSearch {
+    const FIRST_TIME: i64 = 64;
+    /// Cells are at first traced for this long to divide them into objects, whose periods may be twice as long.
+    pub const FIRST_WINDOW: i64 = 32;
+    /// Once in this many rounds the window doubles, and rarer periods get a look.
+    const ROUNDS_PER_DOUBLING: u32 = 4;
+
+    pub fn new(start: &State) -> Self {
+        Self::starting_at(start, Self::FIRST_TIME)
+    }
+
+    /// One that first looks at an even time.
+    pub fn starting_at(start: &State, time: i64) -> Self {
+        Self { state: start.clone(), next_time: time.max(Self::FIRST_TIME), round: 1 }
+    }
+
+    pub fn next_time(&self) -> i64 {
+        self.next_time
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.next_time > MAX_TIME
+    }
+
+    pub fn attempt(&mut self, subject: &mut Subject<'_>) -> Result<Option<Ash>> {
+        let state = subject.advance_to(&self.state, self.next_time)?;
+        self.attempt_on(subject, state)
+    }
+
+    /// The same, given the pattern at the next time.
+    pub fn attempt_on(&mut self, subject: &mut Subject<'_>, state: State) -> Result<Option<Ash>> {
+        /// A multiple of the periods of all common objects.
+        const COMMON: u8 = 120;
+        const SMALL_GAIN: u8 = 100;
+        let before = subject.population(&std::mem::replace(&mut self.state, state));
+        let (now, later) = (subject.population(&self.state), subject.advance(&self.state, COMMON)?);
+        let is_plainly_growing = now >= before * 3u8 / 2u8 + SMALL_GAIN;
+        let is_due = self.round.is_multiple_of(Self::ROUNDS_PER_DOUBLING) && !is_plainly_growing;
+        let mut wait = 0;
+        if is_due || subject.population(&later) == now {
+            let (cells, window) =
+                (subject.cells(&self.state)?, Self::FIRST_WINDOW << (self.round / Self::ROUNDS_PER_DOUBLING));
+            match examine(&subject.lists, &mut subject.catalogue, cells, self.next_time, window)? {
+                Ok(ash) => return Ok(Some(ash)),
+                Err(generations) => wait = generations,
+            }
+        }
+        (self.next_time, self.round) = (later_time(self.next_time, wait), self.round + 1);
+        Ok(None)
+    }
+}
+
+/// The ash that the cells of some time have become after `window` generations, or how long to wait before trying again.
+pub(crate) fn examine(
+    lists: &ListRule,
+    catalogue: &mut Catalogue,
+    cells: Vec<Cell>,
+    time: i64,
+    window: i64,
+) -> Result<Result<Ash, i64>> {
+    let mut parts = clusters(lists, cells, window)?;
+    let (mut objects, mut limit) = (Vec::new(), 2 * window);
+    loop {
+        // The largest is the likeliest to fail.
+        parts.sort_by_key(Vec::len);
+        while let Some(part) = parts.pop() {
+            let Some(object) = catalogue.recognise(lists, &part, limit)? else { return Ok(Err(0)) };
+            objects.push(object);
+        }
+        let tracks: Vec<_> = objects.iter().map(|object| object.track(0)).collect();
+        let (alongside, meetings): (Vec<_>, Vec<_>) =
+            meetings(lists, &tracks)?.into_iter().partition(|meeting| meeting.times == ALWAYS);
+        // The engine will show what comes of a meeting sooner than any reasoning could.
+        if let Some(last) = meetings.iter().map(|meeting| *meeting.times.end()).max().filter(|&last| last >= 0) {
+            return Ok(Err(window + 2 + last.min(MAX_TIME.into()) as i64));
+        }
+        if alongside.is_empty() {
+            return Ok(Ok(Ash { time: time + window, objects, tracks, meetings }));
+        }
+        // Objects that stay near each other are run as one, since three may bear a cell that no two do.
+        let mut groups = Partition::new(objects.len());
+        alongside.iter().for_each(|meeting| groups.join(meeting.pair));
+        for mut group in groups.groups(std::mem::take(&mut objects).into_iter().enumerate()) {
+            match group.len() {
+                1 => objects.append(&mut group),
+                _ => parts.push(sorted(group.iter().flat_map(|object| object.at(0)))),
+            }
+        }
+        limit = 16 * window;
+    }
+}
+
+impl Ash {
+    /// The objects at a time counted from the start, run backwards if need be.
+    fn cells_at(&self, time: i64) -> Vec<Cell> {
+        sorted(self.objects.iter().flat_map(|object| object.at(time - self.time)))
+    }
+
+    /// The first state that equals the objects, run backwards.
+    pub fn onset(&self, subject: &mut Subject<'_>) -> Result<State> {
+        let start = subject.start.clone();
+        if self.mismatch(subject, &start).is_some_and(|cells| cells.is_empty()) {
+            return Ok(start);
+        }
+        let end = subject.advance(&start, self.time.unsigned_abs().next_power_of_two())?;
+        // `end` itself matches, unless it has too many cells to compare.
+        self.first_match(subject, &start, &end, self.mismatch(subject, &end).as_deref())?.ok_or(Obstacle::TooLarge)
+    }
+
+    fn mismatch(&self, subject: &Subject<'_>, state: &State) -> Option<Vec<Cell>> {
+        Some(differing(&subject.cells(state).ok()?, &self.cells_at(subject.time(state))).collect())
+    }
+
+    /// The first match after `before` and up to `last`, whose mismatch is given.
+    ///
+    /// A state that matches goes on matching, except in the light cone of two objects that come
+    /// near each other. So a mismatch outside every such cone clears the whole interval.
+    fn first_match(
+        &self,
+        subject: &mut Subject<'_>,
+        before: &State,
+        last: &State,
+        mismatch: Option<&[Cell]>,
+    ) -> Result<Option<State>> {
+        let (from, to) = (subject.time(before) + 1, subject.time(last));
+        if mismatch.is_some_and(|cells| !self.could_explain(cells, from - self.time, to - self.time)) {
+            return Ok(None);
+        }
+        if from == to {
+            return Ok(mismatch.map(|_| last.clone()));
+        }
+        let middle = subject.advance_to(before, (from + to) / 2)?;
+        match self.first_match(subject, before, &middle, self.mismatch(subject, &middle).as_deref())? {
+            None => self.first_match(subject, &middle, last, mismatch),
+            found => Ok(found),
+        }
+    }
+
+    /// Whether meetings from time `from` on could have disturbed all of some cells by time `to`.
+    fn could_explain(&self, cells: &[Cell], from: i64, to: i64) -> bool {
+        let cone = |meeting: &Meeting| {
+            let (first, last) = (*meeting.times.start().max(&from.into()), *meeting.times.end().min(&(to - 1).into()));
+            (first <= last).then(|| {
+                let reach = i128::from(to) - first;
+                [0, 1].map(|axis| {
+                    let [a, b] = meeting.pair.map(|place| self.tracks[place].sweep(axis, first as i64, last as i64));
+                    a.start().max(b.start()) - reach..=a.end().min(b.end()) + reach
+                })
+            })
+        };
+        let cones: Vec<_> = self.meetings.iter().filter_map(cone).collect();
+        cells.iter().all(|cell| {
+            cones.iter().any(|[columns, rows]| columns.contains(&cell.x.into()) && rows.contains(&cell.y.into()))
+        })
+    }
+}

@@ -1,0 +1,278 @@
+//! Turns what a search has proved into the report.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use num_traits::{One, ToPrimitive, Zero};
+use rustc_hash::FxHashMap;
+
+use super::analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched};
+use super::ash::Ash;
+use super::cycle::Return;
+use super::emitter::{Emitter, PERIODS_SEEN};
+use super::linear_growth::Works;
+use super::strategies::Search;
+use super::subject::Subject;
+use crate::base::geometry::{Offset, Rect};
+use crate::base::num::Natural;
+use crate::objects::cell_list::{Cell, ListRule};
+use crate::objects::names;
+use crate::objects::object::{Catalogue, Object, Orbit};
+use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::split::split;
+use crate::objects::statistics::corners;
+use crate::tree::State;
+
+fn offset(shift: Cell) -> Offset {
+    Offset::new(shift.x, shift.y)
+}
+
+impl Analysis {
+    /// A value that is worth having and may be out of reach. If it is, its keys are listed as omitted.
+    fn or_omit<T>(&mut self, keys: &[&'static str], value: Result<T>) -> Option<T> {
+        value.inspect_err(|_| self.omitted.extend(keys)).ok()
+    }
+
+    fn set_lifespan(&mut self, subject: &Subject<'_>, onset: &State) {
+        self.lifespan = Some(age(subject, onset));
+        self.final_population = Some(Natural(subject.population(onset)));
+    }
+}
+
+/// A whole pattern that recurs, with its least period. `objects` are its parts, if they are known.
+pub(super) fn recurrent(
+    subject: &mut Subject<'_>,
+    found: &Return,
+    onset: &State,
+    objects: Option<&[Object]>,
+) -> Analysis {
+    let pre_period = &onset.generation - &subject.start.generation;
+    let mut analysis = Analysis { proved: true, pre_period: Some(Natural(pre_period.clone())), ..Analysis::default() };
+    let has_history = !pre_period.is_zero() || onset.tree.is_empty();
+    if has_history {
+        analysis.set_lifespan(subject, onset);
+    }
+    if onset.tree.is_empty() {
+        return Analysis { kind: Kind::Dies, census: Some(Vec::new()), ..analysis };
+    }
+    analysis.motion = Some(Motion::new(found.period.clone(), found.shift.clone()));
+    analysis.kind = match (found.shift.is_zero(), found.period.is_one()) {
+        (true, true) => Kind::StillLife,
+        (true, false) => Kind::Oscillator,
+        (false, _) => Kind::Spaceship,
+    };
+    let objects = objects.map(|objects| count(subject, objects, false));
+    // The orbit starts at the onset, whose parity may not be the start's.
+    subject.lists.parity = subject.lists.law.parity(&onset.generation);
+    subject.catalogue = Default::default();
+    let whole = orbit(subject, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
+    let on_plane = whole
+        .as_ref()
+        .map_err(|&obstacle| obstacle)
+        .and_then(|whole| check_is_object(subject, &whole.orbit).map(|()| whole));
+    add_statistics(subject, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
+    analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
+    analysis.name = analysis.apgcode.as_deref().and_then(|apgcode| common_name(subject, apgcode));
+    analysis.modulus =
+        analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&subject.lists).unsigned_abs().into()));
+    let census =
+        objects.unwrap_or_else(|| on_plane.and_then(|whole| count(subject, std::slice::from_ref(whole), false)));
+    let splits = |census: &Vec<Objects>| census.len() > 1 || census.iter().any(|objects| !objects.count.0.is_one());
+    analysis.census = analysis.or_omit(&["census"], census).filter(|census| has_history || splits(census));
+    analysis
+}
+
+/// Objects are things of two states and of the plane. A pattern on a grid has them only if it runs the same there.
+fn check_is_object(subject: &Subject<'_>, orbit: &Orbit) -> Result<()> {
+    let is_object =
+        !subject.rule.has_many_states() && (subject.rule.grid().is_none() || orbit.runs_under(&subject.lists)?);
+    if is_object { Ok(()) } else { Err(Obstacle::NotApplicable) }
+}
+
+/// All the phases from the onset, unless they are too many to hold.
+fn orbit(subject: &mut Subject<'_>, found: &Return, onset: &State) -> Result<Orbit> {
+    let max_cells = subject.lists.max_cells;
+    let period = found
+        .period
+        .to_usize()
+        .filter(|&period| subject.population(onset) * period <= max_cells.into())
+        .ok_or(Obstacle::TooLarge)?;
+    let (mut state, mut phases, mut weight) = (onset.clone(), Vec::new(), 0);
+    while phases.len() < period {
+        let cells = subject.cells(&state)?;
+        weight = Some(weight + cells.len()).filter(|&weight| weight <= max_cells).ok_or(Obstacle::TooLarge)?;
+        phases.push(cells);
+        state = subject.advance(&state, 1u8)?;
+    }
+    let shift = found.shift.x.to_i64().zip(found.shift.y.to_i64()).ok_or(Obstacle::TooLarge)?;
+    Ok(Orbit { phases, shift: Cell::new(shift) })
+}
+
+fn add_statistics(subject: &Subject<'_>, analysis: &mut Analysis, orbit: Result<&Orbit>) {
+    // An orbit's cells have no states, so it cannot tell which of them change.
+    let whole =
+        orbit.and_then(|orbit| if subject.rule.has_many_states() { Err(Obstacle::NotApplicable) } else { Ok(orbit) });
+    if analysis.kind == Kind::Oscillator {
+        let volatilities = analysis.or_omit(&["volatility", "strict_volatility"], whole.map(Orbit::volatilities));
+        (analysis.volatility, analysis.strict_volatility) = volatilities.unzip();
+    }
+    analysis.heat = analysis.or_omit(&["heat"], whole.map(Orbit::heat));
+    let Some(orbit) = analysis.or_omit(&["min_population", "max_population", "envelope"], orbit) else {
+        return;
+    };
+    let populations = orbit.phases.iter().map(|phase| Natural(phase.len().into()));
+    (analysis.min_population, analysis.max_population) = (populations.clone().min(), populations.max());
+    let (low, high) = corners(orbit.phases.iter().flatten());
+    analysis.envelope = Some(Rect::from_edges(low.x, low.y, high.x + 1, high.y + 1).translated(&subject.origin));
+}
+
+/// Counts by apgcode, and perhaps by motion.
+pub(super) type Tally = BTreeMap<(String, Option<Motion>), u64>;
+
+/// Splits objects as a census does, and counts them by apgcode, and by motion if that is wanted.
+pub(crate) fn tally(lists: &ListRule, catalogue: &mut Catalogue, objects: &[Object], by_motion: bool) -> Result<Tally> {
+    // Equal shapes share an orbit, so each is split and named once.
+    let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
+    objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
+    let (mut counts, plane) = (BTreeMap::new(), &ListRule { walls: None, ..lists.clone() });
+    for (object, copies) in shapes.into_values() {
+        // One that leans on a wall is counted whole, since its parts would have to be turned to be told apart.
+        let leans = lists.walls.is_some() && !object.orbit.runs_under(plane)?;
+        for Object { orbit, .. } in if leans { vec![object.clone()] } else { split(plane, catalogue, object)? } {
+            let motion = by_motion.then(|| Motion::new(orbit.period().unsigned_abs(), offset(orbit.shift)));
+            *counts.entry((orbit.apgcode(lists)?, motion)).or_insert(0) += copies;
+        }
+    }
+    Ok(counts)
+}
+
+/// The same with names, and the commonest first.
+fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
+    let counts = tally(&subject.lists, &mut subject.catalogue, objects, by_motion)?;
+    Ok(named(subject, counts))
+}
+
+fn common_name(subject: &Subject<'_>, apgcode: &str) -> Option<&'static str> {
+    names::name(apgcode).filter(|_| subject.rule.unbounded().is_life())
+}
+
+pub(super) fn named(subject: &Subject<'_>, counts: Tally) -> Vec<Objects> {
+    let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
+        name: common_name(subject, &apgcode),
+        apgcode,
+        count: count.into(),
+        motion,
+    };
+    let mut entries: Vec<_> = counts.into_iter().map(entry).collect();
+    entries.sort_by(|a, b| b.count.cmp(&a.count));
+    entries
+}
+
+pub(super) fn stabilized(subject: &mut Subject<'_>, ash: &Ash) -> Analysis {
+    let mut analysis = Analysis { kind: Kind::Stabilizes, proved: true, ..Analysis::default() };
+    analysis.census = analysis.or_omit(&["census"], count(subject, &ash.objects, false));
+    if let Some(onset) = analysis.or_omit(&["lifespan", "final_population"], ash.onset(subject)) {
+        analysis.set_lifespan(subject, &onset);
+    }
+    analysis
+}
+
+pub(super) fn scattered() -> Analysis {
+    let omitted = vec!["census", "lifespan", "final_population"];
+    Analysis { kind: Kind::Stabilizes, proved: true, omitted, ..Analysis::default() }
+}
+
+pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis {
+    let (proved, kind, motion) = (emitter.is_proved(), emitter.kind(), Some(emitter.motion()));
+    let mut analysis =
+        Analysis { kind, proved, motion, growth: Some(Fraction::new(emitter.growth)), ..Analysis::default() };
+    let emits = if proved { count(subject, &emitter.batch, true) } else { Err(Obstacle::Unproved) };
+    analysis.emits = analysis.or_omit(&["emits"], emits);
+    analysis.emits.iter_mut().flatten().for_each(|objects| objects.count.0 /= emitter.batch_periods.unsigned_abs());
+    if proved {
+        let emits = analysis.emits.clone();
+        analysis.engines = vec![Engine {
+            kind,
+            motion: emitter.motion(),
+            emits,
+            is_fed: false,
+            stretches_wick: false,
+            wick_period: None,
+        }];
+        analysis.growth_law = GrowthLaw::new(1, emitter.growth_by_phase());
+    }
+    analysis.evidence = (!proved).then(|| {
+        format!(
+            "from generation {}, the population grew steadily, and the cells that change were the same, moved on, \
+             for {PERIODS_SEEN} periods or more; the wake was not proved to be separate objects that stay clear",
+            &subject.start.generation + emitter.time.unsigned_abs()
+        )
+    });
+    analysis
+}
+
+/// Adds when an emitter settled, and what it left besides its output.
+pub(super) fn add_history(subject: &mut Subject<'_>, analysis: &mut Analysis, emitter: &Emitter) {
+    let onset = if emitter.is_proved() { emitter.onset(subject) } else { Err(Obstacle::Unproved) };
+    let debris = onset.clone().and_then(|onset| emitter.all_debris(subject, &onset));
+    set_history(subject, analysis, onset, debris);
+}
+
+fn set_history(subject: &mut Subject<'_>, analysis: &mut Analysis, onset: Result<State>, debris: Result<Vec<Object>>) {
+    analysis.lifespan = analysis.or_omit(&["lifespan"], onset).map(|onset| age(subject, &onset));
+    analysis.debris = analysis.or_omit(&["debris"], debris.and_then(|debris| count(subject, &debris, false)));
+}
+
+fn age(subject: &Subject<'_>, state: &State) -> Natural {
+    Natural(&state.generation - &subject.start.generation)
+}
+
+pub(super) fn web(subject: &mut Subject<'_>, Works { engines, growth, web }: Works) -> Analysis {
+    let Engine { kind, motion, emits, .. } = engines[0].clone();
+    let mut analysis = Analysis { kind, proved: true, motion: Some(motion), emits, engines, ..Analysis::default() };
+    if let Some((mean, by_phase)) = analysis.or_omit(&["growth"], growth) {
+        (analysis.growth_law, analysis.growth) = (GrowthLaw::new(1, by_phase), Some(mean));
+    }
+    let onset = web.onset(subject);
+    let debris = onset.clone().and_then(|onset| web.debris(subject, &onset));
+    set_history(subject, &mut analysis, onset, debris);
+    analysis
+}
+
+/// Adds what the survey has seen, where nothing is proved of the growth.
+pub(super) fn with_outlook(analysis: Analysis, search: &Search) -> Analysis {
+    let outlook = search.survey.outlook.clone();
+    match analysis.proved && analysis.growth.is_some() {
+        true => analysis,
+        false => Analysis { growth_law: outlook.law, trend: outlook.trend, ..analysis },
+    }
+}
+
+pub(super) fn unknown(subject: &Subject<'_>, search: &Search) -> Analysis {
+    let (time, max_period) = search.steps.ruled_out;
+    let searched = Searched {
+        generation: Natural(&subject.start.generation + time.unsigned_abs()),
+        max_period: max_period.unsigned_abs().into(),
+        growth_exponent: search.survey.outlook.power.filter(|power| power.is_finite()),
+        short_of_memory: search.short_of_memory,
+    };
+    let evidence = match search.emitters.rhythm {
+        Some(lag) => {
+            Some(format!("the population was gaining the same every {lag} generations, but no engine was proved"))
+        }
+        None if subject.rule.has_many_states() => {
+            Some("with more than two states, only a recurrence of the whole pattern is sought".to_owned())
+        }
+        None if subject.rule.grid().is_some() => Some(
+            "on a bounded grid, only a recurrence of the whole pattern is sought, or growth along an open axis"
+                .to_owned(),
+        ),
+        None => search.outgrew_objects.then(|| {
+            let cells = subject.lists.max_cells;
+            format!("separate objects are sought only among at most {cells} cells, within 2^60 of each other")
+        }),
+    };
+    // Where the growth is not linear, no engine or ash was missed.
+    let evidence = evidence.filter(|_| !search.is_hopeless());
+    with_outlook(Analysis { searched: Some(searched), evidence, ..Analysis::default() }, search)
+}

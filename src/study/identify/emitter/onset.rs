@@ -1,0 +1,55 @@
+//! How a proved emitter began: when it settled, and what its start left behind.
+
+use num_integer::Integer;
+
+use super::Emitter;
+use crate::objects::cell_list::{Cell, shifted};
+use crate::objects::object::Object;
+use crate::objects::obstacle::Result;
+use crate::study::identify::debris::Bystanders;
+use crate::study::identify::lifespan::first_settled;
+use crate::study::identify::subject::Subject;
+use crate::tree::State;
+
+/// The cells that occur an odd number of times, in order.
+fn odd_ones(cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+    let mut cells = Vec::from_iter(cells);
+    cells.sort();
+    cells.chunk_by(Cell::eq).filter(|run| run.len() % 2 == 1).map(|run| run[0]).collect()
+}
+
+impl Emitter {
+    /// The first state that equals the engine, its output and the debris, all run backwards.
+    pub fn onset(&self, subject: &mut Subject<'_>) -> Result<State> {
+        let proved = subject.advance_to(&subject.start.clone(), self.time)?;
+        first_settled(subject, |subject, state| {
+            let time = subject.time(state) - self.time;
+            Ok(time >= 0 || subject.cells(state)? == self.run_back(subject, &proved, time)?)
+        })
+    }
+
+    /// The parts at a time before that of the `proved` state, counted from there. The engine and its streams move back
+    /// by whole periods, and lose a batch at their far ends for each.
+    fn run_back(&self, subject: &mut Subject<'_>, proved: &State, time: i64) -> Result<Vec<Cell>> {
+        let (period, shift) = (self.period * self.batch_periods, self.shift * self.batch_periods);
+        let (lap, phase) = time.div_mod_floor(&period);
+        let in_phase = subject.advance(proved, phase.unsigned_abs())?;
+        let debris_at = |time: i64| self.debris.iter().flat_map(move |object| object.at(time));
+        let cells = subject.cells(&in_phase)?;
+        let engine = shifted(&cells, shift * lap).chain(debris_at(phase).map(|cell| cell + shift * lap));
+        let batch = |k: i64| {
+            let cells = self.batch.iter().flat_map(move |object| object.at(time - (k + 1) * period));
+            cells.map(move |cell| cell + shift * k)
+        };
+        Ok(odd_ones(engine.chain((lap..0).flat_map(batch)).chain(debris_at(time))))
+    }
+
+    /// All that is neither the engine nor its output. The `onset` is where the streams are shortest.
+    pub fn all_debris(&self, subject: &mut Subject<'_>, onset: &State) -> Result<Vec<Object>> {
+        let (state, origin) = (subject.advance(onset, subject.time(onset).unsigned_abs() % 2)?, subject.origin.clone());
+        let cells = subject.cells(&state)?;
+        let beside =
+            Bystanders::among(subject, (&state, &origin, cells), (self.period, self.shift))?.debris(subject)?;
+        Ok([beside, self.debris.clone()].concat())
+    }
+}

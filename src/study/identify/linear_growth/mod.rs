@@ -1,0 +1,112 @@
+//! Any pattern that grows along lines: wickstretchers, several engines, and streams that cross, turn or are eaten.
+//!
+//! Seen from far away such a pattern is a *web*: *joints* that move at constant velocities, and straight *strands*
+//! between them. [`sketch`] proposes one, [`proof`] accepts it, [`periods`] finds each joint's least period, and
+//! [`engines`] says which joints make the strands. All but the last work on trees, so cost follows the distinct
+//! parts, and the proof can be made at a time when all that will ever meet has met.
+
+mod contents;
+mod engines;
+mod onset;
+mod periods;
+mod proof;
+mod propose;
+mod wick;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+
+use super::growth_survey::{Round, nearest_rate};
+use super::subject::Subject;
+use crate::base::geometry::{Offset, Rect};
+use crate::objects::obstacle::Result;
+use crate::tree::State;
+pub(super) use engines::Works;
+pub(super) use onset::ProvedWeb;
+use propose::Sketch;
+
+/// A sketch, placed on the pattern at some time.
+struct Web {
+    sketch: Sketch,
+    state: State,
+    /// Where each joint is.
+    places: Vec<Offset>,
+    /// All of a joint that is not a strand lies within this of its place.
+    reach: BigInt,
+    /// No strand is wider than this, nor is a period longer than a quarter of it.
+    width: BigInt,
+}
+
+/// The square that reaches so far from a cell.
+fn around(middle: &Offset, reach: &BigInt) -> Rect {
+    Rect::of_cell(middle).grown(reach)
+}
+
+impl Web {
+    /// How far a joint moves in a number of generations that suits its velocity.
+    fn shift(&self, joint: usize, generations: &BigUint) -> Offset {
+        self.sketch.travel(joint, generations)
+    }
+
+    /// How much a strand lengthens meanwhile, from its first joint toward its second.
+    fn pitch(&self, [from, to]: [usize; 2], generations: &BigUint) -> Offset {
+        self.shift(to, generations).minus(&self.shift(from, generations))
+    }
+
+    fn middle(&self, [from, to]: [usize; 2]) -> Offset {
+        let sum = self.places[from].plus(&self.places[to]);
+        Offset::new(sum.x / 2, sum.y / 2)
+    }
+
+    /// The cells of a strand from `start` to `end`, counted from its middle along its [axis](Sketch::axis).
+    fn stretch(&self, strand: [usize; 2], start: BigInt, end: BigInt) -> Rect {
+        let half: BigInt = &self.width / 2;
+        let rect = match self.sketch.axis(strand) {
+            0 => Rect::from_edges(start, -&half, end, half),
+            _ => Rect::from_edges(-&half, start, half, end),
+        };
+        rect.translated(&self.middle(strand))
+    }
+
+    /// A period to try. The velocities and the rate of growth give its large factors, and it is then made a multiple of
+    /// as many small numbers as there is room for, since its length costs next to nothing.
+    fn likely_period(&self, rate_denominator: BigUint) -> Option<BigUint> {
+        const MOST_SMALL: u8 = 32;
+        /// Engineered periods often have many factors of two.
+        const MORE_TWOS: u64 = 12;
+        let longest = self.width.magnitude() / 4u8;
+        let known = rate_denominator.lcm(&self.sketch.denominator.unsigned_abs().into());
+        let small = (2..=MOST_SMALL).scan(BigUint::from(1u8), |multiple, number| {
+            *multiple = multiple.lcm(&number.into());
+            Some(&known * &*multiple)
+        });
+        let period = small.take_while(|period| *period <= longest).last()?;
+        let twos = ((&longest / &period).bits() - 1).min(MORE_TWOS);
+        Some(period << twos)
+    }
+}
+
+/// Tries the proof on the pattern at the end of a round of the survey, 2 to the power of `exponent` generations on.
+pub(crate) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State, exponent: u64) -> Result<Option<Works>> {
+    let Some([_, rate_denominator]) = nearest_rate(round) else { return Ok(None) };
+    let web = propose::web_of(subject, state, exponent)?;
+    let Some(web) = web.filter(|web| !web.sketch.strands.is_empty()) else { return Ok(None) };
+    let Some(period) = web.likely_period(rate_denominator) else { return Ok(None) };
+    if !proof::holds(subject, &web, &period)? {
+        return Ok(None);
+    }
+    let periods = periods::of_joints(subject, &web, period)?;
+    engines::works(subject, ProvedWeb { web, periods })
+}
+
+/// Whether the pattern is by then proved to be a web with no strands: periodic parts that fly apart for ever.
+pub(super) fn has_scattered(subject: &mut Subject<'_>, state: &State, exponent: u64) -> Result<bool> {
+    let web = propose::web_of(subject, state, exponent)?;
+    let Some(web) = web.filter(|web| web.sketch.strands.is_empty()) else { return Ok(false) };
+    let mut parts = 0;
+    for place in &web.places {
+        parts += usize::from(!state.tree.cropped(subject.store, &around(place, &web.reach))?.is_empty());
+    }
+    let Some(period) = web.likely_period(1u8.into()).filter(|_| parts > 1) else { return Ok(false) };
+    proof::holds(subject, &web, &period)
+}

@@ -1,0 +1,168 @@
+//! Says what a pattern is. Heuristics propose, and only exact comparison accepts.
+//!
+//! [`search`] runs four kinds of proof by turns: that the whole pattern recurs ([`recurrence`]), that
+//! it has become objects which never meet ([`ash`]), that one engine emits objects for ever
+//! ([`emitter`]), and that it grows along lines ([`web`]). Beside them, [`growth`] looks at the far future.
+
+pub(crate) mod analysis;
+pub(crate) mod ash;
+mod cycle;
+mod debris;
+pub(crate) mod describe;
+pub(crate) mod emitter;
+mod growth_survey;
+mod lifespan;
+mod linear_growth;
+mod prefix;
+mod recipe_period;
+mod recurrence;
+mod strategies;
+pub(crate) mod subject;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::num::Natural;
+use crate::base::num::digits::grouped;
+use crate::objects::obstacle::Obstacle;
+use crate::pattern::Pattern;
+use crate::pattern::universe::Universe;
+pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
+use cycle::{Cycle, Return};
+pub(crate) use prefix::contradiction;
+use recurrence::Sightings;
+use strategies::{Finding, Search};
+use subject::{MAX_TIME, Subject};
+
+/// The time for a search whose caller set no deadline.
+const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
+/// Statistics may take this long, or twice as long as the search.
+const STATISTICS_BUDGET: Duration = Duration::from_secs(5);
+
+impl Universe {
+    /// Finds out what the pattern is, and leaves it at its generation. See [`Analysis`], and for a History rule
+    /// [`Pattern::as_studied`].
+    ///
+    /// The search ends on [`Kind::Unknown`] when `control` stops it, or after ten seconds if that
+    /// has no deadline. It ends sooner on growth that no proof allows, and then has a [`Trend`].
+    pub fn identify(&mut self, control: &Control) -> Result<Analysis> {
+        self.check_reach(&MAX_TIME.unsigned_abs().into())?;
+        Ok(Subject::with(&self.pattern.as_studied()?, |subject| identify(subject, Sightings::default(), control)))
+    }
+
+    /// The same, but first tries whether the pattern recurs after `period`, which costs about as much
+    /// as advancing that far. The analysis has the true period, whether or not that is the one claimed.
+    ///
+    /// ```
+    /// use hashlife::{Control, Pattern, Universe};
+    ///
+    /// let mut pulsar = Universe::new(Pattern::builtin("pulsar").unwrap());
+    /// let analysis = pulsar.identify_expecting(&6.into(), &Control::new())?;
+    /// assert_eq!(analysis.motion.unwrap().period, 3.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn identify_expecting(&mut self, period: &Natural, control: &Control) -> Result<Analysis> {
+        if period.0.bits() == 0 {
+            return Err(Error::invalid("a period is at least 1"));
+        }
+        self.check_reach(period.max(&MAX_TIME.unsigned_abs().into()))?;
+        Ok(Subject::with(&self.pattern.as_studied()?, |subject| identify_expecting(subject, &period.0, control)))
+    }
+}
+
+fn identify_expecting(subject: &mut Subject<'_>, period: &BigUint, control: &Control) -> Analysis {
+    let (started, start) = (Instant::now(), subject.start.clone());
+    let later = subject.advance_watched(&start, period, control);
+    let (reached, has_run) = (control.progress().generation().0.max(start.generation.clone()), later.is_ok());
+    let least = subject.under(control, |subject| match subject.translation(&start, &later?)? {
+        Some(shift) => Return { state: start.clone(), period: period.clone(), shift }.least(subject),
+        None => Err(Obstacle::Unproved),
+    });
+    match least {
+        Ok(found) => subject
+            .under(&for_statistics(control, started), |subject| describe::recurrent(subject, &found, &start, None)),
+        Err(Obstacle::Stopped(_)) => {
+            let analysis = identify(subject, Sightings::default(), control);
+            let (done, period) = (grouped(reached - &start.generation), grouped(period));
+            let evidence = match has_run {
+                true => format!("all {period} generations were run, but the least period was not reached"),
+                false => format!("{done} of the {period} generations that were expected have been run"),
+            };
+            Analysis { evidence: (!analysis.proved).then_some(evidence), ..analysis }
+        }
+        Err(_) => identify(subject, Sightings::default(), control),
+    }
+}
+
+fn for_statistics(control: &Control, started: Instant) -> Control {
+    control.with_timeout(STATISTICS_BUDGET.max(2 * started.elapsed()))
+}
+
+/// Searches, completes what was found, and describes it. Each of the three has its own allowance of time.
+fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) -> Analysis {
+    let (started, mut search) = (Instant::now(), Search::new(subject, sightings));
+    let finding = search.run(subject, &budgeted(control));
+    // An answer in hand is worth as long again to complete, unless the caller has set the deadline.
+    let completing = &budgeted(control);
+    let cycle = match finding.or_else(|| search.conjecture().map(Finding::Emitter)) {
+        None => return describe::unknown(subject, &search),
+        Some(Finding::Emitter(emitter)) => {
+            let mut analysis = subject.under(completing, |subject| describe::emitter(subject, &emitter));
+            let allowance = for_statistics(control, started);
+            subject.under(&allowance, |subject| describe::add_history(subject, &mut analysis, &emitter));
+            return describe::with_outlook(analysis, &search);
+        }
+        Some(Finding::Web(works)) => {
+            let analysis = subject.under(&for_statistics(control, started), |subject| describe::web(subject, works));
+            return describe::with_outlook(analysis, &search);
+        }
+        Some(Finding::Scattered) => return describe::scattered(),
+        Some(Finding::Return(found)) => subject.under(completing, |subject| Cycle::of_return(subject, found)),
+        Some(Finding::Ash(ash)) => match subject.under(completing, |subject| Cycle::of_ash(subject, &ash)) {
+            Some(cycle) => cycle,
+            None => return subject.under(completing, |subject| describe::stabilized(subject, &ash)),
+        },
+    };
+    let Cycle { found, onset: Ok(onset), parts } = cycle else {
+        let period = cycle.found.period;
+        let evidence = format!(
+            "it comes to recur after {period} generations, but the least period and pre-period were not reached"
+        );
+        return Analysis { evidence: Some(evidence), ..describe::unknown(subject, &search) };
+    };
+    subject.under(&for_statistics(control, started), |subject| {
+        describe::recurrent(subject, &found, &onset, parts.as_deref())
+    })
+}
+
+/// The least period of a pattern that recurs from its present state, or none for one that is proved never to.
+/// It fails if neither is proved by the deadline, or in the default time if there is none.
+pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Option<BigUint>> {
+    Subject::with(pattern, |subject| {
+        let mut search = Search::new(subject, Sightings::default()).until_the_deadline();
+        let Some(finding) = search.run(subject, &budgeted(&control.muted())) else {
+            control.check()?;
+            return Err(if search.short_of_memory { Error::OutOfMemory } else { Error::TimedOut });
+        };
+        let cycle = subject.under(control, |subject| match finding {
+            Finding::Return(found) => Some(Cycle::of_return(subject, found)),
+            Finding::Ash(ash) => Cycle::of_ash(subject, &ash),
+            Finding::Emitter(_) | Finding::Web(_) | Finding::Scattered => None,
+        });
+        let Some(Cycle { found, onset, .. }) = cycle else { return Ok(None) };
+        match onset {
+            Ok(onset) => Ok((onset.generation == pattern.state.generation).then_some(found.period)),
+            Err(Obstacle::Stopped(stop)) => Err(stop.into()),
+            Err(_) => Err(Error::too_large("the pattern comes to recur, but its least period is out of reach")),
+        }
+    })
+}
+
+fn budgeted(control: &Control) -> Control {
+    control.with_timeout(control.time_left().unwrap_or(DEFAULT_BUDGET))
+}

@@ -1,0 +1,220 @@
+//! Zeroed memory straight from the system, committed only as it is touched.
+
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
+use memmap2::{MmapMut, MmapOptions};
+
+use crate::base::error::Stop;
+use crate::base::resources::addresses_are_free;
+
+pub(super) const HUGE_PAGE: usize = 2 << 20;
+
+/// A type that may live in a [`Region`].
+///
+/// # Safety
+/// All zero bytes must be a valid value, and the type must need no drop.
+pub(super) unsafe trait Zeroable: Send + Sync {}
+
+// SAFETY: a plain integer.
+unsafe impl Zeroable for std::sync::atomic::AtomicU32 {}
+
+// SAFETY: a plain integer.
+unsafe impl Zeroable for std::sync::atomic::AtomicU64 {}
+
+pub(super) struct Region<T> {
+    map: MmapMut,
+    start: NonNull<T>,
+    len: usize,
+    /// The items that may have been touched.
+    capacity: usize,
+    items: PhantomData<T>,
+}
+
+// SAFETY: the region owns its items, which are `Send`.
+unsafe impl<T: Zeroable> Send for Region<T> {}
+// SAFETY: items are `Sync`, and the one way to write through `&self` is an unsafe function.
+unsafe impl<T: Zeroable> Sync for Region<T> {}
+
+impl<T: Zeroable> Region<T> {
+    pub fn new(len: usize) -> Result<Self, Stop> {
+        let bytes = len.checked_mul(size_of::<T>()).ok_or(Stop::Memory)?;
+        let huge = bytes >= HUGE_PAGE;
+        let bytes = if huge { bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Stop::Memory)? } else { bytes };
+        let mut map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon().map_err(|_| Stop::Memory)?;
+        #[cfg(target_os = "linux")]
+        if huge {
+            // Only advice: without huge pages the region is slower, and no less correct.
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        let start = NonNull::new(map.as_mut_ptr().cast()).ok_or(Stop::Memory)?;
+        Ok(Self { map, start, len, capacity: len, items: PhantomData })
+    }
+
+    /// Makes room for `capacity` items and keeps the first `used`. `reach` is the most that the
+    /// capacity may later become. Items past the capacity give their memory back, and then are
+    /// either zero or as they were.
+    pub fn fit(&mut self, used: usize, capacity: usize, reach: usize) -> Result<(), Stop> {
+        /// A region this large reserves addresses for all that it may need, and is never copied again.
+        const LARGE: usize = 1 << 20;
+        let is_large = capacity * size_of::<T>() >= LARGE;
+        if capacity > self.len && is_large && addresses_are_free() {
+            self.move_to(Self::new(reach.max(capacity)).or_else(|_| Self::new(capacity))?, used);
+        } else if capacity > self.len && !(is_large && self.remap(capacity)) {
+            self.move_to(Self::new(capacity)?, used);
+        } else if capacity < self.capacity && (addresses_are_free() || !self.remap(capacity)) {
+            self.release_from(capacity);
+        }
+        self.capacity = capacity;
+        Ok(())
+    }
+
+    fn move_to(&mut self, mut larger: Self, used: usize) {
+        larger.as_mut_slice()[..used].swap_with_slice(&mut self.as_mut_slice()[..used]);
+        *self = larger;
+    }
+
+    /// Changes the length with no copy and no second mapping, if the system can.
+    #[cfg(target_os = "linux")]
+    fn remap(&mut self, len: usize) -> bool {
+        let options = memmap2::RemapOptions::new().may_move(true);
+        // SAFETY: no file is behind the mapping, and nothing borrows it.
+        let is_done = unsafe { self.map.remap(len * size_of::<T>(), options) }.is_ok();
+        if is_done {
+            (self.start, self.len) = (NonNull::from(&mut self.map[..]).cast(), len);
+            let _ = self.map.advise(memmap2::Advice::HugePage);
+        }
+        is_done
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn remap(&mut self, _: usize) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    pub fn view(&self) -> View<'_, T> {
+        View { start: self.start, len: self.len, items: PhantomData }
+    }
+
+    /// # Safety
+    /// [`View::write`] must not be called while the slice lives.
+    #[inline(always)]
+    pub unsafe fn as_slice(&self) -> &[T] {
+        // SAFETY: the mapping holds `len` valid items.
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.len) }
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        // SAFETY: the mapping holds `len` valid items, and is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+    }
+
+    /// Says that the first `items` will be touched here and there, so that huge pages would be a waste.
+    pub fn expect_sparse_use(&self, items: usize) {
+        #[cfg(target_os = "linux")]
+        let _ = self.map.advise_range(memmap2::Advice::NoHugePage, 0, items * size_of::<T>());
+        #[cfg(not(target_os = "linux"))]
+        let _ = items;
+    }
+
+    /// Has the system back some items with memory now, so that their first writer need not wait.
+    pub fn commit(&self, items: std::ops::Range<usize>) {
+        #[cfg(target_os = "linux")]
+        let _ = self.map.advise_range(
+            memmap2::Advice::PopulateWrite,
+            items.start * size_of::<T>(),
+            items.len() * size_of::<T>(),
+        );
+        #[cfg(not(target_os = "linux"))]
+        let _ = (items, &self.map);
+    }
+
+    /// Gives back the memory of the items from `first` on, which then are either zero or as they were.
+    pub fn release_from(&mut self, first: usize) {
+        /// A multiple of every page size in use.
+        const PAGE: usize = 64 << 10;
+        let offset = (first * size_of::<T>()).next_multiple_of(PAGE);
+        #[cfg(unix)]
+        if offset < self.map.len() {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: nothing borrows the items, and both old values and zeros are valid.
+            let _ = unsafe { self.map.unchecked_advise_range(advice, offset, self.map.len() - offset) };
+        }
+        #[cfg(not(unix))]
+        let _ = offset;
+    }
+}
+
+/// Has glibc give back the heap memory that has been freed. It would otherwise keep that, beside the nodes that take its
+/// place under the limit.
+pub(super) fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free, under the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// A borrowed region. Hot loops copy one, so that its fields stay in registers across atomic operations.
+pub(super) struct View<'a, T> {
+    start: NonNull<T>,
+    len: usize,
+    items: PhantomData<&'a [T]>,
+}
+
+// SAFETY: it is as good as a reference to the region, which is `Sync`.
+unsafe impl<T: Zeroable> Send for View<'_, T> {}
+
+impl<T> Default for View<'_, T> {
+    fn default() -> Self {
+        Self { start: NonNull::dangling(), len: 0, items: PhantomData }
+    }
+}
+
+impl<T> Copy for View<'_, T> {}
+
+impl<T> Clone for View<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'a, T> View<'a, T> {
+    #[inline(always)]
+    pub fn get(self, index: usize) -> &'a T {
+        assert!(index < self.len);
+        // SAFETY: in bounds, and initialised since zero is valid. `write` never races with this.
+        unsafe { self.start.add(index).as_ref() }
+    }
+
+    /// # Safety
+    /// No reference to this item may exist, on any thread.
+    #[inline(always)]
+    pub unsafe fn write(self, index: usize, item: T) {
+        assert!(index < self.len);
+        // SAFETY: in bounds, and the caller has the item to itself.
+        unsafe { self.start.add(index).write(item) }
+    }
+
+    /// Starts to load an item's first and last bytes into the cache. Any index is harmless.
+    #[inline(always)]
+    pub fn prefetch(self, index: usize) {
+        let first = self.start.as_ptr().wrapping_add(index).cast::<i8>();
+        prefetch(first);
+        if size_of::<T>() > align_of::<T>() {
+            prefetch(first.wrapping_add(size_of::<T>() - 1));
+        }
+    }
+}
+
+#[inline(always)]
+fn prefetch(address: *const i8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and SSE is part of x86-64.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address, std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
