@@ -64,7 +64,7 @@ impl Run {
             return 1u8.into();
         }
         let length = self.pace.next_stage(&(&self.length - remaining), remaining);
-        self.stride.as_ref().filter(|&stride| *stride < length).cloned().unwrap_or(length)
+        self.longest_jump.as_ref().filter(|&longest_jump| *longest_jump < length).cloned().unwrap_or(length)
     }
 }
 
@@ -77,7 +77,7 @@ impl Stepper {
         outset: &Outset<'_>,
     ) -> Result<Option<State>, Stop> {
         let &Outset { state, ref remaining, done: before, control } = outset;
-        let parity = self.law.parity(&state.generation);
+        let parity = self.compiled.parity(&state.generation);
         let length = run.next_jump(parity, remaining);
         let share = ratio(&length, &run.length);
         let (started, patience) = (Instant::now(), run.pace.begin(&length, control));
@@ -111,13 +111,13 @@ impl Stepper {
         let gave_way = self.choice.end(&turn, took, work, setback);
         if !self.choice.has_use_for_layers() {
             self.splits.0.clear();
-            store.close_annex();
+            store.close_pair_table();
         }
         match outcome {
             Ok(tree) => {
                 control.report_fraction(before + share);
                 run.pace.finished(took);
-                self.adapt_stride(run, work.kernel_runs == 0);
+                self.adapt_longest_jump(run, work.kernel_runs == 0);
                 return Ok(Some(State { tree, generation: &state.generation + length }));
             }
             Err(_) if gave_way => {}
@@ -131,16 +131,16 @@ impl Stepper {
 
     /// A tube need never cycle, and a long thin torus takes an age to, so their jumps must grow.
     /// They do while they find nothing new to run.
-    fn adapt_stride(&self, run: &mut Run, nothing_new: bool) {
+    fn adapt_longest_jump(&self, run: &mut Run, nothing_new: bool) {
         let Some(Grid { topology: Topology::Torus { shift_x: 0, shift_y: 0 }, width, height }) = self.grid else {
             return;
         };
-        let (Some(stride), Some(least)) = (&mut run.stride, &self.stride) else { return };
-        let has_room = width == 0 || height == 0 || *stride < (width.max(height).unsigned_abs() / 8).into();
+        let (Some(longest_jump), Some(least)) = (&mut run.longest_jump, &self.longest_jump) else { return };
+        let has_room = width == 0 || height == 0 || *longest_jump < (width.max(height).unsigned_abs() / 8).into();
         match (nothing_new, has_room) {
-            (true, true) => *stride <<= if width == 0 || height == 0 { stride.bits() / 4 } else { 1 },
+            (true, true) => *longest_jump <<= if width == 0 || height == 0 { longest_jump.bits() / 4 } else { 1 },
             (true, false) => {}
-            (false, _) => *stride = (&*stride >> 1u8).max(least.clone()),
+            (false, _) => *longest_jump = (&*longest_jump >> 1u8).max(least.clone()),
         }
     }
 }

@@ -22,7 +22,7 @@ use crate::base::control::Control;
 use crate::base::error::Stop;
 use crate::base::num::ratio;
 use crate::rule::grid::{Grid, Topology};
-use crate::rule::{Law, Rule};
+use crate::rule::{CompiledRule, Rule};
 use crate::tree::State;
 use crate::tree::store::{Purpose, Store};
 use hashed::Splits;
@@ -35,22 +35,22 @@ use scheduler::choice::Choice;
 use scheduler::pace::Pace;
 use scheduler::rota::Rota;
 use tiled::Laid;
-use tiles::Team;
+use tiles::TileThreads;
 
 /// Runs one rule. The RESULTs in a store belong to one rule, so a store only ever meets one stepper.
 pub(crate) struct Stepper {
     jumper: Jumper,
-    law: Law,
+    compiled: CompiledRule,
     grid: Option<Grid>,
     /// The longest jump that suits the grid.
-    stride: Option<BigUint>,
+    longest_jump: Option<BigUint>,
     forced: Option<Method>,
     rota: Rota,
     choice: Choice,
     timesheet: Timesheet,
     /// The board of the last stage, if that was on tiles.
     laid: Option<Laid>,
-    team: Team,
+    tile_threads: TileThreads,
     splits: Splits,
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct Run {
     target: BigUint,
     length: BigUint,
     pace: Pace,
-    stride: Option<BigUint>,
+    longest_jump: Option<BigUint>,
     /// For Brent's search for a cycle: an earlier state, and the stages since.
     landmark: State,
     stages: u64,
@@ -84,32 +84,32 @@ impl Stepper {
 
     /// A stepper that uses one method wherever the rule allows it, or with `None` chooses.
     pub fn forcing(rule: &Rule, method: Option<Method>) -> Self {
-        let (law, grid) = (rule.law(), rule.grid());
+        let (compiled, grid) = (rule.compiled(), rule.grid());
         // Layers and tiles hold one bit for each cell.
         let method = if rule.has_many_states() { Some(Method::Plain) } else { method };
         let joined = grid.filter(|grid| grid.topology != Topology::Plane);
-        let stride = joined.and_then(|grid| joined_edges::stride(&grid, rule));
-        let suits_layers = grid.is_none() && !law.strobes;
+        let longest_jump = joined.and_then(|grid| joined_edges::longest_jump(&grid, rule));
+        let suits_layers = grid.is_none() && !compiled.strobes;
         let choice =
             Choice::new(if suits_layers && method != Some(Method::Tiles) { method } else { Some(Method::Plain) });
         Self {
             jumper: Jumper::new(rule),
-            law,
+            compiled,
             grid,
-            stride,
+            longest_jump,
             forced: method,
             rota: Rota::new(),
             choice,
             timesheet: Timesheet::default(),
             laid: None,
-            team: Team::default(),
+            tile_threads: TileThreads::default(),
             splits: Splits::default(),
         }
     }
 
     /// Lets go of the board, the layers and the threads that it keeps for the next stage.
     pub fn rest(&mut self, store: &mut Store) {
-        (self.laid, self.splits, self.team) = Default::default();
+        (self.laid, self.splits, self.tile_threads) = Default::default();
         store.take_back(Purpose::Tiles);
     }
 
@@ -137,7 +137,7 @@ impl Stepper {
             target,
             length,
             pace: Pace::new(),
-            stride: self.stride.clone(),
+            longest_jump: self.longest_jump.clone(),
             landmark: state.clone(),
             stages: 0,
             is_too_large_for_tiles: false,
@@ -196,7 +196,7 @@ impl Stepper {
 
     /// Whether two states have the same future.
     fn is_same(&self, a: &State, b: &State) -> bool {
-        a.tree == b.tree && self.law.parity(&a.generation) == self.law.parity(&b.generation)
+        a.tree == b.tree && self.compiled.parity(&a.generation) == self.compiled.parity(&b.generation)
     }
 
     /// Leaps over as many whole cycles as fit, once a state has come round again.
@@ -208,7 +208,7 @@ impl Stepper {
         }
         run.stages += 1;
         // An old state is worth its memory only on a grid, where jumps are short and cycles certain.
-        if run.stages.is_power_of_two() || self.stride.is_none() {
+        if run.stages.is_power_of_two() || self.longest_jump.is_none() {
             run.landmark = state.clone();
         }
         state

@@ -20,7 +20,7 @@ const FORCED_START: u32 = 1 << 10;
 /// Even when forced, they leave to HashLife a pattern so repetitive that it has more tiles than this for each node.
 const TILES_PER_NODE: u64 = 32;
 /// Their stage on a grid that HashLife can take only one generation at a time. Cycles are seen between stages.
-const TWISTED_STRIDE: u32 = 32;
+const TWISTED_STAGE: u32 = 32;
 /// A stage up to this long is judged only whole, since much of its cost is in making the tree.
 const JUDGED_WHOLE: u64 = 8;
 
@@ -73,8 +73,11 @@ impl Stepper {
             self.rota.decline();
             return None;
         }
-        let stride = run.stride.clone().map(|stride| if stride.is_one() { TWISTED_STRIDE.into() } else { stride });
-        Some(stride.filter(|stride| stride < remaining).unwrap_or_else(|| remaining.clone()))
+        let longest_jump = run
+            .longest_jump
+            .clone()
+            .map(|longest_jump| if longest_jump.is_one() { TWISTED_STAGE.into() } else { longest_jump });
+        Some(longest_jump.filter(|longest_jump| longest_jump < remaining).unwrap_or_else(|| remaining.clone()))
     }
 
     /// Makes a stage on tiles, if it is their turn and they fit.
@@ -106,12 +109,12 @@ impl Stepper {
 
     /// The board of the last stage, if it is at this state, or else one that is loaded with it.
     fn lay(&mut self, store: &mut Store, state: &State) -> Result<Laid, Stop> {
-        let (parity, is_laid) = (self.law.parity(&state.generation), self.is_laid(state));
+        let (parity, is_laid) = (self.compiled.parity(&state.generation), self.is_laid(state));
         let mut board = match self.laid.take() {
             Some(laid) if is_laid && !laid.is_littered() => return Ok(laid),
             other => other.map(|laid| laid.board).unwrap_or_default(),
         };
-        board.load(store, &state.tree, (&self.law, self.grid), parity)?;
+        board.load(store, &state.tree, (&self.compiled, self.grid), parity)?;
         Ok(Laid { loaded: board.len(), board, state: state.clone() })
     }
 
@@ -133,7 +136,7 @@ impl Stepper {
             if self.forced.is_some() { Verdict::GoOn } else { self.rota.watch_tiles(lap, remaining - done as f64) }
         };
         let target = run.pace.target();
-        let done = laid.board.advance(store, &self.jumper.kernel, &mut self.team, generations, |done| {
+        let done = laid.board.advance(store, &self.jumper.kernel, &mut self.tile_threads, generations, |done| {
             control.report_fraction(before + each * done as f64);
             verdict = if generations > JUDGED_WHOLE && verdict == Verdict::GoOn { judge(done) } else { verdict };
             match verdict {

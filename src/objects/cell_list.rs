@@ -9,7 +9,7 @@ use super::obstacle::Result;
 use super::orientation::Orientation;
 use crate::base::control::Control;
 use crate::rule::table::{Table, neighbour_bit};
-use crate::rule::{Law, Parity};
+use crate::rule::{CompiledRule, Parity};
 
 /// A cell, or a displacement. The order is reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -167,8 +167,8 @@ pub(super) fn for_each_neighbourhood(cells: &[Cell], mut visit: impl FnMut(&Neig
 /// The rule as it applies to lists of cells, with time counted from a state of known parity.
 #[derive(Clone)]
 pub(crate) struct ListRule {
-    pub law: Law,
-    /// Those that preserve the law.
+    pub compiled: CompiledRule,
+    /// The rotations and reflections that preserve the rule.
     pub orientations: Rc<[Orientation]>,
     pub parity: Parity,
     pub control: Control,
@@ -187,14 +187,14 @@ pub(crate) struct Walls {
 
 impl ListRule {
     /// For lists that suit a memory limit, and work that nothing stops.
-    pub fn new(law: Law, parity: Parity, memory: u64) -> Self {
-        /// Lists hold at most this many cells, and one for so many bytes of the memory limit.
+    pub fn new(compiled: CompiledRule, parity: Parity, memory: u64) -> Self {
+        /// Lists hold at most this many cells, and one for this many bytes of the memory limit.
         const MAX_CELLS: u64 = 4_000_000;
         const MEMORY_PER_CELL: u64 = 128;
         let max_cells = (memory / MEMORY_PER_CELL).min(MAX_CELLS) as usize;
         Self {
-            law,
-            orientations: Orientation::all(&law).into(),
+            compiled,
+            orientations: Orientation::all(&compiled).into(),
             parity,
             control: Control::new(),
             max_cells,
@@ -204,12 +204,12 @@ impl ListRule {
 
     /// The table for the step that starts at a time.
     pub fn table(&self, time: i64) -> &Table {
-        self.law.table(self.parity.after(time.unsigned_abs()))
+        self.compiled.table(self.parity.after(time.unsigned_abs()))
     }
 
     /// Whether the background is the same after this many generations.
     pub fn can_recur_after(&self, time: i64) -> bool {
-        !self.law.strobes || time % 2 == 0
+        !self.compiled.strobes || time % 2 == 0
     }
 
     /// Whether a cell can be alive.

@@ -5,7 +5,7 @@ use super::object::Orbit;
 use super::obstacle::{Obstacle, Result};
 use crate::base::geometry::Symmetry;
 use crate::rule::table::{ALL_ALIVE, neighbour_bit};
-use crate::rule::{Law, Parity};
+use crate::rule::{CompiledRule, Parity};
 
 /// A rotation or reflection.
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +29,9 @@ impl Orientation {
     }
 
     /// Those that preserve a rule: the square's, or the hexagon's if the rule has more of those.
-    pub fn all(law: &Law) -> Vec<Self> {
+    pub fn all(compiled: &CompiledRule) -> Vec<Self> {
         const HEXAGON: [(i64, i64); 7] = [(0, 0), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
-        let square: Vec<_> = law.symmetries().into_iter().map(Self::Square).collect();
+        let square: Vec<_> = compiled.symmetries().into_iter().map(Self::Square).collect();
         if square.len() == Symmetry::all().count() {
             return square;
         }
@@ -39,7 +39,7 @@ impl Orientation {
             let alive = HEXAGON.into_iter().filter(|&(x, y)| bits & neighbour_bit(x, y) != 0);
             alive.map(|cell| orientation.apply(Cell::new(cell))).map(|Cell { x, y }| neighbour_bit(x, y)).sum()
         };
-        let table = law.table(Parity::Even);
+        let table = compiled.table(Parity::Even);
         let hexagonal: Vec<_> = (0..12)
             .map(|number| Self::Hexagonal { sixths: number / 2, reflected: number % 2 == 1 })
             .filter(|&orientation| (0..=ALL_ALIVE).all(|bits| table.get(bits) == table.get(image(orientation, bits))))
@@ -60,7 +60,7 @@ impl Orbit {
     pub fn least_pose<K: Ord>(&self, lists: &ListRule, mut key: impl FnMut(Vec<Cell>) -> K) -> Result<(K, Pose)> {
         let mut least: Option<(K, Pose)> = None;
         for (phase, time) in self.phases.iter().zip(0..) {
-            if lists.law.strobes && lists.parity.after(time as u64) == Parity::Odd {
+            if lists.compiled.strobes && lists.parity.after(time as u64) == Parity::Odd {
                 continue;
             }
             for &orientation in lists.orientations.iter() {

@@ -37,7 +37,7 @@ impl Restraint {
 }
 
 /// The atoms of an orbit, and what holds them together.
-struct Anatomy {
+struct Atoms {
     /// The atom of each cell of each phase. Atoms are numbered by their first cell in phase 0.
     atoms: Vec<Vec<usize>>,
     restraints: Vec<Restraint>,
@@ -45,7 +45,7 @@ struct Anatomy {
 
 /// The objects that an object consists of.
 pub(crate) fn split(lists: &ListRule, catalogue: &mut Catalogue, whole: &Object) -> Result<Vec<Object>> {
-    let Anatomy { atoms, restraints } = Anatomy::of(lists, &whole.orbit)?;
+    let Atoms { atoms, restraints } = Atoms::of(lists, &whole.orbit)?;
     let (atoms, period) = (&atoms[0], whole.orbit.period());
     let mut parts = Partition::new(atoms.len());
     while join_where_forced(&mut parts, &restraints) > 0 {}
@@ -77,7 +77,7 @@ fn solve(lists: &ListRule, puzzle: &Object) -> Result<Vec<Vec<Cell>>> {
     let phases = (time..time + period).map(|time| sorted(puzzle.at(time).map(posed))).collect();
     let standard = Orbit { phases, shift: posed(puzzle.orbit.shift) };
     let lists = &ListRule { parity: Parity::Even, ..lists.clone() };
-    let Anatomy { atoms, restraints } = Anatomy::of(lists, &standard)?;
+    let Atoms { atoms, restraints } = Atoms::of(lists, &standard)?;
     let mut best = (usize::MAX, Partition::new(atoms[0].len()));
     fewest_joins(lists, best.1.clone(), &restraints, 0, &mut best)?;
     // The puzzle's own first phase comes round again within the standard period.
@@ -87,12 +87,12 @@ fn solve(lists: &ListRule, puzzle: &Object) -> Result<Vec<Vec<Cell>>> {
     Ok(best.1.groups(puzzle.at(again).map(atom_of).zip(puzzle.at(0))))
 }
 
-impl Anatomy {
+impl Atoms {
     fn of(lists: &ListRule, orbit: &Orbit) -> Result<Self> {
         // The cells of all phases are numbered in a row. The last phase's children are phase 0's cells.
         let firsts: Vec<usize> =
             orbit.phases.iter().scan(0, |sum, phase| Some(std::mem::replace(sum, *sum + phase.len()))).collect();
-        let (mut cells, neighbours) = (Partition::new(orbit.weight()), lists.law.neighbours());
+        let (mut cells, neighbours) = (Partition::new(orbit.weight()), lists.compiled.neighbours());
         for (time, phase) in orbit.phases.iter().enumerate() {
             lists.control.check()?;
             let (table, mut children) = (lists.table(time as i64), firsts[(time + 1) % firsts.len()]..);

@@ -153,14 +153,14 @@ pub(crate) fn meetings(lists: &ListRule, tracks: &[Track]) -> Result<Vec<Meeting
     for (place, track) in tracks.iter().enumerate() {
         by_velocity.entry(track.velocity()).or_default().push((track.sweep(0, 0, 0), place));
     }
-    let mut fleets: Vec<_> = by_velocity.into_values().collect();
-    fleets.iter_mut().for_each(|fleet| fleet.sort_unstable_by_key(|(columns, _)| *columns.start()));
+    let mut groups: Vec<_> = by_velocity.into_values().collect();
+    groups.iter_mut().for_each(|group| group.sort_unstable_by_key(|(columns, _)| *columns.start()));
     let mut found = Vec::new();
-    for (number, fleet) in fleets.iter().enumerate() {
-        for (rank, (columns, a)) in fleet.iter().enumerate() {
+    for (number, group) in groups.iter().enumerate() {
+        for (rank, (columns, a)) in group.iter().enumerate() {
             lists.control.check()?;
-            let abreast = fleet[rank + 1..].iter().take_while(|(others, _)| *others.start() <= columns.end() + NEAR);
-            for (_, b) in abreast.chain(fleets[..number].iter().flatten()) {
+            let abreast = group[rank + 1..].iter().take_while(|(others, _)| *others.start() <= columns.end() + NEAR);
+            for (_, b) in abreast.chain(groups[..number].iter().flatten()) {
                 found.extend(tracks[*a].meeting(&tracks[*b]).map(|times| Meeting { pair: [*a, *b], times }));
             }
             if found.len() > lists.max_cells {

@@ -6,7 +6,7 @@
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::workspace::{Ledger, Workspace};
+use super::workspace::{Members, Workspace};
 use crate::base::control::Control;
 use crate::base::error::Stop;
 use crate::base::resources::Resources;
@@ -45,7 +45,7 @@ impl Space {
     }
 
     /// It must be held while the store may grow.
-    fn turn(&self) -> Option<MutexGuard<'_, Ledger>> {
+    fn turn(&self) -> Option<MutexGuard<'_, Members>> {
         self.workspace.as_ref().map(|workspace| workspace.turn_of(self))
     }
 

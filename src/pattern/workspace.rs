@@ -1,7 +1,7 @@
 //! One memory limit over the spaces of many rules.
 //!
 //! The spaces take turns to work. The one whose turn it is may use what the others leave, and those are
-//! made to leave most of the limit. The ledger is locked before any store.
+//! made to leave most of the limit. The list of members is locked before any store.
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -44,32 +44,32 @@ const STEPS: u64 = 64;
 pub struct Workspace(Arc<Shared>);
 
 struct Shared {
-    ledger: Mutex<Ledger>,
-    /// Apart from the ledger, so that neither needs a wait for a turn.
+    members: Mutex<Members>,
+    /// Apart from the list of members, so that neither needs a wait for a turn.
     resources: Mutex<Resources>,
     lent: AtomicU64,
 }
 
 /// The spaces, from the one that has been idle longest to the one that worked last.
 #[derive(Default)]
-pub(crate) struct Ledger(Vec<Tenant>);
+pub(crate) struct Members(Vec<Member>);
 
-struct Tenant {
+struct Member {
     space: Weak<Space>,
-    /// Its memory when it was last measured. Only the last tenant's can have grown since.
+    /// Its memory when it was last measured. Only the last member's can have grown since.
     bytes: u64,
     /// What it was last told that it may use.
     allowance: Option<Resources>,
 }
 
-impl Ledger {
-    fn forget_departed(&mut self) {
-        self.0.retain(|tenant| tenant.space.strong_count() > 0);
+impl Members {
+    fn forget_dropped(&mut self) {
+        self.0.retain(|member| member.space.strong_count() > 0);
     }
 
     /// The memory of all the spaces.
     fn measure(&mut self) -> u64 {
-        self.forget_departed();
+        self.forget_dropped();
         if let Some(last) = self.0.last_mut() {
             last.bytes = last.space.upgrade().map_or(0, |space| space.store().footprint());
         }
@@ -78,7 +78,7 @@ impl Ledger {
 
     /// Puts a space last, where it may grow.
     fn bring_forward(&mut self, space: &Space) {
-        let is_this = |tenant: &Tenant| std::ptr::eq(tenant.space.as_ptr(), space);
+        let is_this = |member: &Member| std::ptr::eq(member.space.as_ptr(), space);
         if !self.0.last().is_some_and(is_this) {
             self.rest_last();
             let place = self.0.iter().position(is_this).unwrap_or_default();
@@ -87,36 +87,36 @@ impl Ledger {
     }
 
     fn rest_last(&mut self) {
-        self.0.last().and_then(|tenant| tenant.space.upgrade()).iter().for_each(|space| space.rest());
+        self.0.last().and_then(|member| member.space.upgrade()).iter().for_each(|space| space.rest());
         self.measure();
     }
 
     fn space_for(&self, rule: &Rule) -> Option<Arc<Space>> {
-        self.0.iter().rev().filter_map(|tenant| tenant.space.upgrade()).find(|space| space.rule.is_identical(rule))
+        self.0.iter().rev().filter_map(|member| member.space.upgrade()).find(|space| space.rule.is_identical(rule))
     }
 }
 
-fn held_by(tenants: &[Tenant]) -> u64 {
-    tenants.iter().map(|tenant| tenant.bytes).sum()
+fn held_by(members: &[Member]) -> u64 {
+    members.iter().map(|member| member.bytes).sum()
 }
 
-/// Has the first of some tenants give up their RESULTs, until all hold at most so much or none has any.
-fn squeeze(tenants: &mut [Tenant], most: u64) {
-    let mut held = held_by(tenants);
-    for tenant in tenants {
+/// Has the first of some members give up their RESULTs, until all hold at most so much or none has any.
+fn squeeze(members: &mut [Member], most: u64) {
+    let mut held = held_by(members);
+    for member in members {
         if held <= most {
             return;
         }
-        held -= tenant.bytes;
-        tenant.bytes = tenant.space.upgrade().map_or(0, |space| space.slim());
-        held += tenant.bytes;
+        held -= member.bytes;
+        member.bytes = member.space.upgrade().map_or(0, |space| space.slim());
+        held += member.bytes;
     }
 }
 
 impl Workspace {
     /// A workspace with no patterns yet.
     pub fn new(resources: Resources) -> Self {
-        Self(Arc::new(Shared { ledger: Mutex::default(), resources: resources.into(), lent: AtomicU64::new(0) }))
+        Self(Arc::new(Shared { members: Mutex::default(), resources: resources.into(), lent: AtomicU64::new(0) }))
     }
 
     /// The limit for all of its patterns together, and their threads.
@@ -126,38 +126,38 @@ impl Workspace {
 
     /// Changes those. It fails, and keeps the old ones, if the patterns would not fit.
     pub fn set_resources(&self, resources: Resources) -> Result<()> {
-        let mut ledger = self.ledger();
-        ledger.rest_last();
-        self.fit(&mut ledger, resources)?;
+        let mut members = self.members();
+        members.rest_last();
+        self.fit(&mut members, resources)?;
         *self.0.resources.lock().unwrap_or_else(PoisonError::into_inner) = resources;
         Ok(())
     }
 
     /// The bytes that are set aside for its patterns, for RESULTs and for [loans](Self::lend).
     pub fn memory_in_use(&self) -> u64 {
-        self.ledger().measure() + self.0.lent.load(Relaxed)
+        self.members().measure() + self.0.lent.load(Relaxed)
     }
 
     /// Gives back to the system all that its patterns do not need: dropped patterns, and RESULTs.
     pub fn free_memory(&self) {
-        let mut ledger = self.ledger();
-        ledger.measure();
-        squeeze(&mut ledger.0, 0);
+        let mut members = self.members();
+        members.measure();
+        squeeze(&mut members.0, 0);
     }
 
     /// The same pattern, in this workspace.
     pub fn adopt(&self, mut pattern: Pattern) -> Result<Pattern> {
-        let mut ledger = self.ledger();
-        let space = match ledger.space_for(pattern.rule()) {
+        let mut members = self.members();
+        let space = match members.space_for(pattern.rule()) {
             Some(space) => space,
             // The first pattern of a rule brings its store, unless other patterns are in that.
-            None if !pattern.is_shared() => return self.take_in(&mut ledger, &mut pattern.space).map(|()| pattern),
+            None if !pattern.is_shared() => return self.take_in(&mut members, &mut pattern.space).map(|()| pattern),
             None => {
                 let mut space = Arc::new(Space::new(Store::new(self.resources())?, pattern.rule().clone())?);
-                self.take_in(&mut ledger, &mut space).map(|()| space)?
+                self.take_in(&mut members, &mut space).map(|()| space)?
             }
         };
-        drop(ledger);
+        drop(members);
         let tree = space.adopt(&pattern.state.tree, &pattern.space, pattern.control.as_ref())?;
         Ok(Pattern { space, state: State { tree, ..pattern.state }, ..pattern })
     }
@@ -201,47 +201,47 @@ impl Workspace {
     /// assert_eq!((first.resources().memory(), second.resources().memory()), (200, 100));
     /// ```
     pub fn lend(&self, bytes: u64) -> Loan {
-        let (mut ledger, all) = (self.ledger(), self.resources());
+        let (mut members, all) = (self.members(), self.resources());
         let unlent = all.memory().saturating_sub(self.0.lent.load(Relaxed));
-        ledger.measure();
-        squeeze(&mut ledger.0, unlent.saturating_sub(bytes));
-        let bytes = bytes.min(unlent.saturating_sub(held_by(&ledger.0)));
+        members.measure();
+        squeeze(&mut members.0, unlent.saturating_sub(bytes));
+        let bytes = bytes.min(unlent.saturating_sub(held_by(&members.0)));
         self.0.lent.fetch_add(bytes, Relaxed);
         Loan { lender: self.clone(), resources: all.with_memory(bytes) }
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.0.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    fn members(&self) -> MutexGuard<'_, Members> {
+        self.0.members.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Makes a tenant of a space that nothing else holds, if it fits.
-    fn take_in(&self, ledger: &mut Ledger, space: &mut Arc<Space>) -> Result<()> {
+    /// Makes a member of a space that nothing else holds, if it fits.
+    fn take_in(&self, members: &mut Members, space: &mut Arc<Space>) -> Result<()> {
         Arc::get_mut(space).into_iter().for_each(|space| space.workspace = Some(self.clone()));
-        ledger.rest_last();
-        ledger.0.push(Tenant { space: Arc::downgrade(space), bytes: space.store().footprint(), allowance: None });
-        self.fit(ledger, self.resources())?;
-        self.allow_last(ledger, space);
+        members.rest_last();
+        members.0.push(Member { space: Arc::downgrade(space), bytes: space.store().footprint(), allowance: None });
+        self.fit(members, self.resources())?;
+        self.allow_last(members, space);
         Ok(())
     }
 
-    /// Squeezes the tenants and the loans into a limit, if they can be.
-    fn fit(&self, ledger: &mut Ledger, resources: Resources) -> Result<()> {
+    /// Squeezes the members and the loans into a limit, if they can be.
+    fn fit(&self, members: &mut Members, resources: Resources) -> Result<()> {
         let most = resources.memory().checked_sub(self.0.lent.load(Relaxed)).ok_or(Error::OutOfMemory)?;
-        squeeze(&mut ledger.0, most);
-        if held_by(&ledger.0) <= most { Ok(()) } else { Err(Error::OutOfMemory) }
+        squeeze(&mut members.0, most);
+        if held_by(&members.0) <= most { Ok(()) } else { Err(Error::OutOfMemory) }
     }
 
     /// Keeps the other spaces waiting, and tells this one what it may use meanwhile.
-    pub(crate) fn turn_of(&self, space: &Space) -> MutexGuard<'_, Ledger> {
-        let mut ledger = self.ledger();
-        ledger.bring_forward(space);
-        ledger.forget_departed();
-        self.allow_last(&mut ledger, space);
-        ledger
+    pub(crate) fn turn_of(&self, space: &Space) -> MutexGuard<'_, Members> {
+        let mut members = self.members();
+        members.bring_forward(space);
+        members.forget_dropped();
+        self.allow_last(&mut members, space);
+        members
     }
 
-    fn allow_last(&self, ledger: &mut Ledger, space: &Space) {
-        let (all, Some((worker, idle))) = (self.resources(), ledger.0.split_last_mut()) else { return };
+    fn allow_last(&self, members: &mut Members, space: &Space) {
+        let (all, Some((worker, idle))) = (self.resources(), members.0.split_last_mut()) else { return };
         squeeze(idle, all.memory() / IDLE_SHARE);
         let (elsewhere, step) = (held_by(idle) + self.0.lent.load(Relaxed), (all.memory() / STEPS).max(1));
         let allowance = all.with_memory(all.memory().saturating_sub(elsewhere / step * step));

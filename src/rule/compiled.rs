@@ -22,14 +22,14 @@ impl Parity {
 /// A rule as the engine runs it: on the cells that differ from the background, so that neither
 /// table has B0.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Law {
+pub(crate) struct CompiledRule {
     pub(super) even: Table,
     pub(super) odd: Table,
     /// Whether the background alternates, so that only even numbers can be periods.
     pub strobes: bool,
 }
 
-impl Law {
+impl CompiledRule {
     pub fn table(&self, parity: Parity) -> &Table {
         match parity {
             Parity::Even => &self.even,

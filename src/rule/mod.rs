@@ -26,7 +26,7 @@ use num_bigint::BigUint;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Symmetry, Transform};
 pub(crate) use colours::{Rgb, gradient};
-pub(crate) use compiled::{Law, Parity};
+pub(crate) use compiled::{CompiledRule, Parity};
 use family::Family;
 use file_identity::Origin;
 use grid::Grid;
@@ -231,12 +231,12 @@ impl Rule {
     }
 
     /// That of the live cells, which is the whole of a two-state rule.
-    pub(crate) fn law(&self) -> Law {
-        let steady = |table| Law { even: table, odd: table, strobes: false };
+    pub(crate) fn compiled(&self) -> CompiledRule {
+        let steady = |table| CompiledRule { even: table, odd: table, strobes: false };
         match (self.has_b0(), self.table.get(ALL_ALIVE)) {
             (false, _) => steady(self.table),
             (true, true) => steady(!self.table.of_inverted_cells()),
-            (true, false) => Law { even: !self.table, odd: self.table.of_inverted_cells(), strobes: true },
+            (true, false) => CompiledRule { even: !self.table, odd: self.table.of_inverted_cells(), strobes: true },
         }
     }
 }

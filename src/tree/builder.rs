@@ -16,7 +16,7 @@ const REACH: u32 = 66;
 const SQUARE_BYTES: u64 = 96;
 
 /// A square's column and row, in units of its own side.
-type Place = (i64, i64);
+type SquareCoords = (i64, i64);
 
 pub(crate) struct Canvas<'a> {
     store: &'a mut Store,
@@ -25,12 +25,12 @@ pub(crate) struct Canvas<'a> {
     /// The rest, by which the finished tree is shifted.
     far_origin: Offset,
     /// Leaves that may yet be painted on, and where the planes of each start in `leaves`.
-    open: FxHashMap<Place, usize>,
+    open: FxHashMap<SquareCoords, usize>,
     leaves: Vec<Leaf>,
     /// The bits of the highest state so far.
     planes: usize,
     /// Finished squares, by level from the leaves up. Several may share a place.
-    squares: Vec<Vec<(Place, NodeId)>>,
+    squares: Vec<Vec<(SquareCoords, NodeId)>>,
     square_count: u64,
 }
 
@@ -172,7 +172,7 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
-    fn add_square(&mut self, height: usize, place: Place, node: NodeId) -> Result<(), Stop> {
+    fn add_square(&mut self, height: usize, place: SquareCoords, node: NodeId) -> Result<(), Stop> {
         self.square_count += 1;
         self.store.fits_beside(self.square_count * SQUARE_BYTES)?;
         self.squares[height].push((place, node));
@@ -190,7 +190,7 @@ impl<'a> Canvas<'a> {
                 height >= highest && carried.iter().all(|&((x, y), _)| (-1..=0).contains(&x) && (-1..=0).contains(&y));
             // A root is centred on the origin, where any other square has a corner.
             let lean = i64::from(is_root);
-            let mut parents = FxHashMap::<Place, Quad>::default();
+            let mut parents = FxHashMap::<SquareCoords, Quad>::default();
             for ((x, y), node) in carried.drain(..).map(|((x, y), node)| ((x + lean, y + lean), node)) {
                 let child = &mut parents.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize];
                 *child = union.of(self.store, *child, node, level)?;

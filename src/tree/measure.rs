@@ -50,7 +50,7 @@ impl Tree {
         (level.0..self.level.0).fold(root, |counts, _| descend(store, &counts))
     }
 
-    /// The corners of the squares of a level that have cells, and occur at most so many times.
+    /// The corners of the squares of a level that have cells, and occur at most `most` times.
     pub fn rare_squares(&self, store: &Store, level: Level, most: u8) -> Vec<Offset> {
         let mut counts = FxHashMap::from_iter([(self.node(), BigUint::from(1u8))]);
         let mut squares = vec![(self.level.square().corner(), self.node())];

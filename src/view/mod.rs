@@ -26,8 +26,8 @@ use crate::base::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::format::LoadOptions;
 use crate::pattern::save::autosave::Autosave;
-use model::Engine;
-use model::handle::{Job, Remote};
+use model::Model;
+use model::handle::{Handle, Job};
 use model::opening::Source;
 use server::Server;
 
@@ -70,7 +70,7 @@ impl ViewOptions {
 
 /// A running viewer, on threads of its own. It stops when it is dropped.
 pub struct Viewer {
-    remote: Remote,
+    handle: Handle,
     server: Server,
     launch_page: OnceLock<tempfile::TempPath>,
     engine: Option<JoinHandle<()>>,
@@ -79,10 +79,10 @@ pub struct Viewer {
 impl Viewer {
     /// Starts to serve a pattern. It fails if the port is taken, or if the pattern is too large for the memory limit.
     pub fn start(pattern: Pattern, options: &ViewOptions) -> Result<Self> {
-        let (remote, engine) = Engine::new(pattern, options)?;
-        let server = Server::start(options.port, remote.clone())?;
+        let (handle, engine) = Model::new(pattern, options)?;
+        let server = Server::start(options.port, handle.clone())?;
         let engine = std::thread::Builder::new().name("hashlife engine".into()).spawn(move || engine.serve())?;
-        Ok(Self { remote, server, engine: Some(engine), launch_page: OnceLock::new() })
+        Ok(Self { handle, server, engine: Some(engine), launch_page: OnceLock::new() })
     }
 
     /// The page's address. It holds a random token, and whoever has it can see and change the pattern.
@@ -103,17 +103,17 @@ impl Viewer {
 
     /// The pattern that is on the page now.
     pub fn pattern(&self) -> Pattern {
-        self.remote.scene().pattern.clone()
+        self.handle.scene().pattern.clone()
     }
 
     /// Puts another pattern on the page, and waits until it is there. The page's Undo brings back the one before.
     pub fn show(&self, pattern: Pattern) -> Result<()> {
-        self.remote.submit(Job::Open(Source::Pattern(pattern))).wait().map(drop)
+        self.handle.submit(Job::Open(Source::Pattern(pattern))).wait().map(drop)
     }
 
     /// The pattern as it was last drawn on, unless it has been downloaded since.
     pub fn unsaved_drawing(&self) -> Option<Pattern> {
-        let status = self.remote.status();
+        let status = self.handle.status();
         status.drawing.clone().filter(|_| !status.is_saved).map(|(_, drawing)| drawing)
     }
 }
@@ -121,9 +121,9 @@ impl Viewer {
 impl Drop for Viewer {
     fn drop(&mut self) {
         self.server.stop();
-        self.remote.quit();
+        self.handle.quit();
         self.engine.take().map(JoinHandle::join);
-        self.remote.autosave.finish();
+        self.handle.autosave.finish();
     }
 }
 

@@ -63,7 +63,7 @@ fn it_agrees_with_identify_in_every_symmetry() {
 
 #[test]
 fn a_ship_that_bounces_between_two_still_lifes_is_an_oscillator() {
-    // Its period of 240 has it in the fleet, and the dish asleep, whenever a pulse is due.
+    // Its period of 240 has it removed, and the grid asleep, whenever the activity is checked.
     let rule = "MAPAEACUISUImAAgACAAAAAAAAAAAAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAACAAAAAgAAAgIAAAIAAAA";
     assert_agrees_soup_by_soup(&options(rule, "2x128"), [77_093, 97_994]);
 }

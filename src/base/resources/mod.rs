@@ -87,7 +87,7 @@ mod tests {
     use super::*;
 
     impl Resources {
-        /// Starts so many threads, however few the cores.
+        /// Starts this many threads, however few the cores.
         pub(crate) fn with_workers(self, workers: usize) -> Self {
             Self { cores: workers, ..self.with_threads(workers) }
         }

@@ -125,7 +125,7 @@ pub fn size(text: &str) -> Result<(u64, u64), &'static str> {
     Ok((side(width)?, side(height)?))
 }
 
-/// So many numbers with commas between them, in brackets or not.
+/// `N` numbers with commas between them, in brackets or not.
 fn list<'a, const N: usize>(text: &'a str, example: &str) -> Result<[&'a str; N], Refusal> {
     let inner = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
     let parts: Vec<_> = inner.split(',').collect();

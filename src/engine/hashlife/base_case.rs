@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::plan::Span;
 use super::worker::{Buffers, Halt, Worker};
-use crate::engine::kernel::{Afterlife, BlockKernel, Plane};
+use crate::engine::kernel::{BlockKernel, ExtraStates, Plane};
 use crate::rule::Rule;
 use crate::rule::family::Family;
 use crate::tree::Level;
@@ -13,10 +13,10 @@ use crate::tree::store::{Block, Leaf, MAX_PLANES, NodeId};
 /// What the leaves of a jump are.
 pub(super) enum Leaves {
     Bits,
-    /// Stacks of up to so many planes.
+    /// Stacks of up to `height` planes.
     Stacks {
         height: usize,
-        afterlife: Afterlife,
+        extra_states: ExtraStates,
     },
     /// The jump runs on a tree that has been [refined](crate::tree::refined).
     Blocks(BlockKernel),
@@ -27,11 +27,11 @@ pub(super) type Inside = [Range<usize>; 2];
 
 impl Leaves {
     pub fn new(rule: &Rule) -> Self {
-        let stacks = |afterlife| Self::Stacks { height: rule.planes(), afterlife };
+        let stacks = |extra_states| Self::Stacks { height: rule.planes(), extra_states };
         match rule.family() {
             Family::TwoState => Self::Bits,
-            Family::Generations { states } => stacks(Afterlife::Generations { last_state: (states - 1) as u8 }),
-            &Family::History { ring } => stacks(Afterlife::History { ring }),
+            Family::Generations { states } => stacks(ExtraStates::Generations { last_state: (states - 1) as u8 }),
+            &Family::History { ring } => stacks(ExtraStates::History { ring }),
             Family::Tabulated(transitions) => Self::Blocks(BlockKernel::new(transitions.clone())),
         }
     }
@@ -72,9 +72,9 @@ impl Worker<'_> {
             Leaves::Bits => self.map_leaves(squares, centres, |worker, square| {
                 kernel.run(store.leaves(square), generations, parity, mask.as_ref(), &mut worker.scratch)
             }),
-            &Leaves::Stacks { height, afterlife } => {
+            &Leaves::Stacks { height, extra_states } => {
                 self.map_stacks(height, squares, centres, |worker, planes, centres| {
-                    kernel.run_planes(afterlife, planes, generations, mask.as_ref(), centres, &mut worker.scratch);
+                    kernel.run_planes(extra_states, planes, generations, mask.as_ref(), centres, &mut worker.scratch);
                 })
             }
             Leaves::Blocks(kernel) => self.map_leaves(squares, centres, |_, square| {

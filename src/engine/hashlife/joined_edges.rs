@@ -20,7 +20,7 @@ use crate::tree::store::Store;
 ///
 /// Copies that are not aligned with the quadtree share no nodes, so a wider margin than this costs
 /// more than the longer jump saves.
-pub(crate) fn stride(grid: &Grid, rule: &Rule) -> Option<BigUint> {
+pub(crate) fn longest_jump(grid: &Grid, rule: &Rule) -> Option<BigUint> {
     let rule_is_blind = grid.images(1).all(|image| rule.is_preserved_by(image.symmetry));
     let sides = || [grid.width, grid.height].into_iter().filter(|&side| side != 0).map(i64::unsigned_abs);
     if grid.topology == (Topology::Torus { shift_x: 0, shift_y: 0 }) && sides().all(u64::is_power_of_two) {

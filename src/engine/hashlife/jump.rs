@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use super::base_case::Leaves;
 use super::batch_size::Depth;
 use super::plan::{Lengths, Plan};
-use super::threads::Crew;
-use super::worker::{Halt, Overseer, Tally, Worker};
+use super::threads::ThreadPool;
+use super::worker::{Halt, Monitor, Tally, Worker};
 use crate::base::control::Control;
 use crate::base::error::Stop;
 use crate::engine::kernel::Kernel;
@@ -79,7 +79,7 @@ pub(crate) struct Jumper {
 impl Jumper {
     pub fn new(rule: &Rule) -> Self {
         Self {
-            kernel: Kernel::new(&rule.law()),
+            kernel: Kernel::new(&rule.compiled()),
             leaves: Leaves::new(rule),
             tally: Tally::default(),
             latest: Tally::default(),
@@ -95,7 +95,7 @@ impl Jumper {
             let refined = store.retrying(|store| tree::refined(store, root.node(), level))?;
             root = store.root(refined);
         }
-        let mut result = self.see_through(store, level, jump, |worker| match walls {
+        let mut result = self.run_recursion(store, level, jump, |worker| match walls {
             Some(grid) => worker.advance_walled(level, root.node(), grid),
             None => worker.advance_root(level, root.node()),
         })?;
@@ -106,12 +106,12 @@ impl Jumper {
         Ok(Tree::trimming(store, result, level.below())?)
     }
 
-    /// The same for two layers, on the unbounded plane and under a law that does not strobe.
+    /// The same for two layers, on the unbounded plane and under a rule that does not strobe.
     pub fn jump_layers(&mut self, store: &mut Store, layers: &Layers, jump: Jump<'_>) -> Result<Layers, Setback> {
-        store.open_annex()?;
+        store.open_pair_table()?;
         let level = jump.root_level(layers[0].level().max(layers[1].level()));
         let roots = [padded_root(store, &layers[0], level)?, padded_root(store, &layers[1], level)?];
-        let results = self.see_through(store, level, jump, |worker| {
+        let results = self.run_recursion(store, level, jump, |worker| {
             worker.advance_layered_root(level, roots.each_ref().map(Root::node))
         })?;
         let [forward, backward] = results.map(|layer| store.root(layer));
@@ -122,7 +122,7 @@ impl Jumper {
     }
 
     /// Runs `lead` on a root of some level, with the memory of its recursion set aside.
-    fn see_through<T>(
+    fn run_recursion<T>(
         &mut self,
         store: &mut Store,
         level: Level,
@@ -152,20 +152,20 @@ impl Jumper {
         let mut fruitless = 0;
         loop {
             let (before, staff) = (self.latest, staffing.staff);
-            let mut overseer = |done: f64, mut tally: Tally| {
+            let mut monitor = |done: f64, mut tally: Tally| {
                 tally += before;
                 jump.control.check().map_err(Halt::Stop)?;
                 if all_threads > 1 && staffing.changes(tally) {
-                    return Err(Halt::Restaffed);
+                    return Err(Halt::ThreadsChanged);
                 }
                 if (jump.watcher)(done, tally) { Ok(()) } else { Err(Halt::Overdue) }
             };
-            let (outcome, in_flight) = self.attempt(store, &plan, (staff, all_threads, depth), &mut overseer, &lead);
+            let (outcome, in_flight) = self.attempt(store, &plan, (staff, all_threads, depth), &mut monitor, &lead);
             store.release_claims(&in_flight);
             self.staffing = staffing;
             match outcome {
                 Ok(result) => return Ok(result),
-                Err(Halt::Restaffed) => {}
+                Err(Halt::ThreadsChanged) => {}
                 Err(Halt::Overdue) => return Err(Setback::Overdue),
                 Err(Halt::Stop(stop)) => return Err(stop.into()),
                 Err(Halt::Full | Halt::Finished) => {
@@ -192,29 +192,29 @@ impl Jumper {
         store: &mut Store,
         plan: &Plan,
         (staff, all_threads, depth): (Staff, usize, Depth),
-        overseer: Overseer<'_>,
+        monitor: Monitor<'_>,
         lead: impl FnOnce(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> (Result<T, Halt>, Vec<NodeId>) {
         let threads = if staff == Staff::Crew { all_threads } else { 1 };
-        let crew = Crew::new(threads, depth.batch(threads));
+        let pool = ThreadPool::new(threads, depth.batch(threads));
         let writers = store.writers(threads).into_iter().enumerate();
         let mut workers: Vec<_> = writers
-            .map(|(number, writer)| Worker::new(writer, (&self.kernel, &self.leaves), plan, &crew, number))
+            .map(|(number, writer)| Worker::new(writer, (&self.kernel, &self.leaves), plan, &pool, number))
             .collect();
         let (leader, helpers) = workers.split_at_mut(1);
-        leader[0].overseer = Some(overseer);
-        let crew = &crew;
+        leader[0].monitor = Some(monitor);
+        let pool = &pool;
         let outcome = std::thread::scope(|scope| {
             for helper in helpers {
                 // A thread that the system refuses is not missed: helpers only take what is offered.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, || crew.attend(|| helper.help()));
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || pool.attend(|| helper.help()));
             }
-            let paver = leader[0].store.paver();
-            let paving = (staff == Staff::Paved)
-                .then(|| std::thread::Builder::new().spawn_scoped(scope, move || crew.pave(paver)));
-            let outcome = crew.attend(|| lead(&mut leader[0]));
-            let reason = crew.halt(outcome.as_ref().err().copied().unwrap_or(Halt::Finished));
-            paving.iter().flatten().for_each(|paving| paving.thread().unpark());
+            let prefaulter = leader[0].store.prefaulter();
+            let prefaulting = (staff == Staff::Paved)
+                .then(|| std::thread::Builder::new().spawn_scoped(scope, move || pool.prefault(prefaulter)));
+            let outcome = pool.attend(|| lead(&mut leader[0]));
+            let reason = pool.halt(outcome.as_ref().err().copied().unwrap_or(Halt::Finished));
+            prefaulting.iter().flatten().for_each(|prefaulting| prefaulting.thread().unpark());
             outcome.map_err(|_| reason)
         });
         let mut in_flight = Vec::new();
@@ -254,7 +254,7 @@ mod tests {
         let stranger = Pattern::soup("", 4096, 2048, 0.5, &Default::default()).unwrap().state.tree.node();
         let task = Task::plain(Level::BASE, Span::Full);
         assert!(panics(|leader| {
-            leader.crew.post(leader.number, task, stranger);
+            leader.pool.post(leader.number, task, stranger);
             leader.wait_for(task, || None)
         }));
     }

@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::worker::{Halt, Task, Worker};
-use crate::tree::store::{NodeId, Paver};
+use crate::tree::store::{NodeId, Prefaulter};
 use crate::tree::with_stack;
 
 /// A list is offered if computing it looks set to take this many nodes, or about 100 microseconds.
@@ -47,7 +47,7 @@ impl Queue {
     }
 }
 
-pub(crate) struct Crew {
+pub(crate) struct ThreadPool {
     queues: Vec<Queue>,
     /// The most nodes to compute at once.
     batch: usize,
@@ -58,7 +58,7 @@ pub(crate) struct Crew {
 #[repr(align(128))]
 struct Idle(AtomicUsize);
 
-impl Crew {
+impl ThreadPool {
     pub fn new(threads: usize, batch: usize) -> Self {
         let queues = (0..threads).map(|_| Queue { offers: Mutex::default(), lowest: AtomicU32::new(u32::MAX) });
         Self { queues: queues.collect(), batch, halt: OnceLock::new(), idle: Idle(AtomicUsize::new(0)) }
@@ -82,9 +82,9 @@ impl Crew {
     }
 
     /// The whole life of a thread that only readies memory. It should be unparked after the halt.
-    pub fn pave(&self, paver: Paver<'_>) {
+    pub fn prefault(&self, prefaulter: Prefaulter<'_>) {
         while self.check().is_ok() {
-            if !paver.commit_ahead() {
+            if !prefaulter.commit_ahead() {
                 std::thread::park_timeout(Duration::from_millis(2));
             }
         }
@@ -94,28 +94,28 @@ impl Crew {
 impl Worker<'_> {
     /// Sees to it that each claimed node is computed, here or by another thread.
     pub(super) fn schedule(&mut self, task: Task, nodes: &[NodeId]) -> Result<(), Halt> {
-        let crew = self.crew;
-        let alone = crew.queues.len() == 1;
+        let pool = self.pool;
+        let alone = pool.queues.len() == 1;
         if !alone && nodes.len() > 1 && nodes.len() as f32 * *self.cost(task) >= WORTH_SHARING {
             self.share(task, nodes)
-        } else if nodes.len() <= crew.batch {
+        } else if nodes.len() <= pool.batch {
             self.run_batch(task, nodes)
         } else {
-            let mut batches = (0..nodes.len()).step_by(crew.batch).map(|at| at..nodes.len().min(at + crew.batch));
+            let mut batches = (0..nodes.len()).step_by(pool.batch).map(|at| at..nodes.len().min(at + pool.batch));
             self.run_batches(task, nodes, || batches.next())
         }
     }
 
     #[inline(never)]
     fn share(&mut self, task: Task, nodes: &[NodeId]) -> Result<(), Halt> {
-        let (crew, queue) = (self.crew, &self.crew.queues[self.number]);
+        let (pool, queue) = (self.pool, &self.pool.queues[self.number]);
         let mut offer = Some(Offer { task, nodes: nodes.to_vec(), left: 0..nodes.len() });
         let next_batch = || {
-            let idle = crew.idle.0.load(Relaxed);
+            let idle = pool.idle.0.load(Relaxed);
             queue.edit(|offers| {
                 offers.extend(offer.take());
                 let left = &mut offers.last_mut()?.left;
-                let batch = left.start..left.start + left.len().div_ceil(1 + idle).min(crew.batch);
+                let batch = left.start..left.start + left.len().div_ceil(1 + idle).min(pool.batch);
                 left.start = batch.end;
                 if batch.is_empty() { offers.pop().and(None) } else { Some(batch) }
             })
@@ -166,18 +166,18 @@ impl Worker<'_> {
     /// A helper's whole life.
     pub(super) fn help(&mut self) {
         if let Err(reason) = self.help_until::<()>(u32::MAX - 1, || None) {
-            self.crew.halt(reason);
+            self.pool.halt(reason);
         }
     }
 
     /// Works on what others offer, up to a rank, until there is an answer.
     fn help_until<T>(&mut self, highest: u32, answer: impl Fn() -> Option<T>) -> Result<T, Halt> {
         loop {
-            self.crew.idle.0.fetch_add(1, Relaxed);
+            self.pool.idle.0.fetch_add(1, Relaxed);
             let mut rounds = 0u32;
             let offer = loop {
                 if let Some(answer) = answer() {
-                    self.crew.idle.0.fetch_sub(1, Relaxed);
+                    self.pool.idle.0.fetch_sub(1, Relaxed);
                     return Ok(answer);
                 }
                 if let Some(offer) = self.take_offer(highest) {
@@ -186,19 +186,19 @@ impl Worker<'_> {
                 rounds = rounds.saturating_add(1);
                 self.rest(rounds)?;
             };
-            self.crew.idle.0.fetch_sub(1, Relaxed);
+            self.pool.idle.0.fetch_sub(1, Relaxed);
             self.unwatched(|worker| worker.schedule(offer.task, &offer.nodes))?;
         }
     }
 
     fn take_offer(&self, highest: u32) -> Option<Offer> {
-        let (before, after) = self.crew.queues.split_at(self.number);
+        let (before, after) = self.pool.queues.split_at(self.number);
         let mut others = after[1..].iter().chain(before).filter(|queue| queue.lowest.load(Relaxed) <= highest);
         others.find_map(|queue| {
             queue.edit(|offers| {
                 let offer = offers.iter_mut().find(|offer| offer.task.rank() <= highest && !offer.left.is_empty())?;
                 let (left, end) = (offer.left.len(), offer.left.end);
-                offer.left.end -= if left > self.crew.batch { left / 2 } else { left };
+                offer.left.end -= if left > self.pool.batch { left / 2 } else { left };
                 let nodes = offer.nodes[offer.left.end..end].to_vec();
                 Some(Offer { task: offer.task, left: 0..nodes.len(), nodes })
             })
@@ -212,7 +212,7 @@ impl Worker<'_> {
             return Ok(());
         }
         self.poll()?;
-        if self.store.paver().commit_ahead() {
+        if self.store.prefaulter().commit_ahead() {
             return Ok(());
         }
         if rounds < 1 << 16 {
@@ -225,7 +225,7 @@ impl Worker<'_> {
 }
 
 #[cfg(test)]
-impl Crew {
+impl ThreadPool {
     /// Leaves a node in a queue, for another thread to compute.
     pub fn post(&self, queue: usize, task: Task, node: NodeId) {
         self.queues[queue].edit(|offers| offers.push(Offer { task, nodes: vec![node], left: 0..1 }));

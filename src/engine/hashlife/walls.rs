@@ -14,14 +14,14 @@ use crate::tree::{Level, ROW_OFFSET, with_stack};
 
 /// Where a square lies along one axis.
 #[derive(Clone, Debug)]
-enum Place {
+enum WallPosition {
     /// Between the walls, if there are any.
     Inside,
     /// Its first cell is at this many quarters of its side from the origin.
     Crossing { quarters: i64, walls: Range<i64> },
 }
 
-impl Place {
+impl WallPosition {
     fn new(level: Level, quarters: i64, walls: Option<Range<i64>>) -> Self {
         match walls {
             Some(walls)
@@ -67,7 +67,7 @@ impl Place {
 }
 
 /// A square's place on both axes.
-type Places = [Place; 2];
+type WallPositions = [WallPosition; 2];
 
 /// Where NW, NE, SW and SE start, in eighths of their node's side.
 const FOUR_PLACES: [(i64, i64); 4] = [(1, 1), (3, 1), (1, 3), (3, 3)];
@@ -76,7 +76,7 @@ impl Worker<'_> {
     /// Advances a root that is centred on the origin, and has no cell outside the grid.
     pub(super) fn advance_walled(&mut self, level: Level, root: NodeId, grid: Grid) -> Result<NodeId, Halt> {
         let rows = grid.rows().map(|rows| rows.start - ROW_OFFSET..rows.end - ROW_OFFSET);
-        let places = [grid.columns(), rows].map(|walls| Place::new(level, -2, walls));
+        let places = [grid.columns(), rows].map(|walls| WallPosition::new(level, -2, walls));
         self.in_frame(1, |worker, Buffers { four, quarters, .. }| {
             four[0] = root;
             worker.advance_placed(level, Span::Part, &mut four[..1], quarters, &[places]).map(|()| quarters[0])
@@ -90,7 +90,7 @@ impl Worker<'_> {
         span: Span,
         squares: &mut [NodeId],
         results: &mut [NodeId],
-        places: &[Places],
+        places: &[WallPositions],
     ) -> Result<(), Halt> {
         let (whole, each) = (self.progress, 1.0 / squares.len() as f64);
         let spare = &mut Spare { nodes: &mut [NodeId::EMPTY], places: &mut [0] };
@@ -98,7 +98,10 @@ impl Worker<'_> {
             squares.chunks_mut(1).zip(results.chunks_mut(1)).zip(places).enumerate()
         {
             self.progress = whole.part(index as f64 * each, each);
-            if span == Span::Zero || square[0].is_empty() || matches!(places, [Place::Inside, Place::Inside]) {
+            if span == Span::Zero
+                || square[0].is_empty()
+                || matches!(places, [WallPosition::Inside, WallPosition::Inside])
+            {
                 self.advance(level, span, square, result, spare)?;
                 continue;
             }
@@ -116,7 +119,13 @@ impl Worker<'_> {
         Ok(())
     }
 
-    fn compute_placed(&mut self, level: Level, span: Span, square: NodeId, [x, y]: &Places) -> Result<NodeId, Halt> {
+    fn compute_placed(
+        &mut self,
+        level: Level,
+        span: Span,
+        square: NodeId,
+        [x, y]: &WallPositions,
+    ) -> Result<NodeId, Halt> {
         self.in_frame(1, |worker, Buffers { quads, nine, halfway, four, quarters, spare }| {
             if level == worker.base {
                 let inside = [x.open_cells(level), y.open_cells(level)];

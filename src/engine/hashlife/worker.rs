@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use super::base_case::Leaves;
 use super::plan::{Plan, Span};
 use super::streamlife::flow::Band;
-use super::threads::Crew;
+use super::threads::ThreadPool;
 use crate::base::error::Stop;
 use crate::engine::kernel::{Kernel, Scratch};
 use crate::tree::Level;
@@ -20,7 +20,7 @@ pub(super) enum Halt {
     /// The store needs room.
     Full,
     /// The jump calls for another number of threads.
-    Restaffed,
+    ThreadsChanged,
     /// The jump would keep its caller waiting too long.
     Overdue,
     Stop(Stop),
@@ -94,12 +94,12 @@ impl AddAssign for Tally {
 
 /// The stretch of the whole jump, from 0 to 1, that the current call stands for.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch {
+pub(super) struct ProgressRange {
     pub start: f64,
     length: f64,
 }
 
-impl Stretch {
+impl ProgressRange {
     pub const WHOLE: Self = Self { start: 0.0, length: 1.0 };
 
     /// Narrows this to the first half-step, and returns the second.
@@ -157,7 +157,7 @@ pub(super) struct Spare<'f> {
 }
 
 /// Hears of the leading thread's progress and work, and may halt the jump.
-pub(super) type Overseer<'a> = &'a mut (dyn FnMut(f64, Tally) -> Result<(), Halt> + Send);
+pub(super) type Monitor<'a> = &'a mut (dyn FnMut(f64, Tally) -> Result<(), Halt> + Send);
 
 pub(super) struct Worker<'a> {
     pub store: Writer<'a>,
@@ -166,11 +166,11 @@ pub(super) struct Worker<'a> {
     /// The level of four of those.
     pub base: Level,
     pub plan: &'a Plan,
-    pub crew: &'a Crew,
-    /// This thread's place in the crew.
+    pub pool: &'a ThreadPool,
+    /// This thread's place in the pool.
     pub number: usize,
-    pub overseer: Option<Overseer<'a>>,
-    pub progress: Stretch,
+    pub monitor: Option<Monitor<'a>>,
+    pub progress: ProgressRange,
     pub tally: Tally,
     /// The recent work of one node, by rank.
     pub costs: [f32; 128],
@@ -190,7 +190,7 @@ impl<'a> Worker<'a> {
         store: Writer<'a>,
         (kernel, kind): (&'a Kernel, &'a Leaves),
         plan: &'a Plan,
-        crew: &'a Crew,
+        pool: &'a ThreadPool,
         number: usize,
     ) -> Self {
         Self {
@@ -199,10 +199,10 @@ impl<'a> Worker<'a> {
             kind,
             base: kind.base(),
             plan,
-            crew,
+            pool,
             number,
-            overseer: None,
-            progress: Stretch::WHOLE,
+            monitor: None,
+            progress: ProgressRange::WHOLE,
             tally: Tally::default(),
             costs: std::array::from_fn(|rank| (rank as u32 / 2).saturating_sub(kind.base().below().0).pow(2) as f32),
             scratch: Scratch::default(),
@@ -264,7 +264,7 @@ impl<'a> Worker<'a> {
     #[cold]
     pub fn poll(&mut self) -> Result<(), Halt> {
         self.next_poll = self.tally.computed + self.tally.flows + POLL_INTERVAL;
-        self.crew.check()?;
-        self.overseer.as_mut().map_or(Ok(()), |overseer| overseer(self.progress.start, self.tally))
+        self.pool.check()?;
+        self.monitor.as_mut().map_or(Ok(()), |monitor| monitor(self.progress.start, self.tally))
     }
 }

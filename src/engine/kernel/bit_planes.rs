@@ -11,14 +11,14 @@ use crate::tree::store::{Leaf, MAX_PLANES};
 
 /// What becomes of a cell beyond being alive or not. See [`Family`](crate::rule::family::Family).
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Afterlife {
+pub(crate) enum ExtraStates {
     Generations { last_state: u8 },
     History { ring: usize },
 }
 
 /// See [`Kernel::run_planes`](super::Kernel::run_planes).
 pub(super) struct AdvancePlanes<'a> {
-    pub afterlife: Afterlife,
+    pub extra_states: ExtraStates,
     pub leaves: &'a [[&'a Leaf; 4]],
     pub centres: &'a mut [Leaf],
     pub generations: u32,
@@ -40,11 +40,11 @@ impl Routine for AdvancePlanes<'_> {
             *row = V::from_array(inside);
         }
         let mut life = Life { logic, scratch, fertile };
-        match (self.afterlife, &mut *planes) {
-            (Afterlife::History { ring }, [ones, twos, fours]) => {
+        match (self.extra_states, &mut *planes) {
+            (ExtraStates::History { ring }, [ones, twos, fours]) => {
                 life.with_history([ones, twos, fours], ring, self.generations);
             }
-            (Afterlife::Generations { last_state }, [ones, higher @ ..]) => {
+            (ExtraStates::Generations { last_state }, [ones, higher @ ..]) => {
                 for _ in 0..self.generations {
                     life.with_ages(ones, higher, last_state);
                 }

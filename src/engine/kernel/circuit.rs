@@ -41,7 +41,7 @@ pub(super) struct Circuit {
 }
 
 impl Circuit {
-    /// The smallest of the circuits that a few ways to start give, unless none has at most so many gates.
+    /// The smallest of the circuits that a few ways to start give, unless none has at most `most_gates`.
     pub fn compile(table: &Table, most_gates: usize) -> Option<Self> {
         const BITS: [usize; 4] = [TOTAL, TOTAL + 1, TOTAL + 2, TOTAL + 3];
         let [ones, twos, fours, eights] = BITS;

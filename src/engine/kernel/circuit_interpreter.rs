@@ -39,9 +39,9 @@ enum Carried {
 
 /// Where a wire starts, in bytes, so that reaching it takes no arithmetic.
 #[derive(Clone, Copy, Debug)]
-struct Place(u32);
+struct WireOffset(u32);
 
-impl Place {
+impl WireOffset {
     fn of_vector(vector: usize) -> Self {
         Self((vector * size_of::<Stored>()) as u32)
     }
@@ -54,9 +54,9 @@ impl Place {
 
 #[derive(Clone, Copy, Debug)]
 struct Instruction {
-    inputs: [Place; 3],
+    inputs: [WireOffset; 3],
     carried: Carried,
-    output: Option<Place>,
+    output: Option<WireOffset>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,8 +100,8 @@ impl Program {
             let output = last_load[wire].map(|_| vacant.pop().unwrap_or(vectors));
             vectors = vectors.max(output.map_or(0, |place| place + VECTORS));
             places.push(output.unwrap_or(0));
-            let inputs = loaded.map(|input| Place::of_vector(places[input]));
-            instructions.push(Instruction { inputs, carried, output: output.map(Place::of_vector) });
+            let inputs = loaded.map(|input| WireOffset::of_vector(places[input]));
+            instructions.push(Instruction { inputs, carried, output: output.map(WireOffset::of_vector) });
         }
         Self { instructions, reads_neighbours: circuit.reads_neighbours(), vectors }
     }

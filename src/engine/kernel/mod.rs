@@ -23,17 +23,17 @@ mod x86;
 use std::ops::Range;
 
 use crate::rule::table::Table;
-use crate::rule::{Law, Parity};
+use crate::rule::{CompiledRule, Parity};
 use crate::tree::store::Leaf;
-pub(crate) use bit_planes::Afterlife;
+pub(crate) use bit_planes::ExtraStates;
 use circuit::Circuit;
 use circuit_interpreter::Program;
 pub(crate) use circuit_interpreter::Scratch;
 pub(crate) use rule_file::BlockKernel;
 use shuffle_lookup::Lookup;
-pub(crate) use soup_tile::{BEAT, MIDDLE, Outcome, STRIDE, Spread, Unrest};
+pub(crate) use soup_tile::{Changes, LAG, MIDDLE, Outcome, STRIDE, Spread};
 pub(crate) use streamlife::{Axis, Movement, Velocities};
-pub(crate) use tile::Stir;
+pub(crate) use tile::DirtyMask;
 use vector::Vector;
 
 /// The most generations after which the centre of four leaves is still known.
@@ -99,14 +99,14 @@ enum Logic {
 }
 
 impl Logic {
-    fn new(law: &Law, most_gates: usize) -> Self {
-        let [even, odd] = [Parity::Even, Parity::Odd].map(|parity| law.table(parity));
-        if !law.strobes && *even == Table::life() {
+    fn new(compiled: &CompiledRule, most_gates: usize) -> Self {
+        let [even, odd] = [Parity::Even, Parity::Odd].map(|parity| compiled.table(parity));
+        if !compiled.strobes && *even == Table::life() {
             return Self::Life;
         }
         let compile = |table| Circuit::compile(table, most_gates).as_ref().map(Program::new);
         let programs =
-            compile(even).and_then(|first| Some([first.clone(), if law.strobes { compile(odd)? } else { first }]));
+            compile(even).and_then(|first| Some([first.clone(), if compiled.strobes { compile(odd)? } else { first }]));
         programs.map_or_else(|| Self::Lookups([even, odd].map(Lookup::new)), Self::Programs)
     }
 }
@@ -183,9 +183,9 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(law: &Law) -> Self {
+    pub fn new(compiled: &CompiledRule) -> Self {
         let backend = Backend::choose();
-        Self { backend, logic: Logic::new(law, backend.most_gates()) }
+        Self { backend, logic: Logic::new(compiled, backend.most_gates()) }
     }
 
     pub fn backend_name(&self) -> &'static str {
@@ -221,14 +221,14 @@ impl Kernel {
     #[inline]
     pub fn run_planes(
         &self,
-        afterlife: Afterlife,
+        extra_states: ExtraStates,
         leaves: &[[&Leaf; 4]],
         generations: u32,
         inside: Option<&Plane>,
         centres: &mut [Leaf],
         scratch: &mut Scratch,
     ) {
-        self.dispatch(bit_planes::AdvancePlanes { afterlife, leaves, centres, generations, inside }, scratch);
+        self.dispatch(bit_planes::AdvancePlanes { extra_states, leaves, centres, generations, inside }, scratch);
     }
 
     /// The centre of four leaves after at most [`MAX_GENERATIONS`], in two parts. The second holds
@@ -254,7 +254,7 @@ impl Kernel {
         parity: Parity,
         inside: Option<&Plane>,
         scratch: &mut Scratch,
-    ) -> Stir {
+    ) -> DirtyMask {
         match (&self.logic, inside) {
             (Logic::Life, None) => self.dispatch(tile::StepTile::<true> { around, target, parity, inside }, scratch),
             _ => self.dispatch(tile::StepTile::<false> { around, target, parity, inside }, scratch),
@@ -263,7 +263,7 @@ impl Kernel {
 
     /// Runs the [middle](MIDDLE) of the middle of nine squares, in reading order, for a [`STRIDE`].
     #[inline]
-    pub fn stride(&self, around: &[&Plane; 9], outcome: &mut Outcome, scratch: &mut Scratch) -> Unrest {
+    pub fn stride(&self, around: &[&Plane; 9], outcome: &mut Outcome, scratch: &mut Scratch) -> Changes {
         match self.logic {
             Logic::Life => self.dispatch(soup_tile::Stride::<true> { around, outcome }, scratch),
             _ => self.dispatch(soup_tile::Stride::<false> { around, outcome }, scratch),

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::rule_file_cache::{Direct, Hashed, Recall};
+use super::rule_file_cache::{Direct, Hashed, TransitionCache};
 use crate::rule::tabulated::Transitions;
 use crate::tree::store::block::Block;
 
@@ -53,7 +53,13 @@ impl BlockKernel {
     }
 
     /// Each generation computes only the cells that can still reach the centre.
-    fn advance(&self, memory: &impl Recall, cells: &mut Cells, generations: u32, inside: Option<&[Range<usize>; 2]>) {
+    fn advance(
+        &self,
+        memory: &impl TransitionCache,
+        cells: &mut Cells,
+        generations: u32,
+        inside: Option<&[Range<usize>; 2]>,
+    ) {
         let steps = [Self::step::<4>, Self::step::<3>, Self::step::<2>, Self::step::<1>];
         for step in steps[..generations as usize].iter().rev() {
             step(self, memory, cells);
@@ -65,12 +71,12 @@ impl BlockKernel {
         }
     }
 
-    /// One generation of all but a rim, which keeps its states.
-    fn step<const RIM: usize>(&self, memory: &impl Recall, cells: &mut Cells) {
+    /// One generation of all but a halo, which keeps its states.
+    fn step<const HALO: usize>(&self, memory: &impl TransitionCache, cells: &mut Cells) {
         let before = *cells;
-        let next_state = memory.for_rows(&self.transitions, &before, RIM - 1..SIDE - RIM - 1);
-        for y in RIM..SIDE - RIM {
-            for x in RIM..SIDE - RIM {
+        let next_state = memory.for_rows(&self.transitions, &before, HALO - 1..SIDE - HALO - 1);
+        for y in HALO..SIDE - HALO {
+            for x in HALO..SIDE - HALO {
                 cells[SIDE * y + x] = next_state(SIDE * (y - 1) + x - 1);
             }
         }

@@ -23,7 +23,7 @@ fn zeros<T: Default>(count: usize) -> Box<[T]> {
     std::iter::repeat_with(T::default).take(count).collect()
 }
 
-pub(super) trait Recall {
+pub(super) trait TransitionCache {
     /// The next state of the cell whose neighbourhood starts at each corner, for corners in some rows.
     fn for_rows<'a>(
         &'a self,
@@ -51,7 +51,7 @@ impl Direct {
     }
 }
 
-impl Recall for Direct {
+impl TransitionCache for Direct {
     #[inline(always)]
     fn for_rows<'a>(
         &'a self,
@@ -116,7 +116,7 @@ impl Hashed {
     }
 }
 
-impl Recall for Hashed {
+impl TransitionCache for Hashed {
     #[inline(always)]
     fn for_rows<'a>(
         &'a self,

@@ -1,26 +1,26 @@
-//! Eight generations of a 48×48 square at one go: the base case of a [`Dish`](crate::study::census::runner::soup_grid::Dish).
+//! Eight generations of a 48×48 square at one go: the base case of a [`SoupGrid`](crate::study::census::runner::soup_grid::SoupGrid).
 //!
-//! The square is the middle of a [`Plane`], whose rim is empty. The rim is filled from the eight squares
+//! The square is the middle of a [`Plane`], whose halo is empty. The halo is filled from the eight squares
 //! around, and goes wrong a ring a generation, so that after eight the middle is just what is still right.
-//! With rows laid out as in [`square`](super::two_states), the rim above and below is the first and the last lane.
+//! With rows laid out as in [`square`](super::two_states), the halo above and below is the first and the last lane.
 
 use super::two_states::{Square, advance};
 use super::vector::Vector;
-use super::{Logic, Plane, Routine, Scratch, Stir};
+use super::{DirtyMask, Logic, Plane, Routine, Scratch};
 use crate::rule::Parity;
 
-/// The generations in a stride, and the width of the rim. It is even, so every stride starts on one parity.
+/// The generations in a stride, and the width of the halo. It is even, so every stride starts on one parity.
 pub(crate) const STRIDE: usize = 8;
 /// The side of the middle of a plane.
 pub(crate) const MIDDLE: usize = 64 - 2 * STRIDE;
-/// Restless cells are sought after so many generations, and stir the squares that are within so many cells.
-pub(crate) const BEAT: usize = 2;
+/// A cell is compared with itself this many generations before. If it differs, the squares within as many cells are dirty.
+pub(crate) const LAG: usize = 2;
 
 const MIDDLE_COLUMNS: u64 = ((1 << MIDDLE) - 1) << STRIDE;
-/// The columns of the middle that stir the square to the west, and that to the east.
-const WESTERN: u64 = ((1 << BEAT) - 1) << STRIDE;
-const EASTERN: u64 = WESTERN << (MIDDLE - BEAT);
-/// The lanes of the middle that lie in the rim of the square above, and of that below.
+/// The columns of the middle whose changes reach the square to the west, and that to the east.
+const WESTERN: u64 = ((1 << LAG) - 1) << STRIDE;
+const EASTERN: u64 = WESTERN << (MIDDLE - LAG);
+/// The lanes of the middle that lie in the halo of the square above, and of that below.
 const NORTHERN: usize = 1;
 const SOUTHERN: usize = 6;
 const MIDDLE_MASK: [u64; 8] = {
@@ -34,22 +34,22 @@ const MIDDLE_MASK: [u64; 8] = {
 pub(crate) struct Spread {
     /// A bit for each column that has one.
     pub columns: u64,
-    /// The squares that have one in their middle, or within a [`BEAT`] of it.
-    pub stir: Stir,
+    /// The squares that have one in their middle, or within a [`LAG`] of it.
+    pub dirty: DirtyMask,
 }
 
-/// What a stride leaves of a square. A cell is restless if it differs from a beat before, as no cell of a
+/// What a stride leaves of a square. A cell has changed if it differs from [`LAG`] generations before, as no cell of a
 /// still life or a blinker does.
 pub(crate) struct Outcome {
     pub cells: Box<Plane>,
-    pub restless: Plane,
+    pub changed: Plane,
 }
 
-/// Where a square had restless cells.
+/// Where a square had changed cells.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Unrest {
-    /// At any beat but the last.
-    pub meanwhile: Stir,
+pub(crate) struct Changes {
+    /// At any comparison but the last.
+    pub meanwhile: DirtyMask,
     pub finally: Spread,
 }
 
@@ -60,24 +60,24 @@ pub(super) struct Stride<'a, const IS_LIFE: bool> {
 }
 
 impl<const IS_LIFE: bool> Routine for Stride<'_, IS_LIFE> {
-    type Output = Unrest;
+    type Output = Changes;
 
     #[inline(always)]
-    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Unrest {
+    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Changes {
         let logic = if IS_LIFE { &Logic::Life } else { logic };
-        let (mut before, mut meanwhile) = (with_rim::<V>(self.around), Gathered::new());
-        let mut cells = advance(logic, before, BEAT as u32, Parity::Even, scratch);
-        for _ in 1..STRIDE / BEAT {
+        let (mut before, mut meanwhile) = (with_halo::<V>(self.around), Gathered::new());
+        let mut cells = advance(logic, before, LAG as u32, Parity::Even, scratch);
+        for _ in 1..STRIDE / LAG {
             for i in 0..8 {
                 meanwhile.add(i, cells[i].xor(before[i]));
             }
-            (before, cells) = (cells, advance(logic, cells, BEAT as u32, Parity::Even, scratch));
+            (before, cells) = (cells, advance(logic, cells, LAG as u32, Parity::Even, scratch));
         }
         for i in 0..8 {
             self.outcome.cells.0[i] = cells[i].and(V::from_array(MIDDLE_MASK)).to_array();
             before[i] = before[i].xor(cells[i]);
         }
-        Unrest { meanwhile: meanwhile.spread().stir, finally: store_middle(&before, &mut self.outcome.restless) }
+        Changes { meanwhile: meanwhile.spread().dirty, finally: store_middle(&before, &mut self.outcome.changed) }
     }
 }
 
@@ -93,7 +93,7 @@ impl Routine for Envelope<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Spread {
-        let mut cells = with_rim::<V>(self.around);
+        let mut cells = with_halo::<V>(self.around);
         let mut envelope = cells;
         for generation in 0..self.generations as u64 - 1 {
             cells = advance(logic, cells, 1, Parity::Even.after(generation), scratch);
@@ -106,7 +106,7 @@ impl Routine for Envelope<'_> {
 }
 
 #[inline(always)]
-fn with_rim<V: Vector>(&[nw, n, ne, w, c, e, sw, s, se]: &[&Plane; 9]) -> Square<V> {
+fn with_halo<V: Vector>(&[nw, n, ne, w, c, e, sw, s, se]: &[&Plane; 9]) -> Square<V> {
     let mut cells = [V::from_array([0; 8]); 8];
     for (i, rows) in cells.iter_mut().enumerate() {
         let (above, below) = (across::<V>([nw, n, ne], i).to_array(), across::<V>([sw, s, se], i).to_array());
@@ -116,7 +116,7 @@ fn with_rim<V: Vector>(&[nw, n, ne, w, c, e, sw, s, se]: &[&Plane; 9]) -> Square
     cells
 }
 
-/// Vector `i` of the second of three squares in a row, with its rim filled on the left and the right.
+/// Vector `i` of the second of three squares in a row, with its halo filled on the left and the right.
 #[inline(always)]
 fn across<V: Vector>([west, centre, east]: [&Plane; 3], i: usize) -> V {
     let (west, east) = (V::from_array(west.0[i]), V::from_array(east.0[i]));
@@ -150,8 +150,8 @@ impl<V: Vector> Gathered<V> {
     #[inline(always)]
     fn add(&mut self, i: usize, rows: V) {
         match i {
-            ..BEAT => self.first = self.first.or(rows),
-            _ if i < 8 - BEAT => self.between = self.between.or(rows),
+            ..LAG => self.first = self.first.or(rows),
+            _ if i < 8 - LAG => self.between = self.between.or(rows),
             _ => self.last = self.last.or(rows),
         }
     }
@@ -160,13 +160,14 @@ impl<V: Vector> Gathered<V> {
     fn spread(&self) -> Spread {
         let columns = self.first.or(self.between).or(self.last).and(V::from_array(MIDDLE_MASK)).any_lane();
         let (top, bottom) = (self.first.to_array()[NORTHERN], self.last.to_array()[SOUTHERN]);
-        let stir = stirred(top & MIDDLE_COLUMNS) | stirred(columns) << 3 | stirred(bottom & MIDDLE_COLUMNS) << 6;
-        Spread { columns, stir: Stir(stir) }
+        let dirty =
+            dirty_bits(top & MIDDLE_COLUMNS) | dirty_bits(columns) << 3 | dirty_bits(bottom & MIDDLE_COLUMNS) << 6;
+        Spread { columns, dirty: DirtyMask(dirty) }
     }
 }
 
-/// Three bits, for the squares in a row that some columns of the second stir.
+/// Three bits, for the squares in a row that changes in some columns of the second make dirty.
 #[inline(always)]
-fn stirred(columns: u64) -> u16 {
+fn dirty_bits(columns: u64) -> u16 {
     u16::from(columns & WESTERN != 0) | u16::from(columns != 0) << 1 | u16::from(columns & EASTERN != 0) << 2
 }

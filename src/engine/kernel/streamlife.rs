@@ -61,21 +61,21 @@ impl Velocities {
     }
 }
 
-/// A square that, but for a rim of [`PERIOD`] cells, is its own translate after that many generations.
+/// A square that, but for a halo of [`PERIOD`] cells, is its own translate after that many generations.
 pub(crate) struct Movement {
-    /// There are several only where every cell is near the rim, or the square is like wallpaper.
+    /// There are several only where every cell is near the halo, or the square is like wallpaper.
     pub velocities: Velocities,
-    /// By rows, the cells that are alive in some phase. In phase n, a rim of n cells is unknown and left out.
+    /// By rows, the cells that are alive in some phase. In phase n, a halo of n cells is unknown and left out.
     pub swept: [u64; 64],
 }
 
 /// The cells that are still known after each number of generations.
 const KNOWN: [Plane; PERIOD as usize + 1] = [inner(0), inner(1), inner(2), inner(3), inner(4)];
 
-const fn inner(rim: usize) -> Plane {
-    let (mut plane, mut y) = (Plane::EMPTY, rim);
-    while y < 64 - rim {
-        plane.0[y % 8][y / 8] = u64::MAX << (2 * rim) >> rim;
+const fn inner(halo: usize) -> Plane {
+    let (mut plane, mut y) = (Plane::EMPTY, halo);
+    while y < 64 - halo {
+        plane.0[y % 8][y / 8] = u64::MAX << (2 * halo) >> halo;
         y += 1;
     }
     plane

@@ -4,7 +4,13 @@ use super::*;
 use crate::rule::Rule;
 use crate::rule::table::neighbour_bit;
 
-fn by_table(law: &Law, leaves: &[Leaf; 4], generations: u32, parity: Parity, inside: &Range<usize>) -> Leaf {
+fn by_table(
+    compiled: &CompiledRule,
+    leaves: &[Leaf; 4],
+    generations: u32,
+    parity: Parity,
+    inside: &Range<usize>,
+) -> Leaf {
     let mut cells: [[bool; 64]; 64] =
         std::array::from_fn(|y| std::array::from_fn(|x| leaves[y / 32 * 2 + x / 32].row(y % 32) >> (x % 32) & 1 != 0));
     for generation in 0..generations {
@@ -12,7 +18,7 @@ fn by_table(law: &Law, leaves: &[Leaf; 4], generations: u32, parity: Parity, ins
         for (y, x) in (1..63).flat_map(|y| (1..63).map(move |x| (y, x))) {
             let alive = (0..9).filter(|k| before[y + k / 3 - 1][x + k % 3 - 1]);
             let neighbourhood = alive.map(|k| neighbour_bit(k as i64 % 3 - 1, k as i64 / 3 - 1)).sum();
-            cells[y][x] = law.table(parity.after(generation.into())).get(neighbourhood)
+            cells[y][x] = compiled.table(parity.after(generation.into())).get(neighbourhood)
                 && inside.contains(&x)
                 && inside.contains(&y);
         }
@@ -22,16 +28,16 @@ fn by_table(law: &Law, leaves: &[Leaf; 4], generations: u32, parity: Parity, ins
 
 impl Kernel {
     /// The kernel on one of the back ends that this processor has, counted round from the slowest.
-    pub fn on_backend(law: &Law, number: usize) -> Self {
+    pub fn on_backend(compiled: &CompiledRule, number: usize) -> Self {
         let backends: Vec<_> = Backend::available().collect();
         let backend = backends[number % backends.len()];
-        Self { backend, logic: Logic::new(law, backend.most_gates()) }
+        Self { backend, logic: Logic::new(compiled, backend.most_gates()) }
     }
 }
 
 /// A circuit and a lookup on each back end, whichever would be chosen.
-fn every_kernel(law: &Law) -> Vec<Kernel> {
-    let logics = [usize::MAX, 0].map(|most_gates| Logic::new(law, most_gates));
+fn every_kernel(compiled: &CompiledRule) -> Vec<Kernel> {
+    let logics = [usize::MAX, 0].map(|most_gates| Logic::new(compiled, most_gates));
     Backend::available().flat_map(|backend| logics.clone().map(|logic| Kernel { backend, logic })).collect()
 }
 
@@ -53,13 +59,13 @@ fn every_back_end_follows_the_table() {
         rules.push(format!("MAP{code}").parse().unwrap());
     }
     for rule in rules {
-        let (law, kernels) = (rule.law(), every_kernel(&rule.law()));
+        let (compiled, kernels) = (rule.compiled(), every_kernel(&rule.compiled()));
         for generations in 0..=MAX_GENERATIONS {
             let leaves = [(); 4].map(|()| Leaf::from_rows(|_| random()));
-            let parity = law.parity(&random().into());
+            let parity = compiled.parity(&random().into());
             let inside = if generations % 3 == 2 { 19..41 } else { 0..64 };
             let mask = (inside.start > 0).then(|| Plane::rectangle(inside.clone(), inside.clone()));
-            let expected = by_table(&law, &leaves, generations, parity, &inside);
+            let expected = by_table(&compiled, &leaves, generations, parity, &inside);
             for kernel in &kernels {
                 let actual = kernel.run(leaves.each_ref(), generations, parity, mask.as_ref(), &mut Scratch::default());
                 assert_eq!(actual, expected, "{rule} on {kernel:?} for {generations}");
@@ -72,12 +78,12 @@ fn every_back_end_follows_the_table() {
 fn every_back_end_steps_a_tile_as_it_runs_a_square() {
     let mut random = generator(7);
     for rule in ["B3/S23", "B36/S23", "B2-a/S12", "B03/S23", "MAPGIEAABABBQACUAEAAMBAAI"] {
-        let law = rule.parse::<Rule>().unwrap().law();
-        let (parity, scratch) = (law.parity(&1u8.into()), &mut Scratch::default());
+        let compiled = rule.parse::<Rule>().unwrap().compiled();
+        let (parity, scratch) = (compiled.parity(&1u8.into()), &mut Scratch::default());
         let leaves: [[Leaf; 6]; 6] = std::array::from_fn(|_| std::array::from_fn(|_| Leaf::from_rows(|_| random())));
         let four = |x: usize, y: usize| [&leaves[y][x], &leaves[y][x + 1], &leaves[y + 1][x], &leaves[y + 1][x + 1]];
         let planes: [Plane; 9] = std::array::from_fn(|which| Plane::from_leaves(four(which % 3 * 2, which / 3 * 2)));
-        for kernel in every_kernel(&law) {
+        for kernel in every_kernel(&compiled) {
             let expected = [(2, 2), (3, 2), (2, 3), (3, 3)].map(|(x, y)| {
                 let around = [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)].map(|(x, y)| Leaf::centre(four(x, y)));
                 kernel.run(around.each_ref(), 1, parity, None, scratch)
@@ -85,10 +91,10 @@ fn every_back_end_steps_a_tile_as_it_runs_a_square() {
             let mut target = Plane::EMPTY;
             kernel.step_tile(&planes.each_ref(), &mut target, parity, None, scratch);
             assert_eq!(target.leaves(), expected, "{rule} on {kernel:?}");
-            for (x, y, stir) in [(0, 0, 0o033), (63, 9, 0o060), (9, 63, 0o220), (63, 63, 0o660), (1, 62, 0o020)] {
+            for (x, y, dirty) in [(0, 0, 0o033), (63, 9, 0o060), (9, 63, 0o220), (63, 63, 0o660), (1, 62, 0o020)] {
                 target.toggle(x, y);
-                assert_eq!(kernel.step_tile(&planes.each_ref(), &mut target, parity, None, scratch), Stir(stir));
-                assert_eq!(Stir::of_cell(x, y), Stir(stir));
+                assert_eq!(kernel.step_tile(&planes.each_ref(), &mut target, parity, None, scratch), DirtyMask(dirty));
+                assert_eq!(DirtyMask::of_cell(x, y), DirtyMask(dirty));
             }
         }
     }
@@ -97,8 +103,10 @@ fn every_back_end_steps_a_tile_as_it_runs_a_square() {
 #[test]
 fn rules_near_life_compile_to_few_gates() {
     for (name, most) in [("HighLife", 5), ("Day & Night", 5), ("tlife", 22)] {
-        let gates =
-            Circuit::compile(name.parse::<Rule>().unwrap().law().table(Parity::Even), usize::MAX).unwrap().gates.len();
+        let gates = Circuit::compile(name.parse::<Rule>().unwrap().compiled().table(Parity::Even), usize::MAX)
+            .unwrap()
+            .gates
+            .len();
         assert!(gates <= most, "{name} takes {gates}");
     }
 }
@@ -125,8 +133,8 @@ const SHIPS: [(Axis, [&str; 2]); 4] = [
 ];
 
 fn life_kernels() -> impl Iterator<Item = Kernel> {
-    let rules = ["B3/S23", "B38/S238"].map(|rule| rule.parse::<Rule>().unwrap().law());
-    Backend::available().flat_map(move |backend| rules.map(|law| Kernel { backend, ..Kernel::new(&law) }))
+    let rules = ["B3/S23", "B38/S238"].map(|rule| rule.parse::<Rule>().unwrap().compiled());
+    Backend::available().flat_map(move |backend| rules.map(|compiled| Kernel { backend, ..Kernel::new(&compiled) }))
 }
 
 #[test]
@@ -160,11 +168,11 @@ fn splitting_picks_out_the_ships_that_go_backward() {
 #[test]
 fn every_back_end_follows_the_definition_of_many_states() {
     let mut random = generator(3);
-    for (name, afterlife) in [
-        ("23/3/3", Afterlife::Generations { last_state: 2 }),
-        ("345/2-a/21", Afterlife::Generations { last_state: 20 }),
-        ("3/2/256H", Afterlife::Generations { last_state: 255 }),
-        ("LifeHistory", Afterlife::History { ring: crate::rule::table::RING }),
+    for (name, extra_states) in [
+        ("23/3/3", ExtraStates::Generations { last_state: 2 }),
+        ("345/2-a/21", ExtraStates::Generations { last_state: 20 }),
+        ("3/2/256H", ExtraStates::Generations { last_state: 255 }),
+        ("LifeHistory", ExtraStates::History { ring: crate::rule::table::RING }),
     ] {
         let rule = name.parse::<Rule>().unwrap();
         let mut state = |_| [0, 1, random() as usize % rule.states()][random() as usize % 3] as u8;
@@ -183,9 +191,9 @@ fn every_back_end_follows_the_definition_of_many_states() {
         let planes: Vec<_> = (0..rule.planes()).map(|bit| corners.map(|corner| plane(&start, bit, corner))).collect();
         let leaves: Vec<_> = planes.iter().map(<[Leaf; 4]>::each_ref).collect();
         let expected: Vec<_> = (0..rule.planes()).map(|bit| plane(&cells, bit, (16, 16))).collect();
-        for kernel in every_kernel(&rule.law()) {
+        for kernel in every_kernel(&rule.compiled()) {
             let mut centres = vec![Leaf::EMPTY; leaves.len()];
-            kernel.run_planes(afterlife, &leaves, MAX_GENERATIONS, None, &mut centres, &mut Scratch::default());
+            kernel.run_planes(extra_states, &leaves, MAX_GENERATIONS, None, &mut centres, &mut Scratch::default());
             assert_eq!(centres, expected, "{rule} on {kernel:?}");
         }
     }

@@ -8,9 +8,9 @@ use crate::tree::store::Leaf;
 
 /// The squares of a 3×3 block that have a changed cell in them or next to them: a bit each, in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stir(pub u16);
+pub(crate) struct DirtyMask(pub u16);
 
-impl Stir {
+impl DirtyMask {
     /// From the changes in the middle square: those of its first row, of all its rows, and of its last.
     #[inline(always)]
     fn of_rows(rows: [u64; 3]) -> Self {
@@ -18,13 +18,13 @@ impl Stir {
         Self(across(rows[0]) | across(rows[1]) << 3 | across(rows[2]) << 6)
     }
 
-    /// The stir of some cells that have changed.
+    /// The mask for some cells that have changed.
     pub fn of(changes: &Plane) -> Self {
         let all = changes.0.as_flattened().iter().fold(0, |all, row| all | row);
         Self::of_rows([changes.row(0), all, changes.row(63)])
     }
 
-    /// The stir of one cell.
+    /// The mask for one changed cell.
     pub fn of_cell(x: usize, y: usize) -> Self {
         Self::of_rows([u64::from(y == 0) << x, 1 << x, u64::from(y == 63) << x])
     }
@@ -40,10 +40,10 @@ pub(super) struct StepTile<'a, const IS_PLAIN_LIFE: bool> {
 }
 
 impl<const IS_PLAIN_LIFE: bool> Routine for StepTile<'_, IS_PLAIN_LIFE> {
-    type Output = Stir;
+    type Output = DirtyMask;
 
     #[inline(always)]
-    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> Stir {
+    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> DirtyMask {
         let columns = self.columns::<V>();
         let next = match logic {
             Logic::Programs(programs) if !IS_PLAIN_LIFE => {
@@ -69,7 +69,7 @@ impl<const IS_PLAIN_LIFE: bool> StepTile<'_, IS_PLAIN_LIFE> {
     }
 
     #[inline(always)]
-    fn overwrite<V: Vector>(self, next: Square<V>) -> Stir {
+    fn overwrite<V: Vector>(self, next: Square<V>) -> DirtyMask {
         let (mut changes, mut all) = (next, V::from_array([0; 8]));
         for i in 0..8 {
             let old = V::from_array(self.target.0[i]);
@@ -80,7 +80,7 @@ impl<const IS_PLAIN_LIFE: bool> StepTile<'_, IS_PLAIN_LIFE> {
             self.target.0[i] = old.xor(changes[i]).to_array();
             all = all.or(changes[i]);
         }
-        Stir::of_rows([changes[0].to_array()[0], all.any_lane(), changes[7].to_array()[7]])
+        DirtyMask::of_rows([changes[0].to_array()[0], all.any_lane(), changes[7].to_array()[7]])
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A 64×64 square is eight vectors, and lane k of vector i holds row 8k + i. The rows above and
 //! below are then whole vectors, and only the first and last need their lanes moved. Cells at the
-//! rim go wrong, one ring a generation, and never reach the centre within 16.
+//! halo go wrong, one ring a generation, and never reach the centre within 16.
 //!
 //! Loops here are plain, since a closure would not inherit the back end's instructions.
 
@@ -71,19 +71,19 @@ fn centre_after<V: Vector>(
     parity: Parity,
     scratch: &mut Scratch,
 ) -> Leaf {
-    const RIM: usize = 8;
+    const HALO: usize = 8;
     const NARROW: usize = 6;
-    let late = if matches!(logic, Logic::Life) && generations >= RIM as u32 { RIM as u32 } else { 0 };
+    let late = if matches!(logic, Logic::Life) && generations >= HALO as u32 { HALO as u32 } else { 0 };
     let cells = advance(logic, cells, generations - late, parity, scratch);
     if late == 0 {
         return centre(&cells);
     }
-    let mut narrow: [V; NARROW] = repacked(&cells, |i, lane| RIM + NARROW * lane + i);
+    let mut narrow: [V; NARROW] = repacked(&cells, |i, lane| HALO + NARROW * lane + i);
     for _ in 0..late {
         narrow = life(&narrow, &RowSums::of(&narrow));
     }
     // Only lanes 2 to 5 hold the centre.
-    centre(&repacked(&narrow, |i, lane| 8 * lane.clamp(2, 5) + i - RIM))
+    centre(&repacked(&narrow, |i, lane| 8 * lane.clamp(2, 5) + i - HALO))
 }
 
 /// Rows moved from N vectors to M. `row` says which goes in each vector and lane, and row y is in
@@ -133,14 +133,14 @@ pub(super) fn advance<V: Vector>(
 
 /// Vectors `i`, `i + 1` and `i + 2` of this are the rows above, at and below vector `i` of `rows`.
 #[inline(always)]
-fn with_rim<V: Vector, const N: usize>(rows: &[V; N]) -> [V; 10] {
+fn with_halo<V: Vector, const N: usize>(rows: &[V; N]) -> [V; 10] {
     let mut rimmed = [rows[N - 1].previous_lanes(rows[N - 1]); 10];
     rimmed[1..=N].copy_from_slice(rows);
     rimmed[N + 1] = rows[0].next_lanes(rows[0]);
     rimmed
 }
 
-/// For each cell of a square [with its rim](with_rim), its western neighbour, itself and its eastern one.
+/// For each cell of a square [with its halo](with_halo), its western neighbour, itself and its eastern one.
 pub(super) struct Columns<V> {
     pub west: [V; 10],
     pub centre: [V; 10],
@@ -154,7 +154,7 @@ impl<V: Vector> Columns<V> {
         for i in 0..8 {
             (west[i], east[i]) = (cells[i].west(), cells[i].east());
         }
-        Self { west: with_rim(&west), centre: with_rim(cells), east: with_rim(&east) }
+        Self { west: with_halo(&west), centre: with_halo(cells), east: with_halo(&east) }
     }
 
     #[inline(always)]
@@ -174,7 +174,7 @@ impl<V: Vector> RowSums<V> {
         for i in 0..N {
             (ones[i], twos[i]) = V::add(cells[i].west(), cells[i].east(), cells[i]);
         }
-        Self(with_rim(&ones), with_rim(&twos))
+        Self(with_halo(&ones), with_halo(&twos))
     }
 
     #[inline(always)]

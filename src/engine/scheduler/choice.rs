@@ -28,7 +28,7 @@ const WARM_UP: f64 = 1.0 / 32.0;
 const MARGIN: f64 = 1.5;
 /// Layers find no crossing until they have split something, which can take this many nodes.
 const SPLITTING_WORK: u64 = 30_000;
-/// Layers have found streams if they have a crossing for every so many pairs that they run together.
+/// Layers have found streams if they have a crossing for every this many pairs that they run together.
 const MINGLED_PER_CROSSING: u64 = 128;
 /// The bits in the length of a stage on which layers can gain. A shorter one is over before its squares
 /// are split, and a longer one is mostly spent on squares too large to flow.

@@ -61,7 +61,7 @@ enum Shift {
         period: Period,
         computed: u64,
     },
-    /// HashLife has been found wanting, after computing so many nodes.
+    /// HashLife has been found wanting, after computing this many nodes.
     Handover {
         computed: u64,
     },
@@ -78,7 +78,7 @@ enum Shift {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Duty {
     HashLife,
-    /// Tiles, unless the pattern takes more than so many.
+    /// Tiles, unless the pattern takes more than this many.
     Lay {
         most: usize,
     },

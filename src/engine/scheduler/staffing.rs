@@ -18,7 +18,7 @@ const NARROW: u64 = 3;
 pub(crate) enum Staff {
     #[default]
     Solo,
-    /// One thread computes, and another [readies memory](crate::tree::store::Paver) for it.
+    /// One thread computes, and another [readies memory](crate::tree::store::Prefaulter) for it.
     Paved,
     Crew,
 }

@@ -57,7 +57,7 @@ proptest! {
         steps in prop::collection::vec(1..12u64, 1..4),
     ) {
         let mut universe = forced(Method::Tiles, in_corners(seed, &rule, &grid));
-        universe.stepper().jumper.kernel = Kernel::on_backend(&rule.law(), backend);
+        universe.stepper().jumper.kernel = Kernel::on_backend(&rule.compiled(), backend);
         for step in steps {
             let expected = by_oracle(universe.pattern(), step);
             universe.advance(&step.into()).unwrap();
@@ -87,7 +87,7 @@ proptest! {
         stages in prop::collection::vec((prop::sample::select(&[Method::Plain, Method::Layers, Method::Tiles][..]), 0..9u64), 3..8),
     ) {
         let mut universe = forced(Method::Plain, in_corners(seed, &rule, &grid));
-        universe.stepper().jumper.kernel = Kernel::on_backend(&rule.law(), backend);
+        universe.stepper().jumper.kernel = Kernel::on_backend(&rule.compiled(), backend);
         for (method, step) in stages {
             let expected = by_oracle(universe.pattern(), step);
             switch(&mut universe, method);

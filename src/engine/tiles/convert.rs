@@ -1,10 +1,10 @@
 //! From a tree to a board, and back.
 
-use super::{Board, Place, TileId};
+use super::{Board, TileCoords, TileId};
 use crate::base::error::Stop;
-use crate::engine::kernel::{Plane, Stir};
+use crate::engine::kernel::{DirtyMask, Plane};
 use crate::rule::grid::Grid;
-use crate::rule::{Law, Parity};
+use crate::rule::{CompiledRule, Parity};
 use crate::tree::store::{Full, NodeId, Store, Writer};
 use crate::tree::{Level, Tree};
 
@@ -22,8 +22,8 @@ fn span(level: Level) -> i64 {
 fn visit_tiles(
     store: &Store,
     (square, level): (NodeId, Level),
-    (column, row): Place,
-    visit: &mut impl FnMut(Place, NodeId) -> Option<()>,
+    (column, row): TileCoords,
+    visit: &mut impl FnMut(TileCoords, NodeId) -> Option<()>,
 ) -> Option<()> {
     if square.is_empty() {
         return Some(());
@@ -49,7 +49,7 @@ pub(crate) fn count(store: &Store, tree: &Tree, limit: usize) -> Option<usize> {
 }
 
 /// Orders places as a tree does: by quadrant, and then within it.
-fn tree_order((column, row): Place, (other_column, other_row): Place) -> std::cmp::Ordering {
+fn tree_order((column, row): TileCoords, (other_column, other_row): TileCoords) -> std::cmp::Ordering {
     let highest_difference = |a: i64, b: i64| (a ^ b).leading_zeros();
     match highest_difference(column, other_column) < highest_difference(row, other_row) {
         true => column.cmp(&other_column),
@@ -63,10 +63,10 @@ impl Board {
         &mut self,
         store: &mut Store,
         tree: &Tree,
-        (law, grid): (&Law, Option<Grid>),
+        (compiled, grid): (&CompiledRule, Option<Grid>),
         parity: Parity,
     ) -> Result<(), Stop> {
-        self.clear(law, grid, parity);
+        self.clear(compiled, grid, parity);
         let most = store.resources().memory() as usize / super::TILE_BYTES;
         // A root of the base level straddles four tiles.
         self.reserve(store, count(store, tree, most).ok_or(Stop::Memory)?.max(4))?;
@@ -86,7 +86,7 @@ impl Board {
             if let Some((edge, edges)) = edge.as_ref().zip(self.edges.as_mut()) {
                 edge.list_changes(*place, &Plane::EMPTY, plane, &mut edges.changed);
             }
-            self.stir(tile, Stir::of(plane));
+            self.wake(tile, DirtyMask::of(plane));
             *self.past.awake[tile.index()].get_mut() = true;
         }
         self.busy = self.len();
@@ -110,7 +110,7 @@ impl Board {
     }
 
     /// Lists each tile's place and square, from the first that is not listed yet.
-    fn intern_tiles(&self, writer: &mut Writer<'_>, squares: &mut Vec<(Place, NodeId)>) -> Result<(), Full> {
+    fn intern_tiles(&self, writer: &mut Writer<'_>, squares: &mut Vec<(TileCoords, NodeId)>) -> Result<(), Full> {
         const BATCH: usize = 16;
         let first = 1 + squares.len();
         let (mut leaves, mut children, mut nodes) = (Vec::new(), [NodeId::EMPTY; 4 * BATCH], [NodeId::EMPTY; BATCH]);
@@ -131,9 +131,9 @@ impl Board {
 /// Takes the squares of the base level within a larger one from the front of a list in the tree's order.
 fn assemble(
     store: &mut Store,
-    squares: &mut &[(Place, NodeId)],
+    squares: &mut &[(TileCoords, NodeId)],
     level: Level,
-    (left, top): Place,
+    (left, top): TileCoords,
 ) -> Result<NodeId, Stop> {
     let is_within = |first: i64, place: i64| (first..first + span(level)).contains(&place);
     match *squares {

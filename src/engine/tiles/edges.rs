@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Board, Place, SIDE};
+use super::{Board, SIDE, TileCoords};
 use crate::base::error::Stop;
-use crate::engine::kernel::{Plane, Stir};
+use crate::engine::kernel::{DirtyMask, Plane};
 use crate::rule::grid::{Grid, Image};
 use crate::tree::ROW_OFFSET;
 use crate::tree::store::Store;
@@ -29,16 +29,16 @@ pub(super) struct Edge {
 }
 
 /// The cells of a tile's border whose changes have not been made to their copies.
-pub(super) type Changes = (Place, Plane);
+pub(super) type Changes = (TileCoords, Plane);
 
 impl Edge {
     /// What a tile on a grid may cost beyond any other: its edge, and its changes in two growing lists.
     pub const BYTES: usize = size_of::<Self>() + 3 * size_of::<Changes>();
 
     /// Notes the cells of the border in which two planes of the tile differ, if there are any.
-    pub fn list_changes(&self, place: Place, before: &Plane, after: &Plane, changed: &mut Vec<Changes>) {
+    pub fn list_changes(&self, place: TileCoords, before: &Plane, after: &Plane, changed: &mut Vec<Changes>) {
         let changes = before.combine(after, |before, after| before ^ after).combine(&self.border, |a, b| a & b);
-        if Stir::of(&changes) != Stir(0) {
+        if DirtyMask::of(&changes) != DirtyMask(0) {
             changed.push((place, changes));
         }
     }
@@ -60,15 +60,16 @@ impl Edges {
     }
 
     /// `None` for a tile that is clear of the border, on the inside.
-    pub fn of_tile(&self, (column, row): Place) -> Option<Box<Edge>> {
-        let within = |cells: &Range<i64>, first: i64, rim: i64| {
+    pub fn of_tile(&self, (column, row): TileCoords) -> Option<Box<Edge>> {
+        let within = |cells: &Range<i64>, first: i64, border: i64| {
             let local = |cell: i64| (cell - first).clamp(0, SIDE) as usize;
-            local(cells.start + rim)..local(cells.end - rim)
+            local(cells.start + border)..local(cells.end - border)
         };
-        let less_rim = |rim| (within(&self.columns, SIDE * column, rim), within(&self.rows, SIDE * row, rim));
-        let (whole, rim) = (0..SIDE as usize, i64::from(!self.images.is_empty()));
-        (less_rim(rim) != (whole.clone(), whole)).then(|| {
-            let [inside, inner] = [0, rim].map(less_rim).map(|(columns, rows)| Plane::rectangle(columns, rows));
+        let less_border =
+            |border| (within(&self.columns, SIDE * column, border), within(&self.rows, SIDE * row, border));
+        let (whole, border) = (0..SIDE as usize, i64::from(!self.images.is_empty()));
+        (less_border(border) != (whole.clone(), whole)).then(|| {
+            let [inside, inner] = [0, border].map(less_border).map(|(columns, rows)| Plane::rectangle(columns, rows));
             Box::new(Edge { inside, border: inside.combine(&inner, |inside, inner| inside & !inner) })
         })
     }
@@ -122,7 +123,7 @@ impl Board {
                 let tile = self.tile_at(place(cell));
                 let (x, y) = (cell.0.rem_euclid(SIDE) as usize, cell.1.rem_euclid(SIDE) as usize);
                 self.present.planes[tile.index()].toggle(x, y);
-                self.stir(tile, Stir::of_cell(x, y));
+                self.wake(tile, DirtyMask::of_cell(x, y));
             }
         }
         Ok(())

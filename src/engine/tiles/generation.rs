@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::edges::Changes;
-use super::{MIDDLE, Place, Tile, beside};
-use crate::engine::kernel::{Kernel, Plane, Scratch, Stir};
+use super::{MIDDLE, Tile, TileCoords, beside};
+use crate::engine::kernel::{DirtyMask, Kernel, Plane, Scratch};
 use crate::rule::Parity;
 use crate::tree::store::ones;
 
@@ -24,13 +24,13 @@ const BLOCK: usize = 64;
 /// Threads for boards. They are started when first needed, and sleep between uses. They hold
 /// no state that a panic could break.
 #[derive(Default)]
-pub(crate) struct Team {
+pub(crate) struct TileThreads {
     pool: AssertUnwindSafe<Option<ThreadPool>>,
     /// The process that started them.
     process: u32,
 }
 
-impl Team {
+impl TileThreads {
     /// `None` if the system refuses the threads.
     pub(super) fn pool(&mut self, threads: usize) -> Option<&ThreadPool> {
         self.disown_if_forked();
@@ -47,7 +47,7 @@ impl Team {
     }
 }
 
-impl Drop for Team {
+impl Drop for TileThreads {
     fn drop(&mut self) {
         self.disown_if_forked();
     }
@@ -67,7 +67,7 @@ pub(super) struct Piece {
     scratch: Scratch,
     pub computed: usize,
     /// Tiles to wake that have not been made.
-    pub wanted: Vec<Place>,
+    pub wanted: Vec<TileCoords>,
     /// Cells on the border of a grid that differ from two generations before.
     pub changed: Vec<Changes>,
 }
@@ -83,11 +83,11 @@ pub(super) fn divide(pieces: &mut Vec<Piece>, awake: &[AtomicBool], kernel: &Ker
     }
 }
 
-/// Wakes the tiles around one that its changes have stirred. There must be some changes.
+/// Wakes the tiles around one that its changes have made dirty. There must be some changes.
 #[inline]
-pub(super) fn wake(tile: &Tile, stir: Stir, awake: &[AtomicBool], wanted: &mut Vec<Place>) {
-    let (made, missing) = (stir.0 & !tile.missing.0, stir.0 & tile.missing.0);
-    // No predictor can tell which are stirred. So the tile itself, which always is, stands in for the rest.
+pub(super) fn wake(tile: &Tile, dirty: DirtyMask, awake: &[AtomicBool], wanted: &mut Vec<TileCoords>) {
+    let (made, missing) = (dirty.0 & !tile.missing.0, dirty.0 & tile.missing.0);
+    // No predictor can tell which are dirty. So the tile itself, which always is, stands in for the rest.
     for (which, other) in tile.around.into_iter().enumerate() {
         let woken = select_unpredictable(made >> which & 1 != 0, other, tile.around[MIDDLE]);
         awake[woken.index()].store(true, Relaxed);
@@ -135,25 +135,25 @@ impl Sweep<'_> {
 
     /// Waking has a pass of its own, so that one tile's loads can overlap the last one's sums.
     fn run_piece(&self, planes: &mut [Plane], awake: &mut [AtomicBool], piece: &mut Piece) {
-        let mut stirs = [(0, Stir(0)); BLOCK];
+        let mut dirty_tiles = [(0, DirtyMask(0)); BLOCK];
         let blocks = planes.chunks_mut(BLOCK).zip(awake.chunks_mut(BLOCK));
         for ((planes, flags), tiles) in blocks.zip(self.tiles[piece.first..].chunks(BLOCK)) {
-            let (mut awake, mut stirred) = (take_flags(flags), 0);
+            let (mut awake, mut dirty_count) = (take_flags(flags), 0);
             while awake != 0 {
                 let place = awake.trailing_zeros() as usize;
-                let stir = self.step(&tiles[place], &mut planes[place], piece);
-                stirs[stirred] = (place, stir);
-                (awake, stirred) = (awake & (awake - 1), stirred + usize::from(stir != Stir(0)));
+                let dirty = self.step(&tiles[place], &mut planes[place], piece);
+                dirty_tiles[dirty_count] = (place, dirty);
+                (awake, dirty_count) = (awake & (awake - 1), dirty_count + usize::from(dirty != DirtyMask(0)));
                 piece.computed += 1;
             }
-            for &(place, stir) in &stirs[..stirred] {
-                wake(&tiles[place], stir, self.woken, &mut piece.wanted);
+            for &(place, dirty) in &dirty_tiles[..dirty_count] {
+                wake(&tiles[place], dirty, self.woken, &mut piece.wanted);
             }
         }
     }
 
     #[inline]
-    fn step(&self, tile: &Tile, plane: &mut Plane, piece: &mut Piece) -> Stir {
+    fn step(&self, tile: &Tile, plane: &mut Plane, piece: &mut Piece) -> DirtyMask {
         let mut around = [&Plane::EMPTY; 9];
         for (plane, other) in around.iter_mut().zip(tile.around) {
             *plane = &self.present[other.index()];
@@ -162,8 +162,8 @@ impl Sweep<'_> {
             return self.kernel.step_tile(&around, plane, self.parity, None, &mut piece.scratch);
         };
         let before = *plane;
-        let stir = self.kernel.step_tile(&around, plane, self.parity, Some(&edge.inside), &mut piece.scratch);
+        let dirty = self.kernel.step_tile(&around, plane, self.parity, Some(&edge.inside), &mut piece.scratch);
         edge.list_changes(tile.place, &before, plane, &mut piece.changed);
-        stir
+        dirty
     }
 }

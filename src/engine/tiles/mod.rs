@@ -9,7 +9,7 @@
 //! step notes where it changed the older plane, and wakes the tiles that have those cells or touch them.
 //! Tiles that have never been woken are empty, and are not made.
 //!
-//! Soups by the million run on the overlapping tiles of a [`Dish`].
+//! Soups by the million run on the overlapping tiles of a [`SoupGrid`].
 
 mod convert;
 mod edges;
@@ -19,14 +19,14 @@ use std::sync::atomic::AtomicBool;
 
 use rustc_hash::FxHashMap;
 
-use super::kernel::{Kernel, Plane, Stir};
+use super::kernel::{DirtyMask, Kernel, Plane};
 use crate::base::error::Stop;
 use crate::rule::grid::Grid;
-use crate::rule::{Law, Parity};
+use crate::rule::{CompiledRule, Parity};
 use crate::tree::store::{Purpose, Store};
 pub(crate) use convert::count;
 use edges::{Edge, Edges};
-pub(crate) use generation::Team;
+pub(crate) use generation::TileThreads;
 use generation::{Piece, Sweep};
 
 const SIDE: i64 = 64;
@@ -38,7 +38,7 @@ const CHECK_INTERVAL: usize = 1024;
 const DIVISION_INTERVAL: u64 = 32;
 
 /// A tile's column and row. Tiles line up with a tree's squares, and (0, 0) is south-east of its centre.
-type Place = (i64, i64);
+type TileCoords = (i64, i64);
 
 /// A tile's position in the board's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,11 +54,11 @@ impl TileId {
 }
 
 struct Tile {
-    place: Place,
+    place: TileCoords,
     /// The 3×3 block around it, in reading order.
     around: [TileId; 9],
     /// Those of them that are void.
-    missing: Stir,
+    missing: DirtyMask,
     /// Only if it meets the edge of a grid, or lies outside.
     edge: Option<Box<Edge>>,
 }
@@ -67,7 +67,7 @@ struct Tile {
 const MIDDLE: usize = 4;
 
 /// The place of one tile of a 3×3 block, numbered in reading order.
-fn beside((column, row): Place, which: usize) -> Place {
+fn beside((column, row): TileCoords, which: usize) -> TileCoords {
     (column + which as i64 % 3 - 1, row + which as i64 / 3 - 1)
 }
 
@@ -82,7 +82,7 @@ struct Phase {
 #[derive(Default)]
 pub(crate) struct Board {
     tiles: Vec<Tile>,
-    by_place: FxHashMap<Place, TileId>,
+    by_place: FxHashMap<TileCoords, TileId>,
     present: Phase,
     past: Phase,
     /// That of the present generation.
@@ -90,7 +90,7 @@ pub(crate) struct Board {
     strobes: bool,
     edges: Option<Edges>,
     /// Tiles that have been woken and not yet made.
-    wanted: Vec<Place>,
+    wanted: Vec<TileCoords>,
     /// The tiles for which memory has been set aside.
     capacity: usize,
     /// The tiles computed in the last step.
@@ -100,7 +100,7 @@ pub(crate) struct Board {
 
 impl Board {
     /// Empties the board and keeps its memory.
-    fn clear(&mut self, law: &Law, grid: Option<Grid>, parity: Parity) {
+    fn clear(&mut self, compiled: &CompiledRule, grid: Option<Grid>, parity: Parity) {
         self.tiles.clear();
         self.by_place.clear();
         self.wanted.clear();
@@ -108,8 +108,8 @@ impl Board {
             phase.planes.clear();
             phase.awake.clear();
         }
-        (self.parity, self.strobes, self.edges) = (parity, law.strobes, grid.map(Edges::new));
-        self.push(Tile { place: (0, 0), around: [TileId::VOID; 9], missing: Stir(0), edge: None });
+        (self.parity, self.strobes, self.edges) = (parity, compiled.strobes, grid.map(Edges::new));
+        self.push(Tile { place: (0, 0), around: [TileId::VOID; 9], missing: DirtyMask(0), edge: None });
     }
 
     /// The tiles that have been made, empty ones included.
@@ -143,13 +143,13 @@ impl Board {
     }
 
     /// The tile at a place, which is made if need be.
-    fn tile_at(&mut self, place: Place) -> TileId {
+    fn tile_at(&mut self, place: TileCoords) -> TileId {
         let unused = TileId(self.tiles.len() as u32);
         let tile = *self.by_place.entry(place).or_insert(unused);
         if tile == unused {
             let around =
                 std::array::from_fn(|which| *self.by_place.get(&beside(place, which)).unwrap_or(&TileId::VOID));
-            let missing = Stir((0..9).map(|which| u16::from(around[which] == TileId::VOID) << which).sum());
+            let missing = DirtyMask((0..9).map(|which| u16::from(around[which] == TileId::VOID) << which).sum());
             let edge = self.edges.as_ref().and_then(|edges| edges.of_tile(place));
             self.push(Tile { place, around, missing, edge });
             for (which, other) in around.into_iter().enumerate().filter(|&(_, other)| other != TileId::VOID) {
@@ -162,9 +162,9 @@ impl Board {
     }
 
     /// Wakes the tiles that see some changes in the present generation.
-    fn stir(&mut self, tile: TileId, stir: Stir) {
-        if stir != Stir(0) {
-            generation::wake(&self.tiles[tile.index()], stir, &self.present.awake, &mut self.wanted);
+    fn wake(&mut self, tile: TileId, dirty: DirtyMask) {
+        if dirty != DirtyMask(0) {
+            generation::wake(&self.tiles[tile.index()], dirty, &self.present.awake, &mut self.wanted);
         }
     }
 
@@ -174,7 +174,7 @@ impl Board {
         &mut self,
         store: &mut Store,
         kernel: &Kernel,
-        team: &mut Team,
+        tile_threads: &mut TileThreads,
         generations: u64,
         mut limit: impl FnMut(u64) -> u64 + Send,
     ) -> u64 {
@@ -205,7 +205,7 @@ impl Board {
             false
         };
         if run(self, 1, threads > 1) {
-            match team.pool(threads) {
+            match tile_threads.pool(threads) {
                 Some(pool) => pool.install(|| run(self, threads, false)),
                 None => run(self, 1, false),
             };

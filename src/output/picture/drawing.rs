@@ -7,7 +7,7 @@ use super::gif::Animation;
 use super::layout::{Layout, with_margin};
 use super::page::Page;
 use super::palette::Palette;
-use super::shading::{Camera, RowSink};
+use super::shading::{RowSink, Shading};
 use super::{Figure, Framing, Medium, png, svg, text};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Offset, Rect};
@@ -22,22 +22,22 @@ const ASH_FRAMES: u32 = 16;
 pub(super) struct Frame<'a> {
     pub pattern: &'a Pattern,
     pub view: Rect,
-    camera: &'a mut Camera,
+    shading: &'a mut Shading,
 }
 
 impl Frame<'_> {
     pub fn take(&mut self, sink: RowSink<'_>) -> Result<()> {
-        self.camera.take(self.pattern, &self.view, sink)
+        self.shading.take(self.pattern, &self.view, sink)
     }
 }
 
 /// The patterns that a figure's frames show.
-struct Reel {
+struct FrameSequence {
     figure: Figure,
     first: Pattern,
 }
 
-impl Reel {
+impl FrameSequence {
     /// Shows `visit` each frame's number and pattern, and how far the camera has gone.
     fn play(&self, mut visit: impl FnMut(u32, &Pattern, Offset) -> Result<()>) -> Result<()> {
         let (mut universe, control) = (Universe::new(self.first.clone()), self.first.control());
@@ -77,7 +77,7 @@ impl Reel {
 
 /// A [`Figure`] fitted to a pattern, and ready to be written. See [the module](super) for an example.
 pub struct Drawing {
-    reel: Reel,
+    sequence: FrameSequence,
     medium: Medium,
     layout: Layout,
     /// Text has none.
@@ -91,11 +91,11 @@ impl Drawing {
         figure.check(medium)?;
         let length = &figure.step * &Natural::from(u64::from(figure.frames - 1));
         Universe::new(pattern.clone()).check_reach(&length)?;
-        let reel = Reel { figure: figure.clone(), first: pattern.clone() };
+        let sequence = FrameSequence { figure: figure.clone(), first: pattern.clone() };
         let first = pattern.generation();
         let (page, layout) = match medium {
-            Medium::Text => (None, text::layout(&reel.region()?, figure)),
-            _ => Page::fit(&reel.region()?, figure, [&first, &(&first + &length)])
+            Medium::Text => (None, text::layout(&sequence.region()?, figure)),
+            _ => Page::fit(&sequence.region()?, figure, [&first, &(&first + &length)])
                 .map(|(page, layout)| (Some(page), layout))?,
         };
         if figure.changes && layout.cell.is_none() {
@@ -103,7 +103,7 @@ impl Drawing {
                 "marking changes needs room for every cell; give a smaller viewport or a larger size",
             ));
         }
-        Ok(Self { reel, medium, layout, page, latest: None })
+        Ok(Self { sequence, medium, layout, page, latest: None })
     }
 
     /// The cells that the first frame shows.
@@ -118,18 +118,18 @@ impl Drawing {
 
     /// Writes the picture. If it is stopped after a whole frame, a GIF is still valid, with the frames so far.
     pub fn write(&mut self, mut out: impl Write) -> Result<()> {
-        let Self { reel, medium, layout, page, latest } = self;
-        let (figure, out) = (&reel.figure, &mut out);
-        let memory = reel.first.space.resources().memory();
-        let palette = &Palette::new(figure.theme, reel.first.rule(), layout.cell.is_some());
-        let mut camera = Camera::new(layout, memory);
-        camera.palette = Some(palette.clone()).filter(|palette| page.is_some() && palette.of_states.is_some());
-        camera.marks_changes = figure.changes;
-        camera.dots_lone_pixels = page.is_some();
+        let Self { sequence, medium, layout, page, latest } = self;
+        let (figure, out) = (&sequence.figure, &mut out);
+        let memory = sequence.first.space.resources().memory();
+        let palette = &Palette::new(figure.theme, sequence.first.rule(), layout.cell.is_some());
+        let mut shading = Shading::new(layout, memory);
+        shading.palette = Some(palette.clone()).filter(|palette| page.is_some() && palette.of_states.is_some());
+        shading.marks_changes = figure.changes;
+        shading.dots_lone_pixels = page.is_some();
         *latest = None;
         let mut for_each_frame = |draw: &mut dyn FnMut(&mut Frame<'_>) -> Result<()>| {
-            reel.play(|_, pattern, gone| {
-                draw(&mut Frame { pattern, view: layout.view.translated(&gone), camera: &mut camera })?;
+            sequence.play(|_, pattern, gone| {
+                draw(&mut Frame { pattern, view: layout.view.translated(&gone), shading: &mut shading })?;
                 *latest = Some(pattern.clone());
                 Ok(())
             })

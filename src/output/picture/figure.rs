@@ -126,7 +126,7 @@ impl Framing {
     }
 }
 
-/// The velocity of a camera. It parses from `DX,DY/P`, for so many cells right and down in P generations.
+/// The velocity of a camera. It parses from `DX,DY/P`, for DX cells right and DY down in P generations.
 ///
 /// ```
 /// use hashlife::Pattern;
@@ -142,7 +142,7 @@ pub struct Pan {
 }
 
 impl Pan {
-    /// So many cells right and down in so many generations, which are at least 1.
+    /// `dx` cells right and `dy` down in `period` generations, which are at least 1.
     pub fn new(dx: Integer, dy: Integer, generations: Natural) -> Result<Self> {
         match generations == 0.into() {
             true => Err(Error::invalid("a velocity takes at least one generation")),

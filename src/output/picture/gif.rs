@@ -16,7 +16,7 @@ const IMAGE_INTRODUCER: u8 = b',';
 const LARGEST_HELD: usize = 1 << 20;
 /// The frame before is kept if it takes at most this part of the memory limit.
 const MEMORY_SHARE: u64 = 8;
-/// Pixels are compared with that frame so many at a time.
+/// Pixels are compared with that frame this many at a time.
 const CHUNK: usize = 16;
 
 fn gif_error(error: gif::EncodingError) -> io::Error {

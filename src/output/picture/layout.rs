@@ -56,7 +56,7 @@ impl Layout {
                 if room.exact { (room.width.div_ceil(cell), room.height.div_ceil(cell)) } else { (columns, rows) };
             return Self { view: around(region, natural(columns), natural(rows)), columns, rows, cell: Some(cell) };
         }
-        // One side sets the scale, as so many cells to so many pixels.
+        // One side sets the scale, as a ratio of cells to pixels.
         let (width, height) = (natural(room.width), natural(room.height));
         let is_wide = &region.width() * &height >= &region.height() * &width;
         let (cells, pixels) = if is_wide { (region.width(), width) } else { (region.height(), height) };

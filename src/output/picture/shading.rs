@@ -15,10 +15,10 @@ pub(super) type RowSink<'a> = &'a mut dyn FnMut(&[Ink]) -> Result<()>;
 
 /// The shade of the emptiest pixel that holds a cell, however dense the rest.
 const FAINTEST: Ink = Ink(4);
-/// A frame is taken in bands of at most this many samples, and one for so many bytes of the memory limit.
+/// A frame is taken in bands of at most this many samples, and one for this many bytes of the memory limit.
 const LARGEST_BAND: u64 = 1 << 20;
 const MEMORY_PER_SAMPLE: u64 = 256;
-/// Samples are tested for emptiness so many at a time.
+/// Samples are tested for emptiness this many at a time.
 const CHUNK: usize = 32;
 
 /// A pixel is lone if all that is lit within `SOLITUDE` of it lies within `SPECK`, since one small object may
@@ -27,7 +27,7 @@ const SPECK: usize = 2;
 const SOLITUDE: usize = 6;
 
 /// Takes frames with one layout and one scale of shades.
-pub(super) struct Camera {
+pub(super) struct Shading {
     columns: usize,
     rows: usize,
     shows_cells: bool,
@@ -40,7 +40,7 @@ pub(super) struct Camera {
     densest: f32,
 }
 
-impl Camera {
+impl Shading {
     pub fn new(layout: &Layout, memory: u64) -> Self {
         let Layout { columns, rows, .. } = *layout;
         let rows_per_band = (LARGEST_BAND.min(memory / MEMORY_PER_SAMPLE) as usize / columns).max(1);

@@ -56,7 +56,7 @@ impl CaseList {
         })
     }
 
-    /// Fails unless so many more cases are within the limit.
+    /// Fails unless this many more cases are within the limit.
     pub fn check_room(&self, more: usize) -> Result<()> {
         let most = MOST_CASES.min(LARGEST_INDEX / self.cases.states);
         match more <= most - self.cases.outputs.len() {

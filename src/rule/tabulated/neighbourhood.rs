@@ -14,7 +14,7 @@ pub(crate) enum Shape {
 /// The ways in which a transition's neighbours may be rearranged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
-    /// So many equal turns of the ring of neighbours, and perhaps the mirror image of each.
+    /// This many equal turns of the ring of neighbours, and perhaps the mirror image of each.
     Turns {
         count: usize,
         mirrored: bool,

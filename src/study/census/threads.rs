@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::runner::{Fate, Incubator, MEMORY as INCUBATOR_MEMORY};
+use super::runner::{Fate, MEMORY as RUNNER_MEMORY, SoupRunner};
 use super::totals::Findings;
 use super::{CensusOptions, LongLivedSoup};
 use crate::base::control::Control;
@@ -15,11 +15,11 @@ use crate::base::error::{Error, Result, Stop};
 use crate::base::resources::Resources;
 
 /// With room for the tiles and the shapes that are known.
-pub(super) const MEMORY_PER_THREAD: u64 = INCUBATOR_MEMORY + (32 << 20);
-/// A thread takes at most so many soups at once, and hands in what it has after so long.
+pub(super) const MEMORY_PER_THREAD: u64 = RUNNER_MEMORY + (32 << 20);
+/// The most soups that a thread takes at once, and the time after which it hands in what it has.
 const LARGEST_SHARE: u64 = 8192;
 const LONGEST_BATCH: Duration = Duration::from_millis(500);
-/// A rule is explosive if more than a quarter of so many soups explode by this time, whatever the budget.
+/// A rule is explosive if more than a quarter of a sample of soups explode by a fixed generation, whatever the budget.
 const TRIAL_GENERATIONS: u64 = 1 << 17;
 const TRIAL_SOUPS: u64 = 32;
 const MOST_EXPLOSIONS: u64 = TRIAL_SOUPS / 4;
@@ -54,7 +54,7 @@ impl<'a> Search<'a> {
         let (mut worker, mut tried, mut exploded) = (Worker::new(self, TRIAL_GENERATIONS), 0, 0);
         while tried - exploded < TRIAL_SOUPS - MOST_EXPLOSIONS {
             worker.lay_out(tried);
-            (tried, exploded) = (tried + 1, exploded + u64::from(worker.incubator.explodes(&worker.cells)?));
+            (tried, exploded) = (tried + 1, exploded + u64::from(worker.runner.explodes(&worker.cells)?));
             if exploded > MOST_EXPLOSIONS {
                 return Err(Error::invalid(format!(
                     "the rule {} is explosive: {exploded} of the first {tried} soups grew ever faster, and leave no ash to count",
@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
 
 struct Worker<'a> {
     search: &'a Search<'a>,
-    incubator: Incubator,
+    runner: SoupRunner,
     /// What is left of the soups that it took.
     share: Range<u64>,
     /// Those of the soup in hand.
@@ -111,8 +111,8 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(search: &'a Search<'a>, budget: u64) -> Self {
-        let incubator = Incubator::new(search.options.rule(), budget, search.control);
-        Self { search, incubator, share: 0..0, cells: Vec::new() }
+        let runner = SoupRunner::new(search.options.rule(), budget, search.control);
+        Self { search, runner, share: 0..0, cells: Vec::new() }
     }
 
     fn lay_out(&mut self, soup: u64) {
@@ -131,7 +131,7 @@ impl<'a> Worker<'a> {
         while let Some(soup) = self.share.next() {
             self.search.control.check()?;
             self.lay_out(soup);
-            match self.incubator.fate(&self.cells)? {
+            match self.runner.fate(&self.cells)? {
                 Fate::Settles { objects, by } => {
                     objects.into_iter().for_each(|object| findings.count(object, soup));
                     settled.push((by, soup));
@@ -159,7 +159,7 @@ impl<'a> Worker<'a> {
             let least = needed(known, soup).max(needed(findings.last_ranked(), soup));
             if bound >= least {
                 self.lay_out(soup);
-                let lifespan = self.incubator.lifespan(&self.cells, bound, least)?;
+                let lifespan = self.runner.lifespan(&self.cells, bound, least)?;
                 findings.rank(lifespan.map(|lifespan| LongLivedSoup { soup, lifespan }));
             }
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::runner::Apgcode;
 use crate::study::identify::{Kind, Motion};
 
-/// So many soups are kept for each object, and so many of the longest-lived.
+/// The sample soups that are kept for each object, and the length of the list of long-lived soups.
 pub(crate) const KEPT: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objec
 use super::ash::Ash;
 use super::cycle::Return;
 use super::emitter::{Emitter, PERIODS_SEEN};
-use super::linear_growth::Works;
+use super::linear_growth::ProvedGrowth;
 use super::strategies::Search;
 use super::subject::Subject;
 use crate::base::geometry::{Offset, Rect};
@@ -63,7 +63,7 @@ pub(super) fn recurrent(
     };
     let objects = objects.map(|objects| count(subject, objects, false));
     // The orbit starts at the onset, whose parity may not be the start's.
-    subject.lists.parity = subject.lists.law.parity(&onset.generation);
+    subject.lists.parity = subject.lists.compiled.parity(&onset.generation);
     subject.catalogue = Default::default();
     let whole = orbit(subject, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
     let on_plane = whole
@@ -227,7 +227,7 @@ fn age(subject: &Subject<'_>, state: &State) -> Natural {
     Natural(&state.generation - &subject.start.generation)
 }
 
-pub(super) fn web(subject: &mut Subject<'_>, Works { engines, growth, web }: Works) -> Analysis {
+pub(super) fn web(subject: &mut Subject<'_>, ProvedGrowth { engines, growth, web }: ProvedGrowth) -> Analysis {
     let Engine { kind, motion, emits, .. } = engines[0].clone();
     let mut analysis = Analysis { kind, proved: true, motion: Some(motion), emits, engines, ..Analysis::default() };
     if let Some((mean, by_phase)) = analysis.or_omit(&["growth"], growth) {

@@ -29,21 +29,21 @@ const LONGEST_PERIOD: i64 = 4;
 /// The lines in a bar, and the bars of ships that make a recipe.
 const BAR: usize = 12;
 const SHORTEST_RECIPE: usize = 128;
-/// With a bar for every so many cells, a pattern is mostly recipe. A large gun's loops have fewer.
+/// With a bar for every this many cells, a pattern is mostly recipe. A large gun's loops have fewer.
 const CELLS_PER_BAR: usize = 32;
-/// So many bars must agree on a change.
+/// This many bars must agree on a change.
 const QUORUM: u32 = 8;
-/// A recipe is expected back before light has crossed the pattern so many times.
+/// A recipe is expected back before light has crossed the pattern this many times.
 const MOST_CROSSINGS: i64 = 32;
 /// What has grown this many times over is no spaceship.
 const OUTGROWN: usize = 4;
 
 type Line = [i128; 2];
 /// A shift, and the period in which it is made.
-type Pace = (Cell, i64);
+type Velocity = (Cell, i64);
 type Digest = u64;
-/// At each pace, how many bars have come back with each change of line.
-type Votes = FxHashMap<Pace, FxHashMap<Line, u32>>;
+/// At each velocity, how many bars have come back with each change of line.
+type Votes = FxHashMap<Velocity, FxHashMap<Line, u32>>;
 
 #[derive(Default)]
 pub(super) struct Clock {
@@ -62,8 +62,8 @@ fn key_phase(orbit: &Orbit) -> (Digest, usize) {
     orbit.phases.iter().map(digest).zip(0..).min().unwrap_or_default()
 }
 
-/// The lines of the objects of each pace and shape.
-fn lines(subject: &mut Subject<'_>, cells: Vec<Cell>, time: i64) -> Result<FxHashMap<(Pace, Digest), Vec<Line>>> {
+/// The lines of the objects of each velocity and shape.
+fn lines(subject: &mut Subject<'_>, cells: Vec<Cell>, time: i64) -> Result<FxHashMap<(Velocity, Digest), Vec<Line>>> {
     let (mut lines, mut keys) = (FxHashMap::<_, Vec<Line>>::default(), FxHashMap::default());
     for cluster in clusters(&subject.lists, cells, LONGEST_PERIOD)? {
         let Some(object) = subject.catalogue.recognise(&subject.lists, &cluster, LONGEST_PERIOD)? else { continue };
@@ -96,7 +96,7 @@ fn unique_bars(shape: Digest, mut lines: Vec<Line>) -> impl Iterator<Item = (Dig
 }
 
 /// The period that two changes of line imply, if they agree on one.
-fn solve([((shift_a, period_a), a), ((shift_b, period_b), b)]: [(Pace, Line); 2]) -> Option<i64> {
+fn solve([((shift_a, period_a), a), ((shift_b, period_b), b)]: [(Velocity, Line); 2]) -> Option<i64> {
     let (period_a, period_b) = (i128::from(period_a), i128::from(period_b));
     let [gains, rates] = [
         [0, 1].map(|axis| a[axis] * period_b - b[axis] * period_a),
@@ -108,11 +108,11 @@ fn solve([((shift_a, period_a), a), ((shift_b, period_b), b)]: [(Pace, Line); 2]
     i64::try_from(period).ok().filter(|period| fits && (1..=MAX_TIME).contains(period))
 }
 
-/// Of the changes with the most votes at each pace, the pair that has most and fits a period.
+/// Of the changes with the most votes at each velocity, the pair that has most and fits a period.
 fn proposal(votes: &Votes) -> Option<i64> {
-    let winner = |(&pace, votes): (&Pace, &FxHashMap<Line, u32>)| {
+    let winner = |(&velocity, votes): (&Velocity, &FxHashMap<Line, u32>)| {
         let (&change, &count) = votes.iter().max_by_key(|&(&change, &count)| (count, change))?;
-        (count >= QUORUM).then_some((count, (pace, change)))
+        (count >= QUORUM).then_some((count, (velocity, change)))
     };
     let winners = Vec::from_iter(votes.iter().filter_map(winner));
     let pairs = winners.iter().flat_map(|a| winners.iter().map(move |b| (a, b)));
@@ -155,12 +155,12 @@ impl Clock {
         let population = subject.population(state).to_usize().filter(|&cells| cells <= most_cells);
         let population = population.filter(|_| self.bars.len() <= most_cells).ok_or(Obstacle::TooLarge)?;
         let (mut votes, mut recipe) = (Votes::default(), 0);
-        for ((pace, shape), lines) in lines(subject, subject.cells(state)?, subject.time(state))? {
+        for ((velocity, shape), lines) in lines(subject, subject.cells(state)?, subject.time(state))? {
             for (bar, line) in unique_bars(shape, lines) {
-                recipe += usize::from(pace.0 != Cell::default());
+                recipe += usize::from(velocity.0 != Cell::default());
                 let first = *self.bars.entry(bar).or_insert(line);
                 if first != line {
-                    *votes.entry(pace).or_default().entry(change(first, line)).or_default() += 1;
+                    *votes.entry(velocity).or_default().entry(change(first, line)).or_default() += 1;
                 }
             }
         }

@@ -16,13 +16,13 @@ use crate::tree::{Fingerprint, Fingerprints, State};
 const MEMORY_PER_SIGHTING: u64 = 16 * 256;
 
 /// All that translates have in common: the fingerprint, the box's size, and its place on bounded axes.
-type Likeness = (Option<(Fingerprint, Offset, Offset)>, Parity);
+type ShapeKey = (Option<(Fingerprint, Offset, Offset)>, Parity);
 
 /// The times at which the pattern has been seen, by what it looked like.
 #[derive(Default)]
 pub(super) struct Sightings {
     fingerprints: Fingerprints,
-    times: FxHashMap<Likeness, Vec<i64>>,
+    times: FxHashMap<ShapeKey, Vec<i64>>,
 }
 
 impl Sightings {
@@ -46,8 +46,10 @@ impl Sightings {
         if self.times.len() as u64 > subject.store.resources().memory() / MEMORY_PER_SIGHTING {
             return Err(Obstacle::TooLarge);
         }
-        let (time, times) =
-            (subject.time(state), self.times.entry((looks, subject.lists.law.parity(&state.generation))).or_default());
+        let (time, times) = (
+            subject.time(state),
+            self.times.entry((looks, subject.lists.compiled.parity(&state.generation))).or_default(),
+        );
         for &other_time in times.iter().filter(|&&other| other != time) {
             let other = if other_time < time {
                 subject.advance_to(&subject.start.clone(), other_time)

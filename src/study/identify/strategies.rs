@@ -10,7 +10,7 @@ use super::ash::{Ash, AshSearch};
 use super::cycle::Return;
 use super::emitter::{Emitter, EmitterSearch};
 use super::growth_survey::Survey;
-use super::linear_growth::{self, Works};
+use super::linear_growth::{self, ProvedGrowth};
 use super::recurrence::{BabyGiantSteps, Sightings, SparseSamples};
 use super::subject::Subject;
 use crate::base::control::Control;
@@ -25,7 +25,7 @@ pub(super) enum Finding {
     Return(Return),
     Ash(Ash),
     Emitter(Emitter),
-    Web(Works),
+    Web(ProvedGrowth),
     /// It becomes periodic parts that fly apart, which were too large or too slow to be listed as objects.
     Scattered,
 }

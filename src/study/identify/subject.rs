@@ -39,8 +39,8 @@ impl Subject<'_> {
     pub fn with<T>(pattern: &Pattern, work: impl FnOnce(&mut Subject<'_>) -> T) -> T {
         let (rule, start) = (pattern.rule(), pattern.state.clone());
         let origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
-        let law = rule.law();
-        let lists = ListRule::new(law, law.parity(&start.generation), pattern.space.resources().memory());
+        let compiled = rule.compiled();
+        let lists = ListRule::new(compiled, compiled.parity(&start.generation), pattern.space.resources().memory());
         pattern.space.run(|store, stepper| {
             let catalogue = Catalogue::default();
             let outcome = work(&mut Subject { store, stepper, rule, start, origin, lists, catalogue });
@@ -93,7 +93,7 @@ impl Subject<'_> {
         if from.tree.is_empty() {
             return Ok(to.tree.is_empty().then(Offset::default));
         }
-        if self.lists.law.parity(&from.generation) != self.lists.law.parity(&to.generation) {
+        if self.lists.compiled.parity(&from.generation) != self.lists.compiled.parity(&to.generation) {
             return Ok(None);
         }
         let (width, height) = self.rule.grid().map_or((0, 0), |grid| (grid.width, grid.height));

@@ -29,7 +29,7 @@ impl Pattern {
         count: u64,
         background: Background,
     ) -> Result<impl Iterator<Item = Result<(u64, Self)>>> {
-        let alternates = self.rule().law().strobes;
+        let alternates = self.rule().compiled().strobes;
         if self.background() != background && (count == 1 || !alternates) {
             return Err(other_background());
         }

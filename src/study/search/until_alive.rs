@@ -16,7 +16,7 @@ use crate::engine::Stepper;
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
 use crate::rule::grid::{Grid, Topology};
-use crate::rule::{Law, Parity};
+use crate::rule::{CompiledRule, Parity};
 use crate::tree::store::{NodeId, Store};
 use crate::tree::{State, Tree};
 
@@ -42,7 +42,7 @@ impl Cone {
 
 /// The cones that are known to keep clear of the region.
 #[derive(Default)]
-struct Harmless {
+struct ClearCones {
     cones: Vec<Cone>,
     keys: FxHashSet<(NodeId, u64, Parity)>,
     /// The store's counts when the keys were made.
@@ -50,7 +50,7 @@ struct Harmless {
     shortages: u64,
 }
 
-impl Harmless {
+impl ClearCones {
     fn refresh(&mut self, store: &Store) {
         if self.shortages != store.shortages() || self.cones.len() >= MAX_CONES {
             *self = Self::default();
@@ -73,27 +73,27 @@ impl Harmless {
     }
 }
 
-struct Lookout<'a> {
+struct RegionWatch<'a> {
     region: &'a Rect,
-    law: Law,
+    compiled: CompiledRule,
     grid: Option<Grid>,
     /// Whether only odd states count, as under History.
     ignores_marks: bool,
     control: Control,
-    harmless: Harmless,
+    clear_cones: ClearCones,
     /// The cones of the stretches that are under way, the longest first, and the generations at which they end.
     open: Vec<(Cone, BigUint)>,
 }
 
 /// How far it is safe to go.
-enum Outlook {
+enum SafeDistance {
     /// The region stays empty for this many generations.
     Clear(BigUint),
     /// It first holds a cell after this many.
     Arrival(u64),
 }
 
-impl Lookout<'_> {
+impl RegionWatch<'_> {
     fn cone(&self, store: &mut Store, state: &State, log2: u64) -> Result<Cone, Stop> {
         let margin = BigInt::from(1) << log2;
         let mut reach = self.region.grown(&margin);
@@ -102,7 +102,7 @@ impl Lookout<'_> {
         if let Some(grid) = joined.filter(|grid| grid.is_left_by(&reach)) {
             reach = state.tree.extent(&grid, &margin);
         }
-        let parity = self.law.parity(&state.generation);
+        let parity = self.compiled.parity(&state.generation);
         Ok(Cone { cells: state.tree.cropped(store, &reach)?, log2, parity })
     }
 
@@ -118,22 +118,22 @@ impl Lookout<'_> {
         stepper: &mut Stepper,
         state: &State,
         mut log2: u64,
-    ) -> Result<Outlook, Stop> {
+    ) -> Result<SafeDistance, Stop> {
         while let Some((cone, _)) = self.open.pop_if(|(_, end)| *end <= state.generation) {
-            self.harmless.add(store, cone);
+            self.clear_cones.add(store, cone);
         }
         while log2 > LOCAL_LOG2 {
             self.control.check()?;
             let (cone, length) = (self.cone(store, state, log2)?, BigUint::from(1u8) << log2);
-            if self.harmless.holds(store, &cone) {
-                return Ok(Outlook::Clear(length));
+            if self.clear_cones.holds(store, &cone) {
+                return Ok(SafeDistance::Clear(length));
             }
             self.open.push((cone, &state.generation + length));
             log2 -= 1;
         }
         Ok(self
             .arrival_within(store, stepper, state, log2)?
-            .map_or_else(|| Outlook::Clear(BigUint::from(1u8) << log2), Outlook::Arrival))
+            .map_or_else(|| SafeDistance::Clear(BigUint::from(1u8) << log2), SafeDistance::Arrival))
     }
 
     /// The generations until a cell arrives, if that is at most 2^`log2`. The state need be right only in that cone.
@@ -145,7 +145,7 @@ impl Lookout<'_> {
         log2: u64,
     ) -> Result<Option<u64>, Stop> {
         let cone = self.cone(store, state, log2)?;
-        if self.harmless.holds(store, &cone) {
+        if self.clear_cones.holds(store, &cone) {
             return Ok(None);
         }
         let (local, half) =
@@ -161,7 +161,7 @@ impl Lookout<'_> {
             None => self.is_occupied(store, &later)?.then_some(1),
         };
         if arrival.is_none() {
-            self.harmless.add(store, cone);
+            self.clear_cones.add(store, cone);
         }
         Ok(arrival)
     }
@@ -192,17 +192,17 @@ impl Universe {
     ) -> Result<bool> {
         self.check_reach(generations)?;
         let (rule, start) = (self.pattern.rule(), self.pattern.state.generation.clone());
-        let mut lookout = Lookout {
+        let mut watch = RegionWatch {
             region,
-            law: rule.law(),
+            compiled: rule.compiled(),
             grid: rule.grid(),
             ignores_marks: self.pattern.ignores_marks(),
             control: control.muted(),
-            harmless: Harmless::default(),
+            clear_cones: ClearCones::default(),
             open: Vec::new(),
         };
         let mut has_arrived =
-            self.pattern.space.edit(Some(control), |store| lookout.is_occupied(store, &self.pattern.state))?;
+            self.pattern.space.edit(Some(control), |store| watch.is_occupied(store, &self.pattern.state))?;
         let mut has_retried = false;
         loop {
             let done = &self.pattern.state.generation - &start;
@@ -213,10 +213,10 @@ impl Universe {
             }
             // Stretches start at multiples of their length, so that the halves of one fill it.
             let log2 = ((&generations.0 - &done).bits() - 1).min(done.trailing_zeros().unwrap_or(u64::MAX));
-            match self.take_stretch(&mut lookout, log2, &mut visit) {
+            match self.take_stretch(&mut watch, log2, &mut visit) {
                 // The cones may be what filled the memory.
                 Err(Error::OutOfMemory) if !has_retried => {
-                    (lookout.harmless, lookout.open, has_retried) = (Harmless::default(), Vec::new(), true)
+                    (watch.clear_cones, watch.open, has_retried) = (ClearCones::default(), Vec::new(), true)
                 }
                 outcome => (has_arrived, has_retried) = (outcome?, false),
             }
@@ -226,15 +226,15 @@ impl Universe {
     /// Goes as far as is known to be safe, and tells whether a cell has then arrived.
     fn take_stretch(
         &mut self,
-        lookout: &mut Lookout<'_>,
+        watch: &mut RegionWatch<'_>,
         log2: u64,
         visit: impl FnMut(&Pattern) -> Result<()>,
     ) -> Result<bool> {
         let Pattern { space, state, .. } = &self.pattern;
-        let (length, arrives) = match space.run(|store, stepper| lookout.look(store, stepper, state, log2))? {
-            Outlook::Clear(length) => (length, false),
-            Outlook::Arrival(time) => (time.into(), true),
+        let (length, arrives) = match space.run(|store, stepper| watch.look(store, stepper, state, log2))? {
+            SafeDistance::Clear(length) => (length, false),
+            SafeDistance::Arrival(time) => (time.into(), true),
         };
-        self.advance_in_stages(&Natural(length), &lookout.control, visit).map(|()| arrives)
+        self.advance_in_stages(&Natural(length), &watch.control, visit).map(|()| arrives)
     }
 }

@@ -3,7 +3,7 @@
 use super::Leaf;
 use super::node::{Branch, MAX_ITEMS};
 use super::node_table::Record;
-use super::pair_table::Annex;
+use super::pair_table::PairTable;
 use super::virtual_memory::HUGE_PAGE;
 use crate::base::resources::Resources;
 
@@ -26,8 +26,8 @@ impl Counts {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
     bytes: u64,
-    /// The bytes of the annex for each branch, if it is open.
-    annex: usize,
+    /// The bytes of the pair table for each branch, if it is open.
+    pair_table: usize,
 }
 
 impl Budget {
@@ -35,11 +35,11 @@ impl Budget {
     /// the four tables' last huge pages, which the system fills.
     pub fn new(resources: Resources) -> Self {
         let sixteenth = resources.memory() / 16;
-        Self { bytes: resources.memory() - sixteenth - sixteenth.min(4 * HUGE_PAGE as u64), annex: 0 }
+        Self { bytes: resources.memory() - sixteenth - sixteenth.min(4 * HUGE_PAGE as u64), pair_table: 0 }
     }
 
-    pub fn with_annex(self) -> Self {
-        Self { annex: Annex::BYTES, ..self }
+    pub fn with_pair_table(self) -> Self {
+        Self { pair_table: PairTable::BYTES, ..self }
     }
 
     /// The budget with some bytes given to another use.
@@ -52,7 +52,7 @@ impl Budget {
     }
 
     fn branch_bytes(self) -> usize {
-        Branch::BYTES + self.annex
+        Branch::BYTES + self.pair_table
     }
 
     pub fn initial_capacity(self) -> Option<Counts> {
@@ -73,7 +73,7 @@ impl Budget {
 
     /// The memory of some nodes, with indexes sized for `capacity`.
     pub fn bytes_in_use(self, lengths: Counts, capacity: Counts) -> u64 {
-        let unused = (capacity.branches - lengths.branches) * (size_of::<Branch>() + self.annex)
+        let unused = (capacity.branches - lengths.branches) * (size_of::<Branch>() + self.pair_table)
             + (capacity.leaves - lengths.leaves) * size_of::<Leaf>();
         self.cost(capacity) - unused as u64
     }

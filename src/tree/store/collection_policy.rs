@@ -20,16 +20,16 @@ const SMALLEST_SAMPLE: usize = 100;
 const USEFUL_SHARE: f64 = 0.055;
 /// Stages so small that this many fit in the store would gain little from a larger one, whatever they reuse.
 const MANY_STAGES: u64 = 2048;
-/// The share of the memory in use that a thrifty collection may fill with what it keeps by choice.
+/// The share of the memory in use that a early collection may fill with what it keeps by choice.
 const QUOTA: f64 = 0.2;
 /// A cycle too long for the store would look like chaos, so a stage grows it after this many collections.
 const PATIENCE: u32 = 16;
 
 #[derive(Default)]
-pub(super) struct Thrift {
+pub(super) struct CollectionPolicy {
     /// Nodes and their hidden RESULTs.
     hidden: Vec<(NodeId, NodeId)>,
-    /// Thrifty collections since the stage began, or the store grew.
+    /// Early collections since the stage began, or the store grew.
     collections: u32,
     /// The stages since the store was last full, and those carried over.
     stages: u64,
@@ -56,19 +56,19 @@ impl Store {
     /// Readies the store for a stage. Operations on trees grow it without asking, so if another small
     /// stage like the last would fill it, this makes room beforehand.
     pub fn tidy(&mut self) {
-        let (before, now, capacity) = (self.thrift.lengths, self.lengths(), self.capacity());
+        let (before, now, capacity) = (self.policy.lengths, self.lengths(), self.capacity());
         let will_fill = |before: usize, now: usize, capacity: usize| {
             let room = capacity - now;
             room <= capacity / 4 && room < (capacity / 16).max(2 * now.saturating_sub(before))
         };
-        (self.thrift.collections, self.thrift.stages) = (0, self.thrift.stages + 1);
+        (self.policy.collections, self.policy.stages) = (0, self.policy.stages + 1);
         if will_fill(before.branches, now.branches, capacity.branches)
             || will_fill(before.leaves, now.leaves, capacity.leaves)
         {
             // At the limit it is soon enough to collect when the room is needed.
             let _ = self.grow_or_shed(&[]);
         }
-        self.thrift.lengths = self.lengths();
+        self.policy.lengths = self.lengths();
     }
 
     /// Fails if it should grow and cannot.
@@ -78,15 +78,15 @@ impl Store {
             Some(wanted) => wanted < USEFUL_SHARE && self.is_mostly_leaves(),
             None => in_flight.is_empty() && self.sample().count() < SMALLEST_SAMPLE,
         };
-        let is_ample = self.thrift.stages >= MANY_STAGES;
+        let is_ample = self.policy.stages >= MANY_STAGES;
         // Half of a long life carries over, so that one burst of larger stages does not grow the store.
-        self.thrift.stages = if is_ample { self.thrift.stages / 2 } else { 0 };
-        if (is_idle || is_ample) && self.bytes_of_nodes() >= SMALL && self.thrift.collections < PATIENCE {
-            self.thrift.collections += 1;
+        self.policy.stages = if is_ample { self.policy.stages / 2 } else { 0 };
+        if (is_idle || is_ample) && self.bytes_of_nodes() >= SMALL && self.policy.collections < PATIENCE {
+            self.policy.collections += 1;
             return self.shed(in_flight);
         }
         self.grow()?;
-        (self.thrift.collections, self.thrift.stages) = (0, 0);
+        (self.policy.collections, self.policy.stages) = (0, 0);
         self.hide_sample(in_flight.to_vec());
         Ok(Room::Ample)
     }
@@ -109,8 +109,8 @@ impl Store {
     /// The RESULTs of nodes in flight are the way back to unfinished work, and are left alone.
     fn hide_sample(&mut self, mut in_flight: Vec<NodeId>) {
         in_flight.sort_unstable();
-        self.thrift.hidden = self.sample().filter(|(node, _)| in_flight.binary_search(node).is_err()).collect();
-        self.thrift.hidden.iter().for_each(|&(node, _)| self.branches.get(node).set_memo(Memo::Unknown));
+        self.policy.hidden = self.sample().filter(|(node, _)| in_flight.binary_search(node).is_err()).collect();
+        self.policy.hidden.iter().for_each(|&(node, _)| self.branches.get(node).set_memo(Memo::Unknown));
     }
 
     /// Some nodes of all ages, with their RESULTs.
@@ -126,7 +126,7 @@ impl Store {
 
     /// Puts the hidden RESULTs back, and tells what share of them was wanted meanwhile, if there were enough.
     pub(super) fn reveal_sample(&mut self) -> Option<f64> {
-        let (hidden, mut wanted) = (std::mem::take(&mut self.thrift.hidden), 0);
+        let (hidden, mut wanted) = (std::mem::take(&mut self.policy.hidden), 0);
         for &(node, result) in &hidden {
             match self.branches.get(node).memo() {
                 Memo::Known(_) => wanted += 1,

@@ -8,7 +8,7 @@ use fixedbitset::{Block, FixedBitSet};
 use super::budget::Counts;
 use super::node::{Branch, Memo, NodeId};
 use super::node_table::{CHECK_INTERVAL, Record};
-use super::pair_table::{Annex, Flowing};
+use super::pair_table::{Flowing, PairTable};
 use super::{Leaf, Store};
 use crate::base::control::Control;
 use crate::base::error::Stop;
@@ -99,9 +99,9 @@ impl Marks {
         if let Memo::Known(result) = store.branches.get(node).memo() {
             self.keep(store, result)?;
         }
-        if let Some(annex) = store.annex.as_ref().map(Annex::view) {
-            annex.pair(node).into_iter().flatten().try_for_each(|layer| self.keep(store, layer))?;
-            if let Flowing::Yes(flow) = annex.flowing(node) {
+        if let Some(pair_table) = store.pair_table.as_ref().map(PairTable::view) {
+            pair_table.pair(node).into_iter().flatten().try_for_each(|layer| self.keep(store, layer))?;
+            if let Flowing::Yes(flow) = pair_table.flowing(node) {
                 self.keep(store, flow)?;
             }
         }
@@ -196,9 +196,9 @@ impl Store {
 
     /// Whether a branch has a RESULT, plain or as a pair, that has been reused. `None` if it has neither.
     fn reuse_of(&self, node: NodeId) -> Option<bool> {
-        let (branch, annex) = (self.branches.get(node), self.annex.as_ref().map(Annex::view));
+        let (branch, pair_table) = (self.branches.get(node), self.pair_table.as_ref().map(PairTable::view));
         let plain = matches!(branch.memo(), Memo::Known(_)).then(|| branch.was_reused());
-        plain.max(annex.and_then(|annex| annex.pair(node).map(|_| annex.was_reused(node))))
+        plain.max(pair_table.and_then(|pair_table| pair_table.pair(node).map(|_| pair_table.was_reused(node))))
     }
 
     /// Slides the marked nodes down, in order, and renumbers every reference to them.
@@ -219,9 +219,9 @@ impl Store {
             }
             branches[to] = moved;
         }
-        if let Some(annex) = &mut self.annex {
-            slide_annex(annex, marks, renumber);
-            annex.clear(marks.counts.branches..branches.len());
+        if let Some(pair_table) = &mut self.pair_table {
+            slide_pair_table(pair_table, marks, renumber);
+            pair_table.clear(marks.counts.branches..branches.len());
         }
         let leaves = self.leaves.items_mut();
         for (to, from) in marks.leaves.ones().enumerate() {
@@ -236,19 +236,19 @@ impl Store {
 }
 
 /// Moves each marked branch's entries with it, and forgets those that name a node which is gone.
-fn slide_annex(annex: &Annex, marks: &Marks, renumber: impl Fn(NodeId) -> NodeId) {
-    let annex = annex.view();
+fn slide_pair_table(pair_table: &PairTable, marks: &Marks, renumber: impl Fn(NodeId) -> NodeId) {
+    let pair_table = pair_table.view();
     for (to, from) in marks.branches.ones().enumerate() {
         let (to, from) = (Branch::id(to as u32), Branch::id(from as u32));
-        match annex.pair(from).filter(|pair| pair.iter().all(|&layer| marks.contains(layer))) {
-            Some(pair) => annex.set_pair(to, pair.map(&renumber)),
-            None => annex.forget_pair(to),
+        match pair_table.pair(from).filter(|pair| pair.iter().all(|&layer| marks.contains(layer))) {
+            Some(pair) => pair_table.set_pair(to, pair.map(&renumber)),
+            None => pair_table.forget_pair(to),
         }
-        let flowing = match annex.flowing(from) {
+        let flowing = match pair_table.flowing(from) {
             Flowing::Yes(flow) if marks.contains(flow) => Flowing::Yes(renumber(flow)),
             Flowing::Yes(_) => Flowing::Unknown,
             other => other,
         };
-        annex.set_flowing(to, flowing);
+        pair_table.set_flowing(to, flowing);
     }
 }

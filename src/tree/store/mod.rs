@@ -32,7 +32,7 @@ pub(crate) use bit_planes::MAX_PLANES;
 pub(crate) use bit_planes::Stack;
 pub(crate) use block::Block;
 use budget::{Budget, Counts};
-use collection_policy::Thrift;
+use collection_policy::CollectionPolicy;
 #[cfg(feature = "view")]
 pub(crate) use collector::Footprint;
 pub(crate) use collector::Room;
@@ -40,10 +40,10 @@ pub(crate) use leaf::{Leaf, ones};
 use node::{Branch, Memo};
 pub(crate) use node::{NodeId, Quad, quadrant};
 use node_table::NodeTable;
-use pair_table::Annex;
+use pair_table::PairTable;
 pub(crate) use pair_table::{Flowing, Pair};
 use populations::Populations;
-pub(crate) use writer::{Full, Paver, Writer};
+pub(crate) use writer::{Full, Prefaulter, Writer};
 
 /// Keeps a node alive, and follows it through collections.
 #[derive(Clone, Debug)]
@@ -58,11 +58,11 @@ impl Root {
 pub(crate) struct Store {
     branches: NodeTable<Branch>,
     leaves: NodeTable<Leaf>,
-    annex: Option<Annex>,
+    pair_table: Option<PairTable>,
     set_aside: SetAside,
     roots: Vec<Root>,
     resources: Resources,
-    thrift: Thrift,
+    policy: CollectionPolicy,
     populations: Populations,
     collections: u64,
     shortages: u64,
@@ -80,11 +80,11 @@ impl Store {
         Ok(Self {
             branches: NodeTable::new(capacity.branches)?,
             leaves: NodeTable::new(capacity.leaves)?,
-            annex: None,
+            pair_table: None,
             set_aside: SetAside::default(),
             roots: Vec::new(),
             resources,
-            thrift: Thrift::default(),
+            policy: CollectionPolicy::default(),
             populations: Populations::default(),
             collections: 0,
             shortages: 0,
@@ -222,9 +222,9 @@ impl Store {
 
     pub fn writers(&mut self, threads: usize) -> Vec<Writer<'_>> {
         let notes_reuse = self.collections > 0 || self.budget().load(self.capacity()) > 0.25;
-        let annex = self.annex.as_ref().map(Annex::view).unwrap_or_default();
+        let pair_table = self.pair_table.as_ref().map(PairTable::view).unwrap_or_default();
         let inserters = self.branches.inserters(threads).zip(self.leaves.inserters(threads));
-        inserters.map(|(branches, leaves)| Writer { branches, leaves, annex, notes_reuse }).collect()
+        inserters.map(|(branches, leaves)| Writer { branches, leaves, pair_table, notes_reuse }).collect()
     }
 
     /// Withdraws the claims that unwound threads left on these nodes.
@@ -234,27 +234,27 @@ impl Store {
             if branch.memo() == Memo::Claimed {
                 branch.set_memo(Memo::Unknown);
             }
-            if let Some(annex) = &self.annex {
-                annex.view().release_claim(node);
+            if let Some(pair_table) = &self.pair_table {
+                pair_table.view().release_claim(node);
             }
         }
     }
 
     /// Readies the store for layered steps. Branches then cost more, so it may have to collect.
-    pub fn open_annex(&mut self) -> Result<(), Stop> {
-        if self.annex.is_some() {
+    pub fn open_pair_table(&mut self) -> Result<(), Stop> {
+        if self.pair_table.is_some() {
             return Ok(());
         }
-        let budget = self.budget().with_annex();
+        let budget = self.budget().with_pair_table();
         self.shrink_to(budget)?;
-        self.annex = Some(Annex::new(self.branches.len(), self.branches.capacity(), budget.reach().branches)?);
+        self.pair_table = Some(PairTable::new(self.branches.len(), self.branches.capacity(), budget.reach().branches)?);
         Ok(())
     }
 
     /// Forgets all that layered steps have learned, and frees its memory.
-    pub fn close_annex(&mut self) {
+    pub fn close_pair_table(&mut self) {
         self.note_peak(0);
-        self.annex = None;
+        self.pair_table = None;
     }
 
     #[cold]
@@ -270,10 +270,13 @@ impl Store {
     fn resize(&mut self, capacity: Counts, stale: bool) -> Result<(), Stop> {
         self.note_peak(0);
         let (old, reach) = (self.capacity(), self.budget().reach());
-        // An annex that cannot grow holds the branches back, and their index is rebuilt all the same.
+        // A pair table that cannot grow holds the branches back, and their index is rebuilt all the same.
         let used = self.branches.len();
-        let annexed = self.annex.as_mut().map_or(Ok(()), |annex| annex.fit(used, capacity.branches, reach.branches));
-        let capacity = if annexed.is_ok() { capacity } else { old };
+        let pairs_fitted = self
+            .pair_table
+            .as_mut()
+            .map_or(Ok(()), |pair_table| pair_table.fit(used, capacity.branches, reach.branches));
+        let capacity = if pairs_fitted.is_ok() { capacity } else { old };
         let (branches, leaves) = (&mut self.branches, &mut self.leaves);
         let mut branches = || match stale || capacity.branches != old.branches {
             true => branches.resize(capacity.branches, reach.branches),
@@ -285,7 +288,7 @@ impl Store {
         };
         // The table that shrinks goes first, so that the two never exceed the budget together.
         let resized = if capacity.leaves < old.leaves { leaves().and(branches()) } else { branches().and(leaves()) };
-        self.fill_indexes().and(annexed).and(resized)
+        self.fill_indexes().and(pairs_fitted).and(resized)
     }
 
     /// A store whose indexes were left unfinished by a stop can be read, and seems full.
@@ -304,7 +307,7 @@ impl Store {
 
     fn whole_budget(&self) -> Budget {
         let budget = Budget::new(self.resources);
-        if self.annex.is_some() { budget.with_annex() } else { budget }
+        if self.pair_table.is_some() { budget.with_pair_table() } else { budget }
     }
 
     fn lengths(&self) -> Counts {

@@ -40,7 +40,7 @@ pub(super) trait Record: Zeroable + Sized {
 
 /// Keeps a counter that threads write off the cache lines that they only read.
 #[repr(align(128))]
-struct Apart(AtomicUsize);
+struct CachePadded(AtomicUsize);
 
 pub(super) struct NodeTable<R> {
     arena: Region<R>,
@@ -48,9 +48,9 @@ pub(super) struct NodeTable<R> {
     mask: u32,
     capacity: usize,
     /// The positions handed out. It runs past `capacity` when threads find the arena full.
-    allotted: Apart,
+    allotted: CachePadded,
     /// The positions that are known to be backed by memory.
-    committed: Apart,
+    committed: CachePadded,
     /// The most items that it has held since their memory was last given back.
     high_water: usize,
     /// The items that are missing from the index, whose rebuilding was stopped. Until there are none, it counts as full.
@@ -74,8 +74,8 @@ impl<R: Record> NodeTable<R> {
             index: Region::new(SLOTS_PER_ITEM * capacity)?,
             mask: capacity.next_power_of_two() as u32 - 1,
             capacity,
-            allotted: Apart(AtomicUsize::new(1)),
-            committed: Apart(AtomicUsize::new(0)),
+            allotted: CachePadded(AtomicUsize::new(1)),
+            committed: CachePadded(AtomicUsize::new(0)),
             high_water: 0,
             unindexed: 0..0,
         })

@@ -1,6 +1,6 @@
 //! Two more memos for each branch, which only layered steps need: its RESULT as a pair, and its flow.
 //!
-//! They lie beside the arena and are found by position, with no hashing. The annex exists only
+//! They lie beside the arena and are found by position, with no hashing. The pair table exists only
 //! while layers are in use, so plain steps pay nothing for it. Zero means that nothing is known.
 //!
 //! ```text
@@ -39,28 +39,28 @@ pub(crate) enum Flowing {
 
 const NOT_FLOWING: u32 = 1;
 
-pub(super) struct Annex {
+pub(super) struct PairTable {
     pairs: Region<AtomicU64>,
     flows: Region<AtomicU32>,
 }
 
-impl Annex {
+impl PairTable {
     /// What it costs for one branch.
     pub const BYTES: usize = size_of::<AtomicU64>() + size_of::<AtomicU32>();
 
     /// For an arena that has `used` branches, room for `capacity`, and addresses for `reach`.
     pub fn new(used: usize, capacity: usize, reach: usize) -> Result<Self, Stop> {
-        let mut annex = Self { pairs: Region::new(1)?, flows: Region::new(1)? };
-        annex.fit(0, capacity, reach)?;
-        annex.pairs.expect_sparse_use(used);
-        annex.flows.expect_sparse_use(used);
-        annex.view().set_pair(NodeId::EMPTY, [NodeId::EMPTY; 2]);
-        annex.view().set_flowing(NodeId::EMPTY, Flowing::Yes(NodeId::EMPTY));
-        Ok(annex)
+        let mut pair_table = Self { pairs: Region::new(1)?, flows: Region::new(1)? };
+        pair_table.fit(0, capacity, reach)?;
+        pair_table.pairs.expect_sparse_use(used);
+        pair_table.flows.expect_sparse_use(used);
+        pair_table.view().set_pair(NodeId::EMPTY, [NodeId::EMPTY; 2]);
+        pair_table.view().set_flowing(NodeId::EMPTY, Flowing::Yes(NodeId::EMPTY));
+        Ok(pair_table)
     }
 
-    pub fn view(&self) -> AnnexView<'_> {
-        AnnexView { pairs: self.pairs.view(), flows: self.flows.view() }
+    pub fn view(&self) -> PairTableView<'_> {
+        PairTableView { pairs: self.pairs.view(), flows: self.flows.view() }
     }
 
     /// Follows the arena as it grows or shrinks.
@@ -76,9 +76,9 @@ impl Annex {
     }
 }
 
-/// Reads and writes the annex while other threads do the same. The default has no entries.
+/// Reads and writes the pair table while other threads do the same. The default has no entries.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct AnnexView<'a> {
+pub(crate) struct PairTableView<'a> {
     pairs: View<'a, AtomicU64>,
     flows: View<'a, AtomicU32>,
 }
@@ -88,7 +88,7 @@ fn unpack(word: u64) -> Option<Pair> {
     (word & KNOWN != 0).then_some([NodeId(word as u32 & !TAG), NodeId((word >> 32) as u32 & !TAG)])
 }
 
-impl<'a> AnnexView<'a> {
+impl<'a> PairTableView<'a> {
     #[inline(always)]
     fn slot(self, node: NodeId) -> &'a AtomicU64 {
         self.pairs.get(node.branch_position())

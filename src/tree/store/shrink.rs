@@ -12,7 +12,7 @@ impl Store {
 
     /// Takes another limit. A store that cannot shrink to it stays as large as it is, and grows no more.
     pub fn limit_to(&mut self, resources: Resources) {
-        self.close_annex();
+        self.close_pair_table();
         let _ = self.shrink_to(Budget::new(resources).less(self.set_aside.total()));
         self.resources = resources;
     }
@@ -23,7 +23,7 @@ impl Store {
         if self.slimmed == Some((self.lengths(), self.roots.len())) {
             return;
         }
-        self.close_annex();
+        self.close_pair_table();
         // A table that cannot be resized stays valid at its old size.
         let _ = self.keep_only_roots();
         self.slimmed = Some((self.lengths(), self.roots.len()));

@@ -3,7 +3,7 @@
 use super::Leaf;
 use super::node::{Branch, Memo, NodeId, Quad};
 use super::node_table::{Inserter, NodeTable};
-use super::pair_table::AnnexView;
+use super::pair_table::PairTableView;
 use super::virtual_memory::View;
 
 /// The store has no room. Growing it and collecting it both need every writer to let go first.
@@ -14,8 +14,8 @@ pub(crate) struct Full;
 pub(crate) struct Writer<'a> {
     pub(super) branches: Inserter<'a, Branch>,
     pub(super) leaves: Inserter<'a, Leaf>,
-    /// It has no entries unless the annex is open.
-    pub annex: AnnexView<'a>,
+    /// It has no entries unless the pair table is open.
+    pub pair_table: PairTableView<'a>,
     /// Whether a collection is near enough that it pays to record which RESULTs are reused.
     pub(super) notes_reuse: bool,
 }
@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
         places: &'m mut [u32],
         claimed: &'m mut [NodeId],
     ) -> Misses<'m> {
-        self.annex.look_up(nodes, results, places, claimed, self.notes_reuse)
+        self.pair_table.look_up(nodes, results, places, claimed, self.notes_reuse)
     }
 
     /// Sets each of `nodes` to the branch with the corresponding children.
@@ -157,19 +157,19 @@ impl<'a> Writer<'a> {
         self.leaves.intern_all(leaves, nodes).ok_or(Full)
     }
 
-    pub fn paver(&self) -> Paver<'a> {
-        Paver { branches: self.branches.table(), leaves: self.leaves.table() }
+    pub fn prefaulter(&self) -> Prefaulter<'a> {
+        Prefaulter { branches: self.branches.table(), leaves: self.leaves.table() }
     }
 }
 
 /// Work for an idle thread: taking the page faults that busy ones would meet.
 #[derive(Clone, Copy)]
-pub(crate) struct Paver<'a> {
+pub(crate) struct Prefaulter<'a> {
     branches: &'a NodeTable<Branch>,
     leaves: &'a NodeTable<Leaf>,
 }
 
-impl Paver<'_> {
+impl Prefaulter<'_> {
     /// Tells whether there was anything to do.
     pub fn commit_ahead(self) -> bool {
         self.branches.commit_ahead() || self.leaves.commit_ahead()

@@ -35,12 +35,12 @@ impl<'de, T: FromStr<Err = crate::Error>> Deserialize<'de> for Text<T> {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Place {
+pub(crate) struct SentCell {
     x: Big,
     y: Big,
 }
 
-impl Place {
+impl SentCell {
     pub fn offset(&self) -> Offset {
         Offset::new(self.x.0.clone(), self.y.0.clone())
     }
@@ -119,7 +119,7 @@ pub(crate) enum Run {
 pub(crate) enum Edit {
     /// Gives a state to some cells, which are counted from `origin`.
     Draw {
-        origin: Place,
+        origin: SentCell,
         cells: Vec<(i32, i32)>,
         state: u8,
     },
@@ -133,7 +133,7 @@ pub(crate) enum Edit {
     },
     Move {
         area: Area,
-        by: Place,
+        by: SentCell,
     },
     Turn {
         area: Area,

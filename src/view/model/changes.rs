@@ -5,16 +5,16 @@ use super::document::Document;
 use super::edit::Edited;
 use super::opening::{Pasted, Source, Upload};
 use super::undo::Change;
-use super::{Engine, recovery};
+use super::{Model, recovery};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::geometry::Offset;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
-impl Engine {
+impl Model {
     pub(super) fn edit(&mut self, edit: &Edit, gesture: Option<Gesture>, control: &Control) -> Result<()> {
-        let edited = self.on_sheet(control, |sheet| sheet.apply(edit, &self.opener.options(control)))?;
+        let edited = self.with_editor(control, |editor| editor.apply(edit, &self.opener.options(control)))?;
         self.record_edit(edited, gesture.map_or(Change::Single, Change::Gesture))
     }
 
@@ -63,14 +63,14 @@ impl Engine {
         match self.opener.paste(text, &self.history.current.pattern, control)? {
             Pasted::File(pattern) => self.record_opened(Some(&text.name), pattern),
             Pasted::Cells(cells, notes) => {
-                let edited = self.on_sheet(control, |sheet| sheet.paste(&cells, middle))?;
+                let edited = self.with_editor(control, |editor| editor.paste(&cells, middle))?;
                 self.record_edit(edited, Change::Single).map(|()| notes)
             }
         }
     }
 
     pub(super) fn change_rule(&mut self, rule: Rule, control: &Control) -> Result<Vec<String>> {
-        let (pattern, loss) = self.on_sheet(control, |sheet| sheet.under_rule(rule.clone()))?;
+        let (pattern, loss) = self.with_editor(control, |editor| editor.under_rule(rule.clone()))?;
         let pattern = self.opener.adopt(pattern)?;
         let current = &self.history.current;
         let mut document = current.edited(Edited { pattern, floating: None });

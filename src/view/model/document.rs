@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::drawing::Drawing;
 use super::edit::{Edited, Floating};
-use super::population_plot::Trace;
+use super::population_plot::PopulationLog;
 use crate::base::num::Natural;
 use crate::pattern::Pattern;
 use crate::pattern::save::autosave::Slot;
@@ -20,7 +20,7 @@ pub(crate) struct Document {
     /// of these that is not after a generation gives that generation.
     starts: Vec<Arc<Pattern>>,
     pub floating: Option<Floating>,
-    pub trace: Trace,
+    pub populations: PopulationLog,
     /// The last one, of this document or of one before it.
     pub drawing: Option<Drawing>,
 }
@@ -34,7 +34,7 @@ impl Document {
             starts: vec![pattern.clone().into()],
             pattern,
             floating: None,
-            trace: Trace::default(),
+            populations: PopulationLog::default(),
             drawing: None,
         }
     }

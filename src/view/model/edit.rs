@@ -39,12 +39,12 @@ pub(crate) struct Edited {
 }
 
 /// A pattern, and any of its cells that float.
-pub(crate) struct Sheet<'a> {
+pub(crate) struct Editor<'a> {
     pub pattern: &'a Pattern,
     pub floating: Option<&'a Floating>,
 }
 
-impl Sheet<'_> {
+impl Editor<'_> {
     pub fn apply(&self, edit: &Edit, loading: &LoadOptions) -> Result<Edited> {
         match edit {
             Edit::Draw { origin, cells, state } => self.draw(&origin.offset(), cells, *state),

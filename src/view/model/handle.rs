@@ -11,7 +11,7 @@ use tokio::sync::watch;
 use super::action::{Action, Edit, Gesture, Query, Run};
 use super::mirror::Scene;
 use super::opening::{Source, Upload};
-use super::status::{News, Status, TOP_SPEED, Work};
+use super::status::{SharedStatus, Status, TOP_SPEED, Work};
 use super::undo::Way;
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -55,7 +55,7 @@ pub(crate) struct Reply {
     pub notes: Vec<String>,
 }
 
-pub(crate) enum Order {
+pub(crate) enum Message {
     Do {
         job: Box<Job>,
         control: Control,
@@ -76,23 +76,23 @@ impl Pending {
 }
 
 #[derive(Clone)]
-pub(crate) struct Remote {
-    pub news: News,
+pub(crate) struct Handle {
+    pub shared: SharedStatus,
     pub autosave: Autosave,
     /// For reading a pattern apart from the engine.
     pub loading: Arc<LoadOptions>,
-    orders: Sender<Order>,
+    messages: Sender<Message>,
 }
 
-impl Remote {
-    pub fn new(news: News, autosave: Autosave, loading: LoadOptions) -> (Self, Receiver<Order>) {
-        let (orders, queue) = mpsc::channel();
-        (Self { news, autosave, loading: loading.into(), orders }, queue)
+impl Handle {
+    pub fn new(shared: SharedStatus, autosave: Autosave, loading: LoadOptions) -> (Self, Receiver<Message>) {
+        let (messages, queue) = mpsc::channel();
+        (Self { shared, autosave, loading: loading.into(), messages }, queue)
     }
 
     /// The engine waits until this is dropped.
     pub fn status(&self) -> watch::Ref<'_, Status> {
-        self.news.0.borrow()
+        self.shared.0.borrow()
     }
 
     pub fn scene(&self) -> Scene {
@@ -130,15 +130,15 @@ impl Remote {
     }
 
     fn adjust(&self, change: impl FnOnce(&mut Status)) -> Option<Pending> {
-        self.news.announce(change);
-        let _ = self.orders.send(Order::Wake);
+        self.shared.announce(change);
+        let _ = self.messages.send(Message::Wake);
         None
     }
 
     /// All but identifying pauses. A job stops any run in hand, except that steps add up however fast they come, and
     /// identifying waits for their end.
     fn queue(&self, job: Job, reply: Sender<Result<Reply>>) {
-        self.news.announce(|status| {
+        self.shared.announce(|status| {
             if status.playing || !matches!(job, Job::Run(Run::Forward(_) | Run::Back(_)) | Job::Identify(_)) {
                 status.stop_runs();
             }
@@ -150,12 +150,12 @@ impl Remote {
                 _ => &status.edits,
             };
             // If the engine has gone, so has the sender of the reply.
-            let _ = self.orders.send(Order::Do { control: control.muted(), job: job.into(), reply });
+            let _ = self.messages.send(Message::Do { control: control.muted(), job: job.into(), reply });
         });
     }
 
     pub fn quit(&self) {
-        self.news.announce(Status::stop_all);
-        let _ = self.orders.send(Order::Quit);
+        self.shared.announce(Status::stop_all);
+        let _ = self.messages.send(Message::Quit);
     }
 }

@@ -1,6 +1,6 @@
 //! Keeps the history and the waypoints from crowding out the work.
 
-use super::Engine;
+use super::Model;
 use super::footprint::Footprints;
 use crate::base::error::{Error, Result};
 use crate::pattern::save::interval::Schedule;
@@ -10,7 +10,7 @@ const USUAL_SHARE: u64 = 4;
 /// The same for the history, when a job has run out of memory. No waypoint is then kept.
 const LEAST_SHARE: u64 = 16;
 
-impl Engine {
+impl Model {
     /// Does some work. If that runs out of memory, and anything can be dropped, it tries once more.
     pub(super) fn within_memory<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match work(self) {
@@ -36,7 +36,7 @@ impl Engine {
         let mut counted = Footprints::default();
         let has_lost_steps = self.history.trim(&mut counted, history_bytes);
         if has_lost_steps {
-            self.news.announce(|status| {
+            self.shared.announce(|status| {
                 status.note_history(&self.history);
                 status.notify("The oldest steps of Undo were dropped, to stay within the memory limit.", false);
             });

@@ -86,9 +86,10 @@ impl Mirror {
             Some(floating) => Some((floating.rect.clone(), self.copy_of(&floating.apart_from(&document.pattern))?)),
             None => None,
         };
-        document.trace.record(scene.pattern.generation(), scene.population.clone());
-        let (title, trace, state_names) = (document.title.clone(), document.trace.clone(), self.state_names.clone());
-        Ok(Shown { scene, document: document.number, title, trace, floating, state_names })
+        document.populations.record(scene.pattern.generation(), scene.population.clone());
+        let (title, populations, state_names) =
+            (document.title.clone(), document.populations.clone(), self.state_names.clone());
+        Ok(Shown { scene, document: document.number, title, populations, floating, state_names })
     }
 
     pub fn scene_of(&mut self, pattern: &Pattern) -> Result<Scene> {

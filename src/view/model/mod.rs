@@ -38,12 +38,12 @@ use crate::pattern::workspace::Workspace;
 use action::{Query, Run};
 use document::Document;
 use drawing::Drawings;
-use edit::Sheet;
-use handle::{Job, Order, Remote, Reply};
+use edit::Editor;
+use handle::{Handle, Job, Message, Reply};
 use identify::Finding;
 use mirror::Mirror;
 use opening::Opener;
-use status::{FIRST_SPEED, News, Shown, Status, Task, Work, explained};
+use status::{FIRST_SPEED, SharedStatus, Shown, Status, Task, Work, explained};
 use undo::{Change, History, Way};
 use waypoints::Waypoints;
 
@@ -56,7 +56,7 @@ const UNWATCHED: Duration = Duration::from_secs(90);
 /// A job is answered once its drawing is on the disk, or after this long.
 const SAVING: Duration = Duration::from_millis(100);
 
-pub(crate) struct Engine {
+pub(crate) struct Model {
     opener: Opener,
     mirror: Mirror,
     history: History,
@@ -65,23 +65,23 @@ pub(crate) struct Engine {
     trimming: Schedule,
     drawings: Drawings,
     documents: u64,
-    news: News,
-    queue: Receiver<Order>,
+    shared: SharedStatus,
+    queue: Receiver<Message>,
     /// When the last step of play began.
     last_step: Instant,
 }
 
-impl Engine {
-    pub fn new(pattern: Pattern, options: &ViewOptions) -> Result<(Remote, Self)> {
+impl Model {
+    pub fn new(pattern: Pattern, options: &ViewOptions) -> Result<(Handle, Self)> {
         let (loading, all) = (&options.loading, options.loading.resources);
         let share = all.with_memory(all.memory() / MIRROR_SHARE);
         let mut opener = Opener::new(Workspace::new(all.with_memory(all.memory() - 2 * share.memory())), loading);
         let mut document = Document::new(1, options.title.as_deref(), opener.adopt(pattern)?);
         let mut mirror = Mirror::new(&document.pattern, share)?;
-        let news = News(tokio::sync::watch::Sender::new(Status::new(mirror.show(&mut document)?)));
+        let shared = SharedStatus(tokio::sync::watch::Sender::new(Status::new(mirror.show(&mut document)?)));
         let autosave = options.autosave.clone().unwrap_or_else(Autosave::in_state_folder);
         let apart = opener.options(&Control::new()).with_resources(share);
-        let (remote, queue) = Remote::new(news.clone(), autosave.clone(), apart);
+        let (handle, queue) = Handle::new(shared.clone(), autosave.clone(), apart);
         let engine = Self {
             opener,
             mirror,
@@ -90,42 +90,42 @@ impl Engine {
             trimming: Schedule::new(None),
             drawings: Drawings::new(autosave),
             documents: 1,
-            news,
+            shared,
             queue,
             last_step: Instant::now(),
         };
-        Ok((remote, engine))
+        Ok((handle, engine))
     }
 
     pub fn serve(mut self) {
         loop {
             match self.queue.recv_timeout(self.time_to_next_step()) {
-                Ok(Order::Do { job, control, reply }) => {
+                Ok(Message::Do { job, control, reply }) => {
                     let outcome = self.do_job(*job, &control);
                     if let Err(SendError(Err(error))) = reply.send(outcome) {
                         self.report(&error);
                     }
                 }
-                Ok(Order::Wake) => {}
+                Ok(Message::Wake) => {}
                 Err(RecvTimeoutError::Timeout) => self.play().unwrap_or_else(|error| self.report(&error)),
-                Ok(Order::Quit) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(Message::Quit) | Err(RecvTimeoutError::Disconnected) => return,
             }
         }
     }
 
     fn time_to_next_step(&self) -> Duration {
-        let status = self.news.0.borrow();
+        let status = self.shared.0.borrow();
         let interval = Duration::from_secs(1) / (1 << status.speed.min(FRAME_RATE));
         if status.playing { interval.saturating_sub(self.last_step.elapsed()) } else { Duration::MAX }
     }
 
     fn play(&mut self) -> Result<()> {
-        let status = self.news.0.borrow();
+        let status = self.shared.0.borrow();
         let (playing, speed, control) = (status.playing, status.speed, status.runs.muted());
         let is_unwatched = status.last_asked.elapsed() > UNWATCHED;
         drop(status);
         if is_unwatched {
-            self.news.announce(|status| status.playing = false);
+            self.shared.announce(|status| status.playing = false);
         }
         if is_unwatched || !playing {
             return Ok(());
@@ -138,15 +138,15 @@ impl Engine {
 
     fn as_task<T>(&mut self, work: Work, control: &Control, task: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         control.check()?;
-        self.news.note(|status| status.task = Some(Task { work, control: control.clone(), started: Instant::now() }));
+        self.shared.note(|status| status.task = Some(Task { work, control: control.clone(), started: Instant::now() }));
         let outcome = self.within_memory(task);
-        self.news.announce(|status| status.task = None);
+        self.shared.announce(|status| status.task = None);
         outcome
     }
 
     fn report(&self, error: &Error) {
         if !matches!(error, Error::Cancelled) {
-            self.news.announce(|status| {
+            self.shared.announce(|status| {
                 status.playing = false;
                 status.notify(explained(error), true);
             });
@@ -163,7 +163,7 @@ impl Engine {
         }
         if !matches!(job, Job::Run(_) | Job::Identify(_)) {
             self.drawings.autosave.wait(SAVING);
-            self.news.announce(|_| ());
+            self.shared.announce(|_| ());
         }
         let selection = self.history.current.floating.as_ref().map(|floating| floating.rect.clone());
         Ok(Reply { selection, notes: notes? })
@@ -193,10 +193,10 @@ impl Engine {
         self.history.current.pattern.generation()
     }
 
-    fn on_sheet<T>(&self, control: &Control, work: impl Fn(Sheet<'_>) -> Result<T>) -> Result<T> {
+    fn with_editor<T>(&self, control: &Control, work: impl Fn(Editor<'_>) -> Result<T>) -> Result<T> {
         // The job's control takes the place of that of the job which made the pattern.
         let pattern = &self.history.current.pattern.clone().with_control(control.clone());
-        self.opener.workspace.with_room(|| work(Sheet { pattern, floating: self.history.current.floating.as_ref() }))
+        self.opener.workspace.with_room(|| work(Editor { pattern, floating: self.history.current.floating.as_ref() }))
     }
 
     /// Tells the pages and the autosave of the history's current document. `before` is the one that it has replaced.
@@ -210,7 +210,7 @@ impl Engine {
             let copy = if is_shown { shown.scene.pattern.clone() } else { drawing.pattern.try_clone().ok()? };
             Some((drawing, copy))
         });
-        self.news.announce(|status| {
+        self.shared.announce(|status| {
             if is_new_drawing {
                 status.drawing = readable.as_ref().map(|(drawing, copy)| (drawing.slot, copy.clone()));
                 (status.drawn_at, status.is_saved) = (status.version, false);
@@ -250,12 +250,12 @@ impl Engine {
     }
 
     fn identify(&mut self, query: &Query, control: &Control) -> Result<()> {
-        let pattern = self.on_sheet(control, |sheet| match &query.area {
-            Some(area) => sheet.selected(&area.rect()),
-            None => Ok(sheet.pattern.clone()),
+        let pattern = self.with_editor(control, |editor| match &query.area {
+            Some(area) => editor.selected(&area.rect()),
+            None => Ok(editor.pattern.clone()),
         })?;
         let mut finding = Finding::of(&pattern, query, control)?;
-        self.news.announce(|status| {
+        self.shared.announce(|status| {
             finding.version = status.version;
             status.finding = Some(finding);
         });

@@ -16,7 +16,7 @@ struct Point {
 
 /// In order of generation. Clones share their points.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trace(Vec<Arc<Point>>);
+pub(crate) struct PopulationLog(Vec<Arc<Point>>);
 
 /// The least and the greatest of each measure, and each point as shares of the way between them.
 #[derive(Serialize)]
@@ -26,7 +26,7 @@ pub(crate) struct Plot {
     points: Vec<[f32; 2]>,
 }
 
-impl Trace {
+impl PopulationLog {
     /// Any points from this generation on are replaced.
     pub fn record(&mut self, generation: Natural, population: Natural) {
         self.0.retain(|point| point.generation < generation);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Engine;
+use super::Model;
 use super::action::{Run, Text};
 use super::undo::Change;
 use super::waypoints::stops;
@@ -13,7 +13,7 @@ use crate::output::report::grouped;
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
 
-impl Engine {
+impl Model {
     pub(super) fn target_of(&self, run: Run) -> Natural {
         let (document, now) = (&self.history.current, self.generation());
         match run {
@@ -61,13 +61,13 @@ impl Engine {
         }
         self.record(document, Change::Single)?;
         let message = "That is before your last change, which was left behind. Undo brings it back.";
-        self.news.announce(|status| status.notify(message, false));
+        self.shared.announce(|status| status.notify(message, false));
         Ok(())
     }
 
     /// Tells the user that a run did not reach the generation that was asked for.
     pub(super) fn note_stop(&self) {
         let message = format!("The run was stopped at generation {}.", grouped(self.generation()));
-        self.news.announce(|status| status.notify(message, false));
+        self.shared.announce(|status| status.notify(message, false));
     }
 }

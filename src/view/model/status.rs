@@ -8,7 +8,7 @@ use tokio::sync::watch;
 
 use super::identify::Finding;
 use super::mirror::Scene;
-use super::population_plot::Trace;
+use super::population_plot::PopulationLog;
 use super::undo::{History, Way};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
@@ -30,7 +30,7 @@ pub(crate) struct Shown {
     /// The document's number.
     pub document: u64,
     pub title: Option<Arc<str>>,
-    pub trace: Trace,
+    pub populations: PopulationLog,
     /// The cells that float, and the selection that holds them.
     pub floating: Option<(Rect, Pattern)>,
     pub state_names: Arc<[String]>,
@@ -104,7 +104,7 @@ struct Progress {
 
 /// The status as the page gets it.
 #[derive(Serialize)]
-pub(crate) struct Bulletin {
+pub(crate) struct SentStatus {
     version: u64,
     name: Option<String>,
     author: Option<String>,
@@ -174,12 +174,12 @@ impl Status {
         std::mem::take(&mut self.edits).cancel();
     }
 
-    pub fn bulletin(&self, autosave_fault: Option<String>) -> Bulletin {
+    pub fn to_send(&self, autosave_fault: Option<String>) -> SentStatus {
         let Self { version, playing, speed, can_undo, can_redo, drawn_at, .. } = *self;
         let (pattern, shortened) = (&self.shown.scene.pattern, |text: &str| text.chars().take(LONGEST_TEXT).collect());
         let comments = pattern.comments().iter().flat_map(|line| line.chars().chain(['\n']));
         let slow = self.task.as_ref().filter(|task| task.started.elapsed() >= SLOW);
-        Bulletin {
+        SentStatus {
             version,
             name: pattern.name().or(self.shown.title.as_deref()).map(shortened),
             author: pattern.author().map(shortened),
@@ -199,9 +199,9 @@ impl Status {
 
 /// The one status, which the engine and the server share.
 #[derive(Clone)]
-pub(crate) struct News(pub watch::Sender<Status>);
+pub(crate) struct SharedStatus(pub watch::Sender<Status>);
 
-impl News {
+impl SharedStatus {
     /// Changes the status, and tells the pages.
     pub fn announce(&self, change: impl FnOnce(&mut Status)) {
         self.0.send_modify(|status| {

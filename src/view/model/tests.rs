@@ -31,8 +31,8 @@ fn left_by((viewer, folder): (Viewer, TempDir)) -> Vec<Pattern> {
 /// Does an action, and waits for it even if it is a run.
 fn act(viewer: &Viewer, action: Value) -> crate::Result<Pattern> {
     let pending = match serde_json::from_value(action).unwrap() {
-        Action::Run(run) => viewer.remote.submit(Job::Run(run)),
-        action => viewer.remote.act(action).unwrap(),
+        Action::Run(run) => viewer.handle.submit(Job::Run(run)),
+        action => viewer.handle.act(action).unwrap(),
     };
     pending.wait().map(|_| viewer.pattern())
 }
@@ -83,7 +83,7 @@ proptest! {
         for (way, can_go) in [("undo", 0), ("redo", 1)] {
             loop {
                 drawings.retain(|drawing| *drawing != viewer.pattern());
-                let ways = Some(viewer.remote.status()).map(|status| [status.can_undo, status.can_redo]).unwrap();
+                let ways = Some(viewer.handle.status()).map(|status| [status.can_undo, status.can_redo]).unwrap();
                 if !ways[can_go] {
                     break;
                 }
@@ -135,7 +135,7 @@ fn an_edit_that_fails_changes_nothing() {
         assert!(message.contains(cause), "{message}");
     }
     assert_eq!(act(&viewer, dot(5, 0)).unwrap(), start);
-    assert!(!viewer.remote.status().can_undo && viewer.unsaved_drawing().is_none());
+    assert!(!viewer.handle.status().can_undo && viewer.unsaved_drawing().is_none());
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn each_drawing_is_left_whole_whatever_comes_after_it() {
         drawings.push(viewer.pattern());
         act(&viewer, next).unwrap();
     }
-    while viewer.remote.status().can_undo {
+    while viewer.handle.status().can_undo {
         act(&viewer, json!("undo")).unwrap();
     }
     let left = left_by((viewer, folder));
@@ -184,7 +184,7 @@ fn the_oldest_steps_of_undo_give_way_to_new_work() {
     let (viewer, _folder) = view_within("o!".parse().unwrap(), Resources::default().with_memory(6 << 20));
     let fill = edit(json!({"fill": {"area": area([0, 0, 600, 600]), "density": 0.5, "state": 1}}));
     let mut fills = Vec::from_iter((0..80).map(|_| act(&viewer, fill.clone()).unwrap().hash_of_cells()));
-    while viewer.remote.status().can_undo {
+    while viewer.handle.status().can_undo {
         fills.pop();
         assert_eq!(Some(&act(&viewer, json!("undo")).unwrap().hash_of_cells()), fills.last());
     }

@@ -130,6 +130,6 @@ export async function frame(viewport, drift) {
     header,
     states: plane(0),
     shades: header.second === "shades" ? plane(1) : null,
-    lesson: header.second === "lesson" ? plane(1) : null,
+    nextStep: header.second === "next_step" ? plane(1) : null,
   };
 }

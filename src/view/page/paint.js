@@ -2,7 +2,7 @@
 
 import * as camera from "./camera.js";
 import { contextOf } from "./dom.js";
-import { paintLesson } from "./lesson.js";
+import { paintMarks } from "./marks.js";
 import { areaOfCell } from "./numbers.js";
 import { coloursOf, palette } from "./palette.js";
 import { imageOf } from "./samples.js";
@@ -29,7 +29,7 @@ export function paintPattern() {
   paintCells(frame);
   if (camera.cssSize() >= LEAST_SIZE_FOR_LINES) paintLines();
   paintOutside(frame.header);
-  paintLesson(frame);
+  paintMarks(frame);
 }
 
 export function paint() {

@@ -2,7 +2,7 @@
 
 import * as camera from "./camera.js";
 import { element, find, make, show, write } from "./dom.js";
-import { LEAST_SIZE } from "./lesson.js";
+import { LEAST_SIZE } from "./marks.js";
 import { areaOf, brief, counted, isSameArea, powerOfTwo } from "./numbers.js";
 import { BORN, COUNT, DIES, OFF_GRID, sampleAt } from "./samples.js";
 import { present, settings, theme } from "./state.js";
@@ -71,14 +71,14 @@ function showPlot(plot) {
 function describeCell(frame) {
   const sample = present.cursor && sampleAt(frame, present.cursor);
   if (!sample) return "";
-  const { state, lesson } = sample;
-  if (lesson === OFF_GRID) return "Outside the grid";
+  const { state, nextStep } = sample;
+  if (nextStep === OFF_GRID) return "Outside the grid";
   const isAlive = (state !== 0) !== (frame.header.background === "live");
   const { states } = frame.header;
   const now =
     states.length > 2 ? `State ${state}${states[state] && ` (${states[state]})`}` : isAlive ? "Alive" : "Dead";
-  if (lesson === null) return now;
-  const [count, fate] = [lesson & COUNT, lesson & BORN ? ": will be born" : lesson & DIES ? ": will die" : ""];
+  if (nextStep === null) return now;
+  const [count, fate] = [nextStep & COUNT, nextStep & BORN ? ": will be born" : nextStep & DIES ? ": will die" : ""];
   return `${now}, ${counted(count, "live neighbour")}${fate}`;
 }
 

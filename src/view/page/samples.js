@@ -4,12 +4,12 @@ import { contextOf } from "./dom.js";
 
 /** @import { Cell, Frame, Rgb } from "./types.js" */
 
-/** The bits of a lesson's byte. */
+/** The bits of a cell's byte in the plane of the next step. */
 export const [COUNT, BORN, DIES, OFF_GRID] = [15, 16, 32, 64];
 const OPAQUE = 255;
 
 /**
- * A cell's state and its lesson, if the frame shows cells and has this one.
+ * A cell's state and its byte for the next step, if the frame shows cells and has this one.
  * @param {Frame | null} frame
  * @param {Cell} cell
  */
@@ -18,7 +18,7 @@ export function sampleAt(frame, cell) {
   const [column, row] = [Number(cell.x - frame.corner.x), Number(cell.y - frame.corner.y)];
   if (column < 0 || row < 0 || column >= frame.columns || row >= frame.rows) return null;
   const index = row * frame.columns + column;
-  return { state: frame.states[index], lesson: frame.lesson?.[index] ?? null };
+  return { state: frame.states[index], nextStep: frame.nextStep?.[index] ?? null };
 }
 
 /** @type {WeakMap<Frame, boolean>} */

@@ -74,7 +74,7 @@
  * @typedef {object} Header
  * @property {string} left
  * @property {string} top
- * @property {"shades" | "lesson" | null} second
+ * @property {"shades" | "next_step" | null} second
  * @property {number} document
  * @property {string} generation
  * @property {string} population
@@ -89,7 +89,7 @@
 
 /**
  * A viewport with its pixels. Each plane has a byte for each sample, in reading order.
- * @typedef {Viewport & { header: Header, states: Uint8Array, shades: Uint8Array | null, lesson: Uint8Array | null }} Frame
+ * @typedef {Viewport & { header: Header, states: Uint8Array, shades: Uint8Array | null, nextStep: Uint8Array | null }} Frame
  */
 
 export {};

@@ -11,7 +11,7 @@ use num_bigint::BigInt;
 use num_integer::Integer as _;
 use serde::{Deserialize, Serialize};
 
-use super::next_step::lesson;
+use super::next_step::next_step;
 use super::painter::{Samples, Viewport, paint};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Offset, Rect};
@@ -19,14 +19,14 @@ use crate::base::num::{Integer, Natural};
 use crate::output::picture::{Colour, Theme};
 use crate::rule::{Background, Rule};
 use crate::tree::Level;
-use crate::view::model::action::{Big, Place};
+use crate::view::model::action::{Big, SentCell};
 use crate::view::model::population_plot::Plot;
 use crate::view::model::status::Shown;
 
 const MOST_ACROSS: usize = 1 << 14;
 const MOST_SAMPLES: usize = 1 << 25;
-/// A frame of more cells has no lesson, since they would be too small to show one.
-const MOST_IN_A_LESSON: usize = 1 << 18;
+/// A frame of more cells has no plane for the next step, since they would be too small to be marked.
+const MOST_WITH_NEXT_STEP: usize = 1 << 18;
 
 /// The shades of the fullest sample in view, and of one with next to nothing.
 const FULL: f32 = 255.0;
@@ -34,13 +34,13 @@ const FAINTEST: f32 = 80.0;
 /// Between those, the shade goes as this power of the cells.
 const CONTRAST: f32 = 0.4;
 const SHADES_PER_BIT: usize = 8;
-/// Samples are tested for emptiness so many at a time.
+/// Samples are tested for emptiness this many at a time.
 const CHUNK: usize = 64;
 
 /// A view that moves `by` so far in each `period`, and is where it was asked for at the generation `since`.
 #[derive(Debug, Deserialize)]
 struct Drift {
-    by: Place,
+    by: SentCell,
     period: Big,
     since: Big,
 }
@@ -48,7 +48,7 @@ struct Drift {
 #[derive(Debug, Deserialize)]
 pub(super) struct FrameRequest {
     /// A cell of the first sample.
-    corner: Place,
+    corner: SentCell,
     level: u32,
     columns: usize,
     rows: usize,
@@ -74,7 +74,7 @@ impl FrameRequest {
 #[serde(rename_all = "snake_case")]
 enum Plane {
     Shades,
-    Lesson,
+    NextStep,
 }
 
 /// Where a grid starts and ends along each axis, if it has edges that way.
@@ -143,7 +143,7 @@ pub(crate) fn frame(shown: &Shown, request: &FrameRequest) -> Result<Vec<u8>> {
     let samples = paint(scene, &viewport);
     let (second, second_plane) = match viewport.shows_cells() {
         false => (Some(Plane::Shades), shades(&samples)),
-        true if samples.states.len() <= MOST_IN_A_LESSON => (Some(Plane::Lesson), lesson(scene, &viewport)),
+        true if samples.states.len() <= MOST_WITH_NEXT_STEP => (Some(Plane::NextStep), next_step(scene, &viewport)),
         true => (None, Vec::new()),
     };
     let ends = |span: Option<std::ops::Range<i64>>| span.map(|span| [span.start, span.end]);
@@ -163,7 +163,7 @@ pub(crate) fn frame(shown: &Shown, request: &FrameRequest) -> Result<Vec<u8>> {
             columns: ends(rule.grid().and_then(|grid| grid.columns())),
             rows: ends(rule.grid().and_then(|grid| grid.rows())),
         },
-        plot: shown.trace.plot(),
+        plot: shown.populations.plot(),
     };
     let header = serde_json::to_vec(&header).map_err(std::io::Error::from)?;
     let mut out = GzEncoder::new(Vec::new(), Compression::fast());

@@ -19,7 +19,7 @@ use std::{io, thread};
 use axum::serve::ListenerExt;
 use tokio::sync::oneshot;
 
-use super::model::handle::Remote;
+use super::model::handle::Handle;
 use access::{Token, guard};
 use routes::routes;
 
@@ -30,7 +30,7 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub fn start(port: u16, remote: Remote) -> io::Result<Self> {
+    pub fn start(port: u16, handle: Handle) -> io::Result<Self> {
         let (listener, token) = (TcpListener::bind((Ipv4Addr::LOCALHOST, port))?, Token::random()?);
         let url = format!("http://{}/{}/", listener.local_addr()?, token.0);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -39,7 +39,7 @@ impl Server {
             let _context = runtime.enter();
             tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)))
         };
-        let app = routes(remote).layer(axum::middleware::from_fn_with_state(token, guard));
+        let app = routes(handle).layer(axum::middleware::from_fn_with_state(token, guard));
         let (alive, stopped) = oneshot::channel();
         let thread = thread::Builder::new().name("hashlife server".into()).spawn(move || {
             runtime.spawn(axum::serve(listener, app).into_future());

@@ -56,7 +56,7 @@ fn surroundings(scene: &Scene, viewport: &Viewport, [across, down]: &[Axis; 2]) 
 }
 
 /// A byte for each cell of a viewport whose samples are cells.
-pub(crate) fn lesson(scene: &Scene, viewport: &Viewport) -> Vec<u8> {
+pub(crate) fn next_step(scene: &Scene, viewport: &Viewport) -> Vec<u8> {
     let (rule, columns) = (scene.pattern.rule(), viewport.columns + 2);
     let corner = viewport.corner.minus(&Offset::new(1, 1));
     let axes = [

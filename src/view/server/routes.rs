@@ -21,11 +21,11 @@ use crate::base::geometry::Rect;
 use crate::base::num::Integer;
 use crate::pattern::Pattern;
 use crate::pattern::format::Format;
-use crate::view::model::action::{Action, Area, Place};
-use crate::view::model::handle::{Job, Pending, Remote, Reply};
+use crate::view::model::action::{Action, Area, SentCell};
+use crate::view::model::handle::{Handle, Job, Pending, Reply};
 use crate::view::model::opening::{Source, Upload};
 use crate::view::model::recovery::{self, Entry};
-use crate::view::model::status::{Bulletin, SLOW, explained};
+use crate::view::model::status::{SLOW, SentStatus, explained};
 
 const LARGEST_UPLOAD_MIB: usize = 64;
 /// RLE is made in memory, and grows with the cells.
@@ -84,25 +84,25 @@ struct Known {
 }
 
 /// The status, once it is newer than the page's or there may be progress to show.
-async fn status(State(remote): State<Remote>, Query(known): Query<Known>) -> Json<Bulletin> {
-    let (mut changes, asked) = (remote.news.0.subscribe(), Instant::now());
-    remote.news.note(|status| status.last_asked = asked);
+async fn status(State(handle): State<Handle>, Query(known): Query<Known>) -> Json<SentStatus> {
+    let (mut changes, asked) = (handle.shared.0.subscribe(), Instant::now());
+    handle.shared.note(|status| status.last_asked = asked);
     while asked.elapsed() < QUIET {
         let has_changed = changes.wait_for(|status| status.version != known.version);
-        if tokio::time::timeout(SLOW / 2, has_changed).await.is_ok() || remote.status().task.is_some() {
+        if tokio::time::timeout(SLOW / 2, has_changed).await.is_ok() || handle.status().task.is_some() {
             break;
         }
     }
-    Json(remote.status().bulletin(remote.autosave.fault()))
+    Json(handle.status().to_send(handle.autosave.fault()))
 }
 
-async fn picture(State(remote): State<Remote>, body: Body) -> Answer<impl IntoResponse> {
-    let (request, shown) = (parsed::<FrameRequest>(body)?, remote.status().shown.clone());
+async fn picture(State(handle): State<Handle>, body: Body) -> Answer<impl IntoResponse> {
+    let (request, shown) = (parsed::<FrameRequest>(body)?, handle.status().shown.clone());
     Ok(([(header::CONTENT_ENCODING, "gzip")], aside(move || frame(&shown, &request)).await?))
 }
 
-async fn act(State(remote): State<Remote>, body: Body) -> Answer<Json<Reply>> {
-    match remote.act(parsed::<Action>(body)?) {
+async fn act(State(handle): State<Handle>, body: Body) -> Answer<Json<Reply>> {
+    match handle.act(parsed::<Action>(body)?) {
         Some(pending) => reply_of(pending).await,
         None => Ok(Json::default()),
     }
@@ -126,7 +126,7 @@ struct Named {
 }
 
 async fn open(
-    State(remote): State<Remote>,
+    State(handle): State<Handle>,
     Query(Named { name, role }): Query<Named>,
     body: Body,
 ) -> Answer<Json<Reply>> {
@@ -136,11 +136,11 @@ async fn open(
         Role::Rule => Job::RuleFile(file),
         Role::SuppliedRule => Job::SupplyRule(file),
     };
-    reply_of(remote.submit(job)).await
+    reply_of(handle.submit(job)).await
 }
 
-async fn paste(State(remote): State<Remote>, Query(middle): Query<Place>, body: Body) -> Answer<Json<Reply>> {
-    reply_of(remote.submit(Job::Paste(Upload { name: "Pasted text".to_owned(), bytes: body? }, middle.offset()))).await
+async fn paste(State(handle): State<Handle>, Query(middle): Query<SentCell>, body: Body) -> Answer<Json<Reply>> {
+    reply_of(handle.submit(Job::Paste(Upload { name: "Pasted text".to_owned(), bytes: body? }, middle.offset()))).await
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -171,20 +171,20 @@ fn written(pattern: &Pattern, format: Written) -> crate::Result<Vec<u8>> {
     pattern.write(&mut text, format).map(|()| text)
 }
 
-async fn export(State(remote): State<Remote>, body: Body) -> Answer<Vec<u8>> {
-    let (export, shown) = (parsed::<Export>(body)?, remote.status().shown.clone());
+async fn export(State(handle): State<Handle>, body: Body) -> Answer<Vec<u8>> {
+    let (export, shown) = (parsed::<Export>(body)?, handle.status().shown.clone());
     aside(move || {
         let pattern =
             export.area.map_or_else(|| Ok(shown.scene.pattern.clone()), |area| shown.selected(&area.rect()))?;
         let text = written(&pattern, export.format)?;
         let (drawing, drawn_at) =
-            Some(remote.status()).map(|now| (now.drawing.clone(), now.drawn_at)).unwrap_or_default();
+            Some(handle.status()).map(|now| (now.drawing.clone(), now.drawn_at)).unwrap_or_default();
         if let Some((slot, _)) = drawing.filter(|(_, drawing)| export.is_saved && *drawing == pattern) {
-            remote.news.note(|status| {
+            handle.shared.note(|status| {
                 // A later version may have been drawn meanwhile.
                 if status.drawn_at == drawn_at {
                     status.is_saved = true;
-                    remote.autosave.forget(slot);
+                    handle.autosave.forget(slot);
                 }
             });
         }
@@ -194,27 +194,27 @@ async fn export(State(remote): State<Remote>, body: Body) -> Answer<Vec<u8>> {
 }
 
 /// The last drawing as RLE, for the page to keep in case the server goes. It is empty if there is none, or it is large.
-async fn drawing(State(remote): State<Remote>) -> Answer<Vec<u8>> {
+async fn drawing(State(handle): State<Handle>) -> Answer<Vec<u8>> {
     const MOST_CELLS: u64 = 100_000;
-    let drawing = remote.status().drawing.clone().map(|(_, drawing)| drawing);
+    let drawing = handle.status().drawing.clone().map(|(_, drawing)| drawing);
     let small = move || drawing.filter(|drawing| drawing.population() <= MOST_CELLS.into());
     aside(move || small().map_or(Ok(Vec::new()), |drawing| written(&drawing, Written::Rle))).await
 }
 
-async fn left_over(State(remote): State<Remote>) -> Answer<Json<Vec<Entry>>> {
-    aside(move || Ok(recovery::entries(&remote.autosave))).await.map(Json)
+async fn left_over(State(handle): State<Handle>) -> Answer<Json<Vec<Entry>>> {
+    aside(move || Ok(recovery::entries(&handle.autosave))).await.map(Json)
 }
 
-async fn preview(State(remote): State<Remote>, id: String) -> Answer<Json<Preview>> {
-    aside(move || Preview::of(&recovery::find(&remote.autosave, &id)?.read(&remote.loading)?)).await.map(Json)
+async fn preview(State(handle): State<Handle>, id: String) -> Answer<Json<Preview>> {
+    aside(move || Preview::of(&recovery::find(&handle.autosave, &id)?.read(&handle.loading)?)).await.map(Json)
 }
 
-async fn discard(State(remote): State<Remote>, id: String) -> Answer<()> {
-    aside(move || recovery::find(&remote.autosave, &id)?.discard()).await
+async fn discard(State(handle): State<Handle>, id: String) -> Answer<()> {
+    aside(move || recovery::find(&handle.autosave, &id)?.discard()).await
 }
 
-async fn nearest(State(remote): State<Remote>, body: Body) -> Answer<Json<Option<Rect>>> {
-    let (place, pattern) = (parsed::<Place>(body)?, remote.scene().pattern);
+async fn nearest(State(handle): State<Handle>, body: Body) -> Answer<Json<Option<Rect>>> {
+    let (place, pattern) = (parsed::<SentCell>(body)?, handle.scene().pattern);
     aside(move || Ok(nearest_cell(&pattern, &place.offset()).as_ref().map(Rect::of_cell))).await.map(Json)
 }
 
@@ -239,7 +239,7 @@ async fn builtins() -> Answer<Json<Vec<Builtin>>> {
 }
 
 /// Each path starts with the token, which the [guard](super::access) has checked.
-pub(crate) fn routes(remote: Remote) -> Router {
+pub(crate) fn routes(handle: Handle) -> Router {
     Router::new()
         .route("/{token}", get(async |Path(token): Path<String>| Redirect::temporary(&format!("/{token}/"))))
         .route("/{token}/", get(async || asset("index.html")))
@@ -258,5 +258,5 @@ pub(crate) fn routes(remote: Remote) -> Router {
         .route("/{token}/export", post(export))
         .route("/{token}/number", post(number))
         .layer(DefaultBodyLimit::max(LARGEST_UPLOAD_MIB << 20))
-        .with_state(remote)
+        .with_state(handle)
 }

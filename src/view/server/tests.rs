@@ -1,11 +1,11 @@
-//! Frames against lists of cells, and lessons against the engine.
+//! Frames against lists of cells, and the marks of the next step against the engine.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rustc_hash::FxHashMap;
 
 use super::nearest::nearest_cell;
-use super::next_step::{BORN, DIES, OFF_GRID, lesson};
+use super::next_step::{BORN, DIES, OFF_GRID, next_step};
 use super::painter::{Viewport, paint};
 use crate::base::geometry::Offset;
 use crate::tree::Level;
@@ -83,10 +83,10 @@ proptest! {
     }
 
     #[test]
-    fn a_lesson_foretells_the_next_generation(seed: u64, rule in proptest::sample::select(&RULES), age in 0..4u64, (x, y) in (-16..4i64, -16..4i64)) {
+    fn the_marks_foretell_the_next_generation(seed: u64, rule in proptest::sample::select(&RULES), age in 0..4u64, (x, y) in (-16..4i64, -16..4i64)) {
         let now = later(&soup(seed, 16, rule), age);
         let next = later(&now, 1);
-        let bytes = lesson(&scene(&now), &Viewport::from_cell(&Offset::new(x, y), Level(0), 15, 15));
+        let bytes = next_step(&scene(&now), &Viewport::from_cell(&Offset::new(x, y), Level(0), 15, 15));
         for (byte, index) in bytes.into_iter().zip(0..).filter(|&(byte, _)| byte != OFF_GRID) {
             let [is_live, will_be] = [&now, &next].map(|pattern| {
                 let state = pattern.state(&(x + index % 15).into(), &(y + index / 15).into());

@@ -40,8 +40,8 @@ pub struct Args {
     #[command(flatten)]
     format: FormatArgs,
     /// The engine to run
-    #[arg(long, value_enum, default_value_t = Engine::Hashlife)]
-    engine: Engine,
+    #[arg(long, value_enum, default_value_t = Algorithm::Hashlife)]
+    engine: Algorithm,
     /// Save the run here as it goes and when it stops, and resume from here if the file exists
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -51,7 +51,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Engine {
+enum Algorithm {
     Hashlife,
     Naive,
 }
@@ -113,7 +113,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         };
         target.checked_sub(&pattern.generation()).ok_or_else(|| Failure::bad_input(past()))
     };
-    if args.engine == Engine::Naive && (args.checkpoint.is_some() || args.until_alive.is_some()) {
+    if args.engine == Algorithm::Naive && (args.checkpoint.is_some() || args.until_alive.is_some()) {
         return Err(Failure::bad_input("--checkpoint and --until-alive need the hashlife engine"));
     }
     let mut checkpoint = None;
@@ -128,7 +128,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let generations = remaining(&pattern)?;
     context.catch_signals();
     let (mut universe, control) = (Universe::new(pattern), &context.control);
-    if args.engine == Engine::Naive {
+    if args.engine == Algorithm::Naive {
         // With a time limit it cannot hang, so any job may try.
         let unchecked = generations.to_u64().filter(|_| context.options.timeout.is_some());
         let generations = unchecked.map_or_else(|| universe.check_naive(&generations, control), Ok)?;

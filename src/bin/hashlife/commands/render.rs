@@ -46,7 +46,7 @@ pub struct Args {
     /// Move the view with the ship, rake or puffer that the pattern is
     #[arg(long)]
     follow: bool,
-    /// Move the view by so many cells in so many generations, such as 1,1/4
+    /// Move the view by DX,DY cells in P generations, such as 1,1/4
     #[arg(long, value_name = "DX,DY/P", allow_hyphen_values = true, conflicts_with = "follow")]
     pan: Option<Pan>,
     /// The image's size in pixels, or the drawing's in characters [default: the viewport's shape]

@@ -150,7 +150,7 @@ impl<'a> Worker<'a> {
     /// The square's flow, if it has one.
     #[inline]
     pub(super) fn flow(&mut self, level: Level, square: NodeId) -> Result<Option<Flow<'a>>, Halt> {
-        let flowing = match self.store.annex.flowing(square) {
+        let flowing = match self.store.pair_table.flowing(square) {
             Flowing::Unknown => self.find_flow(level, square)?,
             known => known,
         };
@@ -160,11 +160,13 @@ impl<'a> Worker<'a> {
     /// Nothing is claimed, since the work is small and threads seldom meet on it.
     #[inline(never)]
     fn find_flow(&mut self, level: Level, square: NodeId) -> Result<Flowing, Halt> {
-        let (store, annex) = (self.store.reader(), self.store.annex);
+        let (store, pair_table) = (self.store.reader(), self.store.pair_table);
         let packed = if level == Level::BASE {
             let movement = self.kernel.movement(store.leaves(square), &mut self.scratch);
             movement.map(|movement| Flow::of_movement(&movement, &mut self.bands))
-        } else if level > HIGHEST || store.children(square).iter().any(|&child| annex.flowing(child) == Flowing::No) {
+        } else if level > HIGHEST
+            || store.children(square).iter().any(|&child| pair_table.flowing(child) == Flowing::No)
+        {
             None
         } else {
             self.flow_of_branch(level, square)?
@@ -175,7 +177,7 @@ impl<'a> Worker<'a> {
             self.tally.flows += 1;
         }
         let flowing = packed.map_or(Flowing::No, |_| Flowing::Yes(flow[0]));
-        annex.set_flowing(square, flowing);
+        pair_table.set_flowing(square, flowing);
         Ok(flowing)
     }
 

@@ -21,7 +21,7 @@
 //! 3. Say that at time t the true cells of Iₜ are the union of the two layers, each run alone. A cell of
 //!    Iₜ₊₁ has its neighbourhood in Iₜ. The lanes are apart, so by 2 that holds live cells of one layer
 //!    at most. The cell gets the state that this layer gives it, and the other gives it none, since no
-//!    law has B0. So the same holds at t + 1.
+//!    compiled rule has B0. So the same holds at t + 1.
 //!
 //! The centre of a square is in Iₜ for as long as any RESULT looks ahead. Nothing here needs the rule
 //! to be symmetric, but it must be the same in every generation and every place.
@@ -79,9 +79,9 @@ impl Worker<'_> {
 
     /// Copies `nodes` to `sorted`, first those whose layers provably never touch, and counts those.
     fn put_passing_first(&mut self, level: Level, nodes: &[NodeId], sorted: &mut [NodeId]) -> Result<usize, Halt> {
-        let (store, annex) = (self.store.reader(), self.store.annex);
+        let (store, pair_table) = (self.store.reader(), self.store.pair_table);
         for layer in nodes.iter().flat_map(|&node| self.pair_of(node)) {
-            annex.prefetch_flowing(layer);
+            pair_table.prefetch_flowing(layer);
             store.prefetch(layer);
         }
         let (mut passing, mut mingled) = (0, nodes.len());
@@ -101,7 +101,7 @@ impl Worker<'_> {
     /// A forward layer alone costs no more than a plain square, so its flow is not worth finding.
     #[inline]
     fn layers_pass(&mut self, level: Level, [forward, backward]: Pair) -> Result<bool, Halt> {
-        if backward.is_empty() || self.store.annex.flowing(backward) == Flowing::No {
+        if backward.is_empty() || self.store.pair_table.flowing(backward) == Flowing::No {
             return Ok(false);
         }
         let Some(forward) = self.flow(level, forward)? else { return Ok(false) };
@@ -163,13 +163,13 @@ impl Worker<'_> {
             self.make_pair_nodes(level, span, squares, backward, spare.nodes)?;
         }
         self.tally.lookups += squares.len() as u64;
-        let (task, annex) = (Task::layered(level, span), self.store.annex);
+        let (task, pair_table) = (Task::layered(level, span), self.store.pair_table);
         let misses = self.store.look_up_pairs(squares, [results, backward_results], spare.places, spare.nodes);
         if !misses.claimed.is_empty() {
             self.schedule(task, misses.claimed)?;
         }
         for place in misses.places.iter().map(|&place| place as usize) {
-            let answer = || annex.pair(squares[place]);
+            let answer = || pair_table.pair(squares[place]);
             [results[place], backward_results[place]] = answer().map_or_else(|| self.wait_for(task, answer), Ok)?;
         }
         Ok(())
@@ -216,7 +216,7 @@ impl Worker<'_> {
     #[inline]
     pub(super) fn record(&self, nodes: &[NodeId], [forward, backward]: Lists<'_>) {
         for ((&node, &forward), &backward) in nodes.iter().zip(&*forward).zip(&*backward) {
-            self.store.annex.set_pair(node, [forward, backward]);
+            self.store.pair_table.set_pair(node, [forward, backward]);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::output::report::{Summary, counted, grouped};
 use crate::study::census::{Census, CensusEntry};
 
-/// A list is cut after so many items, and a row of the table after so many soups. JSON has them all.
+/// The most items in a list, and the most soups in a row of the table. JSON has them all.
 const LONGEST_LIST: usize = 10;
 const SAMPLES: usize = 3;
 

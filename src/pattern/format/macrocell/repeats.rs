@@ -12,7 +12,7 @@ const MARKS: u32 = 4;
 pub(super) struct Repeats(FxHashSet<u32>);
 
 /// A Bloom filter of the keys so far, with all the marks of a key in one word.
-pub(super) struct Sieve {
+pub(super) struct BloomFilter {
     seen: Vec<u64>,
     repeats: Repeats,
 }
@@ -23,7 +23,7 @@ fn hash(key: impl Hash) -> u64 {
     FxBuildHasher.hash_one(hash ^ hash >> 29)
 }
 
-impl Sieve {
+impl BloomFilter {
     pub fn new(keys: usize) -> Self {
         Self { seen: vec![0; keys * BITS_PER_KEY / 64 + 1], repeats: Repeats(FxHashSet::default()) }
     }
@@ -56,9 +56,9 @@ mod tests {
 
     #[test]
     fn every_repeat_is_held_and_few_others_are() {
-        let mut sieve = Sieve::new(101_000);
-        (0..100_000u64).chain(0..1000).for_each(|key| sieve.add(key << 20));
-        let repeats = sieve.finish();
+        let mut filter = BloomFilter::new(101_000);
+        (0..100_000u64).chain(0..1000).for_each(|key| filter.add(key << 20));
+        let repeats = filter.finish();
         assert!((0..1000u64).all(|key| repeats.holds(key << 20)));
         assert!((1000..100_000u64).filter(|key| repeats.holds(key << 20)).count() < 2000);
     }

@@ -6,7 +6,7 @@ use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use super::nodes::{Block, quartet_of};
-use super::repeats::{Repeats, Sieve};
+use super::repeats::{BloomFilter, Repeats};
 use super::states::SmallSquares;
 use crate::pattern::Pattern;
 use crate::pattern::format::description::write_description;
@@ -27,13 +27,13 @@ fn shared_parts(tree: &Tree, store: &Store) -> Repeats {
         nodes.sort_unstable();
         nodes.dedup();
     }
-    let mut sieve = Sieve::new(PARTS_PER_LEAF * nodes.len());
+    let mut filter = BloomFilter::new(PARTS_PER_LEAF * nodes.len());
     let quartets = nodes.iter().flat_map(|&leaf| (0..4).map(move |quadrant| quartet_of(store.leaf(leaf), quadrant)));
     for quartet in quartets.filter(|&quartet| quartet != [0; 4]) {
-        sieve.add(quartet);
-        quartet.into_iter().filter(|&block| block != 0).for_each(|block| sieve.add(block));
+        filter.add(quartet);
+        quartet.into_iter().filter(|&block| block != 0).for_each(|block| filter.add(block));
     }
-    sieve.finish()
+    filter.finish()
 }
 
 /// Numbers nodes as it writes them, children first, so the file depends on the cells alone.

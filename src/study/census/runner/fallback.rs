@@ -36,7 +36,7 @@ fn study<T>(
     }
 }
 
-/// A population is watched for at most so many generations in a row, or this share of the budget if that is more.
+/// A population is watched for at most this many generations in a row, or this share of the budget if that is more.
 const SAMPLES: i64 = 4096;
 const SAMPLES_PER_BUDGET: i64 = 256;
 

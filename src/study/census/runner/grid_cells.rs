@@ -1,4 +1,4 @@
-//! The cells of a [`Dish`](super::soup_grid::Dish): a fixed square of tiles, of which only those in use have memory.
+//! The cells of a [`SoupGrid`](super::soup_grid::SoupGrid): a fixed square of tiles, of which only those in use have memory.
 
 use std::ops::Range;
 
@@ -14,9 +14,9 @@ const EAST: usize = 5;
 
 /// A tile's number, in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place(u16);
+pub(crate) struct TileIndex(u16);
 
-impl Place {
+impl TileIndex {
     pub fn new(column: i64, row: i64) -> Self {
         Self((row * TILES as i64 + column) as u16)
     }
@@ -48,7 +48,7 @@ impl Place {
     }
 }
 
-/// A column or row of a sheet, as one of its tile's plane.
+/// A column or row of a grid, as one of its tile's plane.
 fn in_plane(position: i64) -> usize {
     usize::from(position as u16) % MIDDLE + STRIDE
 }
@@ -58,16 +58,16 @@ fn tile_of(position: i64) -> i64 {
 }
 
 /// Cells lie at coordinates from 0 up, each in the middle of a plane.
-pub(super) struct Sheet {
+pub(super) struct GridCells {
     planes: Box<[Option<Box<Plane>>; TILES * TILES]>,
     /// Those that have a plane.
-    places: Vec<Place>,
+    places: Vec<TileIndex>,
     /// Planes that were used before, with whatever they then held.
     #[expect(clippy::vec_box, reason = "they move in and out as pointers")]
     spare: Vec<Box<Plane>>,
 }
 
-impl Sheet {
+impl GridCells {
     pub fn new() -> Self {
         Self { planes: Box::new([const { None }; _]), places: Vec::new(), spare: Vec::new() }
     }
@@ -76,27 +76,27 @@ impl Sheet {
         self.spare.extend(self.places.drain(..).filter_map(|place| self.planes[place.index()].take()));
     }
 
-    pub fn places(&self) -> &[Place] {
+    pub fn places(&self) -> &[TileIndex] {
         &self.places
     }
 
-    pub fn has(&self, place: Place) -> bool {
+    pub fn has(&self, place: TileIndex) -> bool {
         self.planes[place.index()].is_some()
     }
 
     #[inline]
-    pub fn plane(&self, place: Place) -> &Plane {
+    pub fn plane(&self, place: TileIndex) -> &Plane {
         self.planes[place.index()].as_deref().unwrap_or(&Plane::EMPTY)
     }
 
     #[inline]
-    pub fn around(&self, place: Place) -> [&Plane; 9] {
+    pub fn around(&self, place: TileIndex) -> [&Plane; 9] {
         [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|which| self.plane(place.beside(which)))
     }
 
     /// Makes the plane if need be.
     #[inline]
-    pub fn plane_mut(&mut self, place: Place) -> &mut Box<Plane> {
+    pub fn plane_mut(&mut self, place: TileIndex) -> &mut Box<Plane> {
         self.planes[place.index()].get_or_insert_with(|| {
             self.places.push(place);
             let mut plane = self.spare.pop().unwrap_or_else(|| Box::new(Plane::EMPTY));
@@ -106,13 +106,13 @@ impl Sheet {
     }
 
     pub fn toggle(&mut self, x: i64, y: i64) {
-        self.plane_mut(Place::of_cell(x, y)).toggle(in_plane(x), in_plane(y));
+        self.plane_mut(TileIndex::of_cell(x, y)).toggle(in_plane(x), in_plane(y));
     }
 
     /// The 48 cells of a row that start at a column, from the lowest bit up.
     #[inline]
     pub fn strip(&self, left: i64, y: i64) -> u64 {
-        let (place, skipped) = (Place::of_cell(left, y), in_plane(left));
+        let (place, skipped) = (TileIndex::of_cell(left, y), in_plane(left));
         let (west, east) = (self.plane(place).row(in_plane(y)), self.plane(place.beside(EAST)).row(in_plane(y)));
         (west >> skipped | east << (MIDDLE + STRIDE - skipped) >> STRIDE) & ((1 << MIDDLE) - 1)
     }
@@ -120,7 +120,7 @@ impl Sheet {
     /// Kills the cells of a [strip](Self::strip).
     #[inline]
     pub fn erase(&mut self, left: i64, y: i64, cells: u64) {
-        let (place, skipped) = (Place::of_cell(left, y), in_plane(left));
+        let (place, skipped) = (TileIndex::of_cell(left, y), in_plane(left));
         for (place, cells) in
             [(place, cells << skipped), (place.beside(EAST), cells >> (MIDDLE + STRIDE - skipped) << STRIDE)]
         {
@@ -130,11 +130,14 @@ impl Sheet {
         }
     }
 
-    /// Whether some columns and rows, which are not empty, have more than so many live cells.
+    /// Whether some columns and rows, which are not empty, have more than `cells` live cells.
     pub fn has_more_than(&self, mut cells: usize, columns: Range<i64>, rows: Range<i64>) -> bool {
         for (row, rows) in by_tile(rows) {
-            for (column, columns) in by_tile(columns.clone()).filter(|&(column, _)| self.has(Place::new(column, row))) {
-                let (plane, wanted) = (self.plane(Place::new(column, row)), (1 << columns.end) - (1 << columns.start));
+            for (column, columns) in
+                by_tile(columns.clone()).filter(|&(column, _)| self.has(TileIndex::new(column, row)))
+            {
+                let (plane, wanted) =
+                    (self.plane(TileIndex::new(column, row)), (1 << columns.end) - (1 << columns.start));
                 for found in rows.clone().map(|y| plane.row(y) & wanted).filter(|&found| found != 0) {
                     let Some(fewer) = cells.checked_sub(found.count_ones() as usize) else { return true };
                     cells = fewer;

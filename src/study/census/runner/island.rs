@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::grid_cells::{SIDE, Sheet};
+use super::grid_cells::{GridCells, SIDE};
 use crate::tree::store::ones;
 
 /// The farthest apart that two cells can be, and share a neighbourhood.
 const NEAR: usize = 2;
-/// An island is sought within a window of one strip by so many rows, around its first cell.
+/// An island is sought within a window of one strip by this many rows, around its first cell.
 const ROWS: usize = 56;
 /// The columns of that window in which a cell may be near one outside.
-const SHORE: u64 = 0b11 | 0b11 << (SIDE as usize - NEAR);
+const EDGE_COLUMNS: u64 = 0b11 | 0b11 << (SIDE as usize - NEAR);
 
 /// A few cells, as a bit each.
 pub(crate) struct Island {
@@ -24,24 +24,24 @@ pub(crate) struct Island {
 
 impl Island {
     /// The cells that can be reached from a live one by steps to near cells, unless they leave the window.
-    pub(crate) fn around(sheet: &Sheet, x: i64, y: i64) -> Option<Self> {
+    pub(crate) fn around(grid_cells: &GridCells, x: i64, y: i64) -> Option<Self> {
         let (left, top) = (x - SIDE / 2, y - ROWS as i64 / 2);
         let (mut rows, mut used) = ([0; ROWS], ROWS / 2..ROWS / 2 + 1);
         // The window's live cells are read as far as they are near the rows in use.
         let (mut live, mut read) = ([0; ROWS], used.clone());
-        live[used.start] = sheet.strip(left, y);
+        live[used.start] = grid_cells.strip(left, y);
         rows[used.start] = Some(live[used.start] & 1 << (SIDE / 2)).filter(|&cell| cell != 0)?;
         // Each row whose cells have grown claims what is near them, until none has.
         let mut grown = 1u64 << used.start;
         while grown != 0 {
             let row = grown.trailing_zeros() as usize;
-            if rows[row] & SHORE != 0 || !(NEAR..ROWS - NEAR).contains(&row) {
+            if rows[row] & EDGE_COLUMNS != 0 || !(NEAR..ROWS - NEAR).contains(&row) {
                 return None;
             }
             (grown, used) = (grown & (grown - 1), used.start.min(row)..used.end.max(row + 1));
             let wanted = used.start - NEAR..used.end + NEAR;
             for unread in [wanted.start..read.start, read.end..wanted.end] {
-                unread.for_each(|row| live[row] = sheet.strip(left, top + row as i64));
+                unread.for_each(|row| live[row] = grid_cells.strip(left, top + row as i64));
             }
             read = wanted;
             let near = widened(widened(rows[row]));
@@ -53,13 +53,13 @@ impl Island {
         Some(Self { left, top, rows, used })
     }
 
-    pub(super) fn erase_from(&self, sheet: &mut Sheet) {
-        self.used.clone().for_each(|row| sheet.erase(self.left, self.top + row as i64, self.rows[row]));
+    pub(super) fn erase_from(&self, grid_cells: &mut GridCells) {
+        self.used.clone().for_each(|row| grid_cells.erase(self.left, self.top + row as i64, self.rows[row]));
     }
 
-    /// Keeps only the cells that are alive in a sheet.
-    pub(super) fn restrict_to(&mut self, sheet: &Sheet) {
-        self.used.clone().for_each(|row| self.rows[row] &= sheet.strip(self.left, self.top + row as i64));
+    /// Keeps only the cells that are alive in a grid.
+    pub(super) fn restrict_to(&mut self, grid_cells: &GridCells) {
+        self.used.clone().for_each(|row| self.rows[row] &= grid_cells.strip(self.left, self.top + row as i64));
     }
 
     /// Moves its bits as far down as they go, so that the [`shape`](Self::shape) is the same wherever it lies.

@@ -14,7 +14,7 @@ use crate::objects::statistics::corners;
 
 /// The longest period of a ship that is recognised.
 const MAX_SHIP_PERIOD: i64 = 32;
-/// All is forgotten once the shapes hold about so many cells and rows.
+/// All is forgotten once the shapes hold about this many cells and rows.
 const CAPACITY: usize = 1 << 19;
 /// What an entry's own allocations count for.
 const OVERHEAD: usize = 16;
@@ -29,12 +29,12 @@ pub(super) struct Periodic {
 }
 
 #[derive(Default)]
-pub(super) struct Shapes {
+pub(super) struct KnownIslands {
     known: FxHashMap<Box<[u64]>, Option<Rc<Periodic>>>,
     weight: usize,
 }
 
-impl Shapes {
+impl KnownIslands {
     /// The ship that an island is, if it is one.
     pub fn ship(&mut self, lists: &ListRule, island: &Island) -> Result<Option<Rc<Periodic>>> {
         let found = match self.known.get(island.shape()) {

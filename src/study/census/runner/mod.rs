@@ -1,12 +1,12 @@
 //! Proves what becomes of one small pattern after another, as [`identify`](crate::study::identify::identify) would, but
 //! in microseconds, and within a budget of generations and not of time.
 //!
-//! A pattern runs in a [`Dish`], while a [`Fleet`] carries the ships that are clear of it. There are three
+//! A pattern runs in a [`SoupGrid`], while [`EscapedShips`] carries the ships that are clear of it. There are three
 //! ways to a proof, each slower and rarer than the one before:
 //!
-//! 1. The dish recurs, and every ship has left it behind. Mostly it falls asleep, and otherwise its activity
-//!    falls into a rhythm that proposes a period.
-//! 2. It has a rhythm and does not recur, and [`examine`] proves that all the cells are [ash](crate::study::identify::ash).
+//! 1. The grid recurs, and every ship has left it behind. Mostly it falls asleep, and otherwise its activity
+//!    becomes periodic, which proposes a period.
+//! 2. Its activity is periodic but it does not recur, and [`examine`] proves that all the cells are [ash](crate::study::identify::ash).
 //! 3. The searches of [`budgeted`] find ash or an emitter.
 //!
 //! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found.
@@ -32,25 +32,25 @@ use crate::objects::obstacle::Obstacle;
 use crate::rule::{Parity, Rule};
 use crate::study::identify::analysis::{Kind, Motion};
 use crate::study::identify::ash::{AshSearch, examine};
-use escaped_ships::{Fleet, Look};
+use escaped_ships::{Effort, EscapedShips};
 pub(crate) use fallback::MEMORY;
-use known_islands::Shapes;
-use period_check::{Growth, Pulse};
-use soup_grid::{Dish, Spilled};
+use known_islands::KnownIslands;
+use period_check::{Growth, PeriodCheck};
+use soup_grid::{ReachedEdge, SoupGrid};
 
-/// Ships are sought after so many generations.
-const LIFT_INTERVAL: i64 = 5 * STRIDE as i64;
-/// And the activity is noted after so many, which is a multiple of the periods of all common objects.
-const PULSE_INTERVAL: i64 = 3 * LIFT_INTERVAL;
-/// The dish's period may be so many times that of its activity.
-const RHYTHMS_PER_PERIOD: i64 = 8;
-/// HashLife takes over at this time, or with so many tiles or ships, or after so many failed examinations.
-const LONGEST_STAY: i64 = 1 << 17;
+/// Ships are sought after this many generations.
+const REMOVAL_INTERVAL: i64 = 5 * STRIDE as i64;
+/// The activity is noted after this many generations, which is a multiple of the periods of all common objects.
+const CHECK_INTERVAL: i64 = 3 * REMOVAL_INTERVAL;
+/// The grid's period may be this many times that of its activity.
+const MAX_PERIOD_MULTIPLE: i64 = 8;
+/// HashLife takes over a pattern that passes any of these limits.
+const MAX_GENERATIONS: i64 = 1 << 17;
 const MAX_TILES: usize = 2048;
 const MAX_SHIPS: usize = 512;
 const MAX_EXAMINATIONS: u32 = 3;
 
-/// A dish that falls asleep later than this gives a bound on the lifespan that is close enough as it is.
+/// A grid that falls asleep later than this gives a bound on the lifespan that is close enough as it is.
 const LONGEST_SHORT_LIFE: i64 = 1024;
 
 pub(crate) type Apgcode = Arc<str>;
@@ -68,9 +68,9 @@ pub(crate) enum Fate {
     Unresolved,
 }
 
-/// How a pattern was proved in the dish.
+/// How a pattern was proved in the grid.
 enum Ending {
-    /// From `since` on, the dish has this period, and no ship comes back. Its envelope is traced.
+    /// From `since` on, the grid has this period, and no ship comes back. Its envelope is traced.
     Recurs {
         since: i64,
         period: i64,
@@ -78,7 +78,7 @@ enum Ending {
     Examined(Fate),
 }
 
-/// Why a pattern left the dish with no proof.
+/// Why a pattern left the grid with no proof.
 enum Setback {
     Stopped(Stop),
     Explosive,
@@ -86,8 +86,8 @@ enum Setback {
     Unusual,
 }
 
-impl From<Spilled> for Setback {
-    fn from(_: Spilled) -> Self {
+impl From<ReachedEdge> for Setback {
+    fn from(_: ReachedEdge) -> Self {
         Self::Unusual
     }
 }
@@ -102,28 +102,36 @@ impl From<Obstacle> for Setback {
 }
 
 /// One thread's means to run patterns in a rule of two states on the unbounded plane.
-pub(crate) struct Incubator {
+pub(crate) struct SoupRunner {
     rule: Rule,
     budget: i64,
     lists: ListRule,
-    dish: Dish,
-    fleet: Fleet,
-    shapes: Shapes,
-    /// The generation of the dish.
+    grid: SoupGrid,
+    escaped: EscapedShips,
+    islands: KnownIslands,
+    /// The generation of the grid.
     time: i64,
 }
 
-impl Incubator {
+impl SoupRunner {
     /// No proof is sought later than generation `budget`.
     pub fn new(rule: &Rule, budget: u64, control: &Control) -> Self {
-        let lists = ListRule { control: control.muted(), ..ListRule::new(rule.law(), Parity::Even, MEMORY) };
-        let (dish, budget) = (Dish::new(&lists.law), budget as i64);
-        Self { rule: rule.clone(), budget, lists, dish, fleet: Fleet::default(), shapes: Shapes::default(), time: 0 }
+        let lists = ListRule { control: control.muted(), ..ListRule::new(rule.compiled(), Parity::Even, MEMORY) };
+        let (grid, budget) = (SoupGrid::new(&lists.compiled), budget as i64);
+        Self {
+            rule: rule.clone(),
+            budget,
+            lists,
+            grid,
+            escaped: EscapedShips::default(),
+            islands: KnownIslands::default(),
+            time: 0,
+        }
     }
 
     /// `cells` are those of generation 0, each listed once.
     pub fn fate(&mut self, cells: &[(i64, i64)]) -> Result<Fate, Stop> {
-        match self.run_in_dish(cells).and_then(|ending| self.harvest(ending)) {
+        match self.run_in_grid(cells).and_then(|ending| self.count_objects(ending)) {
             Ok(fate) => Ok(fate),
             Err(Setback::Stopped(stop)) => Err(stop),
             Err(Setback::Explosive) => Ok(Fate::Unresolved),
@@ -135,7 +143,7 @@ impl Incubator {
 
     /// Whether a pattern grows so fast that it would be given up.
     pub fn explodes(&mut self, cells: &[(i64, i64)]) -> Result<bool, Stop> {
-        match self.run_in_dish(cells) {
+        match self.run_in_grid(cells) {
             Err(Setback::Stopped(stop)) => Err(stop),
             outcome => Ok(matches!(outcome, Err(Setback::Explosive))),
         }
@@ -154,77 +162,77 @@ impl Incubator {
 
     /// Whether a pattern is seen to equal its final objects, run backwards, after a whole number of strides.
     fn is_ash_at(&mut self, cells: &[(i64, i64)], time: i64) -> Result<bool, Setback> {
-        let Ending::Recurs { since, period } = self.run_in_dish(cells)? else { return Ok(false) };
+        let Ending::Recurs { since, period } = self.run_in_grid(cells)? else { return Ok(false) };
         if since <= time || (period == STRIDE as i64 && since > LONGEST_SHORT_LIFE) {
             return Ok(since <= time);
         }
         (0..(time - self.time).rem_euclid(period)).step_by(STRIDE).try_for_each(|_| self.stride())?;
         let ash = self.cells(time);
-        self.sow(cells)?;
+        self.load(cells)?;
         (0..time).step_by(STRIDE).try_for_each(|_| self.stride())?;
         Ok(self.cells(time) == ash)
     }
 
-    fn run_in_dish(&mut self, cells: &[(i64, i64)]) -> Result<Ending, Setback> {
-        self.sow(cells)?;
-        let (mut pulse, mut growth, mut next_pulse) = (Pulse::default(), Growth::default(), PULSE_INTERVAL);
-        while self.time < LONGEST_STAY.min(self.budget) {
-            self.fleet.land_if_crowded(&mut self.dish, self.time)?;
+    fn run_in_grid(&mut self, cells: &[(i64, i64)]) -> Result<Ending, Setback> {
+        self.load(cells)?;
+        let (mut check, mut growth, mut next_check) = (PeriodCheck::default(), Growth::default(), CHECK_INTERVAL);
+        while self.time < MAX_GENERATIONS.min(self.budget) {
+            self.escaped.put_back_if_disturbed(&mut self.grid, self.time)?;
             self.stride()?;
             let since = self.time;
-            if self.dish.is_asleep() && self.see_ships_off()? {
-                self.dish.start_tracing();
+            if self.grid.is_asleep() && self.run_until_ships_leave()? {
+                self.grid.start_tracing();
                 return Ok(Ending::Recurs { since, period: STRIDE as i64 });
             }
             // Seeing ships off may have taken it past the time.
-            if self.time >= next_pulse {
-                self.check_limits(&pulse, &mut growth)?;
-                if let Some(ending) = self.follow_rhythm(&mut pulse)? {
+            if self.time >= next_check {
+                self.check_limits(&check, &mut growth)?;
+                if let Some(ending) = self.check_period(&mut check)? {
                     return Ok(ending);
                 }
-                next_pulse = (self.time / PULSE_INTERVAL + 1) * PULSE_INTERVAL;
+                next_check = (self.time / CHECK_INTERVAL + 1) * CHECK_INTERVAL;
             }
-            if self.time % LIFT_INTERVAL == 0 {
-                self.lift_ships(Look::Quick)?;
+            if self.time % REMOVAL_INTERVAL == 0 {
+                self.remove_ships(Effort::Quick)?;
             }
         }
         Err(Setback::Unusual)
     }
 
     /// Starts afresh, with some cells in the middle of a tile.
-    fn sow(&mut self, cells: &[(i64, i64)]) -> Result<(), Spilled> {
-        self.dish.clear();
-        self.fleet.clear();
+    fn load(&mut self, cells: &[(i64, i64)]) -> Result<(), ReachedEdge> {
+        self.grid.clear();
+        self.escaped.clear();
         self.time = 0;
         let (sum_x, sum_y) = cells.iter().fold((0, 0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1));
-        let [dx, dy] = [sum_x, sum_y].map(|sum| Dish::CENTRE - sum / cells.len().max(1) as i64);
-        self.dish.toggle(cells.iter().map(|&(x, y)| (x + dx, y + dy)))
+        let [dx, dy] = [sum_x, sum_y].map(|sum| SoupGrid::CENTRE - sum / cells.len().max(1) as i64);
+        self.grid.toggle(cells.iter().map(|&(x, y)| (x + dx, y + dy)))
     }
 
     fn stride(&mut self) -> Result<(), Setback> {
-        self.dish.stride()?;
+        self.grid.stride()?;
         self.count_stride()
     }
 
     fn count_stride(&mut self) -> Result<(), Setback> {
         self.time += STRIDE as i64;
-        if self.time % PULSE_INTERVAL == 0 { self.lists.control.check().map_err(Setback::Stopped) } else { Ok(()) }
+        if self.time % CHECK_INTERVAL == 0 { self.lists.control.check().map_err(Setback::Stopped) } else { Ok(()) }
     }
 
-    fn lift_ships(&mut self, look: Look) -> Result<(), Setback> {
-        self.fleet.lift_ships(&mut self.dish, &mut self.shapes, &self.lists, self.time, look)
+    fn remove_ships(&mut self, effort: Effort) -> Result<(), Setback> {
+        self.escaped.remove_ships(&mut self.grid, &mut self.islands, &self.lists, self.time, effort)
     }
 
     /// Puts back the ships that the coming stride could disturb, and tells whether there were any.
-    fn is_disturbed(&mut self) -> Result<bool, Spilled> {
-        let ships = self.fleet.len();
-        self.fleet.land_if_crowded(&mut self.dish, self.time)?;
-        Ok(self.fleet.len() < ships)
+    fn is_disturbed(&mut self) -> Result<bool, ReachedEdge> {
+        let ships = self.escaped.len();
+        self.escaped.put_back_if_disturbed(&mut self.grid, self.time)?;
+        Ok(self.escaped.len() < ships)
     }
 
-    /// Runs a dish that recurs until its ships have left it, or else until one comes back.
-    fn see_ships_off(&mut self) -> Result<bool, Setback> {
-        while !self.fleet.has_left(&self.dish, self.time) {
+    /// Runs a grid that recurs until its ships have left it, or else until one comes back.
+    fn run_until_ships_leave(&mut self) -> Result<bool, Setback> {
+        while !self.escaped.has_left(&self.grid, self.time) {
             if self.is_disturbed()? {
                 return Ok(false);
             }
@@ -233,51 +241,51 @@ impl Incubator {
         Ok(true)
     }
 
-    fn check_limits(&self, pulse: &Pulse, growth: &mut Growth) -> Result<(), Setback> {
+    fn check_limits(&self, check: &PeriodCheck, growth: &mut Growth) -> Result<(), Setback> {
         if growth.is_due(self.time) {
-            growth.add(self.time, self.dish.population() as i64);
+            growth.add(self.time, self.grid.population() as i64);
         }
-        let is_small = self.dish.tiles() <= MAX_TILES && self.fleet.len() <= MAX_SHIPS && !growth.is_too_large();
-        match is_small && pulse.failures < MAX_EXAMINATIONS {
+        let is_small = self.grid.tiles() <= MAX_TILES && self.escaped.len() <= MAX_SHIPS && !growth.is_too_large();
+        match is_small && check.failures < MAX_EXAMINATIONS {
             _ if growth.is_explosive() => Err(Setback::Explosive),
             true => Ok(()),
             false => Err(Setback::Unusual),
         }
     }
 
-    /// Takes the pulse, and if it has a rhythm, seeks a proof.
-    fn follow_rhythm(&mut self, pulse: &mut Pulse) -> Result<Option<Ending>, Setback> {
-        let Some(pulses) = pulse.rhythm_with(self.dish.activity(), self.time) else { return Ok(None) };
-        let (since, ships) = (self.time, self.fleet.len());
-        self.lift_ships(Look::Thorough)?;
-        if self.fleet.len() > ships {
+    /// Notes the activity, and seeks a proof if that has become periodic.
+    fn check_period(&mut self, check: &mut PeriodCheck) -> Result<Option<Ending>, Setback> {
+        let Some(checks) = check.period_with(self.grid.activity(), self.time) else { return Ok(None) };
+        let (since, ships) = (self.time, self.escaped.len());
+        self.remove_ships(Effort::Thorough)?;
+        if self.escaped.len() > ships {
             return Ok(None);
         }
-        self.dish.mark();
-        self.dish.start_tracing();
-        while self.time < since + pulses as i64 * PULSE_INTERVAL * RHYTHMS_PER_PERIOD {
+        self.grid.mark();
+        self.grid.start_tracing();
+        while self.time < since + checks as i64 * CHECK_INTERVAL * MAX_PERIOD_MULTIPLE {
             if self.is_disturbed()? {
                 return Ok(None);
             }
-            self.dish.traced_stride()?;
+            self.grid.traced_stride()?;
             self.count_stride()?;
-            if self.dish.is_as_marked() {
+            if self.grid.is_as_marked() {
                 let ending = Ending::Recurs { since, period: self.time - since };
-                return Ok(self.see_ships_off()?.then_some(ending));
+                return Ok(self.run_until_ships_leave()?.then_some(ending));
             }
         }
-        let examined = self.examine()?.inspect_err(|&wait| pulse.wait_until(self.time + wait.max(self.time)));
+        let examined = self.examine()?.inspect_err(|&wait| check.wait_until(self.time + wait.max(self.time)));
         Ok(examined.ok().map(Ending::Examined))
     }
 
-    fn harvest(&mut self, ending: Ending) -> Result<Fate, Setback> {
+    fn count_objects(&mut self, ending: Ending) -> Result<Fate, Setback> {
         let (since, period) = match ending {
             Ending::Recurs { since, period } => (since, period),
             Ending::Examined(fate) => return Ok(fate),
         };
-        let (mut objects, mut obstacle) = (Vec::from_iter(self.fleet.apgcodes().cloned()), None);
-        let is_counted = self.dish.for_each_part(|part| {
-            let known = self.shapes.part(&self.lists, part, period).map_err(|error| obstacle = Some(error)).ok()?;
+        let (mut objects, mut obstacle) = (Vec::from_iter(self.escaped.apgcodes().cloned()), None);
+        let is_counted = self.grid.for_each_part(|part| {
+            let known = self.islands.part(&self.lists, part, period).map_err(|error| obstacle = Some(error)).ok()?;
             objects.extend_from_slice(&known.apgcodes);
             Some(())
         });
@@ -288,10 +296,10 @@ impl Incubator {
         }
     }
 
-    /// Those of the dish as it is, and of the fleet at some time.
+    /// The cells of the grid as it is, and of the escaped ships at some time.
     fn cells(&self, time: i64) -> Vec<Cell> {
-        let mut cells = Vec::from_iter(self.fleet.cells(time));
-        self.dish.for_each_cell(|cell| cells.push(Cell::new(cell)));
+        let mut cells = Vec::from_iter(self.escaped.cells(time));
+        self.grid.for_each_cell(|cell| cells.push(Cell::new(cell)));
         sorted(cells)
     }
 

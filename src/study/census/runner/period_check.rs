@@ -1,17 +1,17 @@
 //! Watches a pattern for signs that it has settled, or never will. Neither is a proof.
 
-/// How many cells changed in a stride, at even intervals. Oscillators and ships of any period give that a rhythm.
+/// How many cells changed in a stride, at even intervals. Oscillators and ships of any period make that periodic.
 #[derive(Default)]
-pub(super) struct Pulse {
+pub(super) struct PeriodCheck {
     activities: Vec<usize>,
-    /// The times that a rhythm led to no proof.
+    /// The times that a periodic activity led to no proof.
     pub failures: u32,
     not_before: i64,
 }
 
-impl Pulse {
+impl PeriodCheck {
     /// Adds the latest activity. If the last few are one sequence three times over, it tells the length of that.
-    pub fn rhythm_with(&mut self, activity: usize, time: i64) -> Option<usize> {
+    pub fn period_with(&mut self, activity: usize, time: i64) -> Option<usize> {
         self.activities.push(activity);
         let latest_first = || self.activities.iter().rev();
         let repeats = |&lag: &usize| latest_first().zip(latest_first().skip(lag)).take(2 * lag).all(|(a, b)| a == b);

@@ -2,53 +2,53 @@
 //!
 //! A [`Board`](crate::engine::tiles::Board) goes a generation at a time, and is built to share a large pattern among
 //! threads. With a handful of tiles awake, its loads, stores and lists would cost more than the rule. A
-//! dish's tiles overlap, so each runs for a whole [`STRIDE`] in registers, and they lie in a fixed
+//! grid's tiles overlap, so each runs for a whole [`STRIDE`] in registers, and they lie in a fixed
 //! square, so a neighbour is found by adding.
 //!
-//! A tile sleeps while no cell within two of it is restless, or differs from two generations before: it must
-//! then be the same again two generations on. A tile that runs tells which others its restless cells came that
+//! A tile sleeps while no cell within two of it has *changed*, or differs from two generations before: it must
+//! then be the same again two generations on. A tile that runs tells which others its changed cells came that
 //! near to, and those run the same stride. All start from the cells as they were, so their order is free.
 
 use std::ops::Range;
 
-use super::grid_cells::{Place, SIDE, Sheet, TILES};
+use super::grid_cells::{GridCells, SIDE, TILES, TileIndex};
 use super::island::Island;
-use crate::engine::kernel::{BEAT, Kernel, Outcome, Plane, STRIDE, Scratch, Spread, Stir, Unrest};
-use crate::rule::Law;
+use crate::engine::kernel::{Changes, DirtyMask, Kernel, LAG, Outcome, Plane, STRIDE, Scratch, Spread};
+use crate::rule::CompiledRule;
 use crate::tree::store::ones;
 
-/// Cells stay so many tiles clear of the sheet's edge, which leaves room to look around any of them.
+/// Cells stay this many tiles clear of the grid's edge, which leaves room to look around any of them.
 const MARGIN: i64 = 2;
 const ROOM: Range<i64> = MARGIN * SIDE..(TILES as i64 - MARGIN) * SIDE;
 
-/// A cell has reached the edge of the dish, whose contents now mean nothing.
+/// A cell has reached the edge of the grid, whose contents now mean nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Spilled;
+pub(crate) struct ReachedEdge;
 
 /// Places, each listed once.
-struct Roll {
+struct TileList {
     /// There is one to spare, so that a place can be written before it is known to be new.
-    places: Box<[Place; TILES * TILES + 1]>,
+    places: Box<[TileIndex; TILES * TILES + 1]>,
     len: usize,
     is_listed: Box<[bool; TILES * TILES]>,
 }
 
-impl Roll {
+impl TileList {
     fn new() -> Self {
-        Self { places: Box::new([Place::new(0, 0); _]), len: 0, is_listed: Box::new([false; _]) }
+        Self { places: Box::new([TileIndex::new(0, 0); _]), len: 0, is_listed: Box::new([false; _]) }
     }
 
-    fn places(&self) -> &[Place] {
+    fn places(&self) -> &[TileIndex] {
         &self.places[..self.len]
     }
 
-    fn add(&mut self, place: Place) {
+    fn add(&mut self, place: TileIndex) {
         self.places[self.len] = place;
         self.len += usize::from(!std::mem::replace(&mut self.is_listed[place.index()], true));
     }
 
-    fn add_stirred(&mut self, place: Place, stir: Stir) {
-        ones(stir.0).for_each(|which| self.add(place.beside(which)));
+    fn add_dirty(&mut self, place: TileIndex, dirty: DirtyMask) {
+        ones(dirty.0).for_each(|which| self.add(place.beside(which)));
     }
 
     fn clear(&mut self) {
@@ -57,39 +57,39 @@ impl Roll {
 }
 
 /// A square some 6,000 cells wide, in a rule of two states.
-pub(crate) struct Dish {
+pub(crate) struct SoupGrid {
     kernel: Kernel,
     scratch: Scratch,
-    cells: Sheet,
+    cells: GridCells,
     /// The columns and rows of all tiles that have ever had a cell.
     bounds: [Range<i64>; 2],
-    awake: Roll,
-    /// The tiles that were restless in the last stride, with where they still are, and in the same order, those cells.
-    changed: Vec<(Place, Spread)>,
+    awake: TileList,
+    /// The tiles that changed in the last stride, with where they still are, and in the same order, those cells.
+    changed: Vec<(TileIndex, Spread)>,
     outcomes: Vec<Outcome>,
     /// Every cell that has lived in a traced stride, and the tiles that the first of those has reached.
-    envelope: Sheet,
-    reached: Roll,
-    marked: Sheet,
+    envelope: GridCells,
+    reached: TileList,
+    marked: GridCells,
 }
 
-impl Dish {
+impl SoupGrid {
     /// On either axis, the middle of the middle tile.
     pub const CENTRE: i64 = TILES as i64 / 2 * SIDE + SIDE / 2;
     const NO_BOUNDS: [Range<i64>; 2] = [Self::CENTRE..Self::CENTRE, Self::CENTRE..Self::CENTRE];
 
-    pub fn new(law: &Law) -> Self {
+    pub fn new(compiled: &CompiledRule) -> Self {
         Self {
-            kernel: Kernel::new(law),
+            kernel: Kernel::new(compiled),
             scratch: Scratch::default(),
-            cells: Sheet::new(),
+            cells: GridCells::new(),
             bounds: Self::NO_BOUNDS,
-            awake: Roll::new(),
+            awake: TileList::new(),
             changed: Vec::new(),
             outcomes: Vec::new(),
-            envelope: Sheet::new(),
-            reached: Roll::new(),
-            marked: Sheet::new(),
+            envelope: GridCells::new(),
+            reached: TileList::new(),
+            marked: GridCells::new(),
         }
     }
 
@@ -109,7 +109,7 @@ impl Dish {
         self.cells.places().iter().map(|&place| self.cells.plane(place).population()).sum()
     }
 
-    /// Columns and rows that hold every cell that the dish has had between strides.
+    /// Columns and rows that hold every cell that the grid has had between strides.
     pub fn bounds(&self) -> &[Range<i64>; 2] {
         &self.bounds
     }
@@ -120,54 +120,54 @@ impl Dish {
     }
 
     /// Turns over some cells, of which none is listed twice.
-    pub fn toggle(&mut self, cells: impl Iterator<Item = (i64, i64)> + Clone) -> Result<(), Spilled> {
+    pub fn toggle(&mut self, cells: impl Iterator<Item = (i64, i64)> + Clone) -> Result<(), ReachedEdge> {
         let corners = cells.clone().map(|(x, y)| [x, y, x, y]);
         let hull = |a: [i64; 4], b: [i64; 4]| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
         let Some([left, top, right, bottom]) = corners.reduce(hull) else { return Ok(()) };
         self.make_room(left, top)?;
         self.make_room(right, bottom)?;
         cells.for_each(|(x, y)| self.cells.toggle(x, y));
-        let seeing = |first: i64, last: i64| (first - BEAT as i64) / SIDE..=(last + BEAT as i64) / SIDE;
+        let seeing = |first: i64, last: i64| (first - LAG as i64) / SIDE..=(last + LAG as i64) / SIDE;
         for row in seeing(top, bottom) {
-            seeing(left, right).for_each(|column| self.awake.add(Place::new(column, row)));
+            seeing(left, right).for_each(|column| self.awake.add(TileIndex::new(column, row)));
         }
         Ok(())
     }
 
     /// Extends the bounds to the tile of a cell.
-    fn make_room(&mut self, x: i64, y: i64) -> Result<(), Spilled> {
+    fn make_room(&mut self, x: i64, y: i64) -> Result<(), ReachedEdge> {
         for (bounds, position) in self.bounds.iter_mut().zip([x, y]) {
-            let start = Some(position).filter(|position| ROOM.contains(position)).ok_or(Spilled)? / SIDE * SIDE;
+            let start = Some(position).filter(|position| ROOM.contains(position)).ok_or(ReachedEdge)? / SIDE * SIDE;
             *bounds = bounds.start.min(start)..bounds.end.max(start + SIDE);
         }
         Ok(())
     }
 
     /// Advances by [`STRIDE`] generations.
-    pub fn stride(&mut self) -> Result<(), Spilled> {
+    pub fn stride(&mut self) -> Result<(), ReachedEdge> {
         self.stride_and(|_, _| {})
     }
 
     /// The same, and adds its cells to the envelope. A tile that sleeps adds none that are new.
-    pub fn traced_stride(&mut self) -> Result<(), Spilled> {
-        self.stride_and(|dish, place| _ = dish.trace_tile(place, STRIDE))
+    pub fn traced_stride(&mut self) -> Result<(), ReachedEdge> {
+        self.stride_and(|grid, place| _ = grid.trace_tile(place, STRIDE))
     }
 
     /// `visit` sees each tile that runs, before any has changed.
-    fn stride_and(&mut self, mut visit: impl FnMut(&mut Self, Place)) -> Result<(), Spilled> {
+    fn stride_and(&mut self, mut visit: impl FnMut(&mut Self, TileIndex)) -> Result<(), ReachedEdge> {
         self.changed.clear();
         let mut rank = 0;
         while let Some(&place) = self.awake.places().get(rank) {
             if self.outcomes.len() == self.changed.len() {
-                self.outcomes.push(Outcome { cells: Box::new(Plane::EMPTY), restless: Plane::EMPTY });
+                self.outcomes.push(Outcome { cells: Box::new(Plane::EMPTY), changed: Plane::EMPTY });
             }
             let outcome = &mut self.outcomes[self.changed.len()];
-            let Unrest { meanwhile, finally } =
+            let Changes { meanwhile, finally } =
                 self.kernel.stride(&self.cells.around(place), outcome, &mut self.scratch);
-            if meanwhile.0 | finally.stir.0 != 0 {
+            if meanwhile.0 | finally.dirty.0 != 0 {
                 self.changed.push((place, finally));
             }
-            self.awake.add_stirred(place, meanwhile);
+            self.awake.add_dirty(place, meanwhile);
             visit(self, place);
             rank += 1;
         }
@@ -179,18 +179,18 @@ impl Dish {
                 self.make_room(x, y)?;
             }
             std::mem::swap(self.cells.plane_mut(place), &mut self.outcomes[rank].cells);
-            self.awake.add_stirred(place, spread.stir);
+            self.awake.add_dirty(place, spread.dirty);
         }
         Ok(())
     }
 
-    /// The number of cells that the last stride left restless.
+    /// The number of cells that the last stride left changed.
     pub fn activity(&self) -> usize {
-        self.outcomes[..self.changed.len()].iter().map(|outcome| outcome.restless.population()).sum()
+        self.outcomes[..self.changed.len()].iter().map(|outcome| outcome.changed.population()).sum()
     }
 
-    /// Lists one live and restless cell of each tile whose restless cells lie within so many columns.
-    pub fn list_small_stirs(&self, width: u32, cells: &mut Vec<(i64, i64)>) {
+    /// Lists one newly born cell of each tile whose changed cells lie within `width` columns.
+    pub fn list_small_changes(&self, width: u32, cells: &mut Vec<(i64, i64)>) {
         for (&(place, Spread { columns, .. }), outcome) in self.changed.iter().zip(&self.outcomes) {
             if columns != 0 && columns >> columns.trailing_zeros() >> width == 0 {
                 cells.extend(self.born(place, outcome).any_cell().map(|(x, y)| place.cell(x, y)));
@@ -199,17 +199,17 @@ impl Dish {
     }
 
     /// Lists every such cell.
-    pub fn list_stirs(&self, cells: &mut Vec<(i64, i64)>) {
+    pub fn list_changes(&self, cells: &mut Vec<(i64, i64)>) {
         for (&(place, _), outcome) in self.changed.iter().zip(&self.outcomes) {
             self.born(place, outcome).for_each_cell(|x, y| cells.push(place.cell(x, y)));
         }
     }
 
-    fn born(&self, place: Place, outcome: &Outcome) -> Plane {
-        outcome.restless.combine(self.cells.plane(place), |restless, cells| restless & cells)
+    fn born(&self, place: TileIndex, outcome: &Outcome) -> Plane {
+        outcome.changed.combine(self.cells.plane(place), |changed, cells| changed & cells)
     }
 
-    /// Whether some columns and rows have more than so many live cells.
+    /// Whether some columns and rows have more than `cells` live cells.
     #[inline]
     pub fn has_more_than(&self, cells: usize, area: [Range<i64>; 2]) -> bool {
         let [columns, rows] =
@@ -251,13 +251,13 @@ impl Dish {
         inhabited.for_each(|&place| self.reached.add(place));
         let mut rank = 0;
         while let Some(&place) = self.reached.places().get(rank) {
-            let spread = self.trace_tile(place, BEAT);
-            self.reached.add_stirred(place, spread.stir);
+            let spread = self.trace_tile(place, LAG);
+            self.reached.add_dirty(place, spread.dirty);
             rank += 1;
         }
     }
 
-    fn trace_tile(&mut self, place: Place, generations: usize) -> Spread {
+    fn trace_tile(&mut self, place: TileIndex, generations: usize) -> Spread {
         let mut traced = Plane::EMPTY;
         let spread = self.kernel.envelope(&self.cells.around(place), generations, &mut traced, &mut self.scratch);
         if spread.columns != 0 {
@@ -267,7 +267,7 @@ impl Dish {
         spread
     }
 
-    /// Divides a dish that has been traced for a whole period into parts that share no neighbourhood in any
+    /// Divides a grid that has been traced for a whole period into parts that share no neighbourhood in any
     /// generation, so that each recurs alone. It gives up at a part that is not small, or for which `visit` does.
     pub fn for_each_part(&mut self, mut visit: impl FnMut(&Island) -> Option<()>) -> Option<()> {
         for rank in 0..self.envelope.places().len() {
@@ -289,9 +289,9 @@ mod tests {
     use super::*;
     use crate::{Control, Oracle, Pattern, Rule};
 
-    fn cells_of(dish: &Dish) -> Vec<(i64, i64)> {
+    fn cells_of(grid: &SoupGrid) -> Vec<(i64, i64)> {
         let mut cells = Vec::new();
-        dish.for_each_cell(|cell| cells.push(cell));
+        grid.for_each_cell(|cell| cells.push(cell));
         cells
     }
 
@@ -300,16 +300,18 @@ mod tests {
         let rules = ["B3/S23", "B36/S23", "B2-a/S12", "B2/S34H", "B2/S", "B013/S23", "MAPGIEAABABBQACUAEAAMBAAI"];
         for (case, rule) in rules.iter().flat_map(|rule| [rule; 3]).enumerate() {
             let rule: Rule = rule.parse().unwrap();
-            let mut dish = Dish { kernel: Kernel::on_backend(&rule.law(), case), ..Dish::new(&rule.law()) };
+            let mut grid =
+                SoupGrid { kernel: Kernel::on_backend(&rule.compiled(), case), ..SoupGrid::new(&rule.compiled()) };
             let soup = Pattern::soup(&case.to_string(), 60, 30, 0.4, &Default::default()).unwrap().cells(2000).unwrap();
-            let placed = soup.iter().map(|&(x, y)| (x + Dish::CENTRE + case as i64, y + Dish::CENTRE));
-            dish.toggle(placed).unwrap();
-            let pattern = |dish: &Dish| Pattern::from_cells(cells_of(dish), rule.clone(), Default::default()).unwrap();
-            let mut oracle = Oracle::new(&pattern(&dish)).unwrap();
+            let placed = soup.iter().map(|&(x, y)| (x + SoupGrid::CENTRE + case as i64, y + SoupGrid::CENTRE));
+            grid.toggle(placed).unwrap();
+            let pattern =
+                |grid: &SoupGrid| Pattern::from_cells(cells_of(grid), rule.clone(), Default::default()).unwrap();
+            let mut oracle = Oracle::new(&pattern(&grid)).unwrap();
             for _ in 0..6 {
-                dish.stride().unwrap();
+                grid.stride().unwrap();
                 oracle.advance(STRIDE as u64, &Control::new()).unwrap();
-                assert_eq!(pattern(&dish).cells(1 << 20).unwrap(), oracle.pattern().unwrap().cells(1 << 20).unwrap());
+                assert_eq!(pattern(&grid).cells(1 << 20).unwrap(), oracle.pattern().unwrap().cells(1 << 20).unwrap());
             }
         }
     }
@@ -317,10 +319,10 @@ mod tests {
     #[test]
     fn a_ship_spills_over_each_edge() {
         for (dx, dy) in [(1, 1), (-1, -1), (1, -1), (-1, 1)] {
-            let mut dish = Dish::new(&Rule::default().law());
+            let mut grid = SoupGrid::new(&Rule::default().compiled());
             let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter();
-            dish.toggle(glider.map(|(x, y)| (Dish::CENTRE + x * dx, Dish::CENTRE + y * dy))).unwrap();
-            assert_eq!((0..TILES * TILES).try_for_each(|_| dish.stride()), Err(Spilled));
+            grid.toggle(glider.map(|(x, y)| (SoupGrid::CENTRE + x * dx, SoupGrid::CENTRE + y * dy))).unwrap();
+            assert_eq!((0..TILES * TILES).try_for_each(|_| grid.stride()), Err(ReachedEdge));
         }
     }
 }

@@ -25,14 +25,14 @@ fn scene(parts: &[(&str, Transform, i64, i64)]) -> Vec<(i64, i64)> {
 fn assert_settles_as_identified(cells: &[(i64, i64)]) {
     let pattern = Pattern::from_cells(cells.iter().copied(), Rule::default(), Default::default()).unwrap();
     let analysis = Universe::new(pattern).identify(&Control::new()).unwrap();
-    let mut incubator = Incubator::new(&Rule::default(), 1 << 30, &Control::new());
-    let Fate::Settles { objects, by } = incubator.fate(cells).unwrap() else { panic!("{analysis:?}") };
+    let mut runner = SoupRunner::new(&Rule::default(), 1 << 30, &Control::new());
+    let Fate::Settles { objects, by } = runner.fate(cells).unwrap() else { panic!("{analysis:?}") };
     let mut counts = BTreeMap::<String, u64>::new();
     objects.iter().for_each(|object| *counts.entry(object.to_string()).or_default() += 1);
     let expected = analysis.census.into_iter().flatten().map(|found| (found.apgcode, found.count.to_u64().unwrap()));
     assert_eq!(counts, expected.collect());
     let lifespan = analysis.lifespan.or(analysis.pre_period).unwrap().to_u64().unwrap();
-    assert_eq!((incubator.lifespan(cells, by, lifespan).unwrap(), lifespan <= by), (Some(lifespan), true));
+    assert_eq!((runner.lifespan(cells, by, lifespan).unwrap(), lifespan <= by), (Some(lifespan), true));
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn two_ships_meet_far_from_all_else() {
 fn a_gun_grows_and_nothing_is_proved_past_the_budget() {
     let fate = |name, budget| {
         let cells = Pattern::builtin(name).unwrap().cells(100).unwrap();
-        Incubator::new(&Rule::default(), budget, &Control::new()).fate(&cells).unwrap()
+        SoupRunner::new(&Rule::default(), budget, &Control::new()).fate(&cells).unwrap()
     };
     assert!(matches!(fate("gun", 1 << 20), Fate::Grows(Kind::Gun, motion) if motion.period == 30.into()));
     assert!(matches!((fate("acorn", 5000), fate("acorn", 5400)), (Fate::Unresolved, Fate::Settles { .. })));

@@ -28,7 +28,7 @@ const TELLING_EXPONENT: u64 = 27;
 const CROSSINGS_EXPONENT: u64 = 4;
 /// A wider pattern than 2 to this power is not surveyed.
 const WIDEST: u64 = 500;
-/// Each sample of a round is so many generations past an eighth of its doubling. They differ modulo 8.
+/// Each sample of a round is this many generations past an eighth of its doubling. They differ modulo 8.
 const OFFSETS: [u8; 8] = [1, 2, 3, 12, 13, 22, 31, 0];
 
 pub(super) struct Sample {
@@ -177,7 +177,7 @@ impl Survey {
     fn judge(&self, subject: &mut Subject<'_>, round: &Round) -> Result<Outlook> {
         /// The most by which the powers of two stretches may differ, and the most that a logarithm's may be.
         const SLIGHT: f64 = 0.1;
-        /// A population so many times greater between the samples shows that they mislead.
+        /// A population this many times greater between the samples shows that they mislead.
         const MISLEADING: u32 = 2;
         let [.., first, second] = &self.rounds[..] else { return Ok(Outlook::default()) };
         let power = round.power_since(second);

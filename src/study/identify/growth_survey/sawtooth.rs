@@ -9,10 +9,10 @@ use crate::objects::obstacle::Result;
 use crate::study::identify::subject::Subject;
 use crate::tree::State;
 
-/// A valley is sought through so many doublings of the time, with so many samples in each.
+/// The doublings of the time through which a valley is sought, and the samples in each.
 pub(super) const DOUBLINGS: usize = 16;
 const SAMPLES_PER_DOUBLING: u8 = 4;
-/// Its floor must be this many times lower than both peaks, and is closed in on so many times.
+/// The factor by which its floor must be lower than both peaks, and the times that the search for it narrows.
 pub(super) const DEPTH: u32 = 256;
 const HALVINGS: usize = 16;
 

@@ -21,7 +21,7 @@ const WINDOWS: [i64; 5] = [16, 64, 256, 512, 2048];
 const MARGIN: i64 = 512;
 /// And a little further, so that a wick which burns from a cut at the speed of light is still seen to reach the margin.
 const SPARE: i64 = 32;
-/// Objects must come round together within so many generations, to be seen to leave each other alone.
+/// Objects must come round together within this many generations, to be seen to leave each other alone.
 const LONGEST_CYCLE: i64 = 1 << 12;
 
 pub(super) struct Contents {

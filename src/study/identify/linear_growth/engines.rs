@@ -19,7 +19,7 @@ use crate::study::identify::describe::{Tally, named};
 use crate::study::identify::subject::Subject;
 
 /// What has been proved of a web.
-pub(in crate::study::identify) struct Works {
+pub(in crate::study::identify) struct ProvedGrowth {
     /// The chief one is first.
     pub engines: Vec<Engine>,
     /// The mean of the cells gained in a generation, and the same for each remainder of the time.
@@ -108,7 +108,7 @@ fn growth(subject: &mut Subject<'_>, web: &Web, periods: &[BigUint]) -> Result<(
     Ok((mean, gains.into_iter().map(|gain| Fraction::of(gain, period.clone())).collect()))
 }
 
-pub(super) fn works(subject: &mut Subject<'_>, proved: ProvedWeb) -> Result<Option<Works>> {
+pub(super) fn works(subject: &mut Subject<'_>, proved: ProvedWeb) -> Result<Option<ProvedGrowth>> {
     let ProvedWeb { web, periods } = &proved;
     let mut strands = Vec::new();
     for &strand @ [from, to] in &web.sketch.strands {
@@ -123,5 +123,5 @@ pub(super) fn works(subject: &mut Subject<'_>, proved: ProvedWeb) -> Result<Opti
     }
     engines.sort_by_cached_key(rank);
     let growth = (!engines.is_empty()).then(|| growth(subject, web, periods));
-    Ok(growth.map(|growth| Works { engines, growth, web: Box::new(proved) }))
+    Ok(growth.map(|growth| ProvedGrowth { engines, growth, web: Box::new(proved) }))
 }

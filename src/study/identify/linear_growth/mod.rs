@@ -21,7 +21,7 @@ use super::subject::Subject;
 use crate::base::geometry::{Offset, Rect};
 use crate::objects::obstacle::Result;
 use crate::tree::State;
-pub(super) use engines::Works;
+pub(super) use engines::ProvedGrowth;
 pub(super) use onset::ProvedWeb;
 use propose::Sketch;
 
@@ -87,7 +87,12 @@ impl Web {
 }
 
 /// Tries the proof on the pattern at the end of a round of the survey, 2 to the power of `exponent` generations on.
-pub(crate) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State, exponent: u64) -> Result<Option<Works>> {
+pub(crate) fn attempt(
+    subject: &mut Subject<'_>,
+    round: &Round,
+    state: &State,
+    exponent: u64,
+) -> Result<Option<ProvedGrowth>> {
     let Some([_, rate_denominator]) = nearest_rate(round) else { return Ok(None) };
     let web = propose::web_of(subject, state, exponent)?;
     let Some(web) = web.filter(|web| !web.sketch.strands.is_empty()) else { return Ok(None) };

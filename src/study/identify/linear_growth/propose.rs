@@ -14,7 +14,7 @@ use crate::objects::obstacle::Result;
 use crate::study::identify::subject::Subject;
 use crate::tree::{Level, State};
 
-/// A square that occurs at most so many times is rare.
+/// A square that occurs at most this many times is rare.
 const RARE: u8 = 4;
 const MOST_RARE_SQUARES: usize = 1 << 12;
 const MOST_JOINTS: usize = 200;

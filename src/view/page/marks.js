@@ -15,7 +15,7 @@ export const LEAST_SIZE = { fates: 6, counts: 16 };
 const context = contextOf(camera.canvas);
 
 /** @param {Frame} frame */
-export function paintLesson(frame) {
+export function paintMarks(frame) {
   const showsFates = settings.showsFates && camera.cssSize() >= LEAST_SIZE.fates;
   const showsCounts = settings.showsCounts && camera.cssSize() >= LEAST_SIZE.counts;
   if (!showsFates && !showsCounts) return;
@@ -23,7 +23,7 @@ export function paintLesson(frame) {
   const hasStates = frame.header.states.length > 2;
   context.font = `600 ${Math.round(side * 0.5)}px system-ui, sans-serif`;
   [context.textAlign, context.textBaseline] = ["center", "middle"];
-  frame.lesson?.forEach((byte, index) => {
+  frame.nextStep?.forEach((byte, index) => {
     const state = frame.states[index];
     if (byte === OFF_GRID || (byte === 0 && state === 0)) return;
     const x = start.x + ((index % frame.columns) + 0.5) * side + camera.hair() / 2;
