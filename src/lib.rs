@@ -52,8 +52,6 @@ pub use pattern::oracle::Oracle;
 #[cfg(feature = "save")]
 pub use pattern::save::atomic_write::Draft;
 #[cfg(feature = "save")]
-pub use pattern::save::autosave::{Autosave, LeftOver, Slot, Unsaved};
-#[cfg(feature = "save")]
 pub use pattern::save::checkpoint::Checkpoint;
 pub use pattern::soup::SoupSymmetry;
 pub use pattern::universe::{Stats, Universe};

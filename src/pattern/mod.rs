@@ -270,7 +270,7 @@ impl Pattern {
         }
         self.store()
             .fits_beside((width as u64).saturating_mul(rows.len() as u64).saturating_mul(size_of::<f32>() as u64))?;
-        Ok(self.state.tree.densities(&self.store(), view, [width, height], rows, None))
+        Ok(self.state.tree.densities(&self.store(), view, [width, height], rows, &mut Default::default()))
     }
 
     /// Adds or removes one cell, which must lie on the rule's grid. A new one is in state 1.

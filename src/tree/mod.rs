@@ -12,6 +12,7 @@ pub(crate) mod first_cells;
 mod flood_fill;
 mod matching;
 mod measure;
+pub(crate) mod raster;
 mod refine;
 mod runs;
 mod set_operations;
@@ -19,6 +20,7 @@ mod spread;
 mod states;
 pub(crate) mod store;
 mod transform;
+pub(crate) mod weights;
 
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;

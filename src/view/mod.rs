@@ -14,22 +14,27 @@
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 
+mod autosave;
 mod model;
 mod server;
+#[cfg(feature = "cli")]
+mod terminal;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::OnceLock;
-use std::thread::JoinHandle;
 
 use crate::base::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::format::LoadOptions;
-use crate::pattern::save::autosave::Autosave;
-use model::Model;
-use model::handle::{Handle, Job};
+pub use autosave::{Autosave, LeftOver, Unsaved};
+use model::handle::Job;
 use model::opening::Source;
+use model::{Model, Running};
 use server::Server;
+use server::launch::page_leading_to;
+#[cfg(feature = "cli")]
+pub use terminal::watch;
 
 /// Where a [`Viewer`] listens, and how it reads the patterns that are opened in it.
 #[derive(Clone, Debug, Default)]
@@ -66,23 +71,26 @@ impl ViewOptions {
     pub fn with_autosave(self, autosave: Autosave) -> Self {
         Self { autosave: Some(autosave), ..self }
     }
+
+    fn start_model(&self, pattern: Pattern) -> Result<Running> {
+        let autosave = self.autosave.clone().unwrap_or_else(Autosave::in_state_folder);
+        Model::start(pattern, self.title.as_deref(), &self.loading, autosave)
+    }
 }
 
 /// A running viewer, on threads of its own. It stops when it is dropped.
 pub struct Viewer {
-    handle: Handle,
+    // The server stops before the model does.
     server: Server,
+    model: Running,
     launch_page: OnceLock<tempfile::TempPath>,
-    engine: Option<JoinHandle<()>>,
 }
 
 impl Viewer {
     /// Starts to serve a pattern. It fails if the port is taken, or if the pattern is too large for the memory limit.
     pub fn start(pattern: Pattern, options: &ViewOptions) -> Result<Self> {
-        let (handle, engine) = Model::new(pattern, options)?;
-        let server = Server::start(options.port, handle.clone())?;
-        let engine = std::thread::Builder::new().name("hashlife engine".into()).spawn(move || engine.serve())?;
-        Ok(Self { handle, server, engine: Some(engine), launch_page: OnceLock::new() })
+        let model = options.start_model(pattern)?;
+        Ok(Self { server: Server::start(options.port, model.handle.clone())?, model, launch_page: OnceLock::new() })
     }
 
     /// The page's address. It holds a random token, and whoever has it can see and change the pattern.
@@ -95,35 +103,18 @@ impl Viewer {
     pub fn launch_page(&self) -> Result<&Path> {
         match self.launch_page.get() {
             Some(page) => Ok(page),
-            None => {
-                Ok(server::launch::page_leading_to(self.url()).map(|page| &**self.launch_page.get_or_init(|| page))?)
-            }
+            None => Ok(page_leading_to(self.url()).map(|page| &**self.launch_page.get_or_init(|| page))?),
         }
     }
 
     /// The pattern that is on the page now.
     pub fn pattern(&self) -> Pattern {
-        self.handle.scene().pattern.clone()
+        self.model.handle.scene().pattern.clone()
     }
 
     /// Puts another pattern on the page, and waits until it is there. The page's Undo brings back the one before.
     pub fn show(&self, pattern: Pattern) -> Result<()> {
-        self.handle.submit(Job::Open(Source::Pattern(pattern))).wait().map(drop)
-    }
-
-    /// The pattern as it was last drawn on, unless it has been downloaded since.
-    pub fn unsaved_drawing(&self) -> Option<Pattern> {
-        let status = self.handle.status();
-        status.drawing.clone().filter(|_| !status.is_saved).map(|(_, drawing)| drawing)
-    }
-}
-
-impl Drop for Viewer {
-    fn drop(&mut self) {
-        self.server.stop();
-        self.handle.quit();
-        self.engine.take().map(JoinHandle::join);
-        self.handle.autosave.finish();
+        self.model.handle.submit(Job::Open(Source::Pattern(pattern))).wait().map(drop)
     }
 }
 

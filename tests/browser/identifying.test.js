@@ -26,6 +26,9 @@ test("a search takes the time that is chosen, and a period to try", async (t) =>
   await v.expect("message-text", /`soon`/);
   await v.enter("Period to try", "30");
   await v.expect("headline", /period 15/);
+  await v.tap("New", "Follow");
+  await v.expect("message-text", "There are no cells to follow.");
+  assert.equal(await v.field("Period to try").inputValue(), "");
 });
 
 test("Identify waits for a Go to, and a Go to that is stopped says so", async (t) => {

@@ -64,7 +64,7 @@ impl Folder {
 
     /// The RLE of each unsaved drawing that a viewer would offer, without its header, and the latest first.
     fn drawings(&self) -> Vec<String> {
-        let left_over = hashlife::Autosave::in_folder(self.state().join("hashlife/drawings")).left_over();
+        let left_over = hashlife::view::Autosave::in_folder(self.state().join("hashlife/drawings")).left_over();
         let as_rle = |path: &Path| self.expect(0, &format!("hashlife convert {} - | tail -1", path.display())).out;
         left_over.iter().map(|drawing| as_rle(&drawing.path).trim().to_owned()).collect()
     }

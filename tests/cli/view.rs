@@ -116,7 +116,7 @@ fn a_bad_request_is_refused_with_its_cause_and_changes_nothing() {
         let (code, message) = served.post(path, body);
         assert!((400..500).contains(&code) && message.contains(cause), "{path}: {code} {message}");
     }
-    assert!(served.post("export", json!({"format": "rle", "is_saved": false})).1.ends_with("\n3o!\n"));
+    assert!(served.post("export", json!({"format": "rle", "is_download": false})).1.ends_with("\n3o!\n"));
 }
 
 #[test]
@@ -124,11 +124,13 @@ fn a_drawing_that_was_not_downloaded_outlasts_any_end() {
     for (signal, is_saved) in [("INT", false), ("KILL", false), ("TERM", true)] {
         let mut served = Served::new(Folder::new(), "--rule HighLife");
         served.draw_a_blinker();
-        served.post("export", json!({"format": "macrocell", "is_saved": is_saved}));
+        served.post("export", json!({"format": "macrocell", "is_download": is_saved}));
         served.post("act", json!("new"));
         assert!(served.folder.drawings().is_empty(), "the drawings of a running viewer are its own");
         let run = served.stop(signal);
         assert_eq!(served.folder.drawings(), Vec::from_iter((!is_saved).then_some("3o!")));
+        let set_aside = served.folder.run("ls state/hashlife/drawings/old/*.mc").exit == Some(0);
+        assert_eq!(set_aside, is_saved, "the browser may never have finished the download");
         assert_eq!(run.err.contains("your unsaved drawing is kept as"), signal == "INT", "{}", run.err);
     }
 }

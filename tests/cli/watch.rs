@@ -73,3 +73,34 @@ fn the_drawings_that_a_release_left_are_offered_and_can_be_deleted() {
     terminal.press("y", "Deleted.");
     assert_eq!(folder.drawings(), ["bo$2bo$3o!"]);
 }
+
+#[test]
+fn it_plays_steps_goes_back_and_undoes() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::watch(&folder, "glider");
+    for (keys, words) in [
+        ("nnn", "Gen 3 "),
+        ("++ ", "playing 32/s"),
+        ("g2^40\r", "Gen 1,099,511,627,776 "),
+        ("g7\r", "Gen 7 "),
+        ("r", "Gen 0  Pop 5  paused 32/s"),
+        ("u", "Gen 7 "),
+    ] {
+        terminal.press(keys, words);
+    }
+}
+
+#[test]
+fn saving_a_later_generation_leaves_the_drawing_unsaved() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::watch(&folder, "obo!");
+    terminal.press("tnslater.rle\r", "Saved later.rle");
+    terminal.press("rjt", "(1, 1)");
+    terminal.press("q", "Quit without saving your drawing?");
+    drop(terminal);
+    assert_eq!(folder.drawings().len(), 2);
+    assert!(folder.drawings().contains(&"3o!".to_owned()));
+    assert_eq!(folder.expect(0, "ls -A state/hashlife/drawings | grep -c lock").out.trim(), "1");
+    Terminal::watch(&folder, "obo!").press("t", "Pop 3 ");
+    assert_eq!(folder.expect(0, "ls -A state/hashlife/drawings | grep -c lock").out.trim(), "1");
+}

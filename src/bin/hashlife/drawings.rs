@@ -1,7 +1,8 @@
 //! What `view` and `watch` say of unsaved drawings when they end.
 
+use hashlife::Format;
 use hashlife::report::counted;
-use hashlife::{Autosave, Format};
+use hashlife::view::Autosave;
 
 use crate::console;
 use crate::failure::Outcome;

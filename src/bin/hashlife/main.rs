@@ -12,7 +12,6 @@ mod pipe;
 mod progress;
 mod save;
 mod signals;
-mod terminal;
 mod text;
 
 use std::process::ExitCode;

@@ -9,6 +9,7 @@ use crate::base::error::Result;
 use crate::base::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
+use crate::tree::weights::Weights;
 
 /// Takes a frame's rows, from the top.
 pub(super) type RowSink<'a> = &'a mut dyn FnMut(&[Ink]) -> Result<()>;
@@ -132,14 +133,9 @@ impl Shading {
             return;
         };
         let channels = [0, 1, 2].map(|channel| {
-            let weights: Vec<_> = colours.iter().map(|colour| f32::from(colour.0[channel]) / FULL).collect();
-            pattern.state.tree.densities(
-                &pattern.store(),
-                view,
-                [self.columns, self.rows],
-                band.clone(),
-                Some(&weights),
-            )
+            let of_states = colours.iter().map(|colour| f32::from(colour.0[channel]) / FULL).collect();
+            let (size, weights) = ([self.columns, self.rows], &mut Weights::by_state(of_states));
+            pattern.state.tree.densities(&pattern.store(), view, size, band.clone(), weights)
         });
         for (pixel, (ink, density)) in
             inks.iter_mut().zip(densities).enumerate().filter(|(_, (_, density))| **density > SPARSEST)

@@ -38,6 +38,16 @@ impl Lock {
         File::open(path_for(target)).map_or(Ok(()), |lock| unless_held(lock.try_lock_shared()))
     }
 
+    /// Removes the lock files in a folder that no run holds.
+    #[cfg(feature = "view")]
+    pub fn clear_abandoned(folder: &Path) {
+        for name in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name()) {
+            if let Some(target) = name.to_str().and_then(|name| name.strip_prefix('.')?.strip_suffix(".lock")) {
+                drop(Self::on(&folder.join(target)));
+            }
+        }
+    }
+
     /// Fails at once if another run holds it, or if the file could not be written.
     pub fn on(file: &Path) -> Result<Self> {
         let path = path_for(Draft::new(file)?.target());

@@ -1,7 +1,6 @@
-//! Files that must not be lost: atomic writes, locks, checkpoints and unsaved drawings.
+//! Files that must not be lost: atomic writes, locks and checkpoints.
 
 pub(crate) mod atomic_write;
-pub(crate) mod autosave;
 pub(crate) mod checkpoint;
 pub(crate) mod interval;
 pub(crate) mod lock;

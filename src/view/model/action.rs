@@ -41,6 +41,11 @@ pub(crate) struct SentCell {
 }
 
 impl SentCell {
+    #[cfg(feature = "cli")]
+    pub fn of(Offset { x, y }: Offset) -> Self {
+        Self { x: Big(x), y: Big(y) }
+    }
+
     pub fn offset(&self) -> Offset {
         Offset::new(self.x.0.clone(), self.y.0.clone())
     }

@@ -7,7 +7,6 @@ use super::edit::{Edited, Floating};
 use super::population_plot::PopulationLog;
 use crate::base::num::Natural;
 use crate::pattern::Pattern;
-use crate::pattern::save::autosave::Slot;
 
 #[derive(Clone)]
 pub(crate) struct Document {
@@ -22,7 +21,7 @@ pub(crate) struct Document {
     pub floating: Option<Floating>,
     pub populations: PopulationLog,
     /// The last one, of this document or of one before it.
-    pub drawing: Option<Drawing>,
+    pub(super) drawing: Option<Drawing>,
 }
 
 impl Document {
@@ -70,10 +69,15 @@ impl Document {
         self.starts.iter().rfind(|start| start.generation() <= *generation)
     }
 
-    /// That of the drawing, if it is what the page shows now.
-    pub fn slot_in_use(&self) -> Option<Slot> {
-        let start = self.starts.last().filter(|start| start.generation() == self.pattern.generation())?;
-        self.drawing.as_ref().filter(|drawing| Arc::ptr_eq(&drawing.pattern, start)).map(|drawing| drawing.slot)
+    /// Its last start, if it has not run on from there.
+    pub fn start_on_show(&self) -> Option<&Arc<Pattern>> {
+        self.starts.last().filter(|start| start.generation() == self.pattern.generation())
+    }
+
+    /// The drawing, if that is what is on show.
+    pub(super) fn drawing_on_show(&self) -> Option<&Drawing> {
+        let start = self.start_on_show()?;
+        self.drawing.as_ref().filter(|drawing| Arc::ptr_eq(&drawing.pattern, start))
     }
 
     /// The generation of the latest start that is in the past.

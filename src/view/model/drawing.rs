@@ -1,56 +1,108 @@
 //! What the user has drawn, and which version of it the autosave holds.
+//!
+//! The edits of one pattern at one generation share a slot, in which each version replaces the last. But no version
+//! replaces one that was far larger: an edit that removes most of a drawing starts another, and a drawing that Undo
+//! takes apart is kept at its fullest.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 
-use super::document::Document;
+use crate::base::geometry::Rect;
+use crate::base::num::Natural;
 use crate::pattern::Pattern;
-use crate::pattern::save::autosave::{Autosave, Slot};
+use crate::view::autosave::{Autosave, Slot};
 
 /// A pattern with cells, as an edit left it.
 #[derive(Clone)]
-pub(crate) struct Drawing {
-    /// The edits of one pattern at one generation share it.
+pub(super) struct Drawing {
     pub slot: Slot,
-    /// It is higher for each later edit.
-    pub version: u64,
     pub pattern: Arc<Pattern>,
+    pub population: Natural,
     pub title: Option<Arc<str>>,
+    pub made_by: MadeBy,
 }
 
-/// Numbers the drawings, and hands each version to the autosave once.
-pub(crate) struct Drawings {
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum MadeBy {
+    Edit,
+    /// A random fill of this area.
+    Fill(Rect),
+    /// Opening what an earlier run left.
+    Recovery,
+}
+
+impl Drawing {
+    pub fn is(&self, pattern: &Weak<Pattern>) -> bool {
+        Arc::as_ptr(&self.pattern) == pattern.as_ptr()
+    }
+}
+
+/// The version that a slot holds.
+struct Kept {
+    pattern: Weak<Pattern>,
+    population: Natural,
+}
+
+pub(super) struct Drawings {
     pub autosave: Autosave,
-    versions: u64,
-    kept: FxHashMap<Slot, u64>,
+    kept: FxHashMap<Slot, Kept>,
+    /// The versions that the user has saved elsewhere.
+    saved: Vec<Weak<Pattern>>,
 }
 
 impl Drawings {
     pub fn new(autosave: Autosave) -> Self {
-        Self { autosave, versions: 0, kept: FxHashMap::default() }
+        Self { autosave, kept: FxHashMap::default(), saved: Vec::new() }
     }
 
-    /// Makes a document's last start its drawing, in a slot or else in a new one. An empty page leaves the last drawing as it is.
-    pub fn mark(&mut self, document: &mut Document, slot: Option<Slot>) {
-        if let Some(pattern) = document.starts().last().filter(|start| !start.is_empty()).cloned() {
-            self.versions += 1;
-            let slot = slot.unwrap_or_else(|| self.autosave.new_slot());
-            document.drawing = Some(Drawing { slot, version: self.versions, pattern, title: document.title.clone() });
-        }
+    /// The cells of the version that a slot holds, which are none if it is empty.
+    pub fn population_in(&self, slot: Slot) -> Natural {
+        self.kept.get(&slot).map(|kept| kept.population.clone()).unwrap_or_default()
+    }
+
+    pub fn holds(&self, drawing: &Drawing) -> bool {
+        self.kept.get(&drawing.slot).is_some_and(|kept| drawing.is(&kept.pattern))
     }
 
     /// `readable` gives a copy that another thread can read while the engine works.
     pub fn keep(&mut self, drawing: &Drawing, readable: impl FnOnce() -> Option<Pattern>) {
-        if self.kept.get(&drawing.slot) != Some(&drawing.version)
+        if self.saved.iter().any(|saved| drawing.is(saved)) {
+            self.forget(drawing.slot);
+        } else if !self.holds(drawing)
             && let Some(mut copy) = readable()
         {
             if copy.name().is_none() {
                 let title = drawing.title.as_ref().map(|title| title.replace(char::is_control, " "));
                 Arc::make_mut(&mut copy.description).name = title;
             }
-            self.kept.insert(drawing.slot, drawing.version);
+            let kept = Kept { pattern: Arc::downgrade(&drawing.pattern), population: drawing.population.clone() };
+            self.kept.insert(drawing.slot, kept);
             self.autosave.keep(drawing.slot, copy);
+        }
+    }
+
+    pub fn forget(&mut self, slot: Slot) {
+        if self.kept.remove(&slot).is_some() {
+            self.autosave.forget(slot);
+        }
+    }
+
+    pub fn note_saved(&mut self, pattern: Weak<Pattern>) {
+        if let Some((&slot, _)) = self.kept.iter().find(|(_, kept)| kept.pattern.ptr_eq(&pattern)) {
+            self.forget(slot);
+        }
+        self.saved.push(pattern);
+    }
+
+    /// Undo has gone back past all these versions of a drawing. If there was only one edit, the user did not want it.
+    pub fn note_undone(&mut self, versions: &[&Drawing]) {
+        let Some(fullest) = versions.iter().max_by_key(|version| &version.population) else { return };
+        let is_only_edit =
+            |version: &&Drawing| Arc::ptr_eq(&version.pattern, &fullest.pattern) && version.made_by != MadeBy::Recovery;
+        match versions.iter().all(is_only_edit) {
+            true => self.forget(fullest.slot),
+            false => self.keep(fullest, || fullest.pattern.try_clone().ok()),
         }
     }
 }

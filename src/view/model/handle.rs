@@ -1,8 +1,9 @@
-//! The way to the engine from other threads. It decides what each action interrupts.
+//! The way to the model from other threads. It decides what each action interrupts.
 
+use crate::pattern::Pattern;
 use std::io;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use serde::Serialize;
@@ -11,13 +12,13 @@ use tokio::sync::watch;
 use super::action::{Action, Edit, Gesture, Query, Run};
 use super::mirror::Scene;
 use super::opening::{Source, Upload};
-use super::status::{SharedStatus, Status, TOP_SPEED, Work};
+use super::status::{SharedStatus, Shown, Status, TOP_SPEED, Work};
 use super::undo::Way;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::geometry::{Offset, Rect};
 use crate::pattern::format::LoadOptions;
-use crate::pattern::save::autosave::Autosave;
+use crate::view::autosave::Autosave;
 
 #[derive(Clone)]
 pub(crate) enum Job {
@@ -61,6 +62,8 @@ pub(crate) enum Message {
         control: Control,
         reply: Sender<Result<Reply>>,
     },
+    /// The user has saved this version of a drawing.
+    Saved(Weak<Pattern>),
     /// The status has changed.
     Wake,
     Quit,
@@ -70,6 +73,12 @@ pub(crate) enum Message {
 pub(crate) struct Pending(Receiver<Result<Reply>>);
 
 impl Pending {
+    /// `None` if the job takes longer than `patience`.
+    #[cfg(feature = "cli")]
+    pub fn wait_for(self, patience: std::time::Duration) -> Option<Result<Reply>> {
+        self.0.recv_timeout(patience).ok()
+    }
+
     pub fn wait(self) -> Result<Reply> {
         self.0.recv().map_err(|_| io::Error::other("the engine has stopped"))?
     }
@@ -152,6 +161,10 @@ impl Handle {
             // If the engine has gone, so has the sender of the reply.
             let _ = self.messages.send(Message::Do { control: control.muted(), job: job.into(), reply });
         });
+    }
+
+    pub fn note_saved(&self, shown: &Shown) {
+        let _ = self.messages.send(Message::Saved(shown.start.clone()));
     }
 
     pub fn quit(&self) {

@@ -36,6 +36,7 @@ pub(crate) struct Finding {
     /// The selection that it is about, if it is not about the whole pattern.
     area: Option<Rect>,
     is_proved: bool,
+    is_empty: bool,
     headline: Option<String>,
     rows: Vec<(&'static str, String)>,
     generation: Natural,
@@ -65,6 +66,7 @@ impl Finding {
             version: 0,
             area: query.area.as_ref().map(|area| area.rect()),
             is_proved: analysis.proved,
+            is_empty: pattern.is_empty(),
             headline,
             rows,
             generation: pattern.generation(),

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::document::Document;
 use super::status::Shown;
-use super::weights::Weights;
 use crate::base::error::Result;
 use crate::base::geometry::Rect;
 use crate::base::num::Natural;
@@ -18,6 +17,7 @@ use crate::pattern::Pattern;
 use crate::pattern::space::Space;
 use crate::tree::State;
 use crate::tree::store::{NodeId, Store};
+use crate::tree::weights::Weights;
 
 /// A pattern that can be drawn and measured while the engine works.
 #[derive(Clone)]
@@ -25,15 +25,18 @@ pub(crate) struct Scene {
     pub pattern: Pattern,
     pub population: Natural,
     pub bounds: Option<Rect>,
-    weights: Arc<Mutex<Weights>>,
+    /// With the count of the store's collections when they were found.
+    weights: Arc<Mutex<(Weights, u64)>>,
 }
 
 impl Scene {
     pub fn with_weights<T>(&self, work: impl FnOnce(&Store, &mut Weights) -> T) -> T {
         let store = self.pattern.store();
         let mut weights = self.weights.lock().unwrap_or_else(PoisonError::into_inner);
-        weights.refresh(&store);
-        work(&store, &mut weights)
+        if weights.1 != store.collections() {
+            *weights = (Weights::default(), store.collections());
+        }
+        work(&store, &mut weights.0)
     }
 }
 
@@ -41,7 +44,7 @@ pub(crate) struct Mirror {
     /// The space whose patterns it copies.
     source: Weak<Space>,
     space: Arc<Space>,
-    weights: Arc<Mutex<Weights>>,
+    weights: Arc<Mutex<(Weights, u64)>>,
     state_names: Arc<[String]>,
     copies: FxHashMap<NodeId, NodeId>,
     /// Those of the source's store and of its own, when the copies were made.
@@ -89,14 +92,13 @@ impl Mirror {
         document.populations.record(scene.pattern.generation(), scene.population.clone());
         let (title, populations, state_names) =
             (document.title.clone(), document.populations.clone(), self.state_names.clone());
-        Ok(Shown { scene, document: document.number, title, populations, floating, state_names })
+        let start = document.start_on_show().map(Arc::downgrade).unwrap_or_default();
+        Ok(Shown { start, scene, document: document.number, title, populations, floating, state_names })
     }
 
     pub fn scene_of(&mut self, pattern: &Pattern) -> Result<Scene> {
         let pattern = self.copy_of(pattern)?;
-        let (bounds, weights) = (pattern.bounding_box(), self.weights.clone());
-        let mut scene = Scene { pattern, population: Natural::default(), bounds, weights };
-        scene.population.0 = scene.with_weights(|store, weights| weights.population(store, &scene.pattern.state.tree));
-        Ok(scene)
+        let (population, bounds) = (pattern.population(), pattern.bounding_box());
+        Ok(Scene { pattern, population, bounds, weights: self.weights.clone() })
     }
 }

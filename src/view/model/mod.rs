@@ -1,4 +1,4 @@
-//! The thread that owns the history, does the jobs, and plays.
+//! What the page and the terminal both show: a thread that owns the history, does the jobs, and plays.
 //!
 //! A change enters the history only once it can be shown, so a job that fails leaves all as it was.
 
@@ -16,34 +16,35 @@ pub(crate) mod opening;
 pub(crate) mod population_plot;
 pub(crate) mod recovery;
 mod runs;
+pub(crate) mod samples;
 pub(crate) mod status;
 #[cfg(test)]
 mod tests;
-mod undo;
+pub(crate) mod undo;
 mod waypoints;
-pub(crate) mod weights;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError};
 use std::time::{Duration, Instant};
 
-use super::ViewOptions;
+use super::autosave::Autosave;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::num::Natural;
 use crate::pattern::Pattern;
-use crate::pattern::save::autosave::Autosave;
+use crate::pattern::format::LoadOptions;
 use crate::pattern::save::interval::Schedule;
 use crate::pattern::workspace::Workspace;
 use action::{Query, Run};
 use document::Document;
-use drawing::Drawings;
+use drawing::{Drawing, Drawings};
 use edit::Editor;
 use handle::{Handle, Job, Message, Reply};
 use identify::Finding;
 use mirror::Mirror;
 use opening::Opener;
 use status::{FIRST_SPEED, SharedStatus, Shown, Status, Task, Work, explained};
+use std::thread::JoinHandle;
 use undo::{Change, History, Way};
 use waypoints::Waypoints;
 
@@ -51,7 +52,7 @@ use waypoints::Waypoints;
 const MIRROR_SHARE: u64 = 6;
 /// Up to a speed of 2 to this power, every generation is shown. Past it, the steps grow.
 const FRAME_RATE: u32 = 5;
-/// Play pauses if no page has asked for news in this time.
+/// Play pauses if no viewer has asked for the status in this time.
 const UNWATCHED: Duration = Duration::from_secs(90);
 /// A job is answered once its drawing is on the disk, or after this long.
 const SAVING: Duration = Duration::from_millis(100);
@@ -71,18 +72,32 @@ pub(crate) struct Model {
     last_step: Instant,
 }
 
+/// A model on its thread. Dropping this stops it, once its drawings are saved.
+pub(crate) struct Running {
+    pub handle: Handle,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.handle.quit();
+        self.thread.take().map(JoinHandle::join);
+        self.handle.autosave.finish();
+    }
+}
+
 impl Model {
-    pub fn new(pattern: Pattern, options: &ViewOptions) -> Result<(Handle, Self)> {
-        let (loading, all) = (&options.loading, options.loading.resources);
+    /// `title` is for a pattern that has no name.
+    pub fn start(pattern: Pattern, title: Option<&str>, loading: &LoadOptions, autosave: Autosave) -> Result<Running> {
+        let all = loading.resources;
         let share = all.with_memory(all.memory() / MIRROR_SHARE);
         let mut opener = Opener::new(Workspace::new(all.with_memory(all.memory() - 2 * share.memory())), loading);
-        let mut document = Document::new(1, options.title.as_deref(), opener.adopt(pattern)?);
+        let mut document = Document::new(1, title, opener.adopt(pattern)?);
         let mut mirror = Mirror::new(&document.pattern, share)?;
         let shared = SharedStatus(tokio::sync::watch::Sender::new(Status::new(mirror.show(&mut document)?)));
-        let autosave = options.autosave.clone().unwrap_or_else(Autosave::in_state_folder);
         let apart = opener.options(&Control::new()).with_resources(share);
         let (handle, queue) = Handle::new(shared.clone(), autosave.clone(), apart);
-        let engine = Self {
+        let model = Self {
             opener,
             mirror,
             history: History::new(document),
@@ -94,10 +109,11 @@ impl Model {
             queue,
             last_step: Instant::now(),
         };
-        Ok((handle, engine))
+        let thread = std::thread::Builder::new().name("hashlife engine".into()).spawn(move || model.serve())?;
+        Ok(Running { handle, thread: Some(thread) })
     }
 
-    pub fn serve(mut self) {
+    fn serve(mut self) {
         loop {
             match self.queue.recv_timeout(self.time_to_next_step()) {
                 Ok(Message::Do { job, control, reply }) => {
@@ -105,6 +121,10 @@ impl Model {
                     if let Err(SendError(Err(error))) = reply.send(outcome) {
                         self.report(&error);
                     }
+                }
+                Ok(Message::Saved(pattern)) => {
+                    self.drawings.note_saved(pattern);
+                    self.note_unsaved();
                 }
                 Ok(Message::Wake) => {}
                 Err(RecvTimeoutError::Timeout) => self.play().unwrap_or_else(|error| self.report(&error)),
@@ -133,7 +153,7 @@ impl Model {
         self.last_step = Instant::now();
         let step = Natural(num_bigint::BigUint::from(1u8) << speed.saturating_sub(FRAME_RATE));
         let target = &self.generation() + &step;
-        self.as_task(Work::Running, &control, |engine| engine.run_to(&target, &control))
+        self.as_task(Work::Running, &control, |model| model.run_to(&target, &control))
     }
 
     fn as_task<T>(&mut self, work: Work, control: &Control, task: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
@@ -157,13 +177,13 @@ impl Model {
         let is_go_to = matches!(job, Job::Run(Run::To(_)));
         // A run that is tried again must end where it would have.
         let job = if let Job::Run(run) = job { Job::Run(self.fixed(run)) } else { job };
-        let notes = self.as_task(job.work(), control, |engine| engine.work(job.clone(), control));
+        let notes = self.as_task(job.work(), control, |model| model.work(job.clone(), control));
         if is_go_to && matches!(notes, Err(Error::Cancelled)) {
             self.note_stop();
         }
         if !matches!(job, Job::Run(_) | Job::Identify(_)) {
             self.drawings.autosave.wait(SAVING);
-            self.shared.announce(|_| ());
+            self.note_unsaved();
         }
         let selection = self.history.current.floating.as_ref().map(|floating| floating.rect.clone());
         Ok(Reply { selection, notes: notes? })
@@ -199,21 +219,26 @@ impl Model {
         self.opener.workspace.with_room(|| work(Editor { pattern, floating: self.history.current.floating.as_ref() }))
     }
 
-    /// Tells the pages and the autosave of the history's current document. `before` is the one that it has replaced.
-    fn publish(&mut self, shown: Shown, before: &Document) {
+    fn note_unsaved(&self) {
+        let is_unsaved = self.history.current.drawing.as_ref().is_some_and(|drawing| self.drawings.holds(drawing));
+        self.shared.announce(|status| status.has_unsaved_drawing = is_unsaved);
+    }
+
+    /// Tells the viewers of the history's current document. `before` is the one that it has replaced. If the drawing is
+    /// another, it returns that, with a copy which other threads can read while the engine works.
+    fn publish(&mut self, shown: Shown, before: &Document) -> Option<(Drawing, Pattern)> {
         let now = &self.history.current;
-        let version = |document: &Document| document.drawing.as_ref().map(|drawing| drawing.version);
+        let version = |document: &Document| document.drawing.as_ref().map(|drawing| Arc::as_ptr(&drawing.pattern));
         let is_new_drawing = version(now) != version(before);
-        // Other threads must be able to read it while the engine works.
-        let readable = now.drawing.as_ref().filter(|_| is_new_drawing).and_then(|drawing| {
+        let readable = now.drawing.clone().filter(|_| is_new_drawing).and_then(|drawing| {
             let is_shown = *drawing.pattern == now.pattern;
             let copy = if is_shown { shown.scene.pattern.clone() } else { drawing.pattern.try_clone().ok()? };
             Some((drawing, copy))
         });
         self.shared.announce(|status| {
             if is_new_drawing {
-                status.drawing = readable.as_ref().map(|(drawing, copy)| (drawing.slot, copy.clone()));
-                (status.drawn_at, status.is_saved) = (status.version, false);
+                status.drawing = readable.as_ref().map(|(_, copy)| copy.clone());
+                status.drawing_version = status.version;
             }
             if now.number != before.number {
                 status.speed = FIRST_SPEED;
@@ -222,15 +247,15 @@ impl Model {
             status.shown = Arc::new(shown);
             status.note_history(&self.history);
         });
-        if let Some((drawing, copy)) = readable {
-            self.drawings.keep(drawing, || Some(copy));
-        }
+        readable
     }
 
     fn record(&mut self, mut document: Document, change: Change) -> Result<()> {
         let (shown, before) = (self.mirror.show(&mut document)?, self.history.current.clone());
         self.history.record(document, change);
-        self.publish(shown, &before);
+        if let Some((drawing, copy)) = self.publish(shown, &before) {
+            self.drawings.keep(&drawing, || Some(copy));
+        }
         self.trim_if_due();
         Ok(())
     }
@@ -239,12 +264,16 @@ impl Model {
         let Some(mut document) = self.history.next(way).cloned() else { return Ok(()) };
         let (shown, before) = (self.mirror.show(&mut document)?, self.history.current.clone());
         self.history.go(way);
-        self.publish(shown, &before);
-        // On the way to an earlier pattern, Undo takes a drawing apart stroke by stroke. The whole of it is what to keep.
+        if let Some((drawing, copy)) = self.publish(shown, &before) {
+            let follows_kept = before.drawing.iter().any(|last| last.slot == drawing.slot && self.drawings.holds(last));
+            if follows_kept || drawing.population >= self.drawings.population_in(drawing.slot) {
+                self.drawings.keep(&drawing, || Some(copy));
+            }
+        }
         let slot = |document: &Document| document.drawing.as_ref().map(|drawing| drawing.slot);
-        let left = slot(&before).filter(|&left| way == Way::Undo && Some(left) != slot(&self.history.current));
-        if let Some(whole) = left.and_then(|slot| self.history.latest(slot)) {
-            self.drawings.keep(whole, || whole.pattern.try_clone().ok());
+        if let Some(left) = slot(&before).filter(|&left| way == Way::Undo && Some(left) != slot(&self.history.current))
+        {
+            self.drawings.note_undone(&self.history.undone_versions(left));
         }
         Ok(())
     }

@@ -5,10 +5,10 @@ use axum::body::Bytes;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result, quote};
 use crate::pattern::format::{LoadOptions, Preference};
-use crate::pattern::save::autosave::LeftOver;
 use crate::pattern::workspace::Workspace;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
+use crate::view::autosave::LeftOver;
 
 /// A file from the page. Its name is never taken for a path.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use serde::Serialize;
 
 use crate::base::error::Result;
-use crate::pattern::save::autosave::{Autosave, LeftOver};
+use crate::view::autosave::{Autosave, LeftOver};
 
 #[derive(Serialize)]
 pub(crate) struct Entry {
@@ -14,7 +14,7 @@ pub(crate) struct Entry {
     modified: u64,
 }
 
-fn id_of(drawing: &LeftOver) -> String {
+pub(crate) fn id_of(drawing: &LeftOver) -> String {
     drawing.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 

@@ -1,6 +1,6 @@
-//! What the engine tells the page.
+//! What the model tells the page and the terminal.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -14,7 +14,6 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::pattern::save::autosave::Slot;
 
 /// Speeds are powers of two, in generations a second.
 pub(super) const FIRST_SPEED: u32 = 3;
@@ -34,6 +33,8 @@ pub(crate) struct Shown {
     /// The cells that float, and the selection that holds them.
     pub floating: Option<(Rect, Pattern)>,
     pub state_names: Arc<[String]>,
+    /// The version of a drawing that it is, if it may be one.
+    pub start: Weak<Pattern>,
 }
 
 impl Shown {
@@ -65,8 +66,8 @@ pub(crate) struct Task {
 #[derive(Clone, Serialize)]
 pub(crate) struct Notice {
     /// The status's version when it was said.
-    version: u64,
-    message: String,
+    pub version: u64,
+    pub message: String,
     is_error: bool,
 }
 
@@ -82,24 +83,24 @@ pub(crate) struct Status {
     pub notice: Option<Notice>,
     pub finding: Option<Finding>,
     /// The pattern as it was last drawn on, and the version at which that changed.
-    pub drawing: Option<(Slot, Pattern)>,
-    pub drawn_at: u64,
-    /// Whether that has been downloaded.
-    pub is_saved: bool,
+    pub drawing: Option<Pattern>,
+    pub drawing_version: u64,
+    /// Whether that is kept only by the autosave.
+    pub has_unsaved_drawing: bool,
     /// For running, which any edit stops.
     pub runs: Control,
     /// For identifying, which any other job stops.
     pub searches: Control,
     /// For all other work.
     pub edits: Control,
-    /// When a page last asked for news.
+    /// When a viewer last asked for it.
     pub last_asked: Instant,
 }
 
 #[derive(Serialize)]
-struct Progress {
+pub(crate) struct Progress {
     work: Work,
-    fraction: f64,
+    pub fraction: f64,
 }
 
 /// The status as the page gets it.
@@ -113,7 +114,7 @@ pub(crate) struct SentStatus {
     speed: u32,
     can_undo: bool,
     can_redo: bool,
-    drawn_at: u64,
+    drawing_version: u64,
     progress: Option<Progress>,
     notice: Option<Notice>,
     finding: Option<Finding>,
@@ -134,8 +135,8 @@ impl Status {
             notice: None,
             finding: None,
             drawing: None,
-            drawn_at: 0,
-            is_saved: false,
+            drawing_version: 0,
+            has_unsaved_drawing: false,
             runs: Control::new(),
             searches: Control::new(),
             edits: Control::new(),
@@ -174,11 +175,16 @@ impl Status {
         std::mem::take(&mut self.edits).cancel();
     }
 
+    /// The work in hand, once that has taken long enough to mention.
+    pub fn progress(&self) -> Option<Progress> {
+        let slow = self.task.as_ref().filter(|task| task.started.elapsed() >= SLOW);
+        slow.map(|task| Progress { work: task.work, fraction: task.control.progress().fraction() })
+    }
+
     pub fn to_send(&self, autosave_fault: Option<String>) -> SentStatus {
-        let Self { version, playing, speed, can_undo, can_redo, drawn_at, .. } = *self;
+        let Self { version, playing, speed, can_undo, can_redo, drawing_version, .. } = *self;
         let (pattern, shortened) = (&self.shown.scene.pattern, |text: &str| text.chars().take(LONGEST_TEXT).collect());
         let comments = pattern.comments().iter().flat_map(|line| line.chars().chain(['\n']));
-        let slow = self.task.as_ref().filter(|task| task.started.elapsed() >= SLOW);
         SentStatus {
             version,
             name: pattern.name().or(self.shown.title.as_deref()).map(shortened),
@@ -188,8 +194,8 @@ impl Status {
             speed,
             can_undo,
             can_redo,
-            drawn_at,
-            progress: slow.map(|task| Progress { work: task.work, fraction: task.control.progress().fraction() }),
+            drawing_version,
+            progress: self.progress(),
             notice: self.notice.clone(),
             finding: self.finding.clone(),
             autosave_fault,

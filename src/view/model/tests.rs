@@ -7,8 +7,8 @@ use tempfile::TempDir;
 use super::action::Action;
 use super::handle::Job;
 use crate::view::server::tests::{later, seeded, soup};
-use crate::view::{ViewOptions, Viewer};
-use crate::{Autosave, LoadOptions, Pattern, Resources};
+use crate::view::{Autosave, ViewOptions, Viewer};
+use crate::{LoadOptions, Pattern, Resources};
 
 /// With the folder of its unsaved drawings.
 fn view_within(pattern: Pattern, resources: Resources) -> (Viewer, TempDir) {
@@ -31,8 +31,8 @@ fn left_by((viewer, folder): (Viewer, TempDir)) -> Vec<Pattern> {
 /// Does an action, and waits for it even if it is a run.
 fn act(viewer: &Viewer, action: Value) -> crate::Result<Pattern> {
     let pending = match serde_json::from_value(action).unwrap() {
-        Action::Run(run) => viewer.handle.submit(Job::Run(run)),
-        action => viewer.handle.act(action).unwrap(),
+        Action::Run(run) => viewer.model.handle.submit(Job::Run(run)),
+        action => viewer.model.handle.act(action).unwrap(),
     };
     pending.wait().map(|_| viewer.pattern())
 }
@@ -83,7 +83,7 @@ proptest! {
         for (way, can_go) in [("undo", 0), ("redo", 1)] {
             loop {
                 drawings.retain(|drawing| *drawing != viewer.pattern());
-                let ways = Some(viewer.handle.status()).map(|status| [status.can_undo, status.can_redo]).unwrap();
+                let ways = Some(viewer.model.handle.status()).map(|status| [status.can_undo, status.can_redo]).unwrap();
                 if !ways[can_go] {
                     break;
                 }
@@ -135,21 +135,50 @@ fn an_edit_that_fails_changes_nothing() {
         assert!(message.contains(cause), "{message}");
     }
     assert_eq!(act(&viewer, dot(5, 0)).unwrap(), start);
-    assert!(!viewer.handle.status().can_undo && viewer.unsaved_drawing().is_none());
+    assert!(!viewer.model.handle.status().can_undo && viewer.model.handle.status().drawing.is_none());
 }
 
 #[test]
-fn the_unsaved_drawing_follows_undo_and_the_rule() {
-    let (viewer, _folder) = view("2o!".parse().unwrap());
-    act(&viewer, json!({"rule": "HighLife"})).unwrap();
-    assert_eq!(viewer.unsaved_drawing(), None);
-    let drawn = act(&viewer, dot(2, 0)).unwrap();
-    for action in [dot(9, 9), json!("undo"), json!({"run": {"to": "5"}}), json!("new")] {
-        act(&viewer, action).unwrap();
+fn what_is_left_is_what_the_user_would_miss() {
+    let all = area([-9, -9, 99, 99]);
+    let action = |key: char, place: i64| match key {
+        'o' => dot(2 * place, 0),
+        'x' => edit(json!({"clear": {"area": area([0, 0, 9, 1])}})),
+        'c' => edit(json!({"clear": {"area": all}})),
+        'f' => edit(json!({"fill": {"area": area([0, 0, 20, 5]), "density": 1.0, "state": 1}})),
+        'g' => edit(json!({"fill": {"area": area([0, 0, 20, 5]), "density": 0.5, "state": 1}})),
+        'h' => json!({"rule": "HighLife"}),
+        'u' => json!("undo"),
+        'r' => json!("redo"),
+        _ => json!("new"),
+    };
+    // `o` draws a cell, `x` clears the first five and `c` all, `f` and `g` fill, and `s` saves.
+    for (keys, populations) in [
+        ("ooooun", &[3][..]),
+        ("ooooooooxuuuuuuuuu", &[8]),
+        ("oooooooox", &[3, 8]),
+        ("oooouuuuoorn", &[2, 4]),
+        ("ooogggf", &[3, 100]),
+        ("oooc", &[3]),
+        ("oooh", &[3]),
+        ("h", &[]),
+        ("ou", &[]),
+        ("oc", &[]),
+        ("ooosou", &[]),
+        ("ooosor", &[4]),
+    ] {
+        let (viewer, folder) = view(Pattern::from_rows(1, &[], &LoadOptions::default()).unwrap());
+        for (key, place) in keys.chars().zip(0..) {
+            let shown = viewer.model.handle.status().shown.clone();
+            match key {
+                's' => viewer.model.handle.note_saved(&shown),
+                _ => _ = act(&viewer, action(key, place)).unwrap(),
+            }
+        }
+        let mut left = Vec::from_iter(left_by((viewer, folder)).iter().filter_map(|left| left.population().to_u64()));
+        left.sort_unstable();
+        assert_eq!(left, populations, "{keys}");
     }
-    assert_eq!(viewer.unsaved_drawing(), Some(drawn));
-    act(&viewer, dot(0, 0)).unwrap();
-    assert_eq!(act(&viewer, json!({"rule": "Seeds"})).ok(), viewer.unsaved_drawing());
 }
 
 #[test]
@@ -163,7 +192,7 @@ fn each_drawing_is_left_whole_whatever_comes_after_it() {
         drawings.push(viewer.pattern());
         act(&viewer, next).unwrap();
     }
-    while viewer.handle.status().can_undo {
+    while viewer.model.handle.status().can_undo {
         act(&viewer, json!("undo")).unwrap();
     }
     let left = left_by((viewer, folder));
@@ -184,7 +213,7 @@ fn the_oldest_steps_of_undo_give_way_to_new_work() {
     let (viewer, _folder) = view_within("o!".parse().unwrap(), Resources::default().with_memory(6 << 20));
     let fill = edit(json!({"fill": {"area": area([0, 0, 600, 600]), "density": 0.5, "state": 1}}));
     let mut fills = Vec::from_iter((0..80).map(|_| act(&viewer, fill.clone()).unwrap().hash_of_cells()));
-    while viewer.handle.status().can_undo {
+    while viewer.model.handle.status().can_undo {
         fills.pop();
         assert_eq!(Some(&act(&viewer, json!("undo")).unwrap().hash_of_cells()), fills.last());
     }

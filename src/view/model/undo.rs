@@ -9,7 +9,7 @@ use super::action::Gesture;
 use super::document::Document;
 use super::drawing::Drawing;
 use super::footprint::Footprints;
-use crate::pattern::save::autosave::Slot;
+use crate::view::autosave::Slot;
 
 /// Changes of one kind in a row are undone together, unless they are `Single`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,10 +57,10 @@ impl History {
         self.last = Change::Single;
     }
 
-    /// The version of a drawing that was made last.
-    pub fn latest(&self, slot: Slot) -> Option<&Drawing> {
-        let drawings = self.done.iter().chain(&self.undone).filter_map(|document| document.drawing.as_ref());
-        drawings.filter(|drawing| drawing.slot == slot).max_by_key(|drawing| drawing.version)
+    /// The versions of a drawing that Redo can bring back.
+    pub(super) fn undone_versions(&self, slot: Slot) -> Vec<&Drawing> {
+        let drawings = self.undone.iter().filter_map(|document| document.drawing.as_ref());
+        drawings.filter(|drawing| drawing.slot == slot).collect()
     }
 
     /// Drops what does not fit in `bytes`, beside the current pattern and its last start. It tells whether there was any.

@@ -100,10 +100,10 @@ export const paste = (pasted, middle) => upload(`paste?x=${middle.x}&y=${middle.
 
 /**
  * @param {"rle" | "macrocell"} format
- * @param {{ area?: Area | null, isSaved?: boolean }} [which]
+ * @param {{ area?: Area | null, isDownload?: boolean }} [which]
  */
-export async function written(format, { area = null, isSaved = false } = {}) {
-  return new Blob([await ask("export", encode({ format, area, is_saved: isSaved }))], { type: "text/plain" });
+export async function written(format, { area = null, isDownload = false } = {}) {
+  return new Blob([await ask("export", encode({ format, area, is_download: isDownload }))], { type: "text/plain" });
 }
 
 /**

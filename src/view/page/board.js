@@ -2,6 +2,7 @@
 
 import * as api from "./api.js";
 import * as camera from "./camera.js";
+import { find } from "./dom.js";
 import { complain } from "./messages.js";
 import { areaOf } from "./numbers.js";
 import { paint } from "./paint.js";
@@ -20,6 +21,7 @@ let lastWindow = "";
 function welcome(header) {
   settings.document = header.document;
   [settings.drift, settings.selection, present.cursor] = [null, null, null];
+  find("period", HTMLTextAreaElement).value = "";
   settings.tool = header.bounds ? "hand" : "pencil";
   camera.fit(areaOf(header.bounds));
 }

@@ -90,6 +90,8 @@ export function fillInView() {
   const { x, y } = camera.cellAt(camera.middleOfCanvas());
   if (!seesSelection()) {
     settings.selection = { x: x - SOUP_SIDE / 2n, y: y - SOUP_SIDE / 2n, width: SOUP_SIDE, height: SOUP_SIDE };
+    const { width, height } = camera.areaInView();
+    if (width <= SOUP_SIDE || height <= SOUP_SIDE) camera.fit(settings.selection);
   }
   return fill();
 }

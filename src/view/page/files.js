@@ -49,7 +49,9 @@ function save(content, extension) {
 
 /** @param {"rle" | "macrocell"} format */
 export const download = (format) =>
-  editor.inTurn(async () => void save(await api.written(format, { isSaved: true }), format === "rle" ? "rle" : "mc"));
+  editor.inTurn(
+    async () => void save(await api.written(format, { isDownload: true }), format === "rle" ? "rle" : "mc"),
+  );
 
 export function downloadPicture() {
   paintPattern();

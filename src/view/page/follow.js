@@ -36,7 +36,8 @@ export function toggleFollowing() {
  * Why there is nothing to follow, and what to do.
  * @param {Finding} finding
  */
-function advice({ is_proved, area }) {
+function advice({ is_proved, is_empty, area }) {
+  if (is_empty) return `There are no cells ${area ? "in the selection " : ""}to follow.`;
   const { edges, rule } = present.frame?.header ?? {};
   if (edges?.columns && edges.rows) {
     const grid = rule?.slice(rule.lastIndexOf(":"));

@@ -33,8 +33,8 @@ async function keepDrawing() {
 
 /** @param {Status} status */
 function takeIn(status) {
-  const { notice, drawn_at } = status;
-  if (drawn_at !== present.status?.drawn_at) {
+  const { notice, drawing_version } = status;
+  if (drawing_version !== present.status?.drawing_version) {
     clearTimeout(keepsakeTimer);
     keepsakeTimer = setTimeout(keepDrawing, KEEPSAKE_MS);
   }

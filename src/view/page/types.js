@@ -31,6 +31,7 @@
  * @property {number} version
  * @property {SentArea | null} area The selection that it is about.
  * @property {boolean} is_proved
+ * @property {boolean} is_empty
  * @property {string} headline
  * @property {[string, string][]} rows
  * @property {string} generation
@@ -48,7 +49,7 @@
  * @property {number} speed Two to this power generations a second.
  * @property {boolean} can_undo
  * @property {boolean} can_redo
- * @property {number} drawn_at The version at which the last drawing changed.
+ * @property {number} drawing_version The version at which the last drawing changed.
  * @property {{ work: "running" | "identifying" | "editing" | "opening", fraction: number } | null} progress
  * @property {{ version: number, message: string, is_error: boolean } | null} notice
  * @property {Finding | null} finding

@@ -12,15 +12,16 @@ use num_integer::Integer as _;
 use serde::{Deserialize, Serialize};
 
 use super::next_step::next_step;
-use super::painter::{Samples, Viewport, paint};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Offset, Rect};
 use crate::base::num::{Integer, Natural};
 use crate::output::picture::{Colour, Theme};
 use crate::rule::{Background, Rule};
 use crate::tree::Level;
+use crate::tree::raster::Viewport;
 use crate::view::model::action::{Big, SentCell};
 use crate::view::model::population_plot::Plot;
+use crate::view::model::samples::{Samples, paint};
 use crate::view::model::status::Shown;
 
 const MOST_ACROSS: usize = 1 << 14;
@@ -141,7 +142,7 @@ pub(crate) fn frame(shown: &Shown, request: &FrameRequest) -> Result<Vec<u8>> {
     let (scene, pattern) = (&shown.scene, &shown.scene.pattern);
     let (viewport, rule) = (request.viewport(pattern.generation().0.into())?, pattern.rule());
     let samples = paint(scene, &viewport);
-    let (second, second_plane) = match viewport.shows_cells() {
+    let (second, second_plane) = match viewport.level.0 == 0 {
         false => (Some(Plane::Shades), shades(&samples)),
         true if samples.states.len() <= MOST_WITH_NEXT_STEP => (Some(Plane::NextStep), next_step(scene, &viewport)),
         true => (None, Vec::new()),

@@ -6,7 +6,6 @@ mod frame;
 pub(super) mod launch;
 mod nearest;
 mod next_step;
-mod painter;
 mod preview;
 mod routes;
 #[cfg(test)]
@@ -52,9 +51,11 @@ impl Server {
     pub fn url(&self) -> &str {
         &self.url
     }
+}
 
+impl Drop for Server {
     /// Closes the port and every connection.
-    pub fn stop(&mut self) {
+    fn drop(&mut self) {
         if let Some((alive, thread)) = self.running.take() {
             drop(alive);
             let _ = thread.join();

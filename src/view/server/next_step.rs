@@ -5,12 +5,13 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::painter::{Viewport, paint};
 use crate::base::geometry::Offset;
 use crate::base::num::Integer;
 use crate::pattern::oracle::on_grid;
 use crate::rule::{Background, Neighbourhood, place};
+use crate::tree::raster::Viewport;
 use crate::view::model::mirror::Scene;
+use crate::view::model::samples::paint;
 
 // A cell's byte has its count in the bits below these.
 pub(super) const BORN: u8 = 16;

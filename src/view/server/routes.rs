@@ -30,7 +30,7 @@ use crate::view::model::status::{SLOW, SentStatus, explained};
 const LARGEST_UPLOAD_MIB: usize = 64;
 /// RLE is made in memory, and grows with the cells.
 const MOST_CELLS_IN_RLE: u64 = 20_000_000;
-/// How long a request for news is kept waiting while nothing is going on.
+/// How long a request for the status is kept waiting while nothing is going on.
 const QUIET: Duration = Duration::from_secs(10);
 
 struct Refusal(StatusCode, String);
@@ -156,7 +156,7 @@ struct Export {
     /// Only these cells, and not all.
     area: Option<Area>,
     /// Whether it is for a file that the user keeps.
-    is_saved: bool,
+    is_download: bool,
 }
 
 fn written(pattern: &Pattern, format: Written) -> crate::Result<Vec<u8>> {
@@ -177,16 +177,8 @@ async fn export(State(handle): State<Handle>, body: Body) -> Answer<Vec<u8>> {
         let pattern =
             export.area.map_or_else(|| Ok(shown.scene.pattern.clone()), |area| shown.selected(&area.rect()))?;
         let text = written(&pattern, export.format)?;
-        let (drawing, drawn_at) =
-            Some(handle.status()).map(|now| (now.drawing.clone(), now.drawn_at)).unwrap_or_default();
-        if let Some((slot, _)) = drawing.filter(|(_, drawing)| export.is_saved && *drawing == pattern) {
-            handle.shared.note(|status| {
-                // A later version may have been drawn meanwhile.
-                if status.drawn_at == drawn_at {
-                    status.is_saved = true;
-                    handle.autosave.forget(slot);
-                }
-            });
+        if export.is_download && pattern == shown.scene.pattern {
+            handle.note_saved(&shown);
         }
         Ok(text)
     })
@@ -196,7 +188,7 @@ async fn export(State(handle): State<Handle>, body: Body) -> Answer<Vec<u8>> {
 /// The last drawing as RLE, for the page to keep in case the server goes. It is empty if there is none, or it is large.
 async fn drawing(State(handle): State<Handle>) -> Answer<Vec<u8>> {
     const MOST_CELLS: u64 = 100_000;
-    let drawing = handle.status().drawing.clone().map(|(_, drawing)| drawing);
+    let drawing = handle.status().drawing.clone();
     let small = move || drawing.filter(|drawing| drawing.population() <= MOST_CELLS.into());
     aside(move || small().map_or(Ok(Vec::new()), |drawing| written(&drawing, Written::Rle))).await
 }

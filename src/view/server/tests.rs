@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::nearest::nearest_cell;
 use super::next_step::{BORN, DIES, OFF_GRID, next_step};
-use super::painter::{Viewport, paint};
 use crate::base::geometry::Offset;
 use crate::tree::Level;
+use crate::tree::raster::Viewport;
 use crate::view::model::mirror::{Mirror, Scene};
+use crate::view::model::samples::paint;
 use crate::{Background, LoadOptions, Natural, Pattern, Resources, Universe};
 
 pub(crate) fn seeded(cases: u32) -> Config {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use hashlife::report::counted;
-use hashlife::view::{ViewOptions, Viewer};
-use hashlife::{Autosave, Error, Pattern};
+use hashlife::view::{Autosave, ViewOptions, Viewer};
+use hashlife::{Error, Pattern};
 
 use crate::console::Stream;
 use crate::context::Context;

@@ -14,32 +14,23 @@ use std::time::{Duration, SystemTime};
 
 use etcetera::BaseStrategy;
 
-use super::atomic_write::replace;
-use super::lock::Lock;
 use crate::base::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::format::{Format, LoadOptions};
+use crate::pattern::save::atomic_write::replace;
+use crate::pattern::save::lock::Lock;
 
-/// Saves drawings in the background as they change. Clones are one run, and share its files.
-///
-/// ```
-/// use hashlife::{Autosave, Pattern};
-/// # let folder = tempfile::tempdir()?;
-///
-/// let (autosave, drawing) = (Autosave::in_folder(folder.path()), "3o!".parse::<Pattern>()?);
-/// autosave.keep(autosave.new_slot(), drawing.clone());
-/// assert_eq!(autosave.finish().files.len(), 1);
-///
-/// let left_over = Autosave::in_folder(folder.path()).left_over();
-/// assert_eq!(left_over[0].read(&Default::default())?, drawing);
-/// # Ok::<(), hashlife::Error>(())
-/// ```
+/// Drawings that are no longer offered wait in this folder, since a browser may fail to finish a download.
+const SET_ASIDE: &str = "old";
+const MOST_SET_ASIDE: usize = 20;
+
+/// Where a viewer keeps unsaved drawings. It saves them in the background, and its clones share its files.
 #[derive(Clone, Debug)]
 pub struct Autosave(Arc<Shared>);
 
-/// The place of one drawing, in which each version replaces the last. See [`Autosave::new_slot`].
+/// The place of one drawing, in which each version replaces the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Slot(u64);
+pub(crate) struct Slot(u64);
 
 /// A drawing that an earlier run left unsaved. See [`Autosave::left_over`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,6 +88,7 @@ impl Shared {
         builder.recursive(true).create(folder)?;
         let mut lock = locked(&self.lock);
         if lock.is_none() {
+            Lock::clear_abandoned(folder);
             *lock = Some(Lock::on(&folder.join(&self.run))?);
         }
         Ok(folder.join(format!("{}.{slot}.mc", self.run)))
@@ -104,7 +96,7 @@ impl Shared {
 
     fn write(&self, slot: Slot, drawing: Option<&Pattern>) -> Result<()> {
         let path = self.claim(slot)?;
-        let Some(drawing) = drawing else { return Ok(fs::remove_file(path)?) };
+        let Some(drawing) = drawing else { return Ok(set_aside(&path)?) };
         // The pattern's store is locked while it is read, and must not wait for a slow disk.
         let mut text = Vec::new();
         drawing.write(&mut text, Format::Macrocell)?;
@@ -154,17 +146,17 @@ impl Autosave {
     }
 
     /// A place for another drawing.
-    pub fn new_slot(&self) -> Slot {
+    pub(crate) fn new_slot(&self) -> Slot {
         Slot(self.0.slots.fetch_add(1, Relaxed))
     }
 
     /// Saves a version of a drawing. Those that come faster than they can be written are skipped, but never the last.
-    pub fn keep(&self, slot: Slot, drawing: Pattern) {
+    pub(crate) fn keep(&self, slot: Slot, drawing: Pattern) {
         self.change([(slot, Some(Pattern { control: None, ..drawing }))]);
     }
 
-    /// Removes a drawing, once the user has saved it elsewhere.
-    pub fn forget(&self, slot: Slot) {
+    /// Stops offering a drawing, once the user has saved it elsewhere or taken it back.
+    pub(crate) fn forget(&self, slot: Slot) {
         self.change([(slot, None)]);
     }
 
@@ -186,7 +178,7 @@ impl Autosave {
     }
 
     /// Waits until all is written, or for at most `patience`.
-    pub fn wait(&self, patience: Duration) {
+    pub(crate) fn wait(&self, patience: Duration) {
         drop(self.0.emptied.wait_timeout_while(locked(&self.0.queue), patience, |queue| queue.is_being_written));
     }
 
@@ -210,25 +202,38 @@ impl Autosave {
 
     /// The drawings of runs that have ended, the latest first.
     pub fn left_over(&self) -> Vec<LeftOver> {
-        let entries = self.0.folder.iter().flat_map(fs::read_dir).flatten().flatten();
-        let found = entries.filter_map(|entry| {
-            let (path, metadata) = (entry.path(), entry.metadata().ok().filter(fs::Metadata::is_file)?);
-            let is_left = path.extension()? == "mc" && Lock::check_free(&run_of(&path)).is_ok();
-            is_left.then_some(LeftOver { path, modified: metadata.modified().ok()? })
-        });
-        let mut found = Vec::from_iter(found.filter(|drawing| !run_of(&drawing.path).ends_with(&self.0.run)));
-        found.sort_by_key(|drawing| Reverse((drawing.modified, drawing.path.clone())));
-        found
+        let is_left = |run: PathBuf| !run.ends_with(&self.0.run) && Lock::check_free(&run).is_ok();
+        let drawings = self.0.folder.iter().flat_map(|folder| drawings_in(folder));
+        drawings.filter(|drawing| is_left(run_of(&drawing.path))).collect()
     }
 
     /// Makes a drawing that was left over one of this run's.
-    pub fn adopt(&self, drawing: &LeftOver) -> Result<Slot> {
+    pub(crate) fn adopt(&self, drawing: &LeftOver) -> Result<Slot> {
         let slot = self.new_slot();
         let path = self.0.claim(slot)?;
-        drawing.take(|old| fs::rename(old, path))?;
+        fs::rename(&drawing.path, path).map_err(gone_if_missing)?;
         locked(&self.0.queue).written.insert(slot);
         Ok(slot)
     }
+}
+
+/// The latest first.
+fn drawings_in(folder: &Path) -> Vec<LeftOver> {
+    let drawing = |entry: fs::DirEntry| {
+        let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
+        (entry.path().extension()? == "mc")
+            .then_some(LeftOver { path: entry.path(), modified: metadata.modified().ok()? })
+    };
+    let mut drawings = Vec::from_iter(fs::read_dir(folder).into_iter().flatten().flatten().filter_map(drawing));
+    drawings.sort_by_key(|drawing| Reverse((drawing.modified, drawing.path.clone())));
+    drawings
+}
+
+fn set_aside(file: &Path) -> io::Result<()> {
+    let folder = file.with_file_name(SET_ASIDE);
+    fs::create_dir_all(&folder)?;
+    drawings_in(&folder).iter().skip(MOST_SET_ASIDE - 1).try_for_each(|oldest| fs::remove_file(&oldest.path))?;
+    fs::rename(file, folder.join(file.file_name().unwrap_or_default()))
 }
 
 /// The path that the run which wrote a file has locked.
@@ -237,25 +242,19 @@ fn run_of(file: &Path) -> PathBuf {
 }
 
 impl LeftOver {
-    /// The pattern, under the rule that it was drawn in.
-    pub fn read(&self, options: &LoadOptions) -> Result<Pattern> {
+    /// `options` must name no rule, so that it has the one that it was drawn in.
+    pub(crate) fn read(&self, options: &LoadOptions) -> Result<Pattern> {
         let file = File::open(&self.path).map_err(gone_if_missing)?;
-        Pattern::read(file, &LoadOptions { rule: None, ..options.clone() })
+        Pattern::read(file, options)
     }
 
     /// Deletes it.
-    pub fn discard(&self) -> Result<()> {
-        self.take(|path| fs::remove_file(path))
+    pub(crate) fn discard(&self) -> Result<()> {
+        fs::remove_file(&self.path).map_err(gone_if_missing)
     }
 
     pub(crate) fn gone() -> Error {
         Error::invalid("that drawing has been opened or discarded elsewhere")
-    }
-
-    fn take(&self, remove: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
-        // This clears away the lock file of a run that was killed.
-        drop(Lock::on(&run_of(&self.path)));
-        remove(&self.path).map_err(gone_if_missing)
     }
 }
 
