@@ -28,6 +28,7 @@ use rustc_hash::FxHashMap;
 use crate::base::error::Stop;
 use crate::base::geometry::Rect;
 use crate::base::num::MAX_LOG2;
+use crate::rule::CompiledRule;
 use crate::rule::grid::Grid;
 pub(crate) use builder::Canvas;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
@@ -121,6 +122,12 @@ pub(crate) struct Tree {
 pub(crate) struct State {
     pub tree: Tree,
     pub generation: BigUint,
+}
+
+impl State {
+    pub fn has_the_future_of(&self, other: &Self, rule: &CompiledRule) -> bool {
+        self.tree == other.tree && rule.parity(&self.generation) == rule.parity(&other.generation)
+    }
 }
 
 impl PartialEq for Tree {

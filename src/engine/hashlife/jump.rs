@@ -6,12 +6,11 @@ use super::base_case::Leaves;
 use super::batch_size::Depth;
 use super::plan::{Lengths, Plan};
 use super::threads::ThreadPool;
-use super::worker::{Halt, Monitor, Tally, Worker};
+use super::worker::{Halt, Monitor, Worker};
 use crate::base::control::Control;
 use crate::base::error::Stop;
 use crate::engine::kernel::Kernel;
-use crate::engine::scheduler::pace::DEEP_LOG2;
-use crate::engine::scheduler::staffing::{Staff, Staffing};
+use crate::engine::stage::{DEEP_LOG2, Review, Setback, Tally, Threads, Verdict};
 use crate::rule::grid::Grid;
 use crate::rule::{Parity, Rule};
 use crate::tree::store::{NodeId, Purpose, Room, Root, Store};
@@ -22,22 +21,6 @@ const MAX_COLLECTIONS: u64 = 256;
 /// The same for a deep jump, in which each lost RESULT costs a descent through all the levels below it.
 const MAX_DEEP_COLLECTIONS: u64 = 8;
 
-/// Why a jump was given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Setback {
-    /// Its watcher lost patience.
-    Overdue,
-    /// It has too much in flight for the memory limit.
-    Crowded,
-    Stop(Stop),
-}
-
-impl From<Stop> for Setback {
-    fn from(stop: Stop) -> Self {
-        Self::Stop(stop)
-    }
-}
-
 pub(crate) struct Jump<'a> {
     /// At least one, and just one from an odd parity.
     pub generations: &'a BigUint,
@@ -45,8 +28,10 @@ pub(crate) struct Jump<'a> {
     /// A plane outside of which cells stay dead.
     pub walls: Option<Grid>,
     pub control: &'a Control,
-    /// Hears what share is done, and the work so far but for that of helpers still at it. Tells whether to go on.
-    pub watcher: &'a mut (dyn FnMut(f64, Tally) -> bool + Send),
+    /// The threads with which it starts.
+    pub threads: Threads,
+    /// The work that it hears of leaves out that of helpers which are still running.
+    pub review: Review<'a>,
 }
 
 impl Jump<'_> {
@@ -73,7 +58,6 @@ pub(crate) struct Jumper {
     pub tally: Tally,
     pub latest: Tally,
     lengths: Lengths,
-    staffing: Staffing,
 }
 
 impl Jumper {
@@ -84,7 +68,6 @@ impl Jumper {
             tally: Tally::default(),
             latest: Tally::default(),
             lengths: Lengths::default(),
-            staffing: Staffing::default(),
         }
     }
 
@@ -147,26 +130,27 @@ impl Jumper {
         self.lengths.tidy(store)?;
         let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
         let all_threads = depth.most_threads();
-        let (mut staffing, shortages) = (self.staffing.after(std::mem::take(&mut self.latest)), store.shortages());
+        let mut threads = jump.threads;
+        let shortages = store.shortages();
         let most_collections = if jump.generations.bits() > DEEP_LOG2 { MAX_DEEP_COLLECTIONS } else { MAX_COLLECTIONS };
         let mut fruitless = 0;
         loop {
-            let (before, staff) = (self.latest, staffing.staff);
+            let before = self.latest;
             let mut monitor = |done: f64, mut tally: Tally| {
                 tally += before;
                 jump.control.check().map_err(Halt::Stop)?;
-                if all_threads > 1 && staffing.changes(tally) {
-                    return Err(Halt::ThreadsChanged);
+                match (jump.review)(done, tally) {
+                    Verdict::UseThreads(threads) if all_threads > 1 => Err(Halt::ThreadsChanged(threads)),
+                    Verdict::Abandon => Err(Halt::Abandoned),
+                    _ => Ok(()),
                 }
-                if (jump.watcher)(done, tally) { Ok(()) } else { Err(Halt::Overdue) }
             };
-            let (outcome, in_flight) = self.attempt(store, &plan, (staff, all_threads, depth), &mut monitor, &lead);
+            let (outcome, in_flight) = self.attempt(store, &plan, (threads, all_threads, depth), &mut monitor, &lead);
             store.release_claims(&in_flight);
-            self.staffing = staffing;
             match outcome {
                 Ok(result) => return Ok(result),
-                Err(Halt::ThreadsChanged) => {}
-                Err(Halt::Overdue) => return Err(Setback::Overdue),
+                Err(Halt::ThreadsChanged(wanted)) => threads = wanted,
+                Err(Halt::Abandoned) => return Err(Setback::Abandoned),
                 Err(Halt::Stop(stop)) => return Err(stop.into()),
                 Err(Halt::Full | Halt::Finished) => {
                     jump.control.check()?;
@@ -179,7 +163,7 @@ impl Jumper {
                     };
                     let thrashing = store.shortages() - shortages > most_collections && jump.generations.bits() > 1;
                     if room == Room::Crowded || fruitless > 8 || thrashing {
-                        return Err(Setback::Crowded);
+                        return Err(Setback::TooLarge);
                     }
                 }
             }
@@ -191,11 +175,11 @@ impl Jumper {
         &mut self,
         store: &mut Store,
         plan: &Plan,
-        (staff, all_threads, depth): (Staff, usize, Depth),
+        (wanted, all_threads, depth): (Threads, usize, Depth),
         monitor: Monitor<'_>,
         lead: impl FnOnce(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> (Result<T, Halt>, Vec<NodeId>) {
-        let threads = if staff == Staff::Crew { all_threads } else { 1 };
+        let threads = if wanted == Threads::All { all_threads } else { 1 };
         let pool = ThreadPool::new(threads, depth.batch(threads));
         let writers = store.writers(threads).into_iter().enumerate();
         let mut workers: Vec<_> = writers
@@ -210,7 +194,7 @@ impl Jumper {
                 let _ = std::thread::Builder::new().spawn_scoped(scope, || pool.attend(|| helper.help()));
             }
             let prefaulter = leader[0].store.prefaulter();
-            let prefaulting = (staff == Staff::Paved)
+            let prefaulting = (wanted == Threads::OneWithPrefault && all_threads > 1)
                 .then(|| std::thread::Builder::new().spawn_scoped(scope, move || pool.prefault(prefaulter)));
             let outcome = pool.attend(|| lead(&mut leader[0]));
             let reason = pool.halt(outcome.as_ref().err().copied().unwrap_or(Halt::Finished));
@@ -242,7 +226,7 @@ mod tests {
         let plan = Plan::new(&16u8.into(), Parity::Even, &mut jumper.lengths);
         let depth = Depth::new(Level::BASE, store.resources());
         catch_unwind(AssertUnwindSafe(|| {
-            jumper.attempt(&mut store, &plan, (Staff::Crew, 3, depth), &mut |_, _| Ok(()), lead)
+            jumper.attempt(&mut store, &plan, (Threads::All, 3, depth), &mut |_, _| Ok(()), lead)
         }))
         .is_err()
     }

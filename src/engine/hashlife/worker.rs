@@ -1,13 +1,12 @@
 //! One thread's state during a jump: its buffers, the nodes that it has in flight, and its checks.
 
-use std::ops::AddAssign;
-
 use super::base_case::Leaves;
 use super::plan::{Plan, Span};
 use super::streamlife::flow::Band;
 use super::threads::ThreadPool;
 use crate::base::error::Stop;
 use crate::engine::kernel::{Kernel, Scratch};
+use crate::engine::stage::{Tally, Threads};
 use crate::tree::Level;
 use crate::tree::store::{Full, Leaf, NodeId, Quad, Writer};
 
@@ -20,9 +19,9 @@ pub(super) enum Halt {
     /// The store needs room.
     Full,
     /// The jump calls for another number of threads.
-    ThreadsChanged,
-    /// The jump would keep its caller waiting too long.
-    Overdue,
+    ThreadsChanged(Threads),
+    /// The scheduler has given the jump up.
+    Abandoned,
     Stop(Stop),
     /// The jump is done, and helpers may go.
     Finished,
@@ -56,39 +55,6 @@ impl Task {
     #[inline]
     pub fn rank(self) -> u32 {
         2 * self.level.0 + u32::from(self.layered)
-    }
-}
-
-/// Counts of work done.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
-    /// RESULTs asked for.
-    pub lookups: u64,
-    /// RESULTs that were not known.
-    pub computed: u64,
-    /// The lists in which they were computed.
-    pub batches: u64,
-    pub kernel_runs: u64,
-    /// Base cases whose answer had not been seen before.
-    pub new_leaves: u64,
-    /// Pairs whose layers had to be run together.
-    pub mingled: u64,
-    /// Pairs of two streams that took the shortcut.
-    pub crossings: u64,
-    /// Squares found to flow.
-    pub flows: u64,
-}
-
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.lookups += other.lookups;
-        self.computed += other.computed;
-        self.batches += other.batches;
-        self.kernel_runs += other.kernel_runs;
-        self.new_leaves += other.new_leaves;
-        self.mingled += other.mingled;
-        self.crossings += other.crossings;
-        self.flows += other.flows;
     }
 }
 

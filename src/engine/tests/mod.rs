@@ -9,8 +9,9 @@ use base64::Engine;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::Stepper;
 use super::hashlife::batch_size::MEMORY_FOR_FULL_BATCHES;
-use super::{Method, Stepper};
+use super::stage::MethodKind;
 use crate::rule::table::Table;
 use crate::{Control, LoadOptions, Oracle, Pattern, Resources, Rule, Universe};
 
@@ -42,11 +43,11 @@ fn soup(seed: u64, width: u64, height: u64) -> Cells {
     cells_of(&Pattern::soup(&seed.to_string(), width, height, 0.4, &LoadOptions::default()).unwrap())
 }
 
-fn forced(method: Method, pattern: Pattern) -> Universe {
+fn forced(method: MethodKind, pattern: Pattern) -> Universe {
     forcing(Some(method), pattern)
 }
 
-fn forcing(method: Option<Method>, pattern: Pattern) -> Universe {
+fn forcing(method: Option<MethodKind>, pattern: Pattern) -> Universe {
     *pattern.space.stepper() = Stepper::forcing(pattern.rule(), method);
     Universe::new(pattern)
 }
@@ -65,8 +66,8 @@ fn by_oracle(pattern: &Pattern, generations: u64) -> Pattern {
 
 /// Takes the steps by a method and by plain steps, and returns the first universe.
 #[track_caller]
-fn assert_follows_plain(method: Method, start: Pattern, steps: &[u64]) -> Universe {
-    let mut plain = forced(Method::Plain, pattern(cells_of(&start), start.rule()));
+fn assert_follows_plain(method: MethodKind, start: Pattern, steps: &[u64]) -> Universe {
+    let mut plain = forced(MethodKind::HashLife, pattern(cells_of(&start), start.rule()));
     let mut universe = forced(method, start);
     for &step in steps {
         plain.advance(&step.into()).unwrap();
@@ -106,20 +107,22 @@ proptest! {
         let resources = Resources::default().with_memory(260 << 10).with_workers(threads);
         let options = LoadOptions::default().with_rule(rule.parse().unwrap()).with_resources(resources);
         let start = Pattern::soup(&seed.to_string(), 256, 256, 0.5, &options).unwrap();
-        let universe = assert_follows_plain(Method::Plain, start, &[generations]);
+        let universe = assert_follows_plain(MethodKind::HashLife, start, &[generations]);
         prop_assert!(universe.stats().collections > 3 && universe.stats().peak_memory <= 260 << 10);
     }
 }
 
 #[test]
 fn threads_with_full_batches_survive_collection() {
-    for (seed, threads, method) in [(1, 2, Method::Plain), (2, 3, Method::Plain), (3, 2, Method::Layers)] {
+    for (seed, threads, method) in
+        [(1, 2, MethodKind::HashLife), (2, 3, MethodKind::HashLife), (3, 2, MethodKind::StreamLife)]
+    {
         let memory = threads as u64 * MEMORY_FOR_FULL_BATCHES;
         let resources = Resources::default().with_memory(memory).with_workers(threads);
         let start =
             || Pattern::soup(&seed.to_string(), 2048, 2048, 0.5, &LoadOptions::default().with_resources(resources));
         // Tiles share no code with the threads' batches, and are themselves checked against the oracle.
-        let [stressed, expected] = [method, Method::Tiles].map(|method| {
+        let [stressed, expected] = [method, MethodKind::Tiles].map(|method| {
             let mut universe = forced(method, start().unwrap());
             universe.advance(&2000.into()).unwrap();
             universe

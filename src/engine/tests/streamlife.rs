@@ -63,10 +63,10 @@ const LANES: std::ops::RangeInclusive<i64> = -11..=11;
 
 /// A universe in layers that starts from a split of the test's choosing.
 fn split_as(layers: &[Cells; 2], rule: &Rule) -> Universe {
-    let universe = forced(Method::Layers, pattern(layers.concat(), rule));
+    let universe = forced(MethodKind::StreamLife, pattern(layers.concat(), rule));
     universe.pattern.space.run(|store, stepper| {
         let trees = layers.clone().map(|cells| Canvas::of_cells(store, &Default::default(), cells).unwrap());
-        stepper.splits.0.push((universe.pattern.state.tree.clone(), trees));
+        stepper.streamlife.splits.push((universe.pattern.state.tree.clone(), trees));
     });
     universe
 }
@@ -98,7 +98,7 @@ fn two_ships_follow_the_oracle_at_every_lane_and_in_every_phase() {
 }
 
 fn forced_after(cells: Cells, generations: u64) -> Universe {
-    let mut universe = forced(Method::Plain, pattern(cells, &Rule::default()));
+    let mut universe = forced(MethodKind::HashLife, pattern(cells, &Rule::default()));
     universe.advance(&generations.into()).unwrap();
     universe
 }
@@ -110,8 +110,11 @@ fn opposite_streams_split_themselves_and_follow_plain_steps_at_every_lane() {
         for lane in LANES {
             let cells =
                 encounter.streams((number, -lane), if diagonal { 160 } else { 300 }, lane, &[0, 23, 61]).concat();
-            let universe =
-                assert_follows_plain(Method::Layers, pattern(cells, &Rule::default()), &[256, 200 + number as u64]);
+            let universe = assert_follows_plain(
+                MethodKind::StreamLife,
+                pattern(cells, &Rule::default()),
+                &[256, 200 + number as u64],
+            );
             assert!(lane.abs() < 11 || universe.stepper().tally().crossings > 0, "encounter {number} at lane {lane}");
         }
     }
@@ -126,7 +129,7 @@ fn streams_pass_or_hit_still_lifes_at_every_lane() {
             let obstacle =
                 shifted(&still_lifes[number % 4], 150 * along.0 + lane * across.0, 150 * along.1 + lane * across.1);
             let cells = [encounter.streams((0, 0), 200, 30, &[0, 35, 81]).concat(), obstacle].concat();
-            assert_follows_plain(Method::Layers, pattern(cells, &Rule::default()), &[300, 600]);
+            assert_follows_plain(MethodKind::StreamLife, pattern(cells, &Rule::default()), &[300, 600]);
         }
     }
 }
@@ -146,7 +149,7 @@ fn a_collision_is_seen_among_more_lanes_than_a_flow_can_list() {
     for encounter in Encounter::all().step_by(9) {
         for colliding in [None, Some(0), Some(9), Some(19)] {
             let start = pattern(motorway(&encounter, 20, colliding, 1), &Rule::default());
-            assert_follows_plain(Method::Layers, start, &[256, 1000]);
+            assert_follows_plain(MethodKind::StreamLife, start, &[256, 1000]);
         }
     }
 }
@@ -155,7 +158,7 @@ fn a_collision_is_seen_among_more_lanes_than_a_flow_can_list() {
 fn layers_stay_apart_between_stages_and_save_most_of_the_work() {
     let encounter = Encounter::new("glider", Symmetry::default(), 0);
     let start = || pattern(motorway(&encounter, 1, None, 150), &Rule::default());
-    let [plain, layers] = [Method::Plain, Method::Layers].map(|method| {
+    let [plain, layers] = [MethodKind::HashLife, MethodKind::StreamLife].map(|method| {
         let mut universe = forced(method, start());
         universe.advance(&2048.into()).unwrap();
         let before = universe.stepper().tally();
@@ -169,8 +172,8 @@ fn layers_stay_apart_between_stages_and_save_most_of_the_work() {
 
 #[test]
 fn the_deepest_trees_run_in_layers() {
-    let mut universe = forced(Method::Layers, pattern(soup(7, 16, 16), &Rule::default()));
-    let mut plain = forced(Method::Plain, universe.pattern().try_clone().unwrap());
+    let mut universe = forced(MethodKind::StreamLife, pattern(soup(7, 16, 16), &Rule::default()));
+    let mut plain = forced(MethodKind::HashLife, universe.pattern().try_clone().unwrap());
     for universe in [&mut universe, &mut plain] {
         universe.advance(&"2^700+12345".parse().unwrap()).unwrap();
     }
@@ -197,7 +200,7 @@ proptest! {
 
     #[test]
     fn soups_in_any_rule_follow_plain_steps(seed: u64, rule in any_rule(), steps in [200..280u64, 0..64u64]) {
-        assert_follows_plain(Method::Layers, pattern(soup(seed, 8, 8), &rule), &steps);
+        assert_follows_plain(MethodKind::StreamLife, pattern(soup(seed, 8, 8), &rule), &steps);
     }
 
     #[test]
@@ -210,7 +213,7 @@ proptest! {
     ) {
         let encounter = Encounter::new(name, Symmetry::all().nth(turn).unwrap(), seed % 4);
         let cells = [encounter.streams((0, 0), 350, lane, &[0, 29, 70]).concat(), shifted(&soup(seed, 8, 8), 1500, 0)];
-        assert_follows_plain(Method::Layers, pattern(cells.concat(), &rule), &steps);
+        assert_follows_plain(MethodKind::StreamLife, pattern(cells.concat(), &rule), &steps);
     }
 }
 
@@ -228,7 +231,7 @@ proptest! {
         let cells = [motorway(&encounter, 2, None, 40), shifted(&soup(seed, 128, 128), 700, -300)].concat();
         let resources = Resources::default().with_memory(MEMORY).with_workers(threads);
         let start = Pattern::from_cells(cells, Rule::default(), resources).unwrap();
-        let universe = assert_follows_plain(Method::Layers, start, &[512, generations]);
+        let universe = assert_follows_plain(MethodKind::StreamLife, start, &[512, generations]);
         prop_assert!(universe.stepper().tally().crossings > 0);
         prop_assert!(universe.stats().collections > 3 && universe.stats().peak_memory <= MEMORY);
     }

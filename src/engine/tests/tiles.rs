@@ -35,13 +35,13 @@ fn in_corners(seed: u64, rule: &Rule, (suffix, width, height): &(String, i64, i6
 }
 
 /// Changes the method, and keeps all that the stepper has laid out and learned.
-fn switch(universe: &mut Universe, method: Method) {
+fn switch(universe: &mut Universe, method: MethodKind) {
     let fresh = Stepper::forcing(universe.pattern.rule(), Some(method));
     let mut stepper = universe.stepper();
-    (stepper.forced, stepper.choice) = (Some(method), fresh.choice);
+    stepper.scheduler = fresh.scheduler;
 }
 
-fn has_used(universe: &Universe, method: Method) -> bool {
+fn has_used(universe: &Universe, method: MethodKind) -> bool {
     universe.stepper().methods().any(|(used, _)| used == method)
 }
 
@@ -56,14 +56,14 @@ proptest! {
         backend in 0..3usize,
         steps in prop::collection::vec(1..12u64, 1..4),
     ) {
-        let mut universe = forced(Method::Tiles, in_corners(seed, &rule, &grid));
+        let mut universe = forced(MethodKind::Tiles, in_corners(seed, &rule, &grid));
         universe.stepper().jumper.kernel = Kernel::on_backend(&rule.compiled(), backend);
         for step in steps {
             let expected = by_oracle(universe.pattern(), step);
             universe.advance(&step.into()).unwrap();
             prop_assert_eq!(universe.pattern(), &expected);
         }
-        prop_assert!(!has_used(&universe, Method::Plain));
+        prop_assert!(!has_used(&universe, MethodKind::HashLife));
     }
 }
 
@@ -72,7 +72,7 @@ proptest! {
 
     #[test]
     fn plain_steps_follow_the_oracle_on_every_grid(seed: u64, rule in any_rule(), grid in grid(), step in 1..50u64) {
-        let mut universe = forced(Method::Plain, in_corners(seed, &rule, &grid));
+        let mut universe = forced(MethodKind::HashLife, in_corners(seed, &rule, &grid));
         let expected = by_oracle(universe.pattern(), step);
         universe.advance(&step.into()).unwrap();
         prop_assert_eq!(universe.pattern(), &expected);
@@ -84,9 +84,9 @@ proptest! {
         rule in any_rule(),
         grid in grid(),
         backend in 0..3usize,
-        stages in prop::collection::vec((prop::sample::select(&[Method::Plain, Method::Layers, Method::Tiles][..]), 0..9u64), 3..8),
+        stages in prop::collection::vec((prop::sample::select(&[MethodKind::HashLife, MethodKind::StreamLife, MethodKind::Tiles][..]), 0..9u64), 3..8),
     ) {
-        let mut universe = forced(Method::Plain, in_corners(seed, &rule, &grid));
+        let mut universe = forced(MethodKind::HashLife, in_corners(seed, &rule, &grid));
         universe.stepper().jumper.kernel = Kernel::on_backend(&rule.compiled(), backend);
         for (method, step) in stages {
             let expected = by_oracle(universe.pattern(), step);
@@ -103,7 +103,7 @@ proptest! {
         grid in grid(),
         steps in [100..500u64, 1..3u64, 1..200u64],
     ) {
-        assert_follows_plain(Method::Tiles, in_corners(seed, &rule, &grid), &steps);
+        assert_follows_plain(MethodKind::Tiles, in_corners(seed, &rule, &grid), &steps);
     }
 }
 
@@ -120,15 +120,15 @@ proptest! {
         let resources = Resources::default().with_memory(MEMORY).with_workers(threads);
         let options = LoadOptions::default().with_rule(rule.parse().unwrap()).with_resources(resources);
         let start = Pattern::soup(&seed.to_string(), 900, 900, 0.5, &options).unwrap();
-        let universe = assert_follows_plain(Method::Tiles, start, &[&[90][..], &[1; 30]].concat());
-        prop_assert!(!has_used(&universe, Method::Plain));
+        let universe = assert_follows_plain(MethodKind::Tiles, start, &[&[90][..], &[1; 30]].concat());
+        prop_assert!(!has_used(&universe, MethodKind::HashLife));
         prop_assert!(universe.stats().collections > 0 && universe.stats().peak_memory <= MEMORY);
     }
 }
 
 #[test]
 fn an_edit_between_stages_reaches_the_tiles() {
-    let mut universe = forced(Method::Tiles, "2o$2o!".parse().unwrap());
+    let mut universe = forced(MethodKind::Tiles, "2o$2o!".parse().unwrap());
     universe.advance(&10.into()).unwrap();
     universe.set_cell(&2.into(), &2.into(), true).unwrap();
     let expected = by_oracle(universe.pattern(), 30);
@@ -142,11 +142,11 @@ fn hashlife_goes_on_where_tiles_do_not_fit_or_reach() {
     let dots = (0..100).map(|dot| (256 * dot + 32, 32));
     let resources = Resources::default().with_memory(600 << 10);
     let start = Pattern::from_cells(dots, "B1/S012345678".parse().unwrap(), resources).unwrap();
-    let universe = assert_follows_plain(Method::Tiles, start, &[100]);
-    assert!(has_used(&universe, Method::Tiles) && has_used(&universe, Method::Plain));
+    let universe = assert_follows_plain(MethodKind::Tiles, start, &[100]);
+    assert!(has_used(&universe, MethodKind::Tiles) && has_used(&universe, MethodKind::HashLife));
     assert!(universe.stats().peak_memory <= 600 << 10);
 
-    let mut universe = forced(Method::Tiles, Pattern::builtin("glider").unwrap());
+    let mut universe = forced(MethodKind::Tiles, Pattern::builtin("glider").unwrap());
     universe.advance(&"2^100".parse().unwrap()).unwrap();
     universe.advance(&4.into()).unwrap();
     assert_eq!(universe.pattern().bounding_box().unwrap().x(), "2^98+1".parse().unwrap());
@@ -168,13 +168,13 @@ fn any_number_of_runs_may_find_that_tiles_do_not_fit() {
     let start = || Pattern::from_cells(shifted(&soup(3, 190, 190), -95, -95), rule.clone(), resources).unwrap();
     let mut unforced = forcing(None, start());
     (0..200).for_each(|_| unforced.advance(&1.into()).unwrap());
-    assert_eq!(unforced.pattern(), assert_follows_plain(Method::Tiles, start(), &[1; 200]).pattern());
+    assert_eq!(unforced.pattern(), assert_follows_plain(MethodKind::Tiles, start(), &[1; 200]).pattern());
 }
 
 #[test]
 fn a_stop_keeps_what_tiles_have_done() {
     let start = || pattern(soup(1, 16, 16), &"B2/S".parse().unwrap());
-    let (mut universe, control) = (forced(Method::Tiles, start()), Control::new());
+    let (mut universe, control) = (forced(MethodKind::Tiles, start()), Control::new());
     let outcome = std::thread::scope(|scope| {
         scope.spawn(|| {
             while control.progress().fraction() == 0.0 {
@@ -186,7 +186,7 @@ fn a_stop_keeps_what_tiles_have_done() {
     });
     let reached = universe.pattern().generation();
     assert!(matches!(outcome, Err(crate::Error::Cancelled)) && reached > 0.into());
-    let mut plain = forced(Method::Plain, start());
+    let mut plain = forced(MethodKind::HashLife, start());
     plain.advance(&reached).unwrap();
     assert_eq!(universe.pattern(), plain.pattern());
 }
@@ -194,7 +194,7 @@ fn a_stop_keeps_what_tiles_have_done() {
 #[test]
 fn a_store_grows_only_while_its_old_results_are_reused() {
     let stats_after = |start: Pattern, generations: &str| {
-        let mut universe = forced(Method::Plain, start);
+        let mut universe = forced(MethodKind::HashLife, start);
         universe.advance(&generations.parse().unwrap()).unwrap();
         universe.stats()
     };

@@ -1,0 +1,37 @@
+//! The ways to make a stage, behind one trait. All give the same cells.
+
+mod hashlife;
+mod tiles;
+
+use super::hashlife::jump::Jumper;
+use super::stage::{Review, Setback, Stage};
+use crate::base::control::Control;
+use crate::rule::CompiledRule;
+use crate::rule::grid::Grid;
+use crate::tree::State;
+use crate::tree::store::Store;
+pub(super) use hashlife::{HashLife, StreamLife};
+pub(super) use tiles::Tiles;
+
+/// What the methods share.
+pub(super) struct Context<'a> {
+    pub store: &'a mut Store,
+    pub jumper: &'a mut Jumper,
+    pub rule: &'a CompiledRule,
+    pub grid: Option<Grid>,
+    pub control: &'a Control,
+}
+
+pub(super) trait Method {
+    /// The state at the end of a stage. It calls `review` about every hundred microseconds, and does as that says.
+    fn advance(
+        &mut self,
+        context: Context<'_>,
+        state: &State,
+        stage: &Stage,
+        review: Review<'_>,
+    ) -> Result<State, Setback>;
+
+    /// Frees what it keeps for its next stage.
+    fn release(&mut self, _store: &mut Store) {}
+}

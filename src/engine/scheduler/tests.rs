@@ -1,0 +1,126 @@
+//! The scheduler on the traces in `tests/traces`, which hold what each method took for each part of a real run.
+
+use super::*;
+use crate::engine::stage::MethodKind::{HashLife, StreamLife, Tiles};
+use crate::engine::stage::Tally;
+
+/// By method, its stages. Each is a line of `HASHLIFE_TRACE`: generations, seconds, and five counts of work.
+struct Trace([Vec<Vec<f64>>; 3]);
+
+macro_rules! trace {
+    ($($name:literal),+) => {
+        Trace::parse(concat!($(include_str!(concat!("../../../tests/traces/", $name, ".txt"))),+))
+    };
+}
+
+impl Trace {
+    fn parse(text: &str) -> Self {
+        let numbers = |line: &str| line.split_whitespace().map(|number| number.parse().unwrap()).collect();
+        Self(
+            MethodKind::ALL
+                .map(|method| text.lines().filter_map(|line| line.strip_prefix(method.name())).map(numbers).collect()),
+        )
+    }
+
+    /// The sum of each column between two generations.
+    fn between(&self, method: MethodKind, from: f64, to: f64) -> [f64; 7] {
+        let (mut sums, mut start) = ([0.0; 7], 0.0);
+        for stage in &self.0[method as usize] {
+            let share = (to.min(start + stage[0]) - from.max(start)).max(0.0) / stage[0].max(1.0);
+            sums.iter_mut().zip(stage).for_each(|(sum, column)| *sum += share * column);
+            start += stage[0];
+        }
+        sums
+    }
+
+    fn measure(&self, stage: &Stage, from: f64, made: f64) -> Measurement {
+        let sums = self.between(stage.method, from, from + made);
+        let [.., computed, batches, new_leaves, mingled, crossings] = sums.map(|sum| sum as u64);
+        let work = Tally { computed, batches, new_leaves, mingled, crossings, ..Tally::default() };
+        Measurement { elapsed: Duration::from_secs_f64(sums[1]), done: made / roughly(&stage.generations), work }
+    }
+
+    /// Plays the methods' part in the whole run, and returns the seconds that each was given. A method lacks room for
+    /// generations that it has no record of.
+    fn replay(&self, scheduler: &mut Scheduler) -> [f64; 3] {
+        let length = self.between(HashLife, 0.0, f64::MAX)[0];
+        let mut run = RunPlan::new((length as u64).into(), None);
+        let (mut now, mut seconds) = (0.0, [0.0; 3]);
+        while now < length {
+            let remaining = &((length - now) as u64).into();
+            let (stage, mut terms) =
+                scheduler.plan(&run, &Situation { remaining, parity: Parity::Even, nodes: 0, time_left: None });
+            let (mut made, mut verdict) = (0.0, Verdict::GoOn);
+            let fits = self.between(stage.method, now, now + 1.0)[0] > 0.0;
+            while fits && made < roughly(&stage.generations) && !matches!(verdict, Verdict::Abandon | Verdict::EndSoon)
+            {
+                made = (made + (length / 20_000.0).ceil()).min(roughly(&stage.generations));
+                verdict = scheduler.review(&mut terms, self.measure(&stage, now, made));
+            }
+            let measured = self.measure(&stage, now, made);
+            let setback = if fits {
+                (verdict == Verdict::Abandon).then_some(Setback::Abandoned)
+            } else {
+                Some(Setback::TooLarge)
+            };
+            scheduler.finish(&mut run, terms, measured, setback).unwrap();
+            seconds[stage.method as usize] += measured.elapsed.as_secs_f64();
+            now += if setback.is_none() { made } else { 0.0 };
+        }
+        seconds
+    }
+}
+
+fn scheduler() -> Scheduler {
+    Scheduler::new(&Rule::default(), None)
+}
+
+#[test]
+fn a_run_takes_little_longer_than_its_best_method_alone() {
+    for (trace, best) in [(trace!("soup"), Tiles), (trace!("breeder"), HashLife), (trace!("streams"), StreamLife)] {
+        let (seconds, alone) = (trace.replay(&mut scheduler()), trace.between(best, 0.0, f64::MAX)[1]);
+        assert!(seconds.iter().sum::<f64>() < 1.5 * alone, "{seconds:?} against {alone} for {best:?}");
+    }
+}
+
+#[test]
+fn the_method_follows_a_pattern_that_changes() {
+    let mut scheduler = scheduler();
+    for (trace, best) in [(trace!("soup"), Tiles), (trace!("streams"), StreamLife), (trace!("breeder"), HashLife)] {
+        let seconds = trace.replay(&mut scheduler);
+        assert!(seconds[best as usize] > seconds.iter().sum::<f64>() / 2.0, "{seconds:?} for {best:?}");
+    }
+}
+
+#[test]
+fn streams_that_are_expected_need_no_probe() {
+    let mut scheduler = scheduler();
+    scheduler.expect_streams(true);
+    let seconds = trace!("streams").replay(&mut scheduler);
+    assert!(seconds[StreamLife as usize] > 0.99 * seconds.iter().sum::<f64>(), "{seconds:?}");
+}
+
+#[test]
+fn streamlife_gives_up_its_memory_before_a_run_fails() {
+    let (mut scheduler, mut run) = (scheduler(), RunPlan::new(1u8.into(), None));
+    scheduler.expect_streams(true);
+    let situation = Situation { remaining: &1u8.into(), parity: Parity::Even, nodes: 0, time_left: None };
+    for expected in [Ok(()), Err(Stop::Memory)] {
+        let (_, terms) = scheduler.plan(&run, &situation);
+        assert_eq!(scheduler.finish(&mut run, terms, Measurement::default(), Some(Setback::TooLarge)), expected);
+        assert!(!scheduler.has_use_for_streamlife());
+    }
+}
+
+#[test]
+fn helpers_come_for_wide_work_and_leave_narrow_work() {
+    let (mut threads, mut work) = (ThreadCount::default(), Tally::default());
+    let changes = [(1000, 50), (1 << 20, 2), (1 << 20, 20), (1000, 1), (1 << 20, 2)].map(|(computed, width)| {
+        work += Tally { computed, batches: computed / width, ..Tally::default() };
+        threads.review(work)
+    });
+    assert_eq!(
+        changes,
+        [None, Some(Threads::OneWithPrefault), Some(Threads::All), None, Some(Threads::OneWithPrefault)]
+    );
+}
