@@ -41,6 +41,8 @@ pub use base::error::{Error, Result};
 pub use base::geometry::{Rect, Transform};
 pub use base::num::{Integer, Natural};
 pub use base::resources::Resources;
+pub use objects::count::Objects;
+pub use objects::motion::Motion;
 #[cfg(feature = "picture")]
 pub use output::picture;
 #[cfg(feature = "report")]
@@ -59,7 +61,7 @@ pub use pattern::workspace::{Loan, Workspace};
 pub use pattern::{Components, Pattern};
 pub use rule::{Background, Rule};
 pub use study::census::{Census, CensusEntry, CensusOptions, GrowingSoup, LongLivedSoup};
-pub use study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
+pub use study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
 pub use study::oracle_comparison::{Comparison, Difference};
 pub use study::search::{Diff, Found, Leeway, Mapping, Sighting};
 pub use study::series_steps::Steps;

@@ -1,7 +1,8 @@
 //! Proposes how a pattern divides into objects, by watching which cells act on which.
 //! Nothing rests on the proposal being right: callers prove what they make of it.
 
-use super::cell_list::{Cell, ListRule, for_each_neighbourhood};
+use super::cell_list::{Cell, for_each_neighbourhood};
+use super::list_rule::ListRule;
 use super::obstacle::{Obstacle, Result};
 use super::union_find::Partition;
 use crate::rule::table::CENTRE;

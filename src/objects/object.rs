@@ -5,9 +5,10 @@ use std::rc::Rc;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::cell_list::{Cell, ListRule, shifted, translation};
+use super::cell_list::{Cell, shifted, translation};
+use super::list_rule::ListRule;
 use super::obstacle::Result;
-use super::track::Track;
+use super::track::{Track, velocity};
 
 /// All the phases of a periodic pattern.
 #[derive(Debug)]
@@ -33,12 +34,6 @@ impl Orbit {
     pub fn weight(&self) -> usize {
         self.phases.iter().map(Vec::len).sum()
     }
-}
-
-/// A velocity in lowest terms: a shift and the generations that it takes.
-pub(crate) fn velocity(shift: Cell, period: i64) -> (Cell, i64) {
-    let divisor = shift.x.gcd(&shift.y).gcd(&period);
-    (Cell { y: shift.y / divisor, x: shift.x / divisor }, period / divisor)
 }
 
 /// An orbit at a place, in phase 0 at time 0.

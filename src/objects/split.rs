@@ -6,10 +6,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cell_list::{Cell, ListRule, for_each_neighbourhood, sorted};
+use super::cell_list::{Cell, for_each_neighbourhood, sorted};
+use super::list_rule::ListRule;
 use super::object::{Catalogue, Object, Orbit};
 use super::obstacle::{Obstacle, Result};
-use super::orientation::Pose;
+use super::pose::Pose;
 use super::union_find::Partition;
 use crate::rule::Parity;
 use crate::rule::table::{CENTRE, Table};

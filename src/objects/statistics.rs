@@ -2,7 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::cell_list::{Cell, ListRule, differing, shifted, sorted, translation};
+use super::cell_list::{Cell, differing, shifted, sorted, translation};
+use super::list_rule::ListRule;
 use super::object::Orbit;
 use super::obstacle::{Obstacle, Result};
 use super::orientation::Orientation;

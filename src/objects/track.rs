@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::cell_list::{Cell, ListRule};
-use super::object::velocity;
+use super::cell_list::Cell;
+use super::list_rule::ListRule;
 use super::obstacle::{Obstacle, Result};
 
 /// The farthest apart that two cells can be, and share a neighbourhood.
@@ -170,3 +170,12 @@ pub(crate) fn meetings(lists: &ListRule, tracks: &[Track]) -> Result<Vec<Meeting
     }
     Ok(found)
 }
+
+/// A velocity in lowest terms: a shift and the generations that it takes.
+pub(crate) fn velocity(shift: Cell, period: i64) -> (Cell, i64) {
+    let divisor = shift.x.gcd(&shift.y).gcd(&period);
+    (Cell { y: shift.y / divisor, x: shift.x / divisor }, period / divisor)
+}
+
+/// No search goes further than this, so that times and positions fit 64 bits with room to spare.
+pub(crate) const MAX_TIME: i64 = 1 << 56;

@@ -2,7 +2,7 @@
 
 use super::Pattern;
 use super::format::LoadOptions;
-use super::format::apgcode::is_apgcode;
+use super::format::apgcode_prefix::is_apgcode;
 use crate::base::error::Result;
 
 macro_rules! files {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Pattern;
 use super::space::Space;
+use super::workspace::Workspace;
 use crate::base::error::Result;
 use crate::base::num::Natural;
 use crate::base::resources::Resources;
@@ -80,8 +81,8 @@ impl Pattern {
             let state = State { tree: tree.copied(&self.store(), &mut store)?, generation: self.generation().0 };
             Ok(Self { space: Arc::new(Space::new(store, rule.clone())?), state, ..self.clone() })
         };
-        if let Some(workspace) = &self.space.workspace {
-            return workspace.make(copy);
+        if let Some(limit) = &self.space.shared_limit {
+            return Workspace(limit.clone()).make(copy);
         }
         let all = self.space.resources();
         copy(all.with_memory(all.memory().saturating_sub(self.space.slim())))

@@ -119,7 +119,7 @@ impl Pattern {
 
     /// Whether another pattern may want its store.
     pub(crate) fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.space) > 1 || self.space.workspace.is_some()
+        Arc::strong_count(&self.space) > 1 || self.space.shared_limit.is_some()
     }
 
     pub(crate) fn check_on_grid(&self, tree: &Tree) -> Result<()> {

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::format::{Detail, Format};
 use super::{Description, Pattern};
-use crate::base::error::{Error, Result};
 
 /// What a file holds besides its cells.
 #[derive(Clone, Debug)]
@@ -20,7 +18,7 @@ pub(crate) struct Source {
 }
 
 impl Pattern {
-    fn source_at(&self, path: &Path) -> Option<&Source> {
+    pub(super) fn source_at(&self, path: &Path) -> Option<&Source> {
         self.source.as_deref().filter(|source| path.canonicalize().is_ok_and(|path| path == source.path))
     }
 
@@ -37,30 +35,24 @@ impl Pattern {
         let description = source.map_or(&self.description, |source| &source.description).clone();
         Self { description, ..self.clone() }
     }
+}
 
-    /// Refuses to replace the file that it [is from](Self::is_from), if that would lose something. `format` is the
-    /// one to be written, unless the user has asked for it and so for what it leaves out.
-    ///
-    /// ```
-    /// use hashlife::{LoadOptions, Pattern};
-    /// # let folder = tempfile::tempdir()?;
-    /// # let path = folder.path().join("two.rle");
-    ///
-    /// std::fs::write(&path, "bo$2bo$3o!\n3o!\n")?;
-    /// let first = Pattern::read(std::fs::File::open(&path)?, &LoadOptions::default().with_source(&path))?;
-    /// assert!(first.check_replacing(&path, None).is_err());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn check_replacing(&self, path: impl AsRef<Path>, format: Option<Format>) -> Result<()> {
-        let Some(source) = self.source_at(path.as_ref()) else { return Ok(()) };
-        let dropped = source.details.iter().filter(|&&detail| format.is_some_and(|format| !format.keeps(detail)));
-        let lost = Vec::from_iter(source.unread.iter().copied().chain(dropped.map(|detail| detail.name())));
-        if lost.is_empty() {
-            return Ok(());
+/// Something about a pattern that only some formats hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Rule,
+    Position,
+    Generation,
+    Description,
+}
+
+impl Detail {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rule => "rule",
+            Self::Position => "position",
+            Self::Generation => "generation",
+            Self::Description => "name and comments",
         }
-        Err(Error::invalid(format!(
-            "it is the input, and would lose its {}; write to another file",
-            lost.join(" and its ")
-        )))
     }
 }

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::Pattern;
-use super::format::LoadOptions;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Offset, Rect};
 use crate::base::num::{Integer, Natural};
@@ -52,35 +51,6 @@ impl Pattern {
         let (cells, mut store) = (checked.collect::<Result<FxHashMap<_, _>>>()?, Store::new(resources)?);
         let tree = Canvas::of_states(&mut store, &Offset::default(), cells)?;
         Self::new(store, State { tree, generation: 0u8.into() }, rule)
-    }
-
-    /// The pattern of a rectangle of states in reading order, `width` to a row. Its top-left corner is at the
-    /// origin, or it is centred on a grid.
-    ///
-    /// ```
-    /// let glider = hashlife::Pattern::from_rows(3, &[0, 1, 0, 0, 0, 1, 1, 1, 1], &Default::default())?;
-    /// assert_eq!(glider, "bo$2bo$3o!".parse()?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn from_rows(width: usize, states: &[u8], options: &LoadOptions) -> Result<Self> {
-        if !states.len().is_multiple_of(width) {
-            return Err(Error::invalid(format!("{} states do not make whole rows of {width}", states.len())));
-        }
-        let rows = states.chunks(width.max(1));
-        Self::painted(width as i64, rows.len() as i64, options, |canvas, rule| {
-            check_state(rule, states.iter().copied().max().unwrap_or(0))?;
-            for (y, row) in (0..).zip(rows) {
-                options.control.check()?;
-                let mut x = 0;
-                for run in row.chunk_by(|a, b| a == b) {
-                    if run[0] != 0 {
-                        canvas.paint_run(run[0], x, y, run.len() as u64)?;
-                    }
-                    x += run.len() as i128;
-                }
-            }
-            Ok(())
-        })
     }
 
     /// The [`cells`](Self::cells), each as (x, y, state).

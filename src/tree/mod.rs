@@ -38,9 +38,8 @@ pub(crate) use set_operations::SetOperation;
 #[cfg(feature = "view")]
 pub(crate) use states::by_state;
 pub(crate) use states::{states_of, zipped};
-use store::Leaf;
 use store::quadrant::{ALL, NE, NW, SE, SW, at, column, row};
-use store::{NodeId, Quad, Root, Store};
+use store::{Leaf, NodeId, Quad, Root, Store};
 
 /// The row at which a root's southern half begins. It is not 0 because macrocell files split there,
 /// and so they load and save with no shift.

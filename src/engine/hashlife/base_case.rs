@@ -2,45 +2,15 @@
 
 use std::ops::Range;
 
+use super::leaves::Leaves;
 use super::plan::Span;
-use super::worker::{Buffers, Halt, Worker};
-use crate::engine::kernel::{BlockKernel, ExtraStates, Plane};
-use crate::rule::Rule;
-use crate::rule::family::Family;
-use crate::tree::Level;
+use super::task::Halt;
+use super::worker::{Buffers, Worker};
+use crate::engine::kernel::Plane;
 use crate::tree::store::{Block, Leaf, MAX_PLANES, NodeId};
-
-/// What the leaves of a jump are.
-pub(super) enum Leaves {
-    Bits,
-    /// Stacks of up to `height` planes.
-    Stacks {
-        height: usize,
-        extra_states: ExtraStates,
-    },
-    /// The jump runs on a tree that has been [refined](crate::tree::refined).
-    Blocks(BlockKernel),
-}
 
 /// The columns and rows of a square that lie between the walls.
 pub(super) type Inside = [Range<usize>; 2];
-
-impl Leaves {
-    pub fn new(rule: &Rule) -> Self {
-        let stacks = |extra_states| Self::Stacks { height: rule.planes(), extra_states };
-        match rule.family() {
-            Family::TwoState => Self::Bits,
-            Family::Generations { states } => stacks(ExtraStates::Generations { last_state: (states - 1) as u8 }),
-            &Family::History { ring } => stacks(ExtraStates::History { ring }),
-            Family::Tabulated(transitions) => Self::Blocks(BlockKernel::new(transitions.clone())),
-        }
-    }
-
-    /// The level of four of them.
-    pub fn base(&self) -> Level {
-        if matches!(self, Self::Blocks(_)) { Level::BLOCK.above() } else { Level::BASE }
-    }
-}
 
 impl Worker<'_> {
     /// Computes and records the RESULT of each node.

@@ -2,11 +2,12 @@
 
 use num_bigint::BigUint;
 
-use super::base_case::Leaves;
 use super::batch_size::Depth;
+use super::leaves::Leaves;
 use super::plan::{Lengths, Plan};
+use super::task::Halt;
 use super::threads::ThreadPool;
-use super::worker::{Halt, Monitor, Worker};
+use super::worker::{Monitor, Worker};
 use crate::base::control::Control;
 use crate::base::error::Stop;
 use crate::engine::kernel::Kernel;
@@ -217,7 +218,7 @@ mod tests {
 
     use super::*;
     use crate::engine::hashlife::plan::Span;
-    use crate::engine::hashlife::worker::Task;
+    use crate::engine::hashlife::task::Task;
     use crate::{Pattern, Resources};
 
     /// Whether an attempt with helpers ends in a panic. If a thread is left waiting, it never ends.

@@ -15,7 +15,8 @@
 //! overlap, and gives threads something to share.
 
 use super::plan::Span;
-use super::worker::{Buffers, Halt, Spare, Task, Worker};
+use super::task::{Halt, Task};
+use super::worker::{Buffers, Spare, Worker};
 use crate::tree::store::quadrant::{NE, NW, SE, SW};
 use crate::tree::store::{NodeId, Quad};
 use crate::tree::{self, Level};

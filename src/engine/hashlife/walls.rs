@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::plan::Span;
 use super::recursion::NINE_CORNERS;
-use super::worker::{Buffers, Halt, Spare, Worker};
+use super::task::Halt;
+use super::worker::{Buffers, Spare, Worker};
 use crate::rule::grid::Grid;
 use crate::tree::store::NodeId;
 use crate::tree::{Level, ROW_OFFSET, with_stack};

@@ -1,62 +1,17 @@
 //! One thread's state during a jump: its buffers, the nodes that it has in flight, and its checks.
 
-use super::base_case::Leaves;
+use super::lanes::Band;
+use super::leaves::Leaves;
 use super::plan::{Plan, Span};
-use super::streamlife::flow::Band;
+use super::task::Halt;
 use super::threads::ThreadPool;
-use crate::base::error::Stop;
 use crate::engine::kernel::{Kernel, Scratch};
-use crate::engine::stage::{Tally, Threads};
+use crate::engine::stage::Tally;
 use crate::tree::Level;
-use crate::tree::store::{Full, Leaf, NodeId, Quad, Writer};
+use crate::tree::store::{Leaf, NodeId, Quad, Writer};
 
 /// Nodes computed between two looks at the clock and at the other threads.
 const POLL_INTERVAL: u64 = 512;
-
-/// Why the recursion unwinds early. RESULTs survive that, so running it again resumes the work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Halt {
-    /// The store needs room.
-    Full,
-    /// The jump calls for another number of threads.
-    ThreadsChanged(Threads),
-    /// The scheduler has given the jump up.
-    Abandoned,
-    Stop(Stop),
-    /// The jump is done, and helpers may go.
-    Finished,
-}
-
-impl From<Full> for Halt {
-    fn from(_: Full) -> Self {
-        Self::Full
-    }
-}
-
-/// What is to be computed for each node of a list.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Task {
-    pub level: Level,
-    pub span: Span,
-    /// Whether the nodes stand for pairs.
-    pub layered: bool,
-}
-
-impl Task {
-    pub fn plain(level: Level, span: Span) -> Self {
-        Self { level, span, layered: false }
-    }
-
-    pub fn layered(level: Level, span: Span) -> Self {
-        Self { level, span, layered: true }
-    }
-
-    /// A task needs only the answers of lower ranks: those a level down, and for a pair its layers'.
-    #[inline]
-    pub fn rank(self) -> u32 {
-        2 * self.level.0 + u32::from(self.layered)
-    }
-}
 
 /// The stretch of the whole jump, from 0 to 1, that the current call stands for.
 #[derive(Clone, Copy, Debug)]

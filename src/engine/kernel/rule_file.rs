@@ -6,19 +6,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::rule_file_cache::{Direct, Hashed, TransitionCache};
+use super::rule_file_cache::{Cells, Direct, Hashed, SIDE, TransitionCache, word_at};
 use crate::rule::tabulated::Transitions;
 use crate::tree::store::block::Block;
-
-pub(crate) const SIDE: usize = 2 * Block::SIDE;
-
-/// Four blocks in reading order. The rows to spare let loads go unchecked.
-pub(super) type Cells = [u8; SIDE * (SIDE + 3)];
-
-#[inline(always)]
-pub(super) fn word_at(cells: &Cells, at: usize) -> u64 {
-    u64::from_le_bytes(*cells[at..].first_chunk().unwrap_or(&[0; 8]))
-}
 
 enum Memory {
     Direct(Direct),

@@ -5,9 +5,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use super::rule_file::{Cells, SIDE, word_at};
 use crate::rule::tabulated::Transitions;
 use crate::rule::{Neighbourhood, place};
+use crate::tree::store::block::Block;
 
 /// How far each place of a neighbourhood lies from its top-left one.
 const fn offset(place: usize) -> usize {
@@ -140,4 +140,14 @@ impl TransitionCache for Hashed {
             })
         }
     }
+}
+
+pub(crate) const SIDE: usize = 2 * Block::SIDE;
+
+/// Four blocks in reading order. The rows to spare let loads go unchecked.
+pub(super) type Cells = [u8; SIDE * (SIDE + 3)];
+
+#[inline(always)]
+pub(super) fn word_at(cells: &Cells, at: usize) -> u64 {
+    u64::from_le_bytes(*cells[at..].first_chunk().unwrap_or(&[0; 8]))
 }

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::io::Write;
 
+use super::frame::Frame;
 use super::gif::Animation;
 use super::layout::{Layout, with_margin};
 use super::page::Page;
 use super::palette::Palette;
-use super::shading::{RowSink, Shading};
+use super::shading::Shading;
 use super::{Figure, Framing, Medium, png, svg, text};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Offset, Rect};
@@ -17,19 +18,6 @@ use crate::pattern::universe::Universe;
 
 /// The ash is sought in about this many frames, since that takes far longer than a bounding box.
 const ASH_FRAMES: u32 = 16;
-
-/// A pattern in front of the camera.
-pub(super) struct Frame<'a> {
-    pub pattern: &'a Pattern,
-    pub view: Rect,
-    shading: &'a mut Shading,
-}
-
-impl Frame<'_> {
-    pub fn take(&mut self, sink: RowSink<'_>) -> Result<()> {
-        self.shading.take(self.pattern, &self.view, sink)
-    }
-}
 
 /// The patterns that a figure's frames show.
 struct FrameSequence {

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use super::drawing::Frame;
+use super::frame::Frame;
 use super::page::Page;
 use super::palette::Palette;
 use super::theme::Ink;

@@ -19,6 +19,7 @@
 
 mod drawing;
 mod figure;
+mod frame;
 mod gif;
 mod layout;
 mod lzw;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, RasterizedChar, get_raster};
 
-use super::drawing::Frame;
+use super::frame::Frame;
 use super::page::{Font, GRID_FROM, Label, Page};
 use super::palette::Palette;
 use super::theme::Ink;

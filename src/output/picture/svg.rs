@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::Figure;
-use super::drawing::Frame;
+use super::frame::Frame;
 use super::page::{Area, Font, GRID_FROM, Label, Page};
 use super::palette::Palette;
 use super::theme::Ink;

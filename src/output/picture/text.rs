@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::Figure;
-use super::drawing::Frame;
+use super::frame::Frame;
 use super::layout::{Layout, Room};
 use super::shading::rows_of;
 use super::theme::Ink;

@@ -8,9 +8,11 @@ use super::SCHEMA;
 use super::json_values::{Decimal, Displacement, Entries};
 use crate::base::geometry::Rect;
 use crate::base::num::Natural;
+use crate::objects::count::Objects;
+use crate::objects::motion::Motion;
 use crate::pattern::universe::Stats;
 use crate::rule::Rule;
-use crate::study::identify::{Analysis, Engine, Fraction, Kind, Motion, Objects, TrendKind};
+use crate::study::identify::{Analysis, Engine, Fraction, Kind, TrendKind};
 
 /// The report of `period`. `docs/identify.md` describes its keys, and [`Analysis`] has their values.
 #[derive(Clone, Debug, Serialize)]

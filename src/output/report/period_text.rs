@@ -2,10 +2,10 @@
 
 use super::{Summary, counted, grouped, point, rectangle};
 use crate::base::num::{Integer, Natural};
+use crate::objects::count::Objects;
+use crate::objects::motion::Motion;
 use crate::rule::Rule;
-use crate::study::identify::{
-    Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind,
-};
+use crate::study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
 
 impl Summary {
     /// What `period` says. `name` is what the user called the pattern.

@@ -3,6 +3,7 @@
 //! The cells are cut into strips of five rows, joined by `z`. Each column of a strip is one digit in
 //! base 32, with the top cell lowest. `w`, `x` and `y0` to `yz` stand for 2, 3 and 4 to 39 zeros.
 
+use super::apgcode_prefix::Prefix;
 use super::header::Header;
 use super::lines::{Lines, decode as as_text};
 use super::rle::read_tail;
@@ -37,32 +38,6 @@ pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64)> + Clone) -> String 
         column += 1;
     }
     code
-}
-
-/// What a code's prefix says of its object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Prefix {
-    StillLife { population: u64 },
-    Oscillator { period: u64 },
-    Spaceship { period: u64 },
-}
-
-impl Prefix {
-    pub fn of(code: &str) -> Option<Self> {
-        let (kind, number) = code.split_once('_')?.0.split_at_checked(2)?;
-        match (kind, number.parse().ok()?) {
-            ("xs", population) => Some(Self::StillLife { population }),
-            ("xp", period) => Some(Self::Oscillator { period }),
-            ("xq", period) => Some(Self::Spaceship { period }),
-            _ => None,
-        }
-    }
-}
-
-/// Whether some text is meant as an apgcode, and is not a file's name or a sentence that starts with one.
-pub(crate) fn is_apgcode(text: &[u8]) -> bool {
-    let is_word = |text: &str| !text.contains(|character: char| character.is_whitespace() || "./,".contains(character));
-    text.starts_with(b"x") && str::from_utf8(text).is_ok_and(|text| Prefix::of(text).is_some() && is_word(text))
 }
 
 /// Reads a file whose pattern is a code on a line of its own. The code becomes its name.

@@ -1,9 +1,10 @@
 //! Tells the formats apart by content.
 
-use super::apgcode::is_apgcode;
+use super::apgcode_prefix::is_apgcode;
 use super::description::TextBudget;
 use super::lines::{Line, Lines, after, decode};
 use super::plaintext::{CLASSIC, Row};
+use super::rle::is_rle_header;
 use super::script::is_source_code;
 use super::tags::position_after;
 use crate::base::error::{Error, Result, quote};
@@ -20,11 +21,6 @@ pub(super) enum Syntax {
     Life106,
     MCell,
     Apgcode,
-}
-
-/// Whether a line starts like `x = 3`.
-pub(super) fn is_rle_header(line: &[u8]) -> bool {
-    ["x", "y", "rule"].iter().any(|key| after(line, key).is_some_and(|rest| rest.trim_ascii_start().starts_with(b"=")))
 }
 
 /// The format that a line names outright.

@@ -11,7 +11,7 @@ use super::rule_file::embedded::STANDARD_RULE;
 use super::script::ViewerScript;
 use super::stated_rule::StatedRule;
 use super::states::StatesMet;
-use super::tags::{is_rule, numbers_after, rule_after, rule_labelled, rule_mentioned};
+use super::tags::{check_no_error_value, is_rule, numbers_after, rule_after, rule_labelled, rule_mentioned};
 use crate::base::error::{Error, Result, quote};
 use crate::base::geometry::Offset;
 use crate::base::num::{Integer, MAX_LOG2, Natural};
@@ -307,4 +307,16 @@ pub(super) fn near_point(text: &[u8]) -> Result<(i128, i128)> {
     let far = i128::MAX / 2;
     let near = |n: BigInt| n.to_i128().map_or(far, |n| n.clamp(-far, far));
     Ok((near(x), near(y)))
+}
+
+/// Reads a `#` line of Life 1.05 or 1.06, in which a bare `#N` means the normal rule.
+pub(super) fn read_life_tag(line: &[u8], number: u64, header: &mut Header<'_>) -> Result<()> {
+    check_no_error_value(line)?;
+    match rule_after(line) {
+        Some(b"") => {}
+        Some(rule) => header.set_rule(rule, number),
+        None if tagged(line, "#N") == Some(b"") || after(line, "#Life").is_some() => {}
+        None => header.describe(line)?,
+    }
+    Ok(())
 }

@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::header::{Header, near_point};
+use super::header::{Header, near_point, read_life_tag};
 use super::lines::{Lines, after};
-use super::tags::read_life_tag;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Offset;
 use crate::pattern::Pattern;

@@ -1,6 +1,8 @@
 //! Reading and writing patterns, with a file for each format.
 
 pub(crate) mod apgcode;
+mod apgcode_check;
+pub(super) mod apgcode_prefix;
 pub(crate) mod decode;
 mod description;
 mod detect;
@@ -25,20 +27,21 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::source::Detail;
+use super::states::check_state;
 use super::{Pattern, Source};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result, quote};
 use crate::base::geometry::Offset;
 use crate::base::resources::Resources;
 use crate::rule::Rule;
-use crate::study::identify::contradiction;
 use crate::tree::store::Store;
 use crate::tree::{Canvas, State, Tree};
+use apgcode_check::contradiction;
 use detect::Syntax;
 use header::Header;
 use lines::Lines;
 pub(crate) use rule_file::Preference;
-pub(crate) use write::Detail;
 pub use write::Format;
 
 /// How to load a pattern.
@@ -156,6 +159,35 @@ impl Pattern {
     /// ```
     pub fn from_apgcode(code: &str, options: &LoadOptions) -> Result<Self> {
         build(options, |header, store| apgcode::paint(code, header, store))
+    }
+
+    /// The pattern of a rectangle of states in reading order, `width` to a row. Its top-left corner is at the
+    /// origin, or it is centred on a grid.
+    ///
+    /// ```
+    /// let glider = hashlife::Pattern::from_rows(3, &[0, 1, 0, 0, 0, 1, 1, 1, 1], &Default::default())?;
+    /// assert_eq!(glider, "bo$2bo$3o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn from_rows(width: usize, states: &[u8], options: &LoadOptions) -> Result<Self> {
+        if !states.len().is_multiple_of(width) {
+            return Err(Error::invalid(format!("{} states do not make whole rows of {width}", states.len())));
+        }
+        let rows = states.chunks(width.max(1));
+        Self::painted(width as i64, rows.len() as i64, options, |canvas, rule| {
+            check_state(rule, states.iter().copied().max().unwrap_or(0))?;
+            for (y, row) in (0..).zip(rows) {
+                options.control.check()?;
+                let mut x = 0;
+                for run in row.chunk_by(|a, b| a == b) {
+                    if run[0] != 0 {
+                        canvas.paint_run(run[0], x, y, run.len() as u64)?;
+                    }
+                    x += run.len() as i128;
+                }
+            }
+            Ok(())
+        })
     }
 
     /// A pattern of a known size and no stated position, placed as an RLE would be.

@@ -1,7 +1,6 @@
 //! The `#` lines that change how a pattern runs. Their values need no space before them, so
 //! `#RB36/S23` is a rule and `#P-5 7` a position, while `#Random` and `#Puffer` are comments.
 
-use super::header::Header;
 use super::lines::{after, decode, tagged};
 use crate::base::error::{Error, Result, quote};
 use crate::rule::Rule;
@@ -68,16 +67,4 @@ pub(super) fn check_no_error_value(line: &[u8]) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// Reads a `#` line of Life 1.05 or 1.06, in which a bare `#N` means the normal rule.
-pub(super) fn read_life_tag(line: &[u8], number: u64, header: &mut Header<'_>) -> Result<()> {
-    check_no_error_value(line)?;
-    match rule_after(line) {
-        Some(b"") => {}
-        Some(rule) => header.set_rule(rule, number),
-        None if tagged(line, "#N") == Some(b"") || after(line, "#Life").is_some() => {}
-        None => header.describe(line)?,
-    }
-    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use num_bigint::{BigInt, BigUint};
@@ -14,6 +15,7 @@ use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::base::num::within_limit;
 use crate::pattern::Pattern;
+use crate::pattern::source::Detail;
 
 /// The most cells that are written one by one: some gigabytes, and about a minute.
 const MAX_CELLS: u64 = 1_000_000_000;
@@ -40,26 +42,6 @@ impl fmt::Display for Format {
             Self::Plaintext => "plaintext",
             Self::Life106 => "Life 1.06",
         })
-    }
-}
-
-/// Something about a pattern that only some formats hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Detail {
-    Rule,
-    Position,
-    Generation,
-    Description,
-}
-
-impl Detail {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rule => "rule",
-            Self::Position => "position",
-            Self::Generation => "generation",
-            Self::Description => "name and comments",
-        }
     }
 }
 
@@ -138,6 +120,32 @@ impl Pattern {
         let mut out = BufWriter::with_capacity(64 << 10, Stoppable { out, control, stopping_since: None });
         let written = write(copy.as_ref().unwrap_or(self), &mut out).and_then(|()| out.flush());
         written.map_err(|error| error.downcast().unwrap_or_else(Error::Io))
+    }
+
+    /// Refuses to replace the file that it [is from](Self::is_from), if that would lose something. `format` is the
+    /// one to be written, unless the user has asked for it and so for what it leaves out.
+    ///
+    /// ```
+    /// use hashlife::{LoadOptions, Pattern};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("two.rle");
+    ///
+    /// std::fs::write(&path, "bo$2bo$3o!\n3o!\n")?;
+    /// let first = Pattern::read(std::fs::File::open(&path)?, &LoadOptions::default().with_source(&path))?;
+    /// assert!(first.check_replacing(&path, None).is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn check_replacing(&self, path: impl AsRef<Path>, format: Option<Format>) -> Result<()> {
+        let Some(source) = self.source_at(path.as_ref()) else { return Ok(()) };
+        let dropped = source.details.iter().filter(|&&detail| format.is_some_and(|format| !format.keeps(detail)));
+        let lost = Vec::from_iter(source.unread.iter().copied().chain(dropped.map(|detail| detail.name())));
+        if lost.is_empty() {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "it is the input, and would lose its {}; write to another file",
+            lost.join(" and its ")
+        )))
     }
 
     /// What it has besides the shape of its cells.

@@ -68,6 +68,13 @@ impl Lock {
     }
 }
 
+impl Draft {
+    /// Fails if a census or a checkpointed run is saving to its target, and would overwrite it.
+    pub fn check_unlocked(&self) -> Result<()> {
+        Lock::check_free(self.target())
+    }
+}
+
 impl Drop for Lock {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);

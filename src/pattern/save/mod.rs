@@ -4,3 +4,4 @@ pub(crate) mod atomic_write;
 pub(crate) mod checkpoint;
 pub(crate) mod interval;
 pub(crate) mod lock;
+mod to_file;

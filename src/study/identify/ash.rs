@@ -1,22 +1,11 @@
 //! Proves that a pattern has become separate periodic objects that never meet again, and finds when.
 
-use super::subject::{MAX_TIME, Subject, later_time};
-use crate::objects::cell_list::{Cell, ListRule, differing, sorted};
-use crate::objects::clusters::clusters;
-use crate::objects::object::{Catalogue, Object};
+use super::subject::{Subject, later_time};
+use crate::objects::cell_list::{Cell, differing, sorted};
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track::{ALWAYS, Meeting, Track, meetings};
-use crate::objects::union_find::Partition;
+use crate::objects::separate::{Ash, separate};
+use crate::objects::track::{MAX_TIME, Meeting};
 use crate::tree::State;
-
-/// From `time` on, the pattern is exactly these objects, whose own time 0 is then.
-pub(crate) struct Ash {
-    pub time: i64,
-    pub objects: Vec<Object>,
-    tracks: Vec<Track>,
-    /// All lie in the past.
-    meetings: Vec<Meeting>,
-}
 
 /// Looks for ash at later and later times, and for objects of longer and longer periods.
 pub(crate) struct AshSearch {
@@ -67,53 +56,13 @@ impl AshSearch {
         if is_due || subject.population(&later) == now {
             let (cells, window) =
                 (subject.cells(&self.state)?, Self::FIRST_WINDOW << (self.round / Self::ROUNDS_PER_DOUBLING));
-            match examine(&subject.lists, &mut subject.catalogue, cells, self.next_time, window)? {
+            match separate(&subject.lists, &mut subject.catalogue, cells, self.next_time, window)? {
                 Ok(ash) => return Ok(Some(ash)),
                 Err(generations) => wait = generations,
             }
         }
         (self.next_time, self.round) = (later_time(self.next_time, wait), self.round + 1);
         Ok(None)
-    }
-}
-
-/// The ash that the cells of some time have become after `window` generations, or how long to wait before trying again.
-pub(crate) fn examine(
-    lists: &ListRule,
-    catalogue: &mut Catalogue,
-    cells: Vec<Cell>,
-    time: i64,
-    window: i64,
-) -> Result<Result<Ash, i64>> {
-    let mut parts = clusters(lists, cells, window)?;
-    let (mut objects, mut limit) = (Vec::new(), 2 * window);
-    loop {
-        // The largest is the likeliest to fail.
-        parts.sort_by_key(Vec::len);
-        while let Some(part) = parts.pop() {
-            let Some(object) = catalogue.recognise(lists, &part, limit)? else { return Ok(Err(0)) };
-            objects.push(object);
-        }
-        let tracks: Vec<_> = objects.iter().map(|object| object.track(0)).collect();
-        let (alongside, meetings): (Vec<_>, Vec<_>) =
-            meetings(lists, &tracks)?.into_iter().partition(|meeting| meeting.times == ALWAYS);
-        // The engine will show what comes of a meeting sooner than any reasoning could.
-        if let Some(last) = meetings.iter().map(|meeting| *meeting.times.end()).max().filter(|&last| last >= 0) {
-            return Ok(Err(window + 2 + last.min(MAX_TIME.into()) as i64));
-        }
-        if alongside.is_empty() {
-            return Ok(Ok(Ash { time: time + window, objects, tracks, meetings }));
-        }
-        // Objects that stay near each other are run as one, since three may bear a cell that no two do.
-        let mut groups = Partition::new(objects.len());
-        alongside.iter().for_each(|meeting| groups.join(meeting.pair));
-        for mut group in groups.groups(std::mem::take(&mut objects).into_iter().enumerate()) {
-            match group.len() {
-                1 => objects.append(&mut group),
-                _ => parts.push(sorted(group.iter().flat_map(|object| object.at(0)))),
-            }
-        }
-        limit = 16 * window;
     }
 }
 

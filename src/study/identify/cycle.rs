@@ -4,13 +4,13 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::One;
 
-use super::ash::Ash;
 use super::subject::Subject;
 use crate::base::geometry::Offset;
 use crate::base::num::primes;
 use crate::objects::cell_list::Cell;
 use crate::objects::object::Object;
 use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::separate::Ash;
 use crate::tree::State;
 
 /// The least divisor of a period that is one too, and is a multiple of `beat`.

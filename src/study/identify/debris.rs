@@ -6,8 +6,9 @@ use super::subject::Subject;
 use crate::base::geometry::Offset;
 use crate::objects::cell_list::{Cell, near, sorted};
 use crate::objects::clusters::clusters;
-use crate::objects::object::{Object, velocity};
+use crate::objects::object::Object;
 use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::track::velocity;
 use crate::tree::{Canvas, State};
 
 /// Cells are first traced for this long, to tell the plain objects from the working parts.

@@ -1,31 +1,25 @@
 //! Turns what a search has proved into the report.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use num_traits::{One, ToPrimitive, Zero};
-use rustc_hash::FxHashMap;
 
-use super::analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched};
-use super::ash::Ash;
+use super::analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched};
 use super::cycle::Return;
 use super::emitter::{Emitter, PERIODS_SEEN};
 use super::linear_growth::ProvedGrowth;
 use super::strategies::Search;
 use super::subject::Subject;
-use crate::base::geometry::{Offset, Rect};
+use crate::base::geometry::Rect;
 use crate::base::num::Natural;
-use crate::objects::cell_list::{Cell, ListRule};
-use crate::objects::names;
-use crate::objects::object::{Catalogue, Object, Orbit};
+use crate::objects::cell_list::Cell;
+use crate::objects::count::{Objects, common_name, named, tally};
+use crate::objects::motion::Motion;
+use crate::objects::object::{Object, Orbit};
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::split::split;
+use crate::objects::separate::Ash;
 use crate::objects::statistics::corners;
 use crate::tree::State;
-
-fn offset(shift: Cell) -> Offset {
-    Offset::new(shift.x, shift.y)
-}
 
 impl Analysis {
     /// A value that is worth having and may be out of reach. If it is, its keys are listed as omitted.
@@ -72,7 +66,7 @@ pub(super) fn recurrent(
         .and_then(|whole| check_is_object(subject, &whole.orbit).map(|()| whole));
     add_statistics(subject, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
     analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
-    analysis.name = analysis.apgcode.as_deref().and_then(|apgcode| common_name(subject, apgcode));
+    analysis.name = analysis.apgcode.as_deref().and_then(|apgcode| common_name(subject.rule, apgcode));
     analysis.modulus =
         analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&subject.lists).unsigned_abs().into()));
     let census =
@@ -126,46 +120,10 @@ fn add_statistics(subject: &Subject<'_>, analysis: &mut Analysis, orbit: Result<
     analysis.envelope = Some(Rect::from_edges(low.x, low.y, high.x + 1, high.y + 1).translated(&subject.origin));
 }
 
-/// Counts by apgcode, and perhaps by motion.
-pub(super) type Tally = BTreeMap<(String, Option<Motion>), u64>;
-
-/// Splits objects as a census does, and counts them by apgcode, and by motion if that is wanted.
-pub(crate) fn tally(lists: &ListRule, catalogue: &mut Catalogue, objects: &[Object], by_motion: bool) -> Result<Tally> {
-    // Equal shapes share an orbit, so each is split and named once.
-    let mut shapes = FxHashMap::<*const Orbit, (&Object, u64)>::default();
-    objects.iter().for_each(|object| shapes.entry(Rc::as_ptr(&object.orbit)).or_insert((object, 0)).1 += 1);
-    let (mut counts, plane) = (BTreeMap::new(), &ListRule { walls: None, ..lists.clone() });
-    for (object, copies) in shapes.into_values() {
-        // One that leans on a wall is counted whole, since its parts would have to be turned to be told apart.
-        let leans = lists.walls.is_some() && !object.orbit.runs_under(plane)?;
-        for Object { orbit, .. } in if leans { vec![object.clone()] } else { split(plane, catalogue, object)? } {
-            let motion = by_motion.then(|| Motion::new(orbit.period().unsigned_abs(), offset(orbit.shift)));
-            *counts.entry((orbit.apgcode(lists)?, motion)).or_insert(0) += copies;
-        }
-    }
-    Ok(counts)
-}
-
 /// The same with names, and the commonest first.
 fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
     let counts = tally(&subject.lists, &mut subject.catalogue, objects, by_motion)?;
-    Ok(named(subject, counts))
-}
-
-fn common_name(subject: &Subject<'_>, apgcode: &str) -> Option<&'static str> {
-    names::name(apgcode).filter(|_| subject.rule.unbounded().is_life())
-}
-
-pub(super) fn named(subject: &Subject<'_>, counts: Tally) -> Vec<Objects> {
-    let entry = |((apgcode, motion), count): ((String, _), u64)| Objects {
-        name: common_name(subject, &apgcode),
-        apgcode,
-        count: count.into(),
-        motion,
-    };
-    let mut entries: Vec<_> = counts.into_iter().map(entry).collect();
-    entries.sort_by(|a, b| b.count.cmp(&a.count));
-    entries
+    Ok(named(subject.rule, counts))
 }
 
 pub(super) fn stabilized(subject: &mut Subject<'_>, ash: &Ash) -> Analysis {

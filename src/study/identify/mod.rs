@@ -13,7 +13,6 @@ pub(crate) mod emitter;
 mod growth_survey;
 mod lifespan;
 mod linear_growth;
-mod prefix;
 mod recipe_period;
 mod recurrence;
 mod strategies;
@@ -30,14 +29,14 @@ use crate::base::error::{Error, Result};
 use crate::base::num::Natural;
 use crate::base::num::digits::grouped;
 use crate::objects::obstacle::Obstacle;
+use crate::objects::track::MAX_TIME;
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
-pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Motion, Objects, Searched, Trend, TrendKind};
+pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
 use cycle::{Cycle, Return};
-pub(crate) use prefix::contradiction;
 use recurrence::Sightings;
 use strategies::{Finding, Search};
-use subject::{MAX_TIME, Subject};
+use subject::Subject;
 
 /// The time for a search whose caller set no deadline.
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);

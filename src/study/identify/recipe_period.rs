@@ -13,11 +13,12 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::subject::{MAX_TIME, Subject};
+use super::subject::Subject;
 use crate::objects::cell_list::Cell;
 use crate::objects::clusters::clusters;
 use crate::objects::object::Orbit;
 use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::track::MAX_TIME;
 use crate::tree::State;
 
 /// By this time, shorter periods have had their chance.

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::cycle::Return;
 use super::recipe_period::Clock;
-use super::subject::{MAX_TIME, Subject};
+use super::subject::Subject;
 use crate::base::geometry::Offset;
 use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::track::MAX_TIME;
 use crate::rule::Parity;
 use crate::tree::{Fingerprint, Fingerprints, State};
 

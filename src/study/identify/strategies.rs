@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::analysis::TrendKind;
-use super::ash::{Ash, AshSearch};
+use super::ash::AshSearch;
 use super::cycle::Return;
 use super::emitter::{Emitter, EmitterSearch};
 use super::growth_survey::Survey;
@@ -15,6 +15,7 @@ use super::recurrence::{BabyGiantSteps, Sightings, SparseSamples};
 use super::subject::Subject;
 use crate::base::control::Control;
 use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::separate::Ash;
 
 /// The least time that one turn is given.
 const SHORTEST_TURN: Duration = Duration::from_millis(100);

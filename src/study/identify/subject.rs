@@ -6,16 +6,14 @@ use num_traits::ToPrimitive;
 use crate::base::control::Control;
 use crate::base::geometry::Offset;
 use crate::engine::Stepper;
-use crate::objects::cell_list::{Cell, ListRule};
+use crate::objects::cell_list::Cell;
+use crate::objects::list_rule::ListRule;
 use crate::objects::object::Catalogue;
 use crate::objects::obstacle::{Obstacle, Result};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::tree::State;
 use crate::tree::store::Store;
-
-/// No search goes further than this, so that times and positions fit 64 bits with room to spare.
-pub(super) const MAX_TIME: i64 = 1 << 56;
 
 /// When to try again: at twice the time, or after `wait` more generations if that is later. It stays even.
 pub(super) fn later_time(time: i64, wait: i64) -> i64 {

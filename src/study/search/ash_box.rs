@@ -3,9 +3,9 @@
 //! The group of cells at each edge is run alone. If it is a ship, all its copies are removed at once,
 //! and the new edges are tried.
 
-use super::find::Shape;
 use crate::base::error::Result;
 use crate::base::geometry::Rect;
+use crate::objects::shapes::Shape;
 use crate::pattern::Pattern;
 use crate::tree::store::Store;
 use crate::tree::{SetOperation, Tree};

@@ -1,15 +1,13 @@
 //! Counts and locates the copies of an object.
 
-use num_bigint::{BigInt, BigUint};
-use rustc_hash::FxHashSet;
+use num_bigint::BigUint;
 
-use crate::base::error::{Error, Result, Stop};
-use crate::base::geometry::{Offset, Rect, Transform};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::{Offset, Transform};
 use crate::base::num::{Integer, Natural};
-use crate::engine::hashlife::joined_edges::unfold;
+use crate::objects::shapes::Shape;
 use crate::pattern::{Pattern, other_background};
-use crate::rule::grid::{Grid, Topology};
-use crate::tree::store::Store;
+use crate::rule::grid::Topology;
 use crate::tree::{Tree, first_cells};
 
 /// The most copies that are listed.
@@ -39,61 +37,6 @@ pub struct Sighting {
     pub transform: Transform,
     /// The generations by which it is advanced before that.
     pub phase: u64,
-}
-
-/// One way in which an object can look.
-pub(super) struct Shape {
-    /// Its bounding box starts at (0, 0).
-    pub cells: Tree,
-    size: Rect,
-    transform: Transform,
-    phase: u64,
-}
-
-impl Shape {
-    /// The different shapes of some phases, in every orientation.
-    pub fn all(store: &mut Store, phases: &[(u64, Tree)]) -> Result<Vec<Self>, Stop> {
-        let mut shapes = Vec::new();
-        for &(phase, ref tree) in phases {
-            store.check()?;
-            let Some(bounds) = tree.bounds(store) else { continue };
-            for transform in Transform::ALL {
-                let cells = tree.transformed(store, transform.symmetry(), &bounds, &Offset::default())?;
-                let turned = bounds.transformed(transform);
-                let size = Rect::new(0.into(), 0.into(), turned.width(), turned.height());
-                shapes.push(Self { cells, size, transform, phase });
-            }
-        }
-        let mut seen = FxHashSet::default();
-        shapes.retain(|shape| seen.insert(shape.cells.node()));
-        Ok(shapes)
-    }
-
-    /// The top-left corners of its copies that have no other cell next to them.
-    pub fn places(&self, store: &mut Store, tree: &Tree) -> Result<Tree, Stop> {
-        store.check()?;
-        let halo = self.cells.halo(store)?;
-        tree.matches(store, &self.cells, &halo)
-    }
-
-    /// The same where a grid's edges are joined. The grid is surrounded with copies of itself, and each
-    /// object counts in the one that holds its centre, which no reflection moves.
-    fn places_on(&self, grid: &Grid, store: &mut Store, tree: &Tree) -> Result<Tree, Stop> {
-        let Rect { right: width, bottom: height, .. } = &self.size;
-        let overflows = |length: &BigInt, side: i64| side != 0 && *length > side.into();
-        if overflows(width, grid.width) || overflows(height, grid.height) {
-            return Ok(Tree::empty(store));
-        }
-        let margin = width.max(height) + 1u8;
-        let mut corners = tree.extent(grid, &margin).translated(&Offset::new(-(width / 2u8), -(height / 2u8)));
-        if grid.topology == Topology::Sphere {
-            // A centre on the left edge is on the top one too, and one on the right edge is on the bottom one.
-            corners.left += u8::from(!width.bit(0));
-            corners.bottom += u8::from(!height.bit(0));
-        }
-        let unfolded = unfold(store, tree, grid, margin.magnitude())?;
-        self.places(store, &unfolded)?.cropped(store, &corners)
-    }
 }
 
 impl Pattern {

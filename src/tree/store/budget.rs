@@ -1,8 +1,7 @@
 //! How the memory limit is shared between branches and leaves.
 
 use super::Leaf;
-use super::node::{Branch, MAX_ITEMS};
-use super::node_table::Record;
+use super::node::{Branch, MAX_ITEMS, Record};
 use super::pair_table::PairTable;
 use super::virtual_memory::HUGE_PAGE;
 use crate::base::resources::Resources;

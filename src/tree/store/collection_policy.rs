@@ -5,8 +5,7 @@
 
 use super::budget::{self, Counts};
 use super::collector::Room;
-use super::node::{Branch, Memo, NodeId};
-use super::node_table::Record;
+use super::node::{Branch, Memo, NodeId, Record};
 use super::{Leaf, Store};
 use crate::base::error::Stop;
 

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use fixedbitset::{Block, FixedBitSet};
 
 use super::budget::Counts;
-use super::node::{Branch, Memo, NodeId};
-use super::node_table::{CHECK_INTERVAL, Record};
+use super::node::{Branch, Memo, NodeId, Record};
+use super::node_table::CHECK_INTERVAL;
 use super::pair_table::{Flowing, PairTable};
 use super::{Leaf, Store};
 use crate::base::control::Control;

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::Leaf;
-use super::node_table::Record;
 use super::virtual_memory::Zeroable;
 
 /// A square of cells. Equal squares of one level have equal ids, until a collection renumbers them.
@@ -251,3 +250,25 @@ impl Record for Leaf {
         id.position()
     }
 }
+
+pub(super) trait Record: Zeroable + Sized {
+    type Key;
+    const BLANK: Self::Key;
+    /// What one position costs, with its share of the index.
+    const BYTES: usize = size_of::<Self>() + SLOTS_PER_ITEM * size_of::<u32>();
+
+    fn new(key: &Self::Key) -> Self;
+    fn key(&self) -> &Self::Key;
+    fn equal(a: &Self::Key, b: &Self::Key) -> bool;
+    fn hash(key: &Self::Key) -> u64;
+    fn id(position: u32) -> NodeId;
+    fn position(id: NodeId) -> usize;
+
+    #[inline(always)]
+    fn is_blank(key: &Self::Key) -> bool {
+        Self::equal(key, &Self::BLANK)
+    }
+}
+
+/// Slots in the index for each position of the arena.
+pub(super) const SLOTS_PER_ITEM: usize = 2;

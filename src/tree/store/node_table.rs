@@ -7,36 +7,15 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 use super::index::{Access, Index, Interned, Probe};
-use super::node::NodeId;
-use super::virtual_memory::{Region, View, Zeroable};
+use super::node::{NodeId, Record, SLOTS_PER_ITEM};
+use super::virtual_memory::{Region, View};
 use crate::base::control::Control;
 use crate::base::error::Stop;
 
-/// Slots in the index for each position of the arena.
-const SLOTS_PER_ITEM: usize = 2;
 /// Keys are interned this many at a time, so that each can have a bit in a word.
 const CHUNK: usize = 64;
 /// Long passes over a table look at their control after this many items, which take some hundredths of a second.
 pub(super) const CHECK_INTERVAL: usize = 1 << 21;
-
-pub(super) trait Record: Zeroable + Sized {
-    type Key;
-    const BLANK: Self::Key;
-    /// What one position costs, with its share of the index.
-    const BYTES: usize = size_of::<Self>() + SLOTS_PER_ITEM * size_of::<u32>();
-
-    fn new(key: &Self::Key) -> Self;
-    fn key(&self) -> &Self::Key;
-    fn equal(a: &Self::Key, b: &Self::Key) -> bool;
-    fn hash(key: &Self::Key) -> u64;
-    fn id(position: u32) -> NodeId;
-    fn position(id: NodeId) -> usize;
-
-    #[inline(always)]
-    fn is_blank(key: &Self::Key) -> bool {
-        Self::equal(key, &Self::BLANK)
-    }
-}
 
 /// Keeps a counter that threads write off the cache lines that they only read.
 #[repr(align(128))]

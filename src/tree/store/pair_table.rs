@@ -17,7 +17,6 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 use super::node::{NodeId, TAG};
 use super::virtual_memory::{Region, View};
-use super::writer::Misses;
 use crate::base::error::Stop;
 
 /// Two squares of one level, which stand for their union.
@@ -171,4 +170,12 @@ impl<'a> PairTableView<'a> {
     pub fn prefetch_flowing(self, node: NodeId) {
         self.flows.prefetch(node.branch_position());
     }
+}
+
+/// What a batch of lookups left undone.
+pub(crate) struct Misses<'m> {
+    /// The places whose RESULT is not yet known.
+    pub places: &'m [u32],
+    /// The nodes that this thread has now undertaken to compute, each once.
+    pub claimed: &'m [NodeId],
 }

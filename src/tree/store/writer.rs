@@ -3,7 +3,7 @@
 use super::Leaf;
 use super::node::{Branch, Memo, NodeId, Quad};
 use super::node_table::{Inserter, NodeTable};
-use super::pair_table::PairTableView;
+use super::pair_table::{Misses, PairTableView};
 use super::virtual_memory::View;
 
 /// The store has no room. Growing it and collecting it both need every writer to let go first.
@@ -18,14 +18,6 @@ pub(crate) struct Writer<'a> {
     pub pair_table: PairTableView<'a>,
     /// Whether a collection is near enough that it pays to record which RESULTs are reused.
     pub(super) notes_reuse: bool,
-}
-
-/// What a batch of lookups left undone.
-pub(crate) struct Misses<'m> {
-    /// The places whose RESULT is not yet known.
-    pub places: &'m [u32],
-    /// The nodes that this thread has now undertaken to compute, each once.
-    pub claimed: &'m [NodeId],
 }
 
 /// Reads nodes. It is small, so that a loop can hold it in registers.

@@ -1,6 +1,5 @@
 //! The way to the model from other threads. It decides what each action interrupts.
 
-use crate::pattern::Pattern;
 use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
@@ -10,13 +9,14 @@ use serde::Serialize;
 use tokio::sync::watch;
 
 use super::action::{Action, Edit, Gesture, Query, Run};
-use super::mirror::Scene;
+use super::mirror::{Scene, Shown};
 use super::opening::{Source, Upload};
-use super::status::{SharedStatus, Shown, Status, TOP_SPEED, Work};
+use super::status::{SharedStatus, Status, TOP_SPEED, Work};
 use super::undo::Way;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::geometry::{Offset, Rect};
+use crate::pattern::Pattern;
 use crate::pattern::format::LoadOptions;
 use crate::view::autosave::Autosave;
 

@@ -11,10 +11,11 @@ use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::geometry::{Offset, Rect};
 use crate::base::num::{Integer, Natural};
+use crate::objects::motion::Motion;
 use crate::output::report::Summary;
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
-use crate::study::identify::{Analysis, Motion};
+use crate::study::identify::Analysis;
 
 /// In this many periods, an engine leaves behind all that is not its steady output.
 const PERIODS_AHEAD: u32 = 1024;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use rustc_hash::FxHashMap;
 
 use super::document::Document;
-use super::status::Shown;
+use super::population_plot::PopulationLog;
 use crate::base::error::Result;
 use crate::base::geometry::Rect;
 use crate::base::num::Natural;
@@ -100,5 +100,29 @@ impl Mirror {
         let pattern = self.copy_of(pattern)?;
         let (population, bounds) = (pattern.population(), pattern.bounding_box());
         Ok(Scene { pattern, population, bounds, weights: self.weights.clone() })
+    }
+}
+
+/// What frames are drawn from.
+pub(crate) struct Shown {
+    pub scene: Scene,
+    /// The document's number.
+    pub document: u64,
+    pub title: Option<Arc<str>>,
+    pub populations: PopulationLog,
+    /// The cells that float, and the selection that holds them.
+    pub floating: Option<(Rect, Pattern)>,
+    pub state_names: Arc<[String]>,
+    /// The version of a drawing that it is, if it may be one.
+    pub start: Weak<Pattern>,
+}
+
+impl Shown {
+    /// The cells of a selection, without any that they float over.
+    pub fn selected(&self, rect: &Rect) -> Result<Pattern> {
+        match &self.floating {
+            Some((selection, cells)) if selection == rect => Ok(cells.clone()),
+            _ => self.scene.pattern.cropped(rect),
+        }
     }
 }

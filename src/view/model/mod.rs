@@ -25,6 +25,7 @@ mod waypoints;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::autosave::Autosave;
@@ -41,10 +42,9 @@ use drawing::{Drawing, Drawings};
 use edit::Editor;
 use handle::{Handle, Job, Message, Reply};
 use identify::Finding;
-use mirror::Mirror;
+use mirror::{Mirror, Shown};
 use opening::Opener;
-use status::{FIRST_SPEED, SharedStatus, Shown, Status, Task, Work, explained};
-use std::thread::JoinHandle;
+use status::{FIRST_SPEED, SharedStatus, Status, Task, Work, explained};
 use undo::{Change, History, Way};
 use waypoints::Waypoints;
 

@@ -1,18 +1,16 @@
 //! What the model tells the page and the terminal.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use tokio::sync::watch;
 
 use super::identify::Finding;
-use super::mirror::Scene;
-use super::population_plot::PopulationLog;
+use super::mirror::Shown;
 use super::undo::{History, Way};
 use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::Rect;
+use crate::base::error::Error;
 use crate::pattern::Pattern;
 
 /// Speeds are powers of two, in generations a second.
@@ -22,30 +20,6 @@ pub(super) const TOP_SPEED: u32 = 4096;
 pub(crate) const SLOW: Duration = Duration::from_millis(300);
 /// Of a pattern's name, its author and its comments, the page gets at most this many characters each.
 const LONGEST_TEXT: usize = 4000;
-
-/// What frames are drawn from.
-pub(crate) struct Shown {
-    pub scene: Scene,
-    /// The document's number.
-    pub document: u64,
-    pub title: Option<Arc<str>>,
-    pub populations: PopulationLog,
-    /// The cells that float, and the selection that holds them.
-    pub floating: Option<(Rect, Pattern)>,
-    pub state_names: Arc<[String]>,
-    /// The version of a drawing that it is, if it may be one.
-    pub start: Weak<Pattern>,
-}
-
-impl Shown {
-    /// The cells of a selection, without any that they float over.
-    pub fn selected(&self, rect: &Rect) -> Result<Pattern> {
-        match &self.floating {
-            Some((selection, cells)) if selection == rect => Ok(cells.clone()),
-            _ => self.scene.pattern.cropped(rect),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -20,9 +20,9 @@ use crate::rule::{Background, Rule};
 use crate::tree::Level;
 use crate::tree::raster::Viewport;
 use crate::view::model::action::{Big, SentCell};
+use crate::view::model::mirror::Shown;
 use crate::view::model::population_plot::Plot;
 use crate::view::model::samples::{Samples, paint};
-use crate::view::model::status::Shown;
 
 const MOST_ACROSS: usize = 1 << 14;
 const MOST_SAMPLES: usize = 1 << 25;

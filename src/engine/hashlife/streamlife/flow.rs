@@ -8,55 +8,18 @@
 //! Both are local, and the nine overlapping squares of a node cover its Iₙ with theirs. So a node
 //! flows with v if all nine do, and its lanes are theirs together.
 
+use crate::engine::hashlife::lanes::{Band, STRETCH_BITS, lane, reach};
 use crate::engine::hashlife::recursion::{NINE_CORNERS, five_squares_between};
-use crate::engine::hashlife::worker::{Buffers, Halt, Worker};
+use crate::engine::hashlife::task::Halt;
+use crate::engine::hashlife::worker::{Buffers, Worker};
 use crate::engine::kernel::{Axis, Movement, Velocities};
 use crate::tree::Level;
 use crate::tree::store::{Flowing, Leaf, NodeId};
 
-/// The lanes of all four axes lie on one number line, in stretches of 2 to this power.
-const STRETCH_BITS: u32 = 30;
 /// A larger square is taken not to flow. This one fills half a stretch, so two axes are never close.
 const HIGHEST: Level = Level(STRETCH_BITS - 2);
 /// As many as fit in a leaf. Past that the narrowest gaps are filled, which only forgoes shortcuts.
 const MAX_BANDS: usize = 15;
-
-/// The lane of the cell (`x`, `y`), which is not negative within a square of the given side.
-fn lane(axis: Axis, x: u32, y: u32, side: u32) -> u32 {
-    match axis {
-        Axis::NorthSouth => x,
-        Axis::WestEast => y,
-        Axis::NorthwestSoutheast => side + x - y,
-        Axis::NortheastSouthwest => x + y,
-    }
-}
-
-/// The most lanes by which two cells of one 3×3 neighbourhood differ.
-fn reach(axis: Axis) -> u32 {
-    match axis {
-        Axis::NorthSouth | Axis::WestEast => 2,
-        Axis::NorthwestSoutheast | Axis::NortheastSouthwest => 4,
-    }
-}
-
-/// Lanes side by side, and their [`reach`] more at the end. So if the bands of two cells do not
-/// overlap, no neighbourhood holds both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Band {
-    first: u32,
-    last: u32,
-}
-
-impl Band {
-    fn of_lane(axis: Axis, lane: u32) -> Self {
-        let first = (axis as u32) << STRETCH_BITS | lane;
-        Self { first, last: first + reach(axis) }
-    }
-
-    fn axis(self) -> Axis {
-        Axis::ALL[(self.first >> STRETCH_BITS) as usize]
-    }
-}
 
 /// The velocities with which a square flows, and its lanes along each of their axes.
 ///

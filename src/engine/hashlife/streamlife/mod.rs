@@ -30,7 +30,8 @@ pub(crate) mod flow;
 mod split;
 
 use super::plan::Span;
-use super::worker::{Buffers, Halt, Spare, Task, Worker};
+use super::task::{Halt, Task};
+use super::worker::{Buffers, Spare, Worker};
 use crate::tree::Level;
 use crate::tree::store::{Flowing, NodeId, Pair};
 

@@ -5,7 +5,8 @@
 
 use super::halves;
 use crate::engine::hashlife::plan::Span;
-use crate::engine::hashlife::worker::{Buffers, Halt, Worker};
+use crate::engine::hashlife::task::Halt;
+use crate::engine::hashlife::worker::{Buffers, Worker};
 use crate::tree::Level;
 use crate::tree::store::{Leaf, NodeId};
 

@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::read::{census, unreadable};
+use super::read::{census, unreadable, unwrapped};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::resources::Resources;
@@ -138,11 +138,6 @@ impl CensusParts {
         }
         Ok(None)
     }
-}
-
-/// The stop that ended a read, if one did.
-pub(super) fn unwrapped(error: io::Error) -> Error {
-    error.downcast().unwrap_or_else(Error::Io)
 }
 
 fn naming(name: &str, error: Error) -> Error {

@@ -1,20 +1,21 @@
 //! Reads a census back, and checks that it agrees with itself.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, de};
 use serde_json::error::Category;
 
-use super::merge::unwrapped;
 use super::{Document, Growing, LongLived, Soups, VERSION};
 use crate::base::error::{Error, Result, quote};
 use crate::base::geometry::Transform;
+use crate::objects::motion::Motion;
 use crate::rule::Rule;
 use crate::study::census::ranges::hull;
 use crate::study::census::totals::{Findings, KEPT, Occurrences};
 use crate::study::census::{Census, CensusOptions, LongLivedSoup};
-use crate::study::identify::{Kind, Motion};
+use crate::study::identify::Kind;
 
 pub(super) fn known_version<'de, D: Deserializer<'de>>(source: D) -> Result<u32, D::Error> {
     match u32::deserialize(source)? {
@@ -118,4 +119,9 @@ fn number(seed: &str, census: &Census) -> Result<u64> {
     let number = seed.strip_prefix(census.options().seed()).and_then(|digits| digits.parse::<u64>().ok());
     let is_own = |&soup: &u64| census.done.within(&(soup..soup.saturating_add(1))).next().is_some();
     number.filter(is_own).ok_or_else(|| damaged(format!("{} is not one of its soups", quote(seed))))
+}
+
+/// The stop that ended a read, if one did.
+pub(super) fn unwrapped(error: io::Error) -> Error {
+    error.downcast().unwrap_or_else(Error::Io)
 }

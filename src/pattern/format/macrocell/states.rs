@@ -4,7 +4,7 @@ use std::io;
 
 use rustc_hash::FxHashMap;
 
-use super::write::Numberer;
+use super::numberer::Numberer;
 use crate::tree::store::quadrant::{ALL, column, row};
 
 /// The squares within leaves that have been written, by their level and their children.

@@ -6,6 +6,7 @@ use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use super::nodes::{Block, quartet_of};
+use super::numberer::Numberer;
 use super::repeats::{BloomFilter, Repeats};
 use super::states::SmallSquares;
 use crate::pattern::Pattern;
@@ -34,32 +35,6 @@ fn shared_parts(tree: &Tree, store: &Store) -> Repeats {
         quartet.into_iter().filter(|&block| block != 0).for_each(|block| filter.add(block));
     }
     filter.finish()
-}
-
-/// Numbers nodes as it writes them, children first, so the file depends on the cells alone.
-pub(super) struct Numberer<W> {
-    out: W,
-    written: u32,
-}
-
-impl<W: Write> Numberer<W> {
-    pub fn branch(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> io::Result<u32> {
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-        self.written += 1;
-        Ok(self.written)
-    }
-
-    fn block(&mut self, block: Block) -> io::Result<u32> {
-        let mut line = Vec::with_capacity(73);
-        for row in &block.to_le_bytes()[..8 - block.leading_zeros() as usize / 8] {
-            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 != 0 { b'*' } else { b'.' }));
-            line.push(b'$');
-        }
-        line.push(b'\n');
-        self.out.write_all(&line)?;
-        self.written += 1;
-        Ok(self.written)
-    }
 }
 
 /// The blocks and quartets of a two-state tree that have been written.

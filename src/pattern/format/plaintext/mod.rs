@@ -9,9 +9,9 @@ use std::io::{self, Read, Write};
 use num_bigint::BigInt;
 
 use super::description::write_description;
-use super::header::{Header, near_point};
+use super::header::{Header, near_point, read_life_tag};
 use super::lines::{Line, Lines, after, decode};
-use super::tags::{check_no_error_value, position_after, read_life_tag};
+use super::tags::{check_no_error_value, position_after};
 use crate::base::error::{Error, Result, quote};
 use crate::base::geometry::Offset;
 use crate::pattern::Pattern;

@@ -3,7 +3,6 @@
 mod tail;
 mod write;
 
-use super::detect::is_rle_header;
 use super::header::Header;
 use super::lines::{Line, Lines, after, decode};
 use super::run_lengths::{Dialect, Runs};
@@ -204,4 +203,9 @@ fn origin(header: &Header<'_>, Size { width, height }: Size) -> Offset {
             Offset::new(-(width / 2), -(height / 2))
         }
     }
+}
+
+/// Whether a line starts like `x = 3`.
+pub(super) fn is_rle_header(line: &[u8]) -> bool {
+    ["x", "y", "rule"].iter().any(|key| after(line, key).is_some_and(|rest| rest.trim_ascii_start().starts_with(b"=")))
 }

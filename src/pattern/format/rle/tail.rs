@@ -1,8 +1,8 @@
 //! What follows a pattern's last cell: comments, further patterns, and the file of its rule.
 
+use super::is_rle_header;
 use crate::base::error::{Result, quote};
-use crate::pattern::format::apgcode::is_apgcode;
-use crate::pattern::format::detect::is_rle_header;
+use crate::pattern::format::apgcode_prefix::is_apgcode;
 use crate::pattern::format::header::Header;
 use crate::pattern::format::lines::{Line, Lines, after, tagged};
 use crate::pattern::format::rule_file::embedded::{Appendix, read_appendix};

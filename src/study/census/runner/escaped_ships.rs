@@ -11,7 +11,8 @@ use super::known_islands::{KnownIslands, Periodic};
 use super::soup_grid::{ReachedEdge, SoupGrid};
 use super::{Apgcode, Setback};
 use crate::engine::kernel::STRIDE;
-use crate::objects::cell_list::{Cell, ListRule};
+use crate::objects::cell_list::Cell;
+use crate::objects::list_rule::ListRule;
 use crate::objects::object::Object;
 use crate::objects::track::Track;
 

@@ -7,13 +7,14 @@ use super::{Apgcode, Fate};
 use crate::base::control::Control;
 use crate::base::error::{Error, Stop};
 use crate::base::resources::Resources;
-use crate::objects::cell_list::ListRule;
+use crate::objects::count::tally;
+use crate::objects::list_rule::ListRule;
 use crate::objects::object::Catalogue;
 use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::separate::Ash;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::study::identify::ash::{Ash, AshSearch};
-use crate::study::identify::describe;
+use crate::study::identify::ash::AshSearch;
 use crate::study::identify::emitter::EmitterSearch;
 use crate::study::identify::subject::Subject;
 
@@ -70,7 +71,7 @@ pub(super) fn fate(rule: &Rule, cells: &[(i64, i64)], budget: i64, control: &Con
 }
 
 pub(super) fn settled(lists: &ListRule, catalogue: &mut Catalogue, ash: &Ash) -> Result<Fate> {
-    let counts = describe::tally(lists, catalogue, &ash.objects, false)?.into_iter();
+    let counts = tally(lists, catalogue, &ash.objects, false)?.into_iter();
     let objects = counts.flat_map(|((apgcode, _), count)| std::iter::repeat_n(Apgcode::from(apgcode), count as usize));
     Ok(Fate::Settles { objects: objects.collect(), by: ash.time as u64 })
 }

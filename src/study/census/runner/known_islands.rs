@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Apgcode;
 use super::island::Island;
-use crate::objects::cell_list::{Cell, ListRule};
+use crate::objects::cell_list::Cell;
+use crate::objects::list_rule::ListRule;
 use crate::objects::object::{Catalogue, Object};
 use crate::objects::obstacle::{Obstacle, Result};
 use crate::objects::split::split;

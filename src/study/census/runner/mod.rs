@@ -6,7 +6,7 @@
 //!
 //! 1. The grid recurs, and every ship has left it behind. Mostly it falls asleep, and otherwise its activity
 //!    becomes periodic, which proposes a period.
-//! 2. Its activity is periodic but it does not recur, and [`examine`] proves that all the cells are [ash](crate::study::identify::ash).
+//! 2. Its activity is periodic but it does not recur, and [`separate`] proves that all the cells are [ash](crate::study::identify::ash).
 //! 3. The searches of [`budgeted`] find ash or an emitter.
 //!
 //! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found.
@@ -26,12 +26,15 @@ use std::sync::Arc;
 use crate::base::control::Control;
 use crate::base::error::Stop;
 use crate::engine::kernel::STRIDE;
-use crate::objects::cell_list::{Cell, ListRule, sorted};
+use crate::objects::cell_list::{Cell, sorted};
+use crate::objects::list_rule::ListRule;
+use crate::objects::motion::Motion;
 use crate::objects::object::Catalogue;
 use crate::objects::obstacle::Obstacle;
+use crate::objects::separate::separate;
 use crate::rule::{Parity, Rule};
-use crate::study::identify::analysis::{Kind, Motion};
-use crate::study::identify::ash::{AshSearch, examine};
+use crate::study::identify::analysis::Kind;
+use crate::study::identify::ash::AshSearch;
 use escaped_ships::{Effort, EscapedShips};
 pub(crate) use fallback::MEMORY;
 use known_islands::KnownIslands;
@@ -306,7 +309,7 @@ impl SoupRunner {
     /// Tries to prove that the cells are ash. If they are not yet, it may tell how long to wait.
     fn examine(&self) -> Result<Result<Fate, i64>, Setback> {
         let catalogue = &mut Catalogue::default();
-        Ok(match examine(&self.lists, catalogue, self.cells(self.time), self.time, AshSearch::FIRST_WINDOW)? {
+        Ok(match separate(&self.lists, catalogue, self.cells(self.time), self.time, AshSearch::FIRST_WINDOW)? {
             Ok(ash) => Ok(fallback::settled(&self.lists, catalogue, &ash)?),
             Err(wait) => Err(wait),
         })

@@ -12,13 +12,15 @@ mod wake;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::analysis::{Fraction, Kind, Motion};
-use super::subject::{MAX_TIME, Subject, later_time};
+use super::analysis::{Fraction, Kind};
+use super::subject::{Subject, later_time};
 use crate::base::geometry::Offset;
 use crate::base::num::primes;
 use crate::objects::cell_list::Cell;
+use crate::objects::motion::Motion;
 use crate::objects::object::Object;
 use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::track::MAX_TIME;
 use crate::tree::{State, Tree};
 use proof::Verdict;
 use propose::Scene;

@@ -16,11 +16,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Emitter;
 use super::propose::{Parts, Scene};
-use crate::objects::cell_list::{Cell, ListRule, differing, shifted, sorted};
+use crate::objects::cell_list::{Cell, differing, shifted, sorted};
+use crate::objects::list_rule::ListRule;
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track::{Stream, Track, meetings};
+use crate::objects::track::{MAX_TIME, Stream, Track, meetings};
 use crate::study::identify::cycle::least_divisor;
-use crate::study::identify::subject::{MAX_TIME, Subject};
+use crate::study::identify::subject::Subject;
 
 /// The engine has a track for each square of about this side, so that its empty reaches are no obstacle.
 const SQUARE: i128 = 32;

@@ -6,13 +6,14 @@ use num_traits::ToPrimitive;
 
 use super::Web;
 use super::wick::{Piece, Wick};
-use crate::objects::cell_list::{Cell, ListRule, Walls, sorted};
+use crate::objects::cell_list::{Cell, sorted};
 use crate::objects::clusters::clusters;
+use crate::objects::count::{Counts, tally};
+use crate::objects::list_rule::{ListRule, Walls};
 use crate::objects::object::{Catalogue, Object};
 use crate::objects::obstacle::{Obstacle, Result};
 use crate::objects::track::meetings;
 use crate::rule::grid::Topology;
-use crate::study::identify::describe::{Tally, tally};
 use crate::study::identify::subject::Subject;
 
 /// The generations over which cells are traced, in one try after another. Objects may have periods twice as long.
@@ -27,7 +28,7 @@ const LONGEST_CYCLE: i64 = 1 << 12;
 pub(super) struct Contents {
     /// The pitch, along the strand's axis.
     pub length: i64,
-    pub objects: Tally,
+    pub objects: Counts,
     pub wick: Option<Wick>,
 }
 

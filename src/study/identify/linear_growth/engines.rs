@@ -13,9 +13,10 @@ use num_traits::{Signed, ToPrimitive};
 use super::contents::{self, Contents};
 use super::{ProvedWeb, Web};
 use crate::base::num::Natural;
+use crate::objects::count::{Counts, named};
+use crate::objects::motion::Motion;
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::study::identify::analysis::{Engine, Fraction, GrowthLaw, Kind, Motion};
-use crate::study::identify::describe::{Tally, named};
+use crate::study::identify::analysis::{Engine, Fraction, GrowthLaw, Kind};
 use crate::study::identify::subject::Subject;
 
 /// What has been proved of a web.
@@ -58,7 +59,7 @@ fn engine(subject: &Subject<'_>, web: &Web, period: &BigUint, arms: &[Arm<'_>]) 
     let stretches_wick = wicks().map(|(_, recession)| recession).sum::<i128>() > 0;
     let flux = flux(web, period, arms);
     let is_fed = flux.values().any(Signed::is_negative) || wicks().any(|(_, recession)| recession < 0);
-    let made: Tally =
+    let made: Counts =
         flux.into_iter().filter_map(|(sort, count)| Some((sort, count.to_u64().filter(|&n| n > 0)?))).collect();
     let arm = arms.first().filter(|_| stretches_wick || !made.is_empty())?;
     let motion = Motion::new(period.clone(), web.shift(arm.strand[0], period));
@@ -70,7 +71,7 @@ fn engine(subject: &Subject<'_>, web: &Web, period: &BigUint, arms: &[Arm<'_>]) 
     };
     let mut laid = wicks().filter(|&(_, recession)| recession > 0).map(|(wick, _)| wick.period);
     let common = laid.try_fold(BigUint::from(1u8), |all, period| Some(all.lcm(&period?.unsigned_abs().into())));
-    let emits = (!made.is_empty()).then(|| named(subject, made));
+    let emits = (!made.is_empty()).then(|| named(subject.rule, made));
     Some(Engine {
         kind,
         motion,

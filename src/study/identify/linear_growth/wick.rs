@@ -1,6 +1,7 @@
 //! A *wick* is what is left of a strand without its separate objects, where cells act on each other all along it.
 
-use crate::objects::cell_list::{Cell, ListRule, differing, sorted};
+use crate::objects::cell_list::{Cell, differing, sorted};
+use crate::objects::list_rule::ListRule;
 use crate::objects::object::Object;
 use crate::objects::obstacle::Result;
 

@@ -4,9 +4,10 @@
 //! Locks are taken in one order: a workspace's turn, stores by their addresses, and a store before its
 //! stepper. None is held while a caller's closure runs.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+pub(super) mod shared_limit;
 
-use super::workspace::{Members, Workspace};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
 use crate::base::control::Control;
 use crate::base::error::Stop;
 use crate::base::resources::Resources;
@@ -14,11 +15,12 @@ use crate::engine::Stepper;
 use crate::rule::Rule;
 use crate::tree::Tree;
 use crate::tree::store::{Purpose, Store};
+use shared_limit::{Members, SharedLimit};
 
 pub(crate) struct Space {
     pub rule: Rule,
-    /// The workspace whose memory limit it shares, unless it has its own.
-    pub workspace: Option<Workspace>,
+    /// That of its workspace, unless it has a limit of its own.
+    pub shared_limit: Option<Arc<SharedLimit>>,
     store: RwLock<Store>,
     /// Made when first needed, since it compiles the rule.
     stepper: OnceLock<Mutex<Stepper>>,
@@ -28,7 +30,7 @@ impl Space {
     /// For a store that has no RESULTs yet. It fails if the rule's transitions do not fit beside that.
     pub fn new(mut store: Store, rule: Rule) -> Result<Self, Stop> {
         store.set_aside(Purpose::Rule, rule.bytes())?;
-        Ok(Self { rule, workspace: None, store: RwLock::new(store), stepper: OnceLock::new() })
+        Ok(Self { rule, shared_limit: None, store: RwLock::new(store), stepper: OnceLock::new() })
     }
 
     /// No lock on the store may be held.
@@ -46,7 +48,7 @@ impl Space {
 
     /// It must be held while the store may grow.
     fn turn(&self) -> Option<MutexGuard<'_, Members>> {
-        self.workspace.as_ref().map(|workspace| workspace.turn_of(self))
+        self.shared_limit.as_ref().map(|limit| limit.turn_of(self))
     }
 
     /// The store, once the stepper has let go of what it keeps between stages.
