@@ -1,7 +1,7 @@
 //! Boxes that move at constant velocity, and exactly when two of them can be near each other.
 //!
-//! Cells that are three or more apart on either axis share no neighbourhood, so patterns whose
-//! boxes are never nearer than that evolve as if each were alone. All arithmetic is in integers, and
+//! Cells that are over twice the rule's radius apart on either axis share no neighbourhood, so patterns whose
+//! boxes are never *near*, within that distance, evolve as if each were alone. All arithmetic is in integers, and
 //! an overflow counts as "may meet at any time".
 
 use std::ops::RangeInclusive;
@@ -12,9 +12,6 @@ use rustc_hash::FxHashMap;
 use super::cell_list::Cell;
 use super::list_rule::ListRule;
 use super::obstacle::{Obstacle, Result};
-
-/// The farthest apart that two cells can be, and share a neighbourhood.
-const NEAR: i128 = 2;
 
 /// An interval of times or of batch numbers. An end at the type's limit is unbounded.
 pub(crate) type Interval = RangeInclusive<i128>;
@@ -83,10 +80,11 @@ impl Track {
     }
 
     /// The conditions for being near batch k of `other`, which lies `k * pitch / other.period` further on.
-    fn conditions(&self, other: &Self, pitch: [i128; 2]) -> Option<[Condition; 4]> {
+    fn conditions(&self, other: &Self, pitch: [i128; 2], radius: i64) -> Option<[Condition; 4]> {
+        let near = 2 * i128::from(radius);
         let (ours, theirs) = (i128::from(self.period), i128::from(other.period));
         let gap = |high: i128, high_scale: i128, low: i128, low_scale: i128| {
-            high.checked_mul(high_scale)?.checked_sub(low.checked_mul(low_scale)?)?.checked_add(NEAR * ours * theirs)
+            high.checked_mul(high_scale)?.checked_sub(low.checked_mul(low_scale)?)?.checked_add(near * ours * theirs)
         };
         let on = |axis: usize| {
             let t = i128::from(self.shift.axes()[axis]) * theirs - i128::from(other.shift.axes()[axis]) * ours;
@@ -99,13 +97,14 @@ impl Track {
     }
 
     /// The times at which the two may be near, if any.
-    pub fn meeting(&self, other: &Self) -> Option<Interval> {
-        self.conditions(other, [0; 2]).map_or(Some(ALWAYS), |conditions| solve(conditions.map(|c| (c.t, c.bound))))
+    pub fn meeting(&self, other: &Self, radius: i64) -> Option<Interval> {
+        self.conditions(other, [0; 2], radius)
+            .map_or(Some(ALWAYS), |conditions| solve(conditions.map(|c| (c.t, c.bound))))
     }
 
     /// The times, and the batches, in which this may be near a stream of copies of `other`.
-    pub fn meeting_with_stream(&self, other: &Self, stream: &Stream) -> Option<(Interval, Interval)> {
-        let Some(near) = self.conditions(other, other.comoving(stream.shift, stream.period)) else {
+    pub fn meeting_with_stream(&self, other: &Self, stream: &Stream, radius: i64) -> Option<(Interval, Interval)> {
+        let Some(near) = self.conditions(other, other.comoving(stream.shift, stream.period), radius) else {
             return Some((ALWAYS, ALWAYS));
         };
         let started = Condition { t: -1, k: stream.period.into(), bound: (-stream.period).into() };
@@ -156,12 +155,15 @@ pub(crate) fn meetings(lists: &ListRule, tracks: &[Track]) -> Result<Vec<Meeting
     let mut groups: Vec<_> = by_velocity.into_values().collect();
     groups.iter_mut().for_each(|group| group.sort_unstable_by_key(|(columns, _)| *columns.start()));
     let mut found = Vec::new();
+    let radius = lists.compiled.radius;
     for (number, group) in groups.iter().enumerate() {
         for (rank, (columns, a)) in group.iter().enumerate() {
             lists.control.check()?;
-            let abreast = group[rank + 1..].iter().take_while(|(others, _)| *others.start() <= columns.end() + NEAR);
+            let abreast = group[rank + 1..]
+                .iter()
+                .take_while(|(others, _)| *others.start() <= columns.end() + 2 * i128::from(radius));
             for (_, b) in abreast.chain(groups[..number].iter().flatten()) {
-                found.extend(tracks[*a].meeting(&tracks[*b]).map(|times| Meeting { pair: [*a, *b], times }));
+                found.extend(tracks[*a].meeting(&tracks[*b], radius).map(|times| Meeting { pair: [*a, *b], times }));
             }
             if found.len() > lists.max_cells {
                 return Err(Obstacle::TooLarge);
@@ -179,3 +181,16 @@ pub(crate) fn velocity(shift: Cell, period: i64) -> (Cell, i64) {
 
 /// No search goes further than this, so that times and positions fit 64 bits with room to spare.
 pub(crate) const MAX_TIME: i64 = 1 << 56;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_longer_radius_makes_a_meeting_start_sooner_and_end_later() {
+        let [mut still, mut moving] = [0, 1].map(|speed| Track::new(Cell::new((speed, 0)), 1));
+        still.include(Cell::new((100, 4)), 0);
+        moving.include(Cell::default(), 0);
+        assert_eq!([1, 2, 5].map(|radius| moving.meeting(&still, radius)), [None, Some(96..=104), Some(90..=110)]);
+    }
+}

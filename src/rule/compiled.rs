@@ -27,6 +27,8 @@ pub(crate) struct CompiledRule {
     pub(super) odd: Table,
     /// Whether the background alternates, so that only even numbers can be periods.
     pub strobes: bool,
+    /// See [`Rule::radius`](super::Rule::radius).
+    pub radius: i64,
 }
 
 impl CompiledRule {

@@ -116,6 +116,11 @@ impl Rule {
         self.family.states()
     }
 
+    /// The farthest that a cell's neighbours lie from it, on either axis. That is the speed of light, in cells a generation.
+    pub(crate) fn radius(&self) -> i64 {
+        1
+    }
+
     /// Whether a cell with no live neighbours is born, which makes the background live on every
     /// generation or on the odd ones.
     ///
@@ -232,11 +237,16 @@ impl Rule {
 
     /// That of the live cells, which is the whole of a two-state rule.
     pub(crate) fn compiled(&self) -> CompiledRule {
-        let steady = |table| CompiledRule { even: table, odd: table, strobes: false };
+        let steady = |table| CompiledRule { even: table, odd: table, strobes: false, radius: self.radius() };
         match (self.has_b0(), self.table.get(ALL_ALIVE)) {
             (false, _) => steady(self.table),
             (true, true) => steady(!self.table.of_inverted_cells()),
-            (true, false) => CompiledRule { even: !self.table, odd: self.table.of_inverted_cells(), strobes: true },
+            (true, false) => CompiledRule {
+                even: !self.table,
+                odd: self.table.of_inverted_cells(),
+                strobes: true,
+                ..steady(self.table)
+            },
         }
     }
 }

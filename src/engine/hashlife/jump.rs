@@ -26,6 +26,7 @@ pub(crate) struct Jump<'a> {
     /// At least one, and just one from an odd parity.
     pub generations: &'a BigUint,
     pub parity: Parity,
+    pub radius: i64,
     /// A plane outside of which cells stay dead.
     pub walls: Option<Grid>,
     pub control: &'a Control,
@@ -36,10 +37,15 @@ pub(crate) struct Jump<'a> {
 }
 
 impl Jump<'_> {
+    /// The most cells that a signal can go.
+    pub fn light_travel(&self) -> BigUint {
+        self.generations * self.radius.unsigned_abs()
+    }
+
     /// The pattern lies within the middle quarter of this root, and no signal travels more than an
     /// eighth of its side, so the root's centre holds all that the pattern becomes.
     fn root_level(&self, pattern: Level) -> Level {
-        Level((pattern.0 + 2).max((self.generations - 1u8).bits() as u32 + 3))
+        Level((pattern.0 + 2).max((self.light_travel() - 1u8).bits() as u32 + 3))
     }
 }
 

@@ -14,7 +14,15 @@ const SPLITS_KEPT: usize = 4;
 fn jump_for<'a>(context: &Context<'a>, state: &State, stage: &'a Stage, review: Review<'a>) -> Jump<'a> {
     let parity = context.rule.parity(&state.generation);
     let walls = context.grid.filter(|grid| grid.topology == Topology::Plane);
-    Jump { generations: &stage.generations, parity, walls, threads: stage.threads, control: context.control, review }
+    Jump {
+        radius: context.rule.radius,
+        generations: &stage.generations,
+        parity,
+        walls,
+        threads: stage.threads,
+        control: context.control,
+        review,
+    }
 }
 
 pub(in crate::engine) struct HashLife;
@@ -32,8 +40,8 @@ impl Method for HashLife {
         let tree = match grid.filter(|grid| grid.topology != Topology::Plane) {
             None => jumper.jump(store, &state.tree, jump)?,
             Some(grid) => {
-                let cells = state.tree.extent(&grid, &stage.generations.clone().into());
-                let unfolded = unfold(store, &state.tree, &grid, &stage.generations)?;
+                let cells = state.tree.extent(&grid, &jump.light_travel().into());
+                let unfolded = unfold(store, &state.tree, &grid, &jump.light_travel())?;
                 jumper.jump(store, &unfolded, jump)?.cropped(store, &cells)?
             }
         };

@@ -99,7 +99,9 @@ impl Ash {
         mismatch: Option<&[Cell]>,
     ) -> Result<Option<State>> {
         let (from, to) = (subject.time(before) + 1, subject.time(last));
-        if mismatch.is_some_and(|cells| !self.could_explain(cells, from - self.time, to - self.time)) {
+        if mismatch
+            .is_some_and(|cells| !self.could_explain(cells, from - self.time, to - self.time, subject.rule.radius()))
+        {
             return Ok(None);
         }
         if from == to {
@@ -113,11 +115,11 @@ impl Ash {
     }
 
     /// Whether meetings from time `from` on could have disturbed all of some cells by time `to`.
-    fn could_explain(&self, cells: &[Cell], from: i64, to: i64) -> bool {
+    fn could_explain(&self, cells: &[Cell], from: i64, to: i64, radius: i64) -> bool {
         let cone = |meeting: &Meeting| {
             let (first, last) = (*meeting.times.start().max(&from.into()), *meeting.times.end().min(&(to - 1).into()));
             (first <= last).then(|| {
-                let reach = i128::from(to) - first;
+                let reach = i128::from(radius) * (i128::from(to) - first);
                 [0, 1].map(|axis| {
                     let [a, b] = meeting.pair.map(|place| self.tracks[place].sweep(axis, first as i64, last as i64));
                     a.start().max(b.start()) - reach..=a.end().min(b.end()) + reach

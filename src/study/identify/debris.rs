@@ -31,8 +31,8 @@ pub(super) struct Bystanders {
 
 impl Bystanders {
     /// How far from a cell the pattern must be known, for tracing to get that cell right.
-    pub fn reach(period: i64) -> i64 {
-        FIRST_WINDOW + 2 * period
+    pub fn reach(period: i64, radius: i64) -> i64 {
+        radius * (FIRST_WINDOW + 2 * period)
     }
 
     /// Those among some `cells` of a state at an even time, which are measured from `origin`.
@@ -52,7 +52,8 @@ impl Bystanders {
         }
         // The engine's own signals may go far within a period. What passes by must come close to matter.
         let travel = shift.x.abs().max(shift.y.abs()) + CLOSE;
-        let (is_in_reach, is_close) = (near(traced.clone(), travel + period / 2), near(traced.clone(), travel));
+        let (is_in_reach, is_close) =
+            (near(traced.clone(), travel + subject.rule.radius() * period / 2), near(traced.clone(), travel));
         let may_meet = |object: &Object| match keeps_pace(object) {
             true => is_in_reach(object.origin),
             false => (0..=period).step_by(CLOSE as usize).any(|time| object.at(time).take(1).any(&is_close)),

@@ -142,7 +142,7 @@ impl Clock {
         // A recipe takes longer to go round than light takes to cross the pattern.
         let bounds = subject.start.tree.bounds(subject.store);
         let crossing = bounds.and_then(|bounds| bounds.width().max(bounds.height()).0.to_i64());
-        let crossing = crossing.unwrap_or(i64::MAX);
+        let crossing = crossing.unwrap_or(i64::MAX) / subject.rule.radius();
         self.next_reading = crossing.max(time + time / READING_STEP);
         self.is_promising &= time / MOST_CROSSINGS < crossing;
         Ok(proposal(&votes))

@@ -1,6 +1,6 @@
 //! The first generation at which a region holds a live cell.
 //!
-//! Whether it stays empty for the next 2^k generations depends only on the cells within 2^k of it: its
+//! Whether it stays empty for the next 2^k generations depends only on the cells within 2^k radii of it: its
 //! light cone. So a stretch whose cone is empty, or is one that has been seen to keep clear, is jumped.
 //! Any other is halved, down to single generations. A still life or a stream that lies beside the region
 //! shows the same few cones again and again, and so costs a few stretches for each k.
@@ -95,7 +95,7 @@ enum SafeDistance {
 
 impl RegionWatch<'_> {
     fn cone(&self, store: &mut Store, state: &State, log2: u64) -> Result<Cone, Stop> {
-        let margin = BigInt::from(1) << log2;
+        let margin = BigInt::from(self.compiled.radius) << log2;
         let mut reach = self.region.grown(&margin);
         // Past a joined edge the cone goes on elsewhere.
         let joined = self.grid.filter(|grid| grid.topology != Topology::Plane);

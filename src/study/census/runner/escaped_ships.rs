@@ -16,7 +16,7 @@ use crate::objects::list_rule::ListRule;
 use crate::objects::object::Object;
 use crate::objects::track::Track;
 
-/// A stride's last step starts 7 generations in, and cells that are 2 apart then share a neighbourhood.
+/// The grid's kernel is for rules of radius 1. A stride's last step starts 7 generations in, and cells that are 2 apart then share a neighbourhood.
 const REACH: i64 = STRIDE as i64 - 1 + 2;
 /// A ship is sought where a tile's changed cells lie within this many columns. It has few cells, and room for a stride.
 const WIDEST_CHANGE: u32 = 8;
@@ -120,8 +120,9 @@ impl EscapedShips {
             }
             let Some(periodic) = islands.ship(lists, &island)? else { continue };
             let ship = Ship::new(periodic, Cell::new(island.corner()), time);
-            let may_meet =
-                |other: &Ship| ship.track.meeting(&other.track).is_some_and(|times| *times.end() >= time.into());
+            let may_meet = |other: &Ship| {
+                ship.track.meeting(&other.track, lists.compiled.radius).is_some_and(|times| *times.end() >= time.into())
+            };
             if !self.ships.iter().any(may_meet) {
                 grid.toggle(ship.cells(time).map(|cell| (cell.x, cell.y)))?;
                 self.ships.push(ship);

@@ -1,8 +1,8 @@
 //! Proves that an engine emits for ever.
 //!
 //! The *model* at any time is the engine, the debris, and one batch of output for each period so far.
-//! Take it every `stride` generations. A cell's state one stride on depends only on the window of that
-//! radius around it. So if the pattern follows the model until every window that the model will ever
+//! Take it every `stride` generations. A cell's state one stride on depends only on the window that light
+//! crosses in that time. So if the pattern follows the model until every window that the model will ever
 //! show has appeared, up to translation, then it follows the model for ever.
 //!
 //! Tracks bound that time: see [`Contacts::horizon`].
@@ -127,7 +127,8 @@ fn prove_by_strides(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, pha
 
 fn contacts(lists: &ListRule, parts: &Parts, phases: &[Vec<Cell>], stride: i64) -> Result<Contacts> {
     // Tracks allow for the window of one generation.
-    let widened = |track: Track| track.widened(stride - 1);
+    let radius = lists.compiled.radius;
+    let widened = |track: Track| track.widened(radius * (stride - 1));
     let (frame, square_bits) =
         (Track::new(parts.shift, parts.period), (SQUARE.max(stride.into()) * i128::from(parts.period)).ilog2());
     let mut squares = FxHashMap::default();
@@ -150,7 +151,7 @@ fn contacts(lists: &ListRule, parts: &Parts, phases: &[Vec<Cell>], stride: i64) 
     for track in batch.iter().chain(&debris) {
         lists.control.check()?;
         for other in &batch {
-            match track.meeting_with_stream(other, &stream) {
+            match track.meeting_with_stream(other, &stream, radius) {
                 Some((_, batches)) if track.velocity() == other.velocity() => {
                     contacts.batches = contacts.batches.max(*batches.end())
                 }
@@ -162,7 +163,7 @@ fn contacts(lists: &ListRule, parts: &Parts, phases: &[Vec<Cell>], stride: i64) 
     // Every batch meets the engine as batch 0 does. None of these shares the engine's velocity.
     for track in squares.into_values().map(widened) {
         lists.control.check()?;
-        let times = debris.iter().chain(&batch).filter_map(|other| track.meeting(other));
+        let times = debris.iter().chain(&batch).filter_map(|other| track.meeting(other, radius));
         contacts.last_time = times.fold(contacts.last_time, |last, times| last.max(*times.end()));
     }
     Ok(contacts)

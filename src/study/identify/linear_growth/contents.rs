@@ -47,7 +47,7 @@ fn piece(
     strand: [usize; 2],
     (length, window): (i64, i64),
 ) -> Result<(Vec<Cell>, impl Fn(Cell) -> Zone + use<>)> {
-    let (axis, beyond) = (web.sketch.axis(strand), MARGIN + window + SPARE);
+    let (axis, beyond) = (web.sketch.axis(strand), MARGIN + subject.rule.radius() * window + SPARE);
     let tree =
         web.state.tree.cropped(subject.store, &web.stretch(strand, (-beyond).into(), (length + beyond).into()))?;
     let cells = tree.cells(subject.store, &web.middle(strand), subject.lists.max_cells).ok_or(Obstacle::TooLarge)?;
@@ -115,7 +115,7 @@ pub(super) fn of(
     // Shapes between walls are no use on the plane, nor the other way round.
     let (lists, mut catalogue) = (&lists_for(subject, web, strand), Catalogue::default());
     for window in WINDOWS {
-        if web.width < (2 * (length + MARGIN + window + SPARE)).into() {
+        if web.width < (2 * (length + MARGIN + subject.rule.radius() * window + SPARE)).into() {
             return Err(Obstacle::NotApplicable);
         }
         let (cells, zone) = piece(subject, web, strand, (length, window))?;

@@ -33,7 +33,7 @@ struct Web {
     places: Vec<Offset>,
     /// All of a joint that is not a strand lies within this of its place.
     reach: BigInt,
-    /// No strand is wider than this, nor is a period longer than a quarter of it.
+    /// No strand is wider than this, nor does light cross over a quarter of it in a period.
     width: BigInt,
 }
 
@@ -70,11 +70,11 @@ impl Web {
 
     /// A period to try. The velocities and the rate of growth give its large factors, and it is then made a multiple of
     /// as many small numbers as there is room for, since its length costs next to nothing.
-    fn likely_period(&self, rate_denominator: BigUint) -> Option<BigUint> {
+    fn likely_period(&self, rate_denominator: BigUint, radius: i64) -> Option<BigUint> {
         const MOST_SMALL: u8 = 32;
         /// Engineered periods often have many factors of two.
         const MORE_TWOS: u64 = 12;
-        let longest = self.width.magnitude() / 4u8;
+        let longest = self.width.magnitude() / (4 * radius.unsigned_abs());
         let known = rate_denominator.lcm(&self.sketch.denominator.unsigned_abs().into());
         let small = (2..=MOST_SMALL).scan(BigUint::from(1u8), |multiple, number| {
             *multiple = multiple.lcm(&number.into());
@@ -96,7 +96,7 @@ pub(crate) fn attempt(
     let Some([_, rate_denominator]) = nearest_rate(round) else { return Ok(None) };
     let web = propose::web_of(subject, state, exponent)?;
     let Some(web) = web.filter(|web| !web.sketch.strands.is_empty()) else { return Ok(None) };
-    let Some(period) = web.likely_period(rate_denominator) else { return Ok(None) };
+    let Some(period) = web.likely_period(rate_denominator, subject.rule.radius()) else { return Ok(None) };
     if !proof::holds(subject, &web, &period)? {
         return Ok(None);
     }
@@ -112,6 +112,8 @@ pub(super) fn has_scattered(subject: &mut Subject<'_>, state: &State, exponent: 
     for place in &web.places {
         parts += usize::from(!state.tree.cropped(subject.store, &around(place, &web.reach))?.is_empty());
     }
-    let Some(period) = web.likely_period(1u8.into()).filter(|_| parts > 1) else { return Ok(false) };
+    let Some(period) = web.likely_period(1u8.into(), subject.rule.radius()).filter(|_| parts > 1) else {
+        return Ok(false);
+    };
     proof::holds(subject, &web, &period)
 }

@@ -139,7 +139,11 @@ impl ProvedWeb {
         let mut debris = Vec::new();
         for joint in 0..self.periods.len() {
             let home = bounds.translated(&Offset::default().minus(&self.way_back(joint, &laps)));
-            debris.extend(self.debris_at(subject, joint, &home.grown(&self.period().into()))?);
+            debris.extend(self.debris_at(
+                subject,
+                joint,
+                &home.grown(&(BigInt::from(self.period()) * subject.rule.radius())),
+            )?);
         }
         Ok(debris)
     }
@@ -151,7 +155,7 @@ impl ProvedWeb {
             web.sketch.strands.iter().filter(|strand| strand.contains(&joint)).map(|[from, to]| from + to - joint);
         let strands = others.map(|other| self.approach(joint, other)).collect::<Result<Vec<_>>>()?;
         // The home moves on while it is traced, and the cut ends of strands disturb what is near them.
-        let reach = Bystanders::reach(motion.0);
+        let reach = Bystanders::reach(motion.0, subject.rule.radius());
         let longest = strands.iter().flat_map(|strand| strand.pitch.axes()).map(i64::abs).max().unwrap_or(0);
         let (margin, size) = (3 * reach + 2 * longest, as_cell(&Offset::new(home.width().0, home.height().0))?);
         let is_within = |margin: i64, cell: Cell| {

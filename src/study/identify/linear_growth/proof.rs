@@ -7,8 +7,8 @@
 //! 2. P generations later it is the same with each core moved by its d, and one more copy in each row.
 //!
 //! Let M(k) be that model after k periods. Let Z(i) be core i with its rows going on for ever, away from it. A cell's state
-//! P generations on depends on the *window* of that radius around it. Cores lie within `reach` of their joints, and rows
-//! within `width` of their lines, and P is less than both. So a window sees only parts whose joint or line is within twice
+//! P generations on depends on the *window* that light crosses in that time. Cores lie within `reach` of their joints, and rows
+//! within `width` of their lines, and that distance is less than both. So a window sees only parts whose joint or line is within twice
 //! `reach`. Parts that do not touch are at least 32 times `reach` apart, and draw apart for ever. Therefore:
 //!
 //! - Each window of M(k) sees only one joint's core and rows, far from their other ends. So it is a window of Z(i) moved
@@ -66,7 +66,7 @@ impl Row {
     }
 }
 
-/// `period` suits every joint's velocity, is even, and is at most a quarter of the web's width.
+/// `period` suits every joint's velocity, and is even. Light crosses at most a quarter of the web's width in it.
 pub(super) fn holds(subject: &mut Subject<'_>, web: &Web, period: &BigUint) -> Result<bool> {
     // A grid looks the same only along an axis on which it has no edges.
     let edges = subject.rule.grid().map_or([0; 2], |grid| [grid.width, grid.height]);
