@@ -21,7 +21,7 @@ use std::sync::{Arc, RwLockReadGuard};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Offset, Rect};
-use crate::base::num::{Integer, Natural};
+use crate::base::num::Natural;
 use crate::base::resources::Resources;
 use crate::rule::{Background, Rule};
 use crate::tree::store::Store;
@@ -58,7 +58,7 @@ pub(crate) struct Description {
 /// assert_eq!(glider.population(), 5.into());
 /// assert_eq!(glider.rule().to_string(), "B3/S23");
 /// assert_eq!(glider.generation(), 0.into());
-/// assert!(glider.is_alive(&1.into(), &0.into()));
+/// assert_eq!(glider.state(&1.into(), &0.into()), 1);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone)]
@@ -212,11 +212,6 @@ impl Pattern {
         self.rule().background(&self.state.generation)
     }
 
-    /// Whether (`x`, `y`) is one of the pattern's cells.
-    pub fn is_alive(&self, x: &Integer, y: &Integer) -> bool {
-        self.state(x, y) != 0
-    }
-
     /// The cells as (x, y) in reading order, unless there are more than `limit` or a coordinate
     /// passes 2^60.
     ///
@@ -230,32 +225,17 @@ impl Pattern {
         self.state.tree.cells(&self.store(), &Offset::default(), limit)
     }
 
-    /// A picture of `view` in `width` by `height` pixels: the share of each that is alive, from 0 to 1,
-    /// in reading order. Where a pixel holds several cells, each may count in part toward the pixels
-    /// beside it, but none in a view of the whole pattern is lost. The cost follows the pixels and the
-    /// pattern's distinct parts, and not its cells.
-    ///
-    /// ```
-    /// let pattern: hashlife::Pattern = "obo!".parse()?;
-    /// let view = pattern.bounding_box().unwrap();
-    /// assert_eq!(pattern.densities(&view, 3, 1)?, [1.0, 0.0, 1.0]);
-    /// assert!(pattern.densities(&view, 1, 1)?[0] > 0.0);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn densities(&self, view: &Rect, width: usize, height: usize) -> Result<Vec<f32>> {
-        self.densities_in_rows(view, width, height, 0..height)
-    }
-
-    /// Some rows of the picture that [`densities`](Self::densities) gives, so that one of any size can be
-    /// made in little memory.
+    /// Some rows of a picture of `view` in `width` by `height` pixels: the share of each that is alive, from 0 to 1, in
+    /// reading order. Where a pixel holds several cells, each may count in part toward the pixels beside it, but none is
+    /// lost. The cost follows the pixels and the pattern's distinct parts, and not its cells.
     ///
     /// ```
     /// let pattern: hashlife::Pattern = "o$bo$2o!".parse()?;
     /// let view = pattern.bounding_box().unwrap();
-    /// assert_eq!(pattern.densities_in_rows(&view, 2, 3, 1..2)?, [0.0, 1.0]);
+    /// assert_eq!(pattern.densities(&view, 2, 3, 1..2)?, [0.0, 1.0]);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
-    pub fn densities_in_rows(&self, view: &Rect, width: usize, height: usize, rows: Range<usize>) -> Result<Vec<f32>> {
+    pub fn densities(&self, view: &Rect, width: usize, height: usize, rows: Range<usize>) -> Result<Vec<f32>> {
         let (columns, lines) = (view.width().0, view.height().0);
         if columns.bits() == 0 || lines.bits() == 0 || width == 0 || height == 0 {
             return Err(Error::invalid("a view and its picture each need a width and a height"));
@@ -271,18 +251,6 @@ impl Pattern {
         self.store()
             .fits_beside((width as u64).saturating_mul(rows.len() as u64).saturating_mul(size_of::<f32>() as u64))?;
         Ok(self.state.tree.densities(&self.store(), view, [width, height], rows, &mut Default::default()))
-    }
-
-    /// Adds or removes one cell, which must lie on the rule's grid. A new one is in state 1.
-    ///
-    /// ```
-    /// let mut pattern: hashlife::Pattern = "2o$o!".parse()?;
-    /// pattern.set_cell(&1.into(), &1.into(), true)?;
-    /// assert_eq!(pattern, "2o$2o!".parse()?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn set_cell(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
-        if self.is_alive(x, y) == alive { Ok(()) } else { self.set_state(x, y, alive.into()) }
     }
 
     /// The name that the file gave.
@@ -307,15 +275,8 @@ impl Pattern {
         &self.description.comments
     }
 
-    /// Replaces the comments. Line breaks and other control characters become spaces.
-    ///
-    /// ```
-    /// let mut pattern: hashlife::Pattern = "o!".parse()?;
-    /// pattern.set_comments(["It\ndies."]);
-    /// assert_eq!(pattern.comments(), ["It dies."]);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn set_comments(&mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) {
+    /// Control characters become spaces.
+    fn set_comments(&mut self, comments: impl IntoIterator<Item = impl AsRef<str>>) {
         Arc::make_mut(&mut self.description).comments =
             comments.into_iter().map(|line| line.as_ref().replace(char::is_control, " ")).collect();
     }

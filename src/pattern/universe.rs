@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Pattern;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::num::{Integer, MAX_LOG2, Natural, within_limit};
+use crate::base::num::{MAX_LOG2, Natural, within_limit};
 use crate::tree::Level;
 
 /// The HashLife engine, running one pattern.
@@ -126,24 +126,6 @@ impl Universe {
             )));
         }
         Ok(())
-    }
-
-    /// Adds or removes one cell, and keeps all that the engine has learned.
-    ///
-    /// ```
-    /// let mut universe = hashlife::Universe::new("2o!".parse()?);
-    /// universe.set_cell(&2.into(), &0.into(), true)?;
-    /// universe.advance(&100.into())?;
-    /// assert_eq!(universe.pattern().population(), 3.into());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn set_cell(&mut self, x: &Integer, y: &Integer, alive: bool) -> Result<()> {
-        self.pattern.set_cell(x, y, alive)
-    }
-
-    /// The same for a cell in any state. See [`Pattern::set_state`].
-    pub fn set_state(&mut self, x: &Integer, y: &Integer, state: u8) -> Result<()> {
-        self.pattern.set_state(x, y, state)
     }
 
     /// Counts of the engine's work. See [`Stats`].

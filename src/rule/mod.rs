@@ -123,12 +123,7 @@ impl Rule {
 
     /// Whether a cell with no live neighbours is born, which makes the background live on every
     /// generation or on the odd ones.
-    ///
-    /// ```
-    /// assert!("B03/S23".parse::<hashlife::Rule>()?.has_b0());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn has_b0(&self) -> bool {
+    pub(crate) fn has_b0(&self) -> bool {
         self.table.get(0)
     }
 

@@ -28,6 +28,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if let Ok(number) = text.parse::<Natural>() {
             assert_eq!(number.to_string().parse::<Natural>().unwrap(), number);
         }
-        let _ = Pattern::from_apgcode(text, &within(8 << 20));
+        let _ = Pattern::from_name(text, &within(8 << 20));
     }
 });

@@ -206,7 +206,7 @@ fn grids_and_strobes_recur_on_their_own_terms() {
 #[test]
 fn a_hexagonal_rule_has_twelve_symmetries_for_its_mod() {
     let options = hashlife::LoadOptions::default().with_rule("B2/S34H".parse().unwrap());
-    assert_eq!(identify(Pattern::from_apgcode("xp12_387", &options).unwrap()).modulus, Some(4.into()));
+    assert_eq!(identify(Pattern::from_name("xp12_387", &options).unwrap().unwrap()).modulus, Some(4.into()));
 }
 
 #[test]
@@ -271,7 +271,7 @@ proptest! {
         // Over a lap, the census accounts for every cell of every generation.
         let late = by_oracle(&settled, 30 * LAP);
         let cells_of = |code: &str, count: u64| {
-            let object = Pattern::from_apgcode(code, &Default::default()).unwrap();
+            let object = Pattern::from_name(code, &Default::default()).unwrap().unwrap();
             let populations = (0..LAP).map(|phase| advanced(&object, &phase.into()).population().to_u64().unwrap());
             count * populations.sum::<u64>()
         };

@@ -287,7 +287,7 @@ proptest! {
 #[test]
 fn an_apgcode_in_a_file_is_its_pattern() {
     let pattern: Pattern = "#C Found today.\n\n  xq4_153\r\n".parse().unwrap();
-    assert_eq!(pattern, Pattern::from_apgcode("xq4_153", &LoadOptions::default()).unwrap());
+    assert_eq!(pattern, Pattern::from_name("xq4_153", &LoadOptions::default()).unwrap().unwrap());
     assert_eq!((pattern.name(), pattern.notes()), (Some("xq4_153"), &[][..]));
     assert_eq!("xs4_33\n3o!".parse::<Pattern>().unwrap(), "3o!".parse().unwrap());
 }

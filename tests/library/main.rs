@@ -11,6 +11,7 @@ mod figures;
 mod formats;
 mod growth;
 mod history;
+mod layers;
 mod mutation;
 mod packs;
 mod pictures;
@@ -65,4 +66,8 @@ fn scene(parts: &[(&str, i64, i64)]) -> Pattern {
         pattern.cells(10_000).unwrap().into_iter().map(move |(x, y)| (x + dx, y + dy))
     });
     Pattern::from_cells(cells, Default::default(), Default::default()).unwrap()
+}
+
+fn find_rule(text: &str, folders: &[std::path::PathBuf]) -> hashlife::Result<hashlife::Rule> {
+    hashlife::Rule::find(text, &folders.iter().fold(Default::default(), hashlife::LoadOptions::with_rule_folder))
 }

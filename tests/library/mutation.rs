@@ -103,7 +103,7 @@ proptest! {
 
     #[test]
     fn a_damaged_apgcode_is_refused_or_bounded(bytes in mutated(&[b"xq4_153", b"xp15_4r4z4r4", b"xs8_33yz33"])) {
-        if let Ok(pattern) = Pattern::from_apgcode(&String::from_utf8_lossy(&bytes), &Default::default()).inspect_err(assert_safe_to_print) {
+        if let Ok(Some(pattern)) = Pattern::from_name(&String::from_utf8_lossy(&bytes), &Default::default()).transpose().inspect_err(assert_safe_to_print) {
             prop_assert!(pattern.population() <= (5 * bytes.len() as u64).into());
         }
     }

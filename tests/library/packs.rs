@@ -19,7 +19,7 @@ fn under(rule: Rule, text: &str) -> Pattern {
 }
 
 fn sparks() -> Pattern {
-    let rule = Rule::find("tests/fixtures/Sparks.rule:T20,20", &[]).unwrap();
+    let rule = crate::find_rule("tests/fixtures/Sparks.rule:T20,20", &[]).unwrap();
     advanced(&under(rule, "#N Sparks\n#C Three cells.\nAB$.A!"), &3.into())
 }
 

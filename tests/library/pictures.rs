@@ -20,22 +20,22 @@ proptest! {
             }
         }
         let view = Rect::new(left.into(), top.into(), cells.into(), cells.into());
-        prop_assert_eq!(pattern.densities(&view, width, width).unwrap(), expected);
+        prop_assert_eq!(pattern.densities(&view, width, width, 0..width).unwrap(), expected);
     }
 
     #[test]
     fn bands_of_a_picture_add_up_to_the_whole(seed: u64, x in -40..40i64, cells in 1..200u64, side in 1..50usize, band in 1..9usize) {
         let pattern = soup(seed, 100, "Life", Resources::default());
         let view = Rect::new(x.into(), x.into(), cells.into(), cells.into());
-        let rows = |top| pattern.densities_in_rows(&view, side, side, top..side.min(top + band)).unwrap();
-        prop_assert_eq!(Vec::from_iter((0..side).step_by(band).flat_map(rows)), pattern.densities(&view, side, side).unwrap());
+        let rows = |top| pattern.densities(&view, side, side, top..side.min(top + band)).unwrap();
+        prop_assert_eq!(Vec::from_iter((0..side).step_by(band).flat_map(rows)), pattern.densities(&view, side, side, 0..side).unwrap());
     }
 }
 
 #[test]
 fn a_lone_glider_is_never_lost() {
     let far = advanced(&scene(&[("glider", 10, 10), ("block", 0, 0)]), &n("2^3000"));
-    let pixels = far.densities(&far.bounding_box().unwrap(), 50, 50).unwrap();
+    let pixels = far.densities(&far.bounding_box().unwrap(), 50, 50, 0..50).unwrap();
     assert!(pixels[0] > 0.0 && pixels[2499] > 0.0);
     assert!(pixels.iter().filter(|&&density| density > 0.0).count() <= 8);
 }
@@ -43,5 +43,5 @@ fn a_lone_glider_is_never_lost() {
 #[test]
 fn a_close_view_of_a_far_place_is_exact() {
     let far = advanced(&Pattern::builtin("glider").unwrap(), &n("2^3000"));
-    assert_eq!(far.densities(&far.bounding_box().unwrap(), 3, 3).unwrap(), [0., 1., 0., 0., 0., 1., 1., 1., 1.]);
+    assert_eq!(far.densities(&far.bounding_box().unwrap(), 3, 3, 0..3).unwrap(), [0., 1., 0., 0., 0., 1., 1., 1., 1.]);
 }

@@ -114,14 +114,14 @@ fn a_rule_is_sought_in_each_folder_in_turn() {
     let paths = folders.each_ref().map(|folder| folder.path().to_owned());
     let put = |folder: usize, name: &str, text: &str| std::fs::write(paths[folder].join(name), text).unwrap();
     let find = |text: &str| {
-        Rule::find(text, &paths).map(|rule| (rule.to_string(), rule.states())).map_err(|error| error.to_string())
+        crate::find_rule(text, &paths).map(|rule| (rule.to_string(), rule.states())).map_err(|error| error.to_string())
     };
     assert!(find("Mine-1").unwrap_err().contains(&format!("no Mine-1.rule in {}", paths[0].display())));
     put(1, "Mine-1.rule", SPARKS);
     assert_eq!(find("mine-1:t9"), Ok(("Mine-1:T9,9".into(), 4)));
     put(0, "Mine-1.rule", DRIFT);
     put(0, "Mine-shared.rule", "@RULE Mine-shared\n@COLORS\n1 7 8 9");
-    assert_eq!(Rule::find("Mine-1", &paths).unwrap().colours()[1..2], [[7, 8, 9]]);
+    assert_eq!(crate::find_rule("Mine-1", &paths).unwrap().colours()[1..2], [[7, 8, 9]]);
     assert_eq!(find(&format!("{}/Mine-1.rule:P5", paths[1].display())), Ok(("Mine-1:P5,5".into(), 4)));
     put(1, "WireWorld.rule", DRIFT);
     put(1, "Seeds.rule", DRIFT);

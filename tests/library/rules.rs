@@ -93,7 +93,7 @@ fn cells_outside_the_grid_are_an_error() {
     assert!(error.to_string().contains("outside the grid T20,20"), "{error}");
     let mut inside: Pattern = "x = 3, y = 1, rule = B3/S23:P20,20\n3o!".parse().unwrap();
     assert_eq!(inside.cells(3).unwrap(), [(-1, 0), (0, 0), (1, 0)]);
-    assert!(inside.set_cell(&0.into(), &10.into(), true).is_err());
+    assert!(inside.set_state(&0.into(), &10.into(), 1).is_err());
 }
 
 #[test]

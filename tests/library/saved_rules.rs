@@ -97,10 +97,10 @@ fn colours_alone_colour_the_rule_that_they_name() {
     ]);
     let far = folder_with(&[("Fuse.rule", &rule_file("Fuse"))]);
     for (name, states) in [("WireWorld", 4), ("Fuse", 3)] {
-        let rule = Rule::find(name, &[near.path().into(), far.path().into()]).unwrap();
+        let rule = crate::find_rule(name, &[near.path().into(), far.path().into()]).unwrap();
         assert_eq!((rule.states(), rule.colours()[1]), (states, [1, 2, 3]));
     }
-    assert!(Rule::find("Fuse", &[near.path().into()]).unwrap_err().to_string().contains("no @TABLE or @TREE"));
+    assert!(crate::find_rule("Fuse", &[near.path().into()]).unwrap_err().to_string().contains("no @TABLE or @TREE"));
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn older_and_looser_files_give_the_same_rule() {
         ("Fuse.colors", "# Colours\ncolor = 1 9 8 7\n"),
         ("Up.tree", "num_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n"),
     ]);
-    let find = |name: &str| Rule::find(name, &[folder.path().into()]).unwrap();
+    let find = |name: &str| crate::find_rule(name, &[folder.path().into()]).unwrap();
     let whole = Rule::read(rule_file("Fuse").as_bytes()).unwrap();
     for name in ["Fuse", "xfuse", "x2xfuse", folder.path().join("Fuse.table").to_str().unwrap()] {
         assert_eq!((find(name), find(name).colours()[1]), (whole.clone(), [9, 8, 7]));

@@ -121,12 +121,12 @@ proptest! {
     fn no_spark_is_missed_in_a_long_run_with_little_memory(seed in 0..1000u64, x in -50..60i64, y in -50..60i64) {
         let start = soup(seed, 16, "Life", Resources::default().with_memory(200 << 10));
         let mut stepper = Universe::new(start.try_clone().unwrap());
-        while !stepper.pattern().is_alive(&x.into(), &y.into()) && stepper.pattern().generation() < 1500.into() {
+        while stepper.pattern().state(&x.into(), &y.into()) == 0 && stepper.pattern().generation() < 1500.into() {
             stepper.advance(&1.into()).unwrap();
         }
         let mut universe = Universe::new(start);
         let met = universe.advance_until_alive(&rect((x, y, 1, 1)), &1500.into(), &Control::new(), |_| Ok(())).unwrap();
-        prop_assert_eq!((universe.pattern(), met), (stepper.pattern(), stepper.pattern().is_alive(&x.into(), &y.into())));
+        prop_assert_eq!((universe.pattern(), met), (stepper.pattern(), stepper.pattern().state(&x.into(), &y.into()) != 0));
     }
 }
 

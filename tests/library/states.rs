@@ -13,6 +13,11 @@ use crate::{advanced, by_oracle, n, seeded};
 
 type Map = BTreeMap<Cell, u8>;
 
+fn has_b0(rule: &Rule) -> bool {
+    let empty = Pattern::from_cells([], rule.clone(), Resources::default()).unwrap();
+    crate::advanced(&empty, &1.into()).background() == hashlife::Background::Live
+}
+
 fn map(pattern: &Pattern) -> Map {
     pattern.states(usize::MAX).unwrap().into_iter().map(|(x, y, state)| ((x, y), state)).collect()
 }
@@ -33,11 +38,11 @@ fn soup(seed: u64, (width, height): Cell, rule: &Rule, resources: Resources) -> 
 }
 
 fn on_grid(rule: &Rule, grid: &str, folder: &std::path::Path) -> Rule {
-    Rule::find(&format!("{rule}:{grid}"), &[folder.to_owned()]).unwrap()
+    crate::find_rule(&format!("{rule}:{grid}"), &[folder.to_owned()]).unwrap()
 }
 
 fn live_rule() -> impl Strategy<Value = Rule> {
-    any_rule().prop_map(|rule| rule.parse::<Rule>().unwrap()).prop_filter("B0", |rule| !rule.has_b0())
+    any_rule().prop_map(|rule| rule.parse::<Rule>().unwrap()).prop_filter("B0", |rule| !has_b0(rule))
 }
 
 fn generations_or_history() -> impl Strategy<Value = Rule> {
@@ -125,7 +130,7 @@ proptest! {
         prop_assert_eq!(ours.population(), (cells.len() as u64).into());
         let flat = Pattern::from_cells(cells.keys().copied(), Rule::default(), Resources::default()).unwrap();
         prop_assert_eq!(ours.bounding_box(), flat.bounding_box());
-        prop_assert_eq!(ours.densities(&rect((-64, -64, 128, 128)), 5, 5).unwrap(), flat.densities(&rect((-64, -64, 128, 128)), 5, 5).unwrap());
+        prop_assert_eq!(ours.densities(&rect((-64, -64, 128, 128)), 5, 5, 0..5).unwrap(), flat.densities(&rect((-64, -64, 128, 128)), 5, 5, 0..5).unwrap());
         let within = (area.1..).take(area.3 as usize).flat_map(|y| (area.0..).take(area.2 as usize).map(move |x| (x, y)));
         prop_assert_eq!(ours.states_in(&rect(area)).unwrap(), Vec::from_iter(within.map(|cell| *cells.get(&cell).unwrap_or(&0))));
         prop_assert_eq!(map(&ours.cropped(&rect(area)).unwrap()), kept(&cells, |&cell, _| is_inside(cell, area)));

@@ -56,12 +56,7 @@ impl Resources {
 
     /// The bytes that were free when first asked: in the machine, in its control groups, and under the
     /// process's own limits.
-    ///
-    /// ```
-    /// use hashlife::Resources;
-    /// assert!(Resources::default().memory() < Resources::available_memory());
-    /// ```
-    pub fn available_memory() -> u64 {
+    pub(crate) fn available_memory() -> u64 {
         static AVAILABLE: OnceLock<u64> = OnceLock::new();
         *AVAILABLE.get_or_init(system::available_memory)
     }

@@ -54,9 +54,9 @@ impl Context {
         // The rule may be inside the file, and be named here to give it another grid.
         let inside = || {
             let pattern = Pattern::read(File::open(file?).ok()?, &options).ok()?;
-            Rule::find_with(name, &options.clone().with_known_rule(pattern.rule().clone())).ok()
+            Rule::find(name, &options.clone().with_known_rule(pattern.rule().clone())).ok()
         };
-        let found = Rule::find_with(name, &options).or_else(|error| inside().ok_or(error));
+        let found = Rule::find(name, &options).or_else(|error| inside().ok_or(error));
         found.map(Some).map_err(|error| Failure::about("--rule", error))
     }
 

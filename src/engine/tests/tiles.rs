@@ -130,7 +130,7 @@ proptest! {
 fn an_edit_between_stages_reaches_the_tiles() {
     let mut universe = forced(MethodKind::Tiles, "2o$2o!".parse().unwrap());
     universe.advance(&10.into()).unwrap();
-    universe.set_cell(&2.into(), &2.into(), true).unwrap();
+    universe.pattern.set_state(&2.into(), &2.into(), 1).unwrap();
     let expected = by_oracle(universe.pattern(), 30);
     universe.advance(&30.into()).unwrap();
     assert_eq!(*universe.pattern(), expected);

@@ -65,7 +65,7 @@ impl Shading {
 
     fn densities(&self, pattern: &Pattern, view: &Rect, band: Range<usize>) -> Result<Vec<f32>> {
         pattern.control().check()?;
-        pattern.densities_in_rows(view, self.columns, self.rows, band)
+        pattern.densities(view, self.columns, self.rows, band)
     }
 
     pub fn take(&mut self, pattern: &Pattern, view: &Rect, sink: RowSink<'_>) -> Result<()> {

@@ -151,13 +151,7 @@ impl Pattern {
     }
 
     /// The pattern that an apgcode names, with its top-left corner at the origin, or centred on a grid.
-    ///
-    /// ```
-    /// let block = hashlife::Pattern::from_apgcode("xs4_33", &Default::default())?;
-    /// assert_eq!(block, "2o$2o!".parse()?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn from_apgcode(code: &str, options: &LoadOptions) -> Result<Self> {
+    pub(crate) fn from_apgcode(code: &str, options: &LoadOptions) -> Result<Self> {
         build(options, |header, store| apgcode::paint(code, header, store))
     }
 

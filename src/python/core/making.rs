@@ -26,16 +26,19 @@ pub struct RuleChoice(Option<RuleGiven>, Vec<PathBuf>, bool);
 impl RuleChoice {
     pub fn rule(&self) -> Result<Option<Rule>> {
         match &self.0 {
-            Some(RuleGiven::Text(name)) => Rule::find(name, &self.1).map(Some),
+            Some(RuleGiven::Text(name)) => Rule::find(name, &self.seeking(LoadOptions::default())).map(Some),
             Some(RuleGiven::Of(cells)) => Ok(Some(cells.get().0.rule().clone())),
             None => Ok(None),
         }
     }
 
+    fn seeking(&self, options: LoadOptions) -> LoadOptions {
+        self.1.iter().fold(options, LoadOptions::with_rule_folder)
+    }
+
     fn options(&self, job: &Job, free: Resources) -> Result<LoadOptions> {
-        let Self(_, folders, keeps_states) = self;
-        let options = self.rule()?.into_iter().fold(limited(job, free), LoadOptions::with_rule);
-        let options = folders.iter().fold(options, LoadOptions::with_rule_folder);
+        let Self(_, _, keeps_states) = self;
+        let options = self.rule()?.into_iter().fold(self.seeking(limited(job, free)), LoadOptions::with_rule);
         Ok(if *keeps_states { options.with_all_states() } else { options })
     }
 }

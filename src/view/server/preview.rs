@@ -39,7 +39,7 @@ impl Preview {
             rule: pattern.rule().clone(),
             generation: pattern.generation(),
             population: pattern.population(),
-            thumbnail: pattern.densities(&square, side, side)?.into_iter().map(shade).collect(),
+            thumbnail: pattern.densities(&square, side, side, 0..side)?.into_iter().map(shade).collect(),
         })
     }
 }

@@ -154,22 +154,18 @@ impl Rule {
     /// The rule that a user means by some text: a notation, a name, or the path of a rule file, and
     /// then perhaps a grid.
     ///
-    /// A name is sought as `NAME.rule`, `NAME.table` or `NAME.tree` in `folders`, then in those that the variable
+    /// A name is sought as `NAME.rule`, `NAME.table` or `NAME.tree` in the options' folders, then in those that the variable
     /// `HASHLIFE_RULE_PATH` lists, and then in Golly's. A user's file overrides a built-in name, but never a notation.
     ///
     /// ```
-    /// use hashlife::Rule;
+    /// use hashlife::{LoadOptions, Rule};
     ///
-    /// assert_eq!(Rule::find("HighLife", &[])?, "B36/S23".parse()?);
-    /// assert!(Rule::find("Missing", &["rules".into()]).unwrap_err().to_string().contains("no Missing.rule in rules"));
+    /// let options = LoadOptions::default().with_rule_folder("rules");
+    /// assert_eq!(Rule::find("HighLife", &options)?, "B36/S23".parse()?);
+    /// assert!(Rule::find("Missing", &options).unwrap_err().to_string().contains("no Missing.rule in rules"));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
-    pub fn find(text: &str, folders: &[PathBuf]) -> Result<Self> {
-        Self::find_with(text, &folders.iter().fold(LoadOptions::default(), LoadOptions::with_rule_folder))
-    }
-
-    /// The same in the folders of some options, and within their memory limit.
-    pub fn find_with(text: &str, options: &LoadOptions) -> Result<Self> {
+    pub fn find(text: &str, options: &LoadOptions) -> Result<Self> {
         let memory = options.resources.memory();
         let is_path = |text: &str| split_extension(text).is_some();
         let (path, grid) = text.rsplit_once(':').filter(|(path, _)| is_path(path)).unwrap_or((text, ""));
