@@ -1,14 +1,18 @@
 //! `hashlife watch` in a terminal.
 
-use std::io::{Read, Write};
+use std::io::{BufReader, Read, Write};
 use std::process::Child;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
 
 use pty_process::blocking::{Command, Pty, open};
 
 use crate::Folder;
 
 struct Terminal {
-    pty: Pty,
+    pty: Arc<Pty>,
+    drawn: Receiver<u8>,
     child: Child,
 }
 
@@ -17,7 +21,11 @@ impl Terminal {
         let (pty, pts) = open().unwrap();
         pty.resize(pty_process::Size::new(24, 100)).unwrap();
         let command = Command::new(env!("CARGO_BIN_EXE_hashlife")).args(["watch", pattern]).current_dir(&folder.0);
-        let mut terminal = Self { pty, child: command.env("XDG_STATE_HOME", folder.state()).spawn(pts).unwrap() };
+        let child = command.env("XDG_STATE_HOME", folder.state()).spawn(pts).unwrap();
+        let (pty, (sender, drawn)) = (Arc::new(pty), mpsc::channel());
+        let screen = pty.clone();
+        std::thread::spawn(move || BufReader::new(&*screen).bytes().try_for_each(|byte| sender.send(byte.ok()?).ok()));
+        let mut terminal = Self { pty, drawn, child };
         terminal.press("", "q quit");
         terminal
     }
@@ -25,11 +33,11 @@ impl Terminal {
     /// Types some keys, and reads until some words are drawn.
     #[track_caller]
     fn press(&mut self, keys: &str, words: &str) {
-        self.pty.write_all(keys.as_bytes()).unwrap();
-        let (mut drawn, mut byte) = (Vec::new(), [0]);
+        (&*self.pty).write_all(keys.as_bytes()).unwrap();
+        let (mut drawn, deadline) = (Vec::new(), Instant::now() + Duration::from_secs(30));
         while !drawn.ends_with(words.as_bytes()) {
-            assert!(self.pty.read_exact(&mut byte).is_ok(), "no {words:?} in {}", String::from_utf8_lossy(&drawn));
-            drawn.extend(byte);
+            let byte = self.drawn.recv_timeout(deadline - Instant::now()).ok().filter(|_| Instant::now() < deadline);
+            drawn.push(byte.unwrap_or_else(|| panic!("no {words:?} in {:?}", String::from_utf8_lossy(&drawn))));
         }
     }
 }

@@ -7,11 +7,9 @@ use crate::engine::stage::Tally;
 /// By method, its stages. Each is a line of `HASHLIFE_TRACE`: generations, seconds, and five counts of work.
 struct Trace([Vec<Vec<f64>>; 3]);
 
-macro_rules! trace {
-    ($($name:literal),+) => {
-        Trace::parse(concat!($(include_str!(concat!("../../../tests/traces/", $name, ".txt"))),+))
-    };
-}
+const SOUP: &str = include_str!("../../../tests/traces/soup.txt");
+const MACHINE: &str = include_str!("../../../tests/traces/machine.txt");
+const STREAMS: &str = include_str!("../../../tests/traces/streams.txt");
 
 impl Trace {
     fn parse(text: &str) -> Self {
@@ -77,7 +75,8 @@ fn scheduler() -> Scheduler {
 
 #[test]
 fn a_run_takes_little_longer_than_its_best_method_alone() {
-    for (trace, best) in [(trace!("soup"), Tiles), (trace!("breeder"), HashLife), (trace!("streams"), StreamLife)] {
+    for (trace, best) in [(SOUP, Tiles), (MACHINE, HashLife), (STREAMS, StreamLife)] {
+        let trace = Trace::parse(trace);
         let (seconds, alone) = (trace.replay(&mut scheduler()), trace.between(best, 0.0, f64::MAX)[1]);
         assert!(seconds.iter().sum::<f64>() < 1.5 * alone, "{seconds:?} against {alone} for {best:?}");
     }
@@ -86,8 +85,8 @@ fn a_run_takes_little_longer_than_its_best_method_alone() {
 #[test]
 fn the_method_follows_a_pattern_that_changes() {
     let mut scheduler = scheduler();
-    for (trace, best) in [(trace!("soup"), Tiles), (trace!("streams"), StreamLife), (trace!("breeder"), HashLife)] {
-        let seconds = trace.replay(&mut scheduler);
+    for (trace, best) in [(SOUP, Tiles), (STREAMS, StreamLife), (MACHINE, HashLife)] {
+        let seconds = Trace::parse(trace).replay(&mut scheduler);
         assert!(seconds[best as usize] > seconds.iter().sum::<f64>() / 2.0, "{seconds:?} for {best:?}");
     }
 }
@@ -96,7 +95,7 @@ fn the_method_follows_a_pattern_that_changes() {
 fn streams_that_are_expected_need_no_probe() {
     let mut scheduler = scheduler();
     scheduler.expect_streams(true);
-    let seconds = trace!("streams").replay(&mut scheduler);
+    let seconds = Trace::parse(STREAMS).replay(&mut scheduler);
     assert!(seconds[StreamLife as usize] > 0.99 * seconds.iter().sum::<f64>(), "{seconds:?}");
 }
 

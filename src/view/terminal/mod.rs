@@ -75,7 +75,8 @@ impl Watch<'_> {
             // Keys that are waiting go first, since a large picture can take a while.
             if let Ok(event) = events.recv_timeout(POLL) {
                 drawn = None;
-                match self.controls.hear(event?, self.handle.status().has_unsaved_drawing) {
+                let has_unsaved_drawing = self.handle.status().has_unsaved_drawing;
+                match self.controls.hear(event?, has_unsaved_drawing) {
                     Some(Effect::Quit) => return Ok(()),
                     Some(Effect::Abort) => break,
                     effect => effect.into_iter().for_each(|effect| self.apply(effect)),
