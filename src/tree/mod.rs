@@ -35,8 +35,7 @@ pub(crate) use fingerprint::{Fingerprint, Fingerprints};
 pub(crate) use first_cells::first_cells;
 pub(crate) use refine::{coarsened, refined};
 pub(crate) use set_operations::SetOperation;
-#[cfg(feature = "view")]
-pub(crate) use states::by_state;
+use states::by_state;
 pub(crate) use states::{states_of, zipped};
 use store::quadrant::{ALL, NE, NW, SE, SW, at, column, row};
 use store::{Leaf, NodeId, Quad, Root, Store};

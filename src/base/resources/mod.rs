@@ -8,7 +8,7 @@ pub(crate) use system::addresses_are_free;
 
 /// The memory and threads that a pattern, and the universe made from it, may use.
 ///
-/// The default is half of [`Resources::available_memory`] and a thread for each core.
+/// The default is half of the memory that is free, and a thread for each core.
 ///
 /// ```
 /// let resources = hashlife::Resources::default().with_memory(64 << 20).with_threads(2);

@@ -1,8 +1,8 @@
 //! The base case of the recursion: four leaves, run for up to 16 generations in vector registers.
 //!
 //! Two-state rules differ in the kernel alone. B3/S23 has its own adders, and any other table is compiled
-//! into a [`Circuit`] when the kernel is made. If that would be large, the table is [looked up](lookup).
-//! Rules of many states add [`planes`] to that, or have [`blocks`] for leaves.
+//! into a [`Circuit`] when the kernel is made. If that would be large, the table is [looked up](shuffle_lookup).
+//! Rules of many states add [`bit_planes`] to that, or have [blocks](rule_file) for leaves.
 
 mod bit_planes;
 mod circuit;
@@ -111,7 +111,7 @@ impl Logic {
     }
 }
 
-/// One bit for each cell of a 64×64 square, laid out as in [`square`].
+/// One bit for each cell of a 64×64 square, laid out as in [`two_states`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
 pub(crate) struct Plane([[u64; 8]; 8]);

@@ -1,8 +1,8 @@
-//! Eight generations of a 48×48 square at one go: the base case of a [`SoupGrid`](crate::study::census::runner::soup_grid::SoupGrid).
+//! Eight generations of a 48×48 square at one go: the base case of the census's soup grid.
 //!
 //! The square is the middle of a [`Plane`], whose halo is empty. The halo is filled from the eight squares
 //! around, and goes wrong a ring a generation, so that after eight the middle is just what is still right.
-//! With rows laid out as in [`square`](super::two_states), the halo above and below is the first and the last lane.
+//! With rows laid out as in [`two_states`](super::two_states), the halo above and below is the first and the last lane.
 
 use super::two_states::{Square, advance};
 use super::vector::Vector;

@@ -1,4 +1,4 @@
-//! A stage on [tiles](crate::engine::tiles).
+//! A stage on [tiles].
 
 use num_traits::ToPrimitive;
 

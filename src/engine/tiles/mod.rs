@@ -8,8 +8,6 @@
 //! plane holds the answer already, and the tile sleeps. So still lifes and blinkers cost nothing. A
 //! step notes where it changed the older plane, and wakes the tiles that have those cells or touch them.
 //! Tiles that have never been woken are empty, and are not made.
-//!
-//! Soups by the million run on the overlapping tiles of a [`SoupGrid`].
 
 mod convert;
 mod edges;

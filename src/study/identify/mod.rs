@@ -1,8 +1,8 @@
 //! Says what a pattern is. Heuristics propose, and only exact comparison accepts.
 //!
-//! [`search`] runs four kinds of proof by turns: that the whole pattern recurs ([`recurrence`]), that
+//! [`strategies`] runs four kinds of proof by turns: that the whole pattern recurs ([`recurrence`]), that
 //! it has become objects which never meet ([`ash`]), that one engine emits objects for ever
-//! ([`emitter`]), and that it grows along lines ([`web`]). Beside them, [`growth`] looks at the far future.
+//! ([`emitter`]), and that it grows along lines ([`linear_growth`]). Beside them, [`growth_survey`] looks at the far future.
 
 pub(crate) mod analysis;
 pub(crate) mod ash;

@@ -1,4 +1,4 @@
-//! Proves what becomes of one small pattern after another, as [`identify`](crate::study::identify::identify) would, but
+//! Proves what becomes of one small pattern after another, as [`identify`](crate::Universe::identify) would, but
 //! in microseconds, and within a budget of generations and not of time.
 //!
 //! A pattern runs in a [`SoupGrid`], while [`EscapedShips`] carries the ships that are clear of it. There are three
@@ -7,7 +7,7 @@
 //! 1. The grid recurs, and every ship has left it behind. Mostly it falls asleep, and otherwise its activity
 //!    becomes periodic, which proposes a period.
 //! 2. Its activity is periodic but it does not recur, and [`separate`] proves that all the cells are [ash](crate::study::identify::ash).
-//! 3. The searches of [`budgeted`] find ash or an emitter.
+//! 3. The searches of [`fallback`] find ash or an emitter.
 //!
 //! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found.
 

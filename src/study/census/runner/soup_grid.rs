@@ -1,6 +1,6 @@
 //! Tiles for small patterns that are run by the million, such as soups.
 //!
-//! A [`Board`](crate::engine::tiles::Board) goes a generation at a time, and is built to share a large pattern among
+//! The engine's board of tiles goes a generation at a time, and is built to share a large pattern among
 //! threads. With a handful of tiles awake, its loads, stores and lists would cost more than the rule. A
 //! grid's tiles overlap, so each runs for a whole [`STRIDE`] in registers, and they lie in a fixed
 //! square, so a neighbour is found by adding.

@@ -1,6 +1,6 @@
 //! Guns, rakes and puffers: an engine that becomes its own translate plus some output, every period.
 //!
-//! Steady growth, or a recurrence in the starting box, proposes a period. [`divide`] proposes the
+//! Steady growth, or a recurrence in the starting box, proposes a period. [`propose`] proposes the
 //! parts, and [`proof`] accepts them. Where the output is no set of separate objects, [`wake`] gives
 //! an answer that is marked as not proved.
 

@@ -1,7 +1,7 @@
 //! Any pattern that grows along lines: wickstretchers, several engines, and streams that cross, turn or are eaten.
 //!
 //! Seen from far away such a pattern is a *web*: *joints* that move at constant velocities, and straight *strands*
-//! between them. [`sketch`] proposes one, [`proof`] accepts it, [`periods`] finds each joint's least period, and
+//! between them. [`propose`] sketches one, [`proof`] accepts it, [`periods`] finds each joint's least period, and
 //! [`engines`] says which joints make the strands. All but the last work on trees, so cost follows the distinct
 //! parts, and the proof can be made at a time when all that will ever meet has met.
 
