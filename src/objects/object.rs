@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::cell_list::{Cell, shifted, translation};
 use super::list_rule::ListRule;
 use super::obstacle::Result;
-use super::track::{Track, velocity};
+use super::track_meetings::{Track, velocity};
 
 /// All the phases of a periodic pattern.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use super::clusters::clusters;
 use super::list_rule::ListRule;
 use super::object::{Catalogue, Object};
 use super::obstacle::Result;
-use super::track::{ALWAYS, MAX_TIME, Meeting, Track, meetings};
+use super::track_meetings::{ALWAYS, MAX_TIME, Meeting, Track, meetings};
 use super::union_find::Partition;
 
 /// From `time` on, the pattern is exactly these objects, whose own time 0 is then.

@@ -1,7 +1,8 @@
 //! The suffixes `History` and `Super`, which give a two-state rule more states. The odd ones are alive.
 
 use super::family::{Family, history};
-use super::{Origin, Rule, map};
+use super::notation::map;
+use super::{Origin, Rule};
 
 /// The states of a Super rule.
 pub(crate) const SUPER_STATES: usize = 26;

@@ -1,21 +1,17 @@
 //! Rules: their notations, their canonical names and the grids that they run on.
 
-mod birth_survival;
 mod colours;
 mod compiled;
 pub(crate) mod family;
 mod file_identity;
-mod generations;
 pub(crate) mod grid;
 mod history;
-mod map;
 mod names;
-mod parse;
+mod notation;
 #[cfg(feature = "view")]
 mod state_names;
 pub(crate) mod table;
 pub(crate) mod tabulated;
-mod wolfram;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -165,7 +161,7 @@ impl Rule {
     /// What a rule of two states does, in a notation that needs no file.
     #[cfg(feature = "report")]
     pub(crate) fn as_map(&self) -> String {
-        map::name(self.table, RING)
+        notation::map::name(self.table, RING)
     }
 
     /// Whether its cells are known by their states' numbers, and not as alive or dead.

@@ -13,4 +13,4 @@ mod task;
 mod threads;
 mod walls;
 mod work_sharing;
-pub(crate) mod worker;
+mod worker;

@@ -14,8 +14,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::task::Halt;
-use super::task::Task;
+use super::task::{Halt, Task};
 use crate::tree::store::{NodeId, Prefaulter};
 
 pub(super) struct Offer {

@@ -2,7 +2,7 @@
 
 pub(crate) mod apgcode;
 mod apgcode_check;
-pub(super) mod apgcode_prefix;
+pub(crate) mod apgcode_prefix;
 pub(crate) mod decode;
 mod description;
 mod detect;

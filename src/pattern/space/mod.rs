@@ -4,7 +4,7 @@
 //! Locks are taken in one order: a workspace's turn, stores by their addresses, and a store before its
 //! stepper. None is held while a caller's closure runs.
 
-pub(super) mod shared_limit;
+pub(crate) mod shared_limit;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 

@@ -4,7 +4,7 @@ use super::subject::{Subject, later_time};
 use crate::objects::cell_list::{Cell, differing, sorted};
 use crate::objects::obstacle::{Obstacle, Result};
 use crate::objects::separate::{Ash, separate};
-use crate::objects::track::{MAX_TIME, Meeting};
+use crate::objects::track_meetings::{MAX_TIME, Meeting};
 use crate::tree::State;
 
 /// Looks for ash at later and later times, and for objects of longer and longer periods.

@@ -8,7 +8,7 @@ use crate::objects::cell_list::{Cell, near, sorted};
 use crate::objects::clusters::clusters;
 use crate::objects::object::Object;
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track::velocity;
+use crate::objects::track_meetings::velocity;
 use crate::tree::{Canvas, State};
 
 /// Cells are first traced for this long, to tell the plain objects from the working parts.

@@ -18,7 +18,7 @@ use crate::objects::cell_list::Cell;
 use crate::objects::clusters::clusters;
 use crate::objects::object::Orbit;
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track::MAX_TIME;
+use crate::objects::track_meetings::MAX_TIME;
 use crate::tree::State;
 
 /// By this time, shorter periods have had their chance.

@@ -9,7 +9,7 @@ use super::recipe_period::Clock;
 use super::subject::Subject;
 use crate::base::geometry::Offset;
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track::MAX_TIME;
+use crate::objects::track_meetings::MAX_TIME;
 use crate::rule::Parity;
 use crate::tree::{Fingerprint, Fingerprints, State};
 

@@ -2,7 +2,7 @@
 
 use super::Leaf;
 use super::node::{Branch, MAX_ITEMS, Record};
-use super::pair_table::PairTable;
+use super::streamlife_memos::PairTable;
 use super::virtual_memory::HUGE_PAGE;
 use crate::base::resources::Resources;
 

@@ -8,7 +8,7 @@ use fixedbitset::{Block, FixedBitSet};
 use super::budget::Counts;
 use super::node::{Branch, Memo, NodeId, Record};
 use super::node_table::CHECK_INTERVAL;
-use super::pair_table::{Flowing, PairTable};
+use super::streamlife_memos::{Flowing, PairTable};
 use super::{Leaf, Store};
 use crate::base::control::Control;
 use crate::base::error::Stop;

@@ -14,9 +14,9 @@ mod index;
 mod leaf;
 mod node;
 mod node_table;
-mod pair_table;
 mod populations;
 mod shrink;
+mod streamlife_memos;
 mod virtual_memory;
 mod writer;
 
@@ -39,9 +39,9 @@ pub(crate) use leaf::{Leaf, ones};
 use node::{Branch, Memo};
 pub(crate) use node::{NodeId, Quad, quadrant};
 use node_table::NodeTable;
-use pair_table::PairTable;
-pub(crate) use pair_table::{Flowing, Pair};
 use populations::Populations;
+use streamlife_memos::PairTable;
+pub(crate) use streamlife_memos::{Flowing, Pair};
 pub(crate) use writer::{Full, Prefaulter, Writer};
 
 /// Keeps a node alive, and follows it through collections.

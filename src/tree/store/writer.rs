@@ -3,7 +3,7 @@
 use super::Leaf;
 use super::node::{Branch, Memo, NodeId, Quad};
 use super::node_table::{Inserter, NodeTable};
-use super::pair_table::{Misses, PairTableView};
+use super::streamlife_memos::{Misses, PairTableView};
 use super::virtual_memory::View;
 
 /// The store has no room. Growing it and collecting it both need every writer to let go first.

@@ -2,10 +2,10 @@
 
 use super::action::{Edit, Gesture};
 use super::document::Document;
-use super::drawing::{Drawing, MadeBy};
 use super::edit::Edited;
 use super::opening::{Pasted, Source, Upload};
 use super::undo::Change;
+use super::unsaved_drawings::{Drawing, MadeBy};
 use super::{Model, recovery};
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -27,7 +27,7 @@ impl Model {
             return Ok(());
         }
         let (mut document, before) = (current.edited(edited), current.drawing_on_show().cloned());
-        let mut spared = self.mirror.scene_of(&document.pattern)?.population.0;
+        let mut spared = self.display_copy.scene_of(&document.pattern)?.population.0;
         if let MadeBy::Fill(area) = &made_by {
             spared -= document.pattern.cropped(area)?.population().0;
         }
@@ -46,7 +46,7 @@ impl Model {
     /// Puts a document's pattern in a slot, or else in a new one. An empty page leaves the last drawing as it is.
     fn mark_as_drawing(&mut self, document: &mut Document, slot: Option<Slot>, made_by: MadeBy) -> Result<()> {
         if let Some(pattern) = document.start_on_show().filter(|start| !start.is_empty()).cloned() {
-            let population = self.mirror.scene_of(&pattern)?.population;
+            let population = self.display_copy.scene_of(&pattern)?.population;
             let slot = slot.unwrap_or_else(|| self.drawings.autosave.new_slot());
             document.drawing = Some(Drawing { slot, pattern, population, title: document.title.clone(), made_by });
         }
@@ -78,7 +78,7 @@ impl Model {
         let pattern =
             self.opener.open(Source::LeftOver(drawing.clone()), self.history.current.pattern.rule(), control)?;
         // Its file is left where it is if it cannot be shown.
-        self.mirror.copy_of(&pattern)?;
+        self.display_copy.copy_of(&pattern)?;
         let (slot, mut document) = (self.drawings.autosave.adopt(&drawing)?, self.new_document(None, pattern));
         self.mark_as_drawing(&mut document, Some(slot), MadeBy::Recovery)?;
         self.record(document, Change::Single).map(|()| Vec::new())

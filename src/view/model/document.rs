@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::drawing::Drawing;
 use super::edit::{Edited, Floating};
 use super::population_plot::PopulationLog;
+use super::unsaved_drawings::Drawing;
 use crate::base::num::Natural;
 use crate::pattern::Pattern;
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 
 use super::action::{Action, Edit, Gesture, Query, Run};
-use super::mirror::{Scene, Shown};
+use super::display_copy::{Scene, Shown};
 use super::opening::{Source, Upload};
 use super::status::{SharedStatus, Status, TOP_SPEED, Work};
 use super::undo::Way;

@@ -4,14 +4,13 @@
 
 pub(crate) mod action;
 mod changes;
+pub(crate) mod display_copy;
 mod document;
-mod drawing;
 mod edit;
 mod footprint;
 pub(crate) mod handle;
 mod identify;
 mod memory;
-pub(crate) mod mirror;
 pub(crate) mod opening;
 pub(crate) mod population_plot;
 pub(crate) mod recovery;
@@ -21,6 +20,7 @@ pub(crate) mod status;
 #[cfg(test)]
 mod tests;
 pub(crate) mod undo;
+mod unsaved_drawings;
 mod waypoints;
 
 use std::sync::Arc;
@@ -37,19 +37,19 @@ use crate::pattern::format::LoadOptions;
 use crate::pattern::save::interval::Schedule;
 use crate::pattern::workspace::Workspace;
 use action::{Query, Run};
+use display_copy::{DisplayCopy, Shown};
 use document::Document;
-use drawing::{Drawing, Drawings};
 use edit::Editor;
 use handle::{Handle, Job, Message, Reply};
 use identify::Finding;
-use mirror::{Mirror, Shown};
 use opening::Opener;
 use status::{FIRST_SPEED, SharedStatus, Status, Task, Work, explained};
 use undo::{Change, History, Way};
+use unsaved_drawings::{Drawing, Drawings};
 use waypoints::Waypoints;
 
-/// The mirror's nodes may take the memory limit over this, and its tables about as much again.
-const MIRROR_SHARE: u64 = 6;
+/// The display copy's nodes may take the memory limit over this, and its tables about as much again.
+const DISPLAY_SHARE: u64 = 6;
 /// Up to a speed of 2 to this power, every generation is shown. Past it, the steps grow.
 const FRAME_RATE: u32 = 5;
 /// Play pauses if no viewer has asked for the status in this time.
@@ -59,7 +59,7 @@ const SAVING: Duration = Duration::from_millis(100);
 
 pub(crate) struct Model {
     opener: Opener,
-    mirror: Mirror,
+    display_copy: DisplayCopy,
     history: History,
     waypoints: Waypoints,
     /// When those two are next measured.
@@ -90,16 +90,16 @@ impl Model {
     /// `title` is for a pattern that has no name.
     pub fn start(pattern: Pattern, title: Option<&str>, loading: &LoadOptions, autosave: Autosave) -> Result<Running> {
         let all = loading.resources;
-        let share = all.with_memory(all.memory() / MIRROR_SHARE);
+        let share = all.with_memory(all.memory() / DISPLAY_SHARE);
         let mut opener = Opener::new(Workspace::new(all.with_memory(all.memory() - 2 * share.memory())), loading);
         let mut document = Document::new(1, title, opener.adopt(pattern)?);
-        let mut mirror = Mirror::new(&document.pattern, share)?;
-        let shared = SharedStatus(tokio::sync::watch::Sender::new(Status::new(mirror.show(&mut document)?)));
+        let mut display_copy = DisplayCopy::new(&document.pattern, share)?;
+        let shared = SharedStatus(tokio::sync::watch::Sender::new(Status::new(display_copy.show(&mut document)?)));
         let apart = opener.options(&Control::new()).with_resources(share);
         let (handle, queue) = Handle::new(shared.clone(), autosave.clone(), apart);
         let model = Self {
             opener,
-            mirror,
+            display_copy,
             history: History::new(document),
             waypoints: Waypoints::default(),
             trimming: Schedule::new(None),
@@ -251,7 +251,7 @@ impl Model {
     }
 
     fn record(&mut self, mut document: Document, change: Change) -> Result<()> {
-        let (shown, before) = (self.mirror.show(&mut document)?, self.history.current.clone());
+        let (shown, before) = (self.display_copy.show(&mut document)?, self.history.current.clone());
         self.history.record(document, change);
         if let Some((drawing, copy)) = self.publish(shown, &before) {
             self.drawings.keep(&drawing, || Some(copy));
@@ -262,7 +262,7 @@ impl Model {
 
     fn go(&mut self, way: Way) -> Result<()> {
         let Some(mut document) = self.history.next(way).cloned() else { return Ok(()) };
-        let (shown, before) = (self.mirror.show(&mut document)?, self.history.current.clone());
+        let (shown, before) = (self.display_copy.show(&mut document)?, self.history.current.clone());
         self.history.go(way);
         if let Some((drawing, copy)) = self.publish(shown, &before) {
             let follows_kept = before.drawing.iter().any(|last| last.slot == drawing.slot && self.drawings.holds(last));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::mirror::Scene;
+use super::display_copy::Scene;
 use crate::tree::raster::{SampleSink, TILE_HEIGHT, Viewport};
 use crate::tree::store::NodeId;
 use crate::tree::weights::Weight;

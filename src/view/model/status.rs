@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tokio::sync::watch;
 
+use super::display_copy::Shown;
 use super::identify::Finding;
-use super::mirror::Shown;
 use super::undo::{History, Way};
 use crate::base::control::Control;
 use crate::base::error::Error;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::action::Gesture;
 use super::document::Document;
-use super::drawing::Drawing;
 use super::footprint::Footprints;
+use super::unsaved_drawings::Drawing;
 use crate::view::autosave::Slot;
 
 /// Changes of one kind in a row are undone together, unless they are `Single`.

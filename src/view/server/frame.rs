@@ -20,7 +20,7 @@ use crate::rule::{Background, Rule};
 use crate::tree::Level;
 use crate::tree::raster::Viewport;
 use crate::view::model::action::{Big, SentCell};
-use crate::view::model::mirror::Shown;
+use crate::view::model::display_copy::Shown;
 use crate::view::model::population_plot::Plot;
 use crate::view::model::samples::{Samples, paint};
 

@@ -3,7 +3,7 @@
 mod access;
 mod assets;
 mod frame;
-pub(super) mod launch;
+pub(crate) mod launch;
 mod nearest;
 mod next_step;
 mod preview;

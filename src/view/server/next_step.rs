@@ -10,7 +10,7 @@ use crate::base::num::Integer;
 use crate::pattern::oracle::on_grid;
 use crate::rule::{Background, Neighbourhood, place};
 use crate::tree::raster::Viewport;
-use crate::view::model::mirror::Scene;
+use crate::view::model::display_copy::Scene;
 use crate::view::model::samples::paint;
 
 // A cell's byte has its count in the bits below these.

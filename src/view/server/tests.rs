@@ -9,7 +9,7 @@ use super::next_step::{BORN, DIES, OFF_GRID, next_step};
 use crate::base::geometry::Offset;
 use crate::tree::Level;
 use crate::tree::raster::Viewport;
-use crate::view::model::mirror::{Mirror, Scene};
+use crate::view::model::display_copy::{DisplayCopy, Scene};
 use crate::view::model::samples::paint;
 use crate::{Background, LoadOptions, Natural, Pattern, Resources, Universe};
 
@@ -29,7 +29,7 @@ pub(crate) fn later(pattern: &Pattern, generations: impl Into<Natural>) -> Patte
 }
 
 fn scene(pattern: &Pattern) -> Scene {
-    Mirror::new(pattern, Resources::default()).unwrap().scene_of(pattern).unwrap()
+    DisplayCopy::new(pattern, Resources::default()).unwrap().scene_of(pattern).unwrap()
 }
 
 const RULES: [&str; 11] = [
@@ -120,11 +120,11 @@ fn the_mirror_stays_true_while_both_stores_collect() {
     let resources = Resources::default().with_memory(1 << 20);
     let mut pattern =
         Pattern::soup("mirror", 150, 150, 0.4, &LoadOptions::default().with_resources(resources)).unwrap();
-    let mut mirror = Mirror::new(&pattern, resources.with_memory(300 << 10)).unwrap();
-    let first = (mirror.scene_of(&pattern).unwrap(), pattern.clone());
+    let mut display_copy = DisplayCopy::new(&pattern, resources.with_memory(300 << 10)).unwrap();
+    let first = (display_copy.scene_of(&pattern).unwrap(), pattern.clone());
     for _ in 0..500 {
         pattern = later(&pattern, 1);
-        let scene = mirror.scene_of(&pattern).unwrap();
+        let scene = display_copy.scene_of(&pattern).unwrap();
         assert!(scene.pattern == pattern && scene.population == pattern.population());
     }
     assert!(

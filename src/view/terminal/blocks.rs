@@ -3,7 +3,7 @@
 use crossterm::style::{Color, Stylize};
 
 use super::keys::Controls;
-use crate::view::model::mirror::Scene;
+use crate::view::model::display_copy::Scene;
 use crate::view::model::samples::paint;
 
 /// A state that stands for a sample's cells, or 0 if it has none.

@@ -12,7 +12,7 @@ use super::blocks::picture;
 use super::keys::{Controls, Effect, Question};
 use crate::base::num::digits::grouped;
 use crate::tree::raster::Viewport;
-use crate::view::model::mirror::Scene;
+use crate::view::model::display_copy::Scene;
 use crate::view::model::status::Status;
 
 const KEYS: [&str; 2] = [

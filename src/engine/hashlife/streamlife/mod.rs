@@ -26,7 +26,7 @@
 //! The centre of a square is in Iₜ for as long as any RESULT looks ahead. Nothing here needs the rule
 //! to be symmetric, but it must be the same in every generation and every place.
 
-pub(crate) mod flow;
+mod flow;
 mod split;
 
 use super::plan::Span;

@@ -14,7 +14,7 @@ use crate::engine::kernel::STRIDE;
 use crate::objects::cell_list::Cell;
 use crate::objects::list_rule::ListRule;
 use crate::objects::object::Object;
-use crate::objects::track::Track;
+use crate::objects::track_meetings::Track;
 
 /// The grid's kernel is for rules of radius 1. A stride's last step starts 7 generations in, and cells that are 2 apart then share a neighbourhood.
 const REACH: i64 = STRIDE as i64 - 1 + 2;

@@ -20,7 +20,7 @@ use crate::objects::cell_list::Cell;
 use crate::objects::motion::Motion;
 use crate::objects::object::Object;
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track::MAX_TIME;
+use crate::objects::track_meetings::MAX_TIME;
 use crate::tree::{State, Tree};
 use proof::Verdict;
 use propose::Scene;

@@ -19,7 +19,7 @@ use super::propose::{Parts, Scene};
 use crate::objects::cell_list::{Cell, differing, shifted, sorted};
 use crate::objects::list_rule::ListRule;
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track::{MAX_TIME, Stream, Track, meetings};
+use crate::objects::track_meetings::{MAX_TIME, Stream, Track, meetings};
 use crate::study::identify::cycle::least_divisor;
 use crate::study::identify::subject::Subject;
 

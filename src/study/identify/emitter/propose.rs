@@ -9,7 +9,7 @@ use crate::objects::cell_list::{Cell, shifted, sorted};
 use crate::objects::clusters::clusters;
 use crate::objects::object::Object;
 use crate::objects::obstacle::Result;
-use crate::objects::track::velocity;
+use crate::objects::track_meetings::velocity;
 use crate::study::identify::subject::Subject;
 use crate::tree::State;
 

@@ -12,7 +12,7 @@ use crate::objects::count::{Counts, tally};
 use crate::objects::list_rule::{ListRule, Walls};
 use crate::objects::object::{Catalogue, Object};
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track::meetings;
+use crate::objects::track_meetings::meetings;
 use crate::rule::grid::Topology;
 use crate::study::identify::subject::Subject;
 

@@ -1,12 +1,17 @@
 //! From text to a rule, with no look at any file.
 
+mod birth_survival;
+mod generations;
+pub(crate) mod map;
+mod wolfram;
+
 use std::str::FromStr;
 
 use super::family::Family;
 use super::grid::Grid;
 use super::history::Suffix;
 use super::tabulated::wireworld;
-use super::{Origin, Rule, Spelled, birth_survival, generations, map, names, wolfram};
+use super::{Origin, Rule, Spelled, names};
 use crate::base::error::{Error, Result, quote};
 
 /// `states` is the number that Generations notation or a suffix gives.

@@ -1,14 +1,14 @@
 //! Generations notation: a two-state rule and a number of states, as in `345/2/4`, `B2/S/C3` or `g3b2s`.
 
-use super::family::MAX_STATES;
 use super::map;
+use crate::rule::family::MAX_STATES;
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The rule of the live cells and the digits of the number of states, if some text has both.
-pub(super) fn split(text: &str) -> Option<(String, String)> {
+pub(crate) fn split(text: &str) -> Option<(String, String)> {
     if let Some(code) = map::strip_prefix(text) {
         // A slash is also a digit of base64.
         let (live, states) = text.rsplit_once('/').filter(|_| !map::is_whole(code))?;
@@ -33,7 +33,7 @@ pub(super) fn count_states(digits: &str) -> Result<usize, String> {
 }
 
 /// Golly's form, from that of the live cells' rule: survivals, births, states, and then any `H` or `V`.
-pub(super) fn name(live: &str, states: usize) -> String {
+pub(crate) fn name(live: &str, states: usize) -> String {
     let Some((birth, rest)) = live.strip_prefix('B').and_then(|rest| rest.split_once("/S")) else {
         return format!("{live}/{states}");
     };

@@ -40,7 +40,7 @@ impl Scene {
     }
 }
 
-pub(crate) struct Mirror {
+pub(crate) struct DisplayCopy {
     /// The space whose patterns it copies.
     source: Weak<Space>,
     space: Arc<Space>,
@@ -51,7 +51,7 @@ pub(crate) struct Mirror {
     collections: [u64; 2],
 }
 
-impl Mirror {
+impl DisplayCopy {
     /// For the patterns that share a space with this one.
     pub fn new(pattern: &Pattern, resources: Resources) -> Result<Self> {
         Ok(Self {

@@ -4,8 +4,8 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use super::Spelled;
-use super::table::{ALL_ALIVE, CENTRE, Table};
+use crate::rule::Spelled;
+use crate::rule::table::{ALL_ALIVE, CENTRE, Table};
 
 /// The cells that index each size of table, from its highest bit.
 const MOORE: &[usize] = &[256, 128, 64, 32, 16, 8, 4, 2, 1];
@@ -18,7 +18,7 @@ const VON_NEUMANN: &[usize] = &[128, 32, 16, 8, 2];
 const BASE64: GeneralPurpose = GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// What follows `MAP`, if the rule starts with that.
-pub(super) fn strip_prefix(text: &str) -> Option<&str> {
+pub(crate) fn strip_prefix(text: &str) -> Option<&str> {
     text.split_at_checked(3).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("map")).map(|(_, code)| code)
 }
 
@@ -36,7 +36,7 @@ fn cells_of(code: &str) -> Option<&'static [usize]> {
 }
 
 /// Any rule of two states, as `MAP` and the table for a ring of neighbours.
-pub(super) fn name(table: Table, ring: usize) -> String {
+pub(crate) fn name(table: Table, ring: usize) -> String {
     let smaller = [HEXAGONAL, VON_NEUMANN].into_iter().find(|cells| ring_of(cells) == ring);
     spelled(table, smaller.unwrap_or(MOORE)).name
 }
@@ -46,7 +46,7 @@ fn ring_of(cells: &[usize]) -> usize {
 }
 
 /// Whether a code is as long as some table.
-pub(super) fn is_whole(code: &str) -> bool {
+pub(crate) fn is_whole(code: &str) -> bool {
     cells_of(code).is_some()
 }
 
@@ -62,7 +62,7 @@ fn spelled(table: Table, cells: &[usize]) -> Spelled {
 }
 
 /// `states` is the number that Generations notation or a suffix gives. The error is the end of a sentence that says what is wrong.
-pub(super) fn parse(code: &str, states: Option<usize>) -> Result<Spelled, String> {
+pub(crate) fn parse(code: &str, states: Option<usize>) -> Result<Spelled, String> {
     let (usual, code) = (cells_of(code), unpadded(code));
     let usual = usual.ok_or_else(|| format!("has {} characters after MAP, not 86, 22 or 6", code.len()))?;
     let cells = if usual == HEXAGONAL && states.is_some() { HEXAGONAL_WITH_STATES } else { usual };

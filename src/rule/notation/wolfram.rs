@@ -1,16 +1,16 @@
 //! Wolfram's one-dimensional rules, as Golly runs them: each generation draws the next row down.
 
-use super::Spelled;
-use super::table::{CENTRE, RING, Table};
+use crate::rule::Spelled;
+use crate::rule::table::{CENTRE, RING, Table};
 
 /// The digits after `W`, if the rule is just those.
-pub(super) fn strip_prefix(text: &str) -> Option<&str> {
+pub(crate) fn strip_prefix(text: &str) -> Option<&str> {
     text.strip_prefix(['W', 'w'])
         .filter(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// The error is the end of a sentence that says what is wrong.
-pub(super) fn parse(digits: &str) -> Result<Spelled, String> {
+pub(crate) fn parse(digits: &str) -> Result<Spelled, String> {
     /// The three cells above are the highest bits of a neighbourhood.
     const ROW_ABOVE: usize = 6;
     let number: u8 = digits.parse().map_err(|_| "is past the last Wolfram rule, W255")?;

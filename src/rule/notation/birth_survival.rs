@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::table::{CENTRE, RING, Table, transform};
-use super::{Spelled, UNKNOWN};
 use crate::base::geometry::Symmetry;
+use crate::rule::table::{CENTRE, RING, Table, transform};
+use crate::rule::{Spelled, UNKNOWN};
 
 const NW: usize = 256;
 const N: usize = 128;
@@ -115,7 +115,7 @@ impl Half {
 }
 
 /// The error is the end of a sentence that says what is wrong.
-pub(super) fn parse(text: &str) -> Result<Spelled, String> {
+pub(crate) fn parse(text: &str) -> Result<Spelled, String> {
     let text: String = text.split_whitespace().collect::<String>().to_ascii_lowercase().replace('_', "/");
     let (text, suffix, ring) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
         (Some(text), _) => (text, "H", RING ^ NE ^ SW),
