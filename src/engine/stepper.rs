@@ -28,10 +28,15 @@ pub(crate) struct Stepper {
     grid: Option<Grid>,
     /// The longest jump that suits a grid with joined edges.
     longest_jump: Option<BigUint>,
-    /// By method, the time spent and whether any stage was finished.
-    times: [(Duration, bool); MethodKind::ALL.len()],
+    usage: [Usage; MethodKind::ALL.len()],
     /// Whether each stage's measurement is printed.
     is_traced: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    time: Duration,
+    has_finished_a_stage: bool,
 }
 
 /// A run in progress, between its stages.
@@ -61,13 +66,13 @@ impl Stepper {
             compiled: rule.compiled(),
             grid: rule.grid(),
             longest_jump: joined.and_then(|grid| joined_edges::longest_jump(&grid, rule)),
-            times: Default::default(),
+            usage: Default::default(),
             is_traced: std::env::var_os("HASHLIFE_TRACE").is_some(),
         }
     }
 
-    /// Lets go of the tiles, the layers and the threads that it keeps for the next stage.
-    pub fn rest(&mut self, store: &mut Store) {
+    /// Frees the tiles, the threads and StreamLife's trees that it keeps for the next stage. The store keeps its memos.
+    pub fn free_caches(&mut self, store: &mut Store) {
         self.tiles.release(store);
         (self.streamlife, self.tiles) = Default::default();
     }
@@ -79,10 +84,8 @@ impl Stepper {
 
     /// The methods that have finished a stage, and the time spent on each.
     pub fn methods(&self) -> impl Iterator<Item = (MethodKind, Duration)> {
-        MethodKind::ALL
-            .into_iter()
-            .zip(self.times)
-            .filter_map(|(method, (spent, used))| used.then_some((method, spent)))
+        let usage = MethodKind::ALL.into_iter().zip(self.usage);
+        usage.filter(|(_, usage)| usage.has_finished_a_stage).map(|(method, usage)| (method, usage.time))
     }
 
     pub fn tally(&self) -> Tally {
@@ -127,14 +130,14 @@ impl Stepper {
             control.report_fraction(1.0);
             return Ok(None);
         }
-        let outer = store.obey(Some(control.clone()));
+        let previous_control = store.replace_control(Some(control.clone()));
         store.tidy();
         let next = loop {
             if let Some(outcome) = self.try_stage(store, &mut run.plan, state, &remaining, control).transpose() {
                 break outcome;
             }
         };
-        store.obey(outer);
+        store.replace_control(previous_control);
         Ok(Some(self.skip_cycles(run, next?)))
     }
 
@@ -149,19 +152,19 @@ impl Stepper {
     ) -> Result<Option<State>, Stop> {
         control.check()?;
         let parity = self.compiled.parity(&state.generation);
-        let situation = Situation { remaining, parity, nodes: store.nodes(), time_left: control.time_left() };
-        let (stage, mut terms) = self.scheduler.plan(run, &situation);
+        let situation = Situation { remaining, parity, nodes_in_store: store.nodes(), time_left: control.time_left() };
+        let (stage, mut criteria) = self.scheduler.plan(run, &situation);
         if stage.method != MethodKind::Tiles {
             self.tiles.release(store);
         }
-        let behind = 1.0 - ratio(remaining, &run.length);
+        let done_before = 1.0 - ratio(remaining, &run.length);
         let share = ratio(&stage.generations, &run.length);
         let started = Instant::now();
         let mut most_done = 0.0;
         let mut review = |done: f64, work: Tally| {
             most_done = done.max(most_done);
-            control.report_fraction(behind + share * most_done);
-            self.scheduler.review(&mut terms, Measurement { elapsed: started.elapsed(), done: most_done, work })
+            control.report_fraction(done_before + share * most_done);
+            self.scheduler.review(&mut criteria, Measurement { elapsed: started.elapsed(), done: most_done, work })
         };
         let method: &mut dyn Method = match stage.method {
             MethodKind::HashLife => &mut HashLife,
@@ -175,19 +178,18 @@ impl Stepper {
         let made = outcome.as_ref().map(|next| roughly(&(&next.generation - &state.generation)));
         let done = made.map_or(most_done, |made| made / roughly(&stage.generations));
         let measured = Measurement { elapsed: started.elapsed(), done, work: self.jumper.latest };
-        control.report_fraction(behind + share * done);
+        control.report_fraction(done_before + share * done);
         self.record(stage.method, made.map_err(|&setback| setback), measured);
-        let verdict = self.scheduler.finish(run, terms, measured, outcome.as_ref().err().copied());
+        let may_go_on = self.scheduler.finish(run, criteria, measured, outcome.as_ref().err().copied());
         if stage.method != MethodKind::Tiles && !self.scheduler.has_use_for_streamlife() {
             self.streamlife.release(store);
         }
-        verdict.map(|()| outcome.ok())
+        may_go_on.map(|()| outcome.ok())
     }
 
     fn record(&mut self, method: MethodKind, generations: Result<f64, Setback>, measured: Measurement) {
-        let (spent, used) = &mut self.times[method as usize];
-        *spent += measured.elapsed;
-        *used |= generations.is_ok();
+        self.usage[method as usize].time += measured.elapsed;
+        self.usage[method as usize].has_finished_a_stage |= generations.is_ok();
         if self.is_traced {
             use std::io::Write;
             let Tally { computed, batches, new_leaves, mingled, crossings, .. } = measured.work;
@@ -205,7 +207,7 @@ impl Stepper {
             state.generation = &run.target - (&run.target - &state.generation) % cycle;
         }
         run.stages += 1;
-        // An old state is worth its memory only on a grid, where jumps are short and cycles certain.
+        // An older state than the last is worth its memory only on a grid, where jumps are short and cycles certain.
         if run.stages.is_power_of_two() || self.longest_jump.is_none() {
             run.landmark = state.clone();
         }

@@ -69,9 +69,9 @@ impl Method for Tiles {
             return Err(Setback::Abandoned);
         }
         // A stop waits for the tree, so that it loses nothing.
-        let obeyed = store.obey(None);
+        let obeyed = store.replace_control(None);
         let tree = loaded.board.to_tree(store);
-        store.obey(obeyed);
+        store.replace_control(obeyed);
         loaded.state = State { tree: tree?, generation: &state.generation + done };
         Ok(self.loaded.insert(loaded).state.clone())
     }

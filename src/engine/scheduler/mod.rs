@@ -1,5 +1,7 @@
 //! Chooses each stage's method, length and threads. Results never depend on its choices.
 //!
+//! A *stage* is a part of a run, made by one method. A *jump* is a stage of HashLife or StreamLife.
+//!
 //! It reads no clock and touches no store. All that it knows is the [`Measurement`]s that it is given, so a recorded
 //! run can be replayed. It [plans](Scheduler::plan) a stage, [reviews](Scheduler::review) it while it runs, and learns
 //! from its [end](Scheduler::finish).
@@ -25,22 +27,22 @@ use crate::rule::grid::{Grid, Topology};
 use crate::rule::{Parity, Rule};
 use speed::Speed;
 use stage_length::{StageLength, TimeLimit};
-use streamlife_probe::{JumpTerms, StreamLifeProbe};
+use streamlife_probe::{JumpCriteria, StreamLifeProbe};
 use thread_count::ThreadCount;
 use tiles_probe::TilesProbe;
 
-/// Tiles that are forced on make the whole of a run of up to this many generations.
+/// When tiles are forced, they make all of a run of up to this many generations.
 const LONGEST_FORCED: u32 = 1 << 16;
-/// They could never end most longer runs, and make this many generations of those.
+/// Of a longer run they make only this many, since they could never end most of those.
 const FORCED_START: u32 = 1 << 10;
 /// Even when forced, they leave to HashLife a pattern so repetitive that it has more tiles than this for each node.
 const TILES_PER_NODE: u64 = 32;
 /// The generations in a stage of tiles, on a grid that HashLife can take only one at a time. Cycles are seen between stages.
-const TWISTED_STAGE: u32 = 32;
+const ASYMMETRIC_GRID_STAGE: u32 = 32;
 /// A stage of tiles with up to this many generations is judged only whole, since much of its cost is in making the tree.
 const JUDGED_WHOLE: f64 = 8.0;
 
-/// What it has learned of a rule's runs.
+/// What has been learned from all of a rule's runs.
 pub(super) struct Scheduler {
     forced: Option<MethodKind>,
     grid: Option<Grid>,
@@ -49,50 +51,55 @@ pub(super) struct Scheduler {
     threads: ThreadCount,
 }
 
-/// What it has learned of one run.
+/// What has been learned from one run.
 pub(super) struct RunPlan {
     pub length: BigUint,
     stage_length: StageLength,
-    /// On a grid with joined edges: the longest jump for now, and at first.
-    longest_jump: Option<[BigUint; 2]>,
+    longest_jump: Option<LongestJump>,
     is_too_large_for_tiles: bool,
+}
+
+/// A grid with joined edges limits the generations of a jump.
+struct LongestJump {
+    now: BigUint,
+    at_first: BigUint,
 }
 
 /// Where a run stands.
 pub(super) struct Situation<'a> {
     pub remaining: &'a BigUint,
     pub parity: Parity,
-    /// Those in the store.
-    pub nodes: u64,
+    pub nodes_in_store: u64,
     pub time_left: Option<Duration>,
 }
 
 /// How a stage that is under way is judged.
-pub(super) enum Terms {
-    Jump { generations: BigUint, limit: TimeLimit, probe: JumpTerms },
-    Tiles(TileTerms),
+pub(super) enum Criteria {
+    Jump { generations: BigUint, limit: TimeLimit, probe: JumpCriteria },
+    Tiles(TileCriteria),
 }
 
-pub(super) struct TileTerms {
-    /// Those of the stage, and from its start to the end of the run.
+pub(super) struct TileCriteria {
     generations: f64,
+    /// The generations from the start of the stage to the end of the run.
     remaining: f64,
-    target: Duration,
-    judged: Measurement,
+    target_duration: Duration,
+    last_reviewed: Measurement,
     verdict: Verdict,
 }
 
 impl RunPlan {
     pub fn new(length: BigUint, longest_jump: Option<BigUint>) -> Self {
-        let longest_jump = longest_jump.map(|longest| [longest.clone(), longest]);
+        let longest_jump = longest_jump.map(|at_first| LongestJump { now: at_first.clone(), at_first });
         Self { length, stage_length: StageLength::default(), longest_jump, is_too_large_for_tiles: false }
     }
 
-    /// A tube need never cycle, and a long thin torus takes an age to, so their jumps must grow.
-    /// They do while they find nothing new to run.
+    /// A torus that is unbounded one way need never cycle, and a long thin one takes an age to, so their jumps grow
+    /// while they find nothing new to run. The first kind gains a quarter of its bits each time. The second doubles, up
+    /// to an eighth of its length.
     fn adapt_longest_jump(&mut self, grid: Option<Grid>, found_nothing_new: bool) {
         let Some(Grid { topology: Topology::Torus { shift_x: 0, shift_y: 0 }, width, height }) = grid else { return };
-        let Some([longest, at_first]) = &mut self.longest_jump else { return };
+        let Some(LongestJump { now: longest, at_first }) = &mut self.longest_jump else { return };
         if !found_nothing_new {
             *longest = (&*longest >> 1u8).max(at_first.clone());
         } else if width == 0 || height == 0 {
@@ -129,31 +136,34 @@ impl Scheduler {
         self.streamlife.is_in_use()
     }
 
-    pub fn plan(&self, run: &RunPlan, situation: &Situation<'_>) -> (Stage, Terms) {
+    pub fn plan(&self, run: &RunPlan, situation: &Situation<'_>) -> (Stage, Criteria) {
         let remaining = situation.remaining;
         if let Some((generations, most_tiles)) = self.plan_tiles(run, situation) {
-            let terms = TileTerms {
+            let criteria = TileCriteria {
                 generations: roughly(&generations),
                 remaining: roughly(remaining),
-                target: run.stage_length.target(),
-                judged: Measurement::default(),
+                target_duration: run.stage_length.target(),
+                last_reviewed: Measurement::default(),
                 verdict: Verdict::GoOn,
             };
             return (
                 Stage { method: MethodKind::Tiles, generations, threads: Threads::All, most_tiles },
-                Terms::Tiles(terms),
+                Criteria::Tiles(criteria),
             );
         }
         let length = match situation.parity {
             Parity::Odd => BigUint::one(),
             Parity::Even => run.stage_length.next(&(&run.length - remaining), remaining),
         };
-        let generations = run.longest_jump.iter().fold(length, |length, [longest, _]| length.min(longest.clone()));
+        let generations = match &run.longest_jump {
+            Some(longest) => length.min(longest.now.clone()),
+            None => length,
+        };
         let limit = run.stage_length.limit(&generations, situation.time_left);
         let probe = self.streamlife.plan(&generations, remaining, run.stage_length.is_divided());
         let stage =
             Stage { method: probe.method, generations: generations.clone(), threads: self.threads.now, most_tiles: 0 };
-        (stage, Terms::Jump { generations, limit, probe })
+        (stage, Criteria::Jump { generations, limit, probe })
     }
 
     /// If tiles make the next stage: its generations, and the most tiles that may be loaded for it.
@@ -165,17 +175,20 @@ impl Scheduler {
                 true => remaining,
                 false => (done < FORCED_START.into()).then(|| FORCED_START - done)?,
             };
-            return Some((generations, (TILES_PER_NODE * situation.nodes) as usize));
+            return Some((generations, (TILES_PER_NODE * situation.nodes_in_store) as usize));
         }
         let most_tiles = self.tiles.most_tiles()?;
-        let on_grid =
-            |[longest, _]: &[BigUint; 2]| if longest.is_one() { TWISTED_STAGE.into() } else { longest.clone() };
-        Some((run.longest_jump.iter().map(on_grid).fold(remaining, Ord::min), most_tiles))
+        let generations = match &run.longest_jump {
+            Some(longest) if longest.now.is_one() => remaining.min(ASYMMETRIC_GRID_STAGE.into()),
+            Some(longest) => remaining.min(longest.now.clone()),
+            None => remaining,
+        };
+        Some((generations, most_tiles))
     }
 
-    pub fn review(&mut self, terms: &mut Terms, measured: Measurement) -> Verdict {
-        match terms {
-            Terms::Jump { generations, limit, probe } => {
+    pub fn review(&mut self, criteria: &mut Criteria, measured: Measurement) -> Verdict {
+        match criteria {
+            Criteria::Jump { generations, limit, probe } => {
                 if let Some(threads) = self.threads.review(measured.work) {
                     return Verdict::UseThreads(threads);
                 }
@@ -184,40 +197,44 @@ impl Scheduler {
                     && limit.allows(measured);
                 if goes_on { Verdict::GoOn } else { Verdict::Abandon }
             }
-            Terms::Tiles(terms) => {
-                if terms.generations > JUDGED_WHOLE {
-                    self.judge_tiles(terms, measured);
+            Criteria::Tiles(criteria) => {
+                if criteria.generations > JUDGED_WHOLE {
+                    self.judge_tiles(criteria, measured);
                 }
-                let is_overdue = terms.verdict == Verdict::GoOn && measured.elapsed >= terms.target;
-                if is_overdue { Verdict::EndSoon } else { terms.verdict }
+                let is_overdue = criteria.verdict == Verdict::GoOn && measured.elapsed >= criteria.target_duration;
+                if is_overdue { Verdict::EndSoon } else { criteria.verdict }
             }
         }
     }
 
-    fn judge_tiles(&mut self, terms: &mut TileTerms, measured: Measurement) {
-        if self.forced.is_none() && terms.verdict == Verdict::GoOn {
-            let lap = Speed::between(std::mem::replace(&mut terms.judged, measured), measured, terms.generations);
-            let made = (measured.done * terms.generations).round();
-            terms.verdict = self.tiles.review_tiles(lap, terms.remaining - made);
+    fn judge_tiles(&mut self, criteria: &mut TileCriteria, measured: Measurement) {
+        if self.forced.is_none() && criteria.verdict == Verdict::GoOn {
+            let lap = Speed::between(
+                std::mem::replace(&mut criteria.last_reviewed, measured),
+                measured,
+                criteria.generations,
+            );
+            let made = (measured.done * criteria.generations).round();
+            criteria.verdict = self.tiles.review_tiles(lap, criteria.remaining - made);
         }
     }
 
-    /// It fails if the run cannot go on. After any other setback, the next plan is another.
+    /// It fails if the run cannot go on. After any other setback, the next plan differs.
     pub fn finish(
         &mut self,
         run: &mut RunPlan,
-        terms: Terms,
+        criteria: Criteria,
         measured: Measurement,
         setback: Option<Setback>,
     ) -> Result<(), Stop> {
         run.stage_length.spent += measured.elapsed;
-        match (terms, setback) {
-            (Terms::Jump { generations, probe, .. }, _) => {
+        match (criteria, setback) {
+            (Criteria::Jump { generations, probe, .. }, _) => {
                 return self.finish_jump(run, &generations, &probe, measured, setback);
             }
-            (Terms::Tiles(mut terms), None) => {
+            (Criteria::Tiles(mut criteria), None) => {
                 // This stage is kept whatever the verdict, which bears on the next.
-                self.judge_tiles(&mut terms, measured);
+                self.judge_tiles(&mut criteria, measured);
                 run.stage_length.forget_interruptions();
             }
             (_, Some(Setback::TooLarge)) if self.forced.is_some() => run.is_too_large_for_tiles = true,
@@ -232,7 +249,7 @@ impl Scheduler {
         &mut self,
         run: &mut RunPlan,
         generations: &BigUint,
-        probe: &JumpTerms,
+        probe: &JumpCriteria,
         measured: Measurement,
         setback: Option<Setback>,
     ) -> Result<(), Stop> {

@@ -47,7 +47,7 @@ struct Probe {
 }
 
 /// One jump's method, and how it is judged if it is part of a probe.
-pub(in crate::engine) struct JumpTerms {
+pub(in crate::engine) struct JumpCriteria {
     pub method: MethodKind,
     generations: f64,
     /// The parts of the probe that came before it.
@@ -59,7 +59,7 @@ pub(in crate::engine) struct JumpTerms {
     has_lost: bool,
 }
 
-impl JumpTerms {
+impl JumpCriteria {
     pub fn is_promising(&mut self, Measurement { elapsed, done, mut work }: Measurement) -> bool {
         let Some(probe) = self.probe.filter(|probe| probe.spent + elapsed >= self.first_look) else { return true };
         work += probe.work;
@@ -111,7 +111,7 @@ impl StreamLifeProbe {
         self.expects_streams = expects;
     }
 
-    pub fn plan(&self, stage: &BigUint, remaining: &BigUint, run_is_long: bool) -> JumpTerms {
+    pub fn plan(&self, stage: &BigUint, remaining: &BigUint, run_is_long: bool) -> JumpCriteria {
         let is_due = self.spent >= PROBE_SPACING * self.last_probe && (run_is_long || self.spent >= FIRST_PROBE);
         let (method, probe) = if self.is_forced {
             (self.in_use, None)
@@ -133,20 +133,20 @@ impl StreamLifeProbe {
             warm_up = Duration::from_secs_f64(seconds).saturating_sub(self.lost).max(first_look);
             seconds_to_beat /= MARGIN;
         }
-        JumpTerms { method, generations, probe, first_look, warm_up, seconds_to_beat, has_lost: false }
+        JumpCriteria { method, generations, probe, first_look, warm_up, seconds_to_beat, has_lost: false }
     }
 
     /// Learns from a jump. Tells whether that gave way to a change of method, and should be tried again as it is.
-    pub fn finish(&mut self, terms: &JumpTerms, measured: Measurement, setback: Option<Setback>) -> bool {
+    pub fn finish(&mut self, criteria: &JumpCriteria, measured: Measurement, setback: Option<Setback>) -> bool {
         let (is_finished, lacked_room) = (setback.is_none(), setback == Some(Setback::TooLarge));
-        let speed = Speed::between(Measurement::default(), measured, terms.generations);
+        let speed = Speed::between(Measurement::default(), measured, criteria.generations);
         self.spent += measured.elapsed;
-        if terms.method == self.in_use {
+        if criteria.method == self.in_use {
             self.speed.blend(speed, FIRST_PROBE.max(self.spent / 8));
         }
-        let Some(mut probe) = terms.probe else {
+        let Some(mut probe) = criteria.probe else {
             // Stages that lack room are shortened until they go to HashLife, and then StreamLife's memory is needed.
-            let must_go = match terms.method {
+            let must_go = match criteria.method {
                 _ if self.is_forced => false,
                 StreamLife => is_finished && found_streams(measured.work) == Some(false),
                 _ => lacked_room && self.is_in_use(),
@@ -160,12 +160,12 @@ impl StreamLifeProbe {
         probe.stages += u32::from(is_finished);
         probe.work += measured.work;
         self.probe = Some(probe);
-        let gave_way = terms.has_lost || lacked_room;
-        let is_apt = terms.method == HashLife || found_streams(probe.work) == Some(true);
-        if is_finished && is_apt && speed.seconds < terms.seconds_to_beat {
+        let gave_way = criteria.has_lost || lacked_room;
+        let is_apt = criteria.method == HashLife || found_streams(probe.work) == Some(true);
+        if is_finished && is_apt && speed.seconds < criteria.seconds_to_beat {
             self.speed = speed;
-            self.settle_on(terms.method);
-        } else if gave_way || (probe.stages >= 2 && probe.spent >= terms.warm_up) {
+            self.settle_on(criteria.method);
+        } else if gave_way || (probe.stages >= 2 && probe.spent >= criteria.warm_up) {
             self.lost += probe.spent;
             self.settle_on(self.in_use);
         }

@@ -46,14 +46,14 @@ impl Trace {
         let (mut now, mut seconds) = (0.0, [0.0; 3]);
         while now < length {
             let remaining = &((length - now) as u64).into();
-            let (stage, mut terms) =
-                scheduler.plan(&run, &Situation { remaining, parity: Parity::Even, nodes: 0, time_left: None });
+            let (stage, mut criteria) = scheduler
+                .plan(&run, &Situation { remaining, parity: Parity::Even, nodes_in_store: 0, time_left: None });
             let (mut made, mut verdict) = (0.0, Verdict::GoOn);
             let fits = self.between(stage.method, now, now + 1.0)[0] > 0.0;
             while fits && made < roughly(&stage.generations) && !matches!(verdict, Verdict::Abandon | Verdict::EndSoon)
             {
                 made = (made + (length / 20_000.0).ceil()).min(roughly(&stage.generations));
-                verdict = scheduler.review(&mut terms, self.measure(&stage, now, made));
+                verdict = scheduler.review(&mut criteria, self.measure(&stage, now, made));
             }
             let measured = self.measure(&stage, now, made);
             let setback = if fits {
@@ -61,7 +61,7 @@ impl Trace {
             } else {
                 Some(Setback::TooLarge)
             };
-            scheduler.finish(&mut run, terms, measured, setback).unwrap();
+            scheduler.finish(&mut run, criteria, measured, setback).unwrap();
             seconds[stage.method as usize] += measured.elapsed.as_secs_f64();
             now += if setback.is_none() { made } else { 0.0 };
         }
@@ -103,10 +103,10 @@ fn streams_that_are_expected_need_no_probe() {
 fn streamlife_gives_up_its_memory_before_a_run_fails() {
     let (mut scheduler, mut run) = (scheduler(), RunPlan::new(1u8.into(), None));
     scheduler.expect_streams(true);
-    let situation = Situation { remaining: &1u8.into(), parity: Parity::Even, nodes: 0, time_left: None };
+    let situation = Situation { remaining: &1u8.into(), parity: Parity::Even, nodes_in_store: 0, time_left: None };
     for expected in [Ok(()), Err(Stop::Memory)] {
-        let (_, terms) = scheduler.plan(&run, &situation);
-        assert_eq!(scheduler.finish(&mut run, terms, Measurement::default(), Some(Setback::TooLarge)), expected);
+        let (_, criteria) = scheduler.plan(&run, &situation);
+        assert_eq!(scheduler.finish(&mut run, criteria, Measurement::default(), Some(Setback::TooLarge)), expected);
         assert!(!scheduler.has_use_for_streamlife());
     }
 }

@@ -203,10 +203,10 @@ impl Pattern {
 /// The pattern whose cells `read` gives, with all that it puts in the header.
 fn build(options: &LoadOptions, read: impl FnOnce(&mut Header<'_>, &mut Store) -> Result<Tree>) -> Result<Pattern> {
     let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options));
-    store.obey(Some(options.control.clone()));
+    store.replace_control(Some(options.control.clone()));
     let tree = read(&mut header, &mut store)?;
     let (rule, tree) = header.finish(&mut store, tree)?;
-    store.obey(None);
+    store.replace_control(None);
     let is_rule_stated = header.rule.text().is_some_and(|text| !text.parse().is_ok_and(|rule: Rule| rule.is_life()));
     let mut pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
     (pattern.description, pattern.notes) = (header.description.into(), header.notes);

@@ -55,7 +55,7 @@ impl Space {
     fn rested(&self) -> RwLockWriteGuard<'_, Store> {
         let mut store = self.store_mut();
         if self.stepper.get().is_some() {
-            self.stepper().rest(&mut store);
+            self.stepper().free_caches(&mut store);
         }
         store
     }
@@ -95,10 +95,10 @@ impl Space {
     ) -> Result<T, E> {
         control.map_or(Ok(()), Control::check)?;
         let (_turn, mut store) = (self.turn(), self.store_mut());
-        store.obey(control.cloned());
+        store.replace_control(control.cloned());
         store.tidy();
         let outcome = work(&mut store);
-        store.obey(None);
+        store.replace_control(None);
         outcome
     }
 
@@ -130,9 +130,9 @@ impl Space {
         }
         let _turn = self.turn();
         let (mut store, from) = self.in_order(Self::store_mut, home);
-        store.obey(control.cloned());
+        store.replace_control(control.cloned());
         let copy = store.retrying(|store| tree.copied(&from, store));
-        store.obey(None);
+        store.replace_control(None);
         copy
     }
 }

@@ -3,7 +3,7 @@
 use super::subject::{Subject, later_time};
 use crate::objects::cell_list::{Cell, differing, sorted};
 use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::separate::{Ash, separate};
+use crate::objects::separate::{Ash, Separation, separate};
 use crate::objects::track_meetings::{MAX_TIME, Meeting};
 use crate::tree::State;
 
@@ -57,8 +57,9 @@ impl AshSearch {
             let (cells, window) =
                 (subject.cells(&self.state)?, Self::FIRST_WINDOW << (self.round / Self::ROUNDS_PER_DOUBLING));
             match separate(&subject.lists, &mut subject.catalogue, cells, self.next_time, window)? {
-                Ok(ash) => return Ok(Some(ash)),
-                Err(generations) => wait = generations,
+                Separation::Ash(ash) => return Ok(Some(ash)),
+                Separation::NotPeriodic => {}
+                Separation::MeetWithin(generations) => wait = generations,
             }
         }
         (self.next_time, self.round) = (later_time(self.next_time, wait), self.round + 1);

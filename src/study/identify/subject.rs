@@ -50,9 +50,9 @@ impl Subject<'_> {
     /// Does some work that stops when `control` says so.
     pub fn under<T>(&mut self, control: &Control, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.lists.control, control.muted());
-        let obeyed = self.store.obey(Some(control.muted()));
+        let obeyed = self.store.replace_control(Some(control.muted()));
         let outcome = work(self);
-        self.store.obey(obeyed);
+        self.store.replace_control(obeyed);
         self.lists.control = outer;
         outcome
     }

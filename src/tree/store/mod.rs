@@ -112,13 +112,13 @@ impl Store {
         (self.branches.len() + self.leaves.len() - 2) as u64
     }
 
-    /// Fails if the control that it [obeys](Self::obey) says to stop.
+    /// Fails if the control that it [obeys](Self::replace_control) says to stop.
     pub fn check(&self) -> Result<(), Stop> {
         self.control.as_ref().map_or(Ok(()), Control::check)
     }
 
     /// Makes the adding of nodes fail once `control` says to stop. Returns the one before.
-    pub fn obey(&mut self, control: Option<Control>) -> Option<Control> {
+    pub fn replace_control(&mut self, control: Option<Control>) -> Option<Control> {
         std::mem::replace(&mut self.control, control)
     }
 

@@ -254,7 +254,7 @@ impl Model {
         let (shown, before) = (self.display_copy.show(&mut document)?, self.history.current.clone());
         self.history.record(document, change);
         if let Some((drawing, copy)) = self.publish(shown, &before) {
-            self.drawings.keep(&drawing, || Some(copy));
+            self.drawings.keep(&drawing, copy);
         }
         self.trim_if_due();
         Ok(())
@@ -267,7 +267,7 @@ impl Model {
         if let Some((drawing, copy)) = self.publish(shown, &before) {
             let follows_kept = before.drawing.iter().any(|last| last.slot == drawing.slot && self.drawings.holds(last));
             if follows_kept || drawing.population >= self.drawings.population_in(drawing.slot) {
-                self.drawings.keep(&drawing, || Some(copy));
+                self.drawings.keep(&drawing, copy);
             }
         }
         let slot = |document: &Document| document.drawing.as_ref().map(|drawing| drawing.slot);

@@ -1,7 +1,7 @@
 //! What the user has drawn, and which version of it the autosave holds.
 //!
 //! The edits of one pattern at one generation share a slot, in which each version replaces the last. But no version
-//! replaces one that was far larger: an edit that removes most of a drawing starts another, and a drawing that Undo
+//! replaces one that was over twice as large: an edit that removes most of a drawing starts another, and a drawing that Undo
 //! takes apart is kept at its fullest.
 
 use std::sync::{Arc, Weak};
@@ -13,7 +13,7 @@ use crate::base::num::Natural;
 use crate::pattern::Pattern;
 use crate::view::autosave::{Autosave, Slot};
 
-/// A pattern with cells, as an edit left it.
+/// A pattern that is not empty, as an edit left it.
 #[derive(Clone)]
 pub(super) struct Drawing {
     pub slot: Slot,
@@ -28,7 +28,7 @@ pub(super) enum MadeBy {
     Edit,
     /// A random fill of this area.
     Fill(Rect),
-    /// Opening what an earlier run left.
+    /// Opening what an earlier viewer left.
     Recovery,
 }
 
@@ -56,7 +56,7 @@ impl Drawings {
         Self { autosave, kept: FxHashMap::default(), saved: Vec::new() }
     }
 
-    /// The cells of the version that a slot holds, which are none if it is empty.
+    /// The population of the version that a slot holds, or 0 if it holds none.
     pub fn population_in(&self, slot: Slot) -> Natural {
         self.kept.get(&slot).map(|kept| kept.population.clone()).unwrap_or_default()
     }
@@ -65,13 +65,12 @@ impl Drawings {
         self.kept.get(&drawing.slot).is_some_and(|kept| drawing.is(&kept.pattern))
     }
 
-    /// `readable` gives a copy that another thread can read while the engine works.
-    pub fn keep(&mut self, drawing: &Drawing, readable: impl FnOnce() -> Option<Pattern>) {
+    /// Puts a version in its slot, or empties that if the user has saved this version.
+    /// The autosave reads `copy` on another thread, which waits if the engine is working in the same store.
+    pub fn keep(&mut self, drawing: &Drawing, mut copy: Pattern) {
         if self.saved.iter().any(|saved| drawing.is(saved)) {
             self.forget(drawing.slot);
-        } else if !self.holds(drawing)
-            && let Some(mut copy) = readable()
-        {
+        } else if !self.holds(drawing) {
             if copy.name().is_none() {
                 let title = drawing.title.as_ref().map(|title| title.replace(char::is_control, " "));
                 Arc::make_mut(&mut copy.description).name = title;
@@ -92,6 +91,7 @@ impl Drawings {
         if let Some((&slot, _)) = self.kept.iter().find(|(_, kept)| kept.pattern.ptr_eq(&pattern)) {
             self.forget(slot);
         }
+        self.saved.retain(|saved| saved.strong_count() > 0);
         self.saved.push(pattern);
     }
 
@@ -102,7 +102,7 @@ impl Drawings {
             |version: &&Drawing| Arc::ptr_eq(&version.pattern, &fullest.pattern) && version.made_by != MadeBy::Recovery;
         match versions.iter().all(is_only_edit) {
             true => self.forget(fullest.slot),
-            false => self.keep(fullest, || fullest.pattern.try_clone().ok()),
+            false => self.keep(fullest, Pattern::clone(&fullest.pattern)),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::known_islands::{KnownIslands, Periodic};
 use super::soup_grid::{ReachedEdge, SoupGrid};
-use super::{Apgcode, Setback};
+use super::{Apgcode, NoProof};
 use crate::engine::kernel::STRIDE;
 use crate::objects::cell_list::Cell;
 use crate::objects::list_rule::ListRule;
@@ -105,7 +105,7 @@ impl EscapedShips {
         lists: &ListRule,
         time: i64,
         effort: Effort,
-    ) -> Result<(), Setback> {
+    ) -> Result<(), NoProof> {
         match effort {
             Effort::Quick => grid.list_small_changes(WIDEST_CHANGE, &mut self.sightings),
             Effort::Thorough => grid.list_changes(&mut self.sightings),

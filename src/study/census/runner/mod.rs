@@ -9,6 +9,8 @@
 //! 2. Its activity is periodic but it does not recur, and [`separate`] proves that all the cells are [ash](crate::study::identify::ash).
 //! 3. The searches of [`fallback`] find ash or an emitter.
 //!
+//! The grid is *asleep* when it has period 1 or 2. Its *activity* is the number of cells that changed in the last stride.
+//!
 //! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found.
 
 mod escaped_ships;
@@ -31,7 +33,7 @@ use crate::objects::list_rule::ListRule;
 use crate::objects::motion::Motion;
 use crate::objects::object::Catalogue;
 use crate::objects::obstacle::Obstacle;
-use crate::objects::separate::separate;
+use crate::objects::separate::{Ash, Separation, separate};
 use crate::rule::{Parity, Rule};
 use crate::study::identify::analysis::Kind;
 use crate::study::identify::ash::AshSearch;
@@ -41,9 +43,9 @@ use known_islands::KnownIslands;
 use period_check::{Growth, PeriodCheck};
 use soup_grid::{ReachedEdge, SoupGrid};
 
-/// Ships are sought after this many generations.
+/// The generations between two searches for escaping ships.
 const REMOVAL_INTERVAL: i64 = 5 * STRIDE as i64;
-/// The activity is noted after this many generations, which is a multiple of the periods of all common objects.
+/// The generations between two notes of the activity. It is a multiple of the periods of all common objects.
 const CHECK_INTERVAL: i64 = 3 * REMOVAL_INTERVAL;
 /// The grid's period may be this many times that of its activity.
 const MAX_PERIOD_MULTIPLE: i64 = 8;
@@ -51,9 +53,9 @@ const MAX_PERIOD_MULTIPLE: i64 = 8;
 const MAX_GENERATIONS: i64 = 1 << 17;
 const MAX_TILES: usize = 2048;
 const MAX_SHIPS: usize = 512;
-const MAX_EXAMINATIONS: u32 = 3;
+const MAX_FAILED_SEPARATIONS: u32 = 3;
 
-/// A grid that falls asleep later than this gives a bound on the lifespan that is close enough as it is.
+/// A soup that falls asleep later than this is not run again to narrow the bound on its lifespan.
 const LONGEST_SHORT_LIFE: i64 = 1024;
 
 pub(crate) type Apgcode = Arc<str>;
@@ -73,33 +75,33 @@ pub(crate) enum Fate {
 
 /// How a pattern was proved in the grid.
 enum Ending {
-    /// From `since` on, the grid has this period, and no ship comes back. Its envelope is traced.
+    /// From `since` on, the grid has this period, and no ship comes back. The grid has noted each cell that lives in one period.
     Recurs {
         since: i64,
         period: i64,
     },
-    Examined(Fate),
+    Separated(Ash),
 }
 
 /// Why a pattern left the grid with no proof.
-enum Setback {
+enum NoProof {
     Stopped(Stop),
     Explosive,
     /// It needs the general searches.
-    Unusual,
+    NeedsFallback,
 }
 
-impl From<ReachedEdge> for Setback {
+impl From<ReachedEdge> for NoProof {
     fn from(_: ReachedEdge) -> Self {
-        Self::Unusual
+        Self::NeedsFallback
     }
 }
 
-impl From<Obstacle> for Setback {
+impl From<Obstacle> for NoProof {
     fn from(obstacle: Obstacle) -> Self {
         match obstacle {
             Obstacle::Stopped(stop) => Self::Stopped(stop),
-            _ => Self::Unusual,
+            _ => Self::NeedsFallback,
         }
     }
 }
@@ -117,7 +119,7 @@ pub(crate) struct SoupRunner {
 }
 
 impl SoupRunner {
-    /// No proof is sought later than generation `budget`.
+    /// No attempt at a proof starts later than generation `budget`.
     pub fn new(rule: &Rule, budget: u64, control: &Control) -> Self {
         let lists = ListRule { control: control.muted(), ..ListRule::new(rule.compiled(), Parity::Even, MEMORY) };
         let (grid, budget) = (SoupGrid::new(&lists.compiled), budget as i64);
@@ -136,9 +138,9 @@ impl SoupRunner {
     pub fn fate(&mut self, cells: &[(i64, i64)]) -> Result<Fate, Stop> {
         match self.run_in_grid(cells).and_then(|ending| self.count_objects(ending)) {
             Ok(fate) => Ok(fate),
-            Err(Setback::Stopped(stop)) => Err(stop),
-            Err(Setback::Explosive) => Ok(Fate::Unresolved),
-            Err(Setback::Unusual) => {
+            Err(NoProof::Stopped(stop)) => Err(stop),
+            Err(NoProof::Explosive) => Ok(Fate::Unresolved),
+            Err(NoProof::NeedsFallback) => {
                 Ok(fallback::fate(&self.rule, cells, self.budget, &self.lists.control)?.unwrap_or(Fate::Unresolved))
             }
         }
@@ -147,8 +149,8 @@ impl SoupRunner {
     /// Whether a pattern grows so fast that it would be given up.
     pub fn explodes(&mut self, cells: &[(i64, i64)]) -> Result<bool, Stop> {
         match self.run_in_grid(cells) {
-            Err(Setback::Stopped(stop)) => Err(stop),
-            outcome => Ok(matches!(outcome, Err(Setback::Explosive))),
+            Err(NoProof::Stopped(stop)) => Err(stop),
+            outcome => Ok(matches!(outcome, Err(NoProof::Explosive))),
         }
     }
 
@@ -158,13 +160,13 @@ impl SoupRunner {
         let earlier = least.checked_sub(1).map(|time| time as i64 / STRIDE as i64 * STRIDE as i64);
         match earlier.map(|time| self.is_ash_at(cells, time)) {
             Some(Ok(true)) => Ok(None),
-            Some(Err(Setback::Stopped(stop))) => Err(stop),
+            Some(Err(NoProof::Stopped(stop))) => Err(stop),
             _ => fallback::lifespan(&self.rule, cells, by as i64, &self.lists.control),
         }
     }
 
     /// Whether a pattern is seen to equal its final objects, run backwards, after a whole number of strides.
-    fn is_ash_at(&mut self, cells: &[(i64, i64)], time: i64) -> Result<bool, Setback> {
+    fn is_ash_at(&mut self, cells: &[(i64, i64)], time: i64) -> Result<bool, NoProof> {
         let Ending::Recurs { since, period } = self.run_in_grid(cells)? else { return Ok(false) };
         if since <= time || (period == STRIDE as i64 && since > LONGEST_SHORT_LIFE) {
             return Ok(since <= time);
@@ -176,7 +178,7 @@ impl SoupRunner {
         Ok(self.cells(time) == ash)
     }
 
-    fn run_in_grid(&mut self, cells: &[(i64, i64)]) -> Result<Ending, Setback> {
+    fn run_in_grid(&mut self, cells: &[(i64, i64)]) -> Result<Ending, NoProof> {
         self.load(cells)?;
         let (mut check, mut growth, mut next_check) = (PeriodCheck::default(), Growth::default(), CHECK_INTERVAL);
         while self.time < MAX_GENERATIONS.min(self.budget) {
@@ -187,7 +189,7 @@ impl SoupRunner {
                 self.grid.start_tracing();
                 return Ok(Ending::Recurs { since, period: STRIDE as i64 });
             }
-            // Seeing ships off may have taken it past the time.
+            // Waiting for ships to leave may have gone past the time of the check.
             if self.time >= next_check {
                 self.check_limits(&check, &mut growth)?;
                 if let Some(ending) = self.check_period(&mut check)? {
@@ -199,7 +201,7 @@ impl SoupRunner {
                 self.remove_ships(Effort::Quick)?;
             }
         }
-        Err(Setback::Unusual)
+        Err(NoProof::NeedsFallback)
     }
 
     /// Starts afresh, with some cells in the middle of a tile.
@@ -212,31 +214,31 @@ impl SoupRunner {
         self.grid.toggle(cells.iter().map(|&(x, y)| (x + dx, y + dy)))
     }
 
-    fn stride(&mut self) -> Result<(), Setback> {
+    fn stride(&mut self) -> Result<(), NoProof> {
         self.grid.stride()?;
         self.count_stride()
     }
 
-    fn count_stride(&mut self) -> Result<(), Setback> {
+    fn count_stride(&mut self) -> Result<(), NoProof> {
         self.time += STRIDE as i64;
-        if self.time % CHECK_INTERVAL == 0 { self.lists.control.check().map_err(Setback::Stopped) } else { Ok(()) }
+        if self.time % CHECK_INTERVAL == 0 { self.lists.control.check().map_err(NoProof::Stopped) } else { Ok(()) }
     }
 
-    fn remove_ships(&mut self, effort: Effort) -> Result<(), Setback> {
+    fn remove_ships(&mut self, effort: Effort) -> Result<(), NoProof> {
         self.escaped.remove_ships(&mut self.grid, &mut self.islands, &self.lists, self.time, effort)
     }
 
     /// Puts back the ships that the coming stride could disturb, and tells whether there were any.
-    fn is_disturbed(&mut self) -> Result<bool, ReachedEdge> {
+    fn put_back_disturbed_ships(&mut self) -> Result<bool, ReachedEdge> {
         let ships = self.escaped.len();
         self.escaped.put_back_if_disturbed(&mut self.grid, self.time)?;
         Ok(self.escaped.len() < ships)
     }
 
     /// Runs a grid that recurs until its ships have left it, or else until one comes back.
-    fn run_until_ships_leave(&mut self) -> Result<bool, Setback> {
+    fn run_until_ships_leave(&mut self) -> Result<bool, NoProof> {
         while !self.escaped.has_left(&self.grid, self.time) {
-            if self.is_disturbed()? {
+            if self.put_back_disturbed_ships()? {
                 return Ok(false);
             }
             self.stride()?;
@@ -244,20 +246,19 @@ impl SoupRunner {
         Ok(true)
     }
 
-    fn check_limits(&self, check: &PeriodCheck, growth: &mut Growth) -> Result<(), Setback> {
+    fn check_limits(&self, check: &PeriodCheck, growth: &mut Growth) -> Result<(), NoProof> {
         if growth.is_due(self.time) {
             growth.add(self.time, self.grid.population() as i64);
         }
         let is_small = self.grid.tiles() <= MAX_TILES && self.escaped.len() <= MAX_SHIPS && !growth.is_too_large();
-        match is_small && check.failures < MAX_EXAMINATIONS {
-            _ if growth.is_explosive() => Err(Setback::Explosive),
-            true => Ok(()),
-            false => Err(Setback::Unusual),
+        if growth.is_explosive() {
+            return Err(NoProof::Explosive);
         }
+        if is_small && check.failures < MAX_FAILED_SEPARATIONS { Ok(()) } else { Err(NoProof::NeedsFallback) }
     }
 
     /// Notes the activity, and seeks a proof if that has become periodic.
-    fn check_period(&mut self, check: &mut PeriodCheck) -> Result<Option<Ending>, Setback> {
+    fn check_period(&mut self, check: &mut PeriodCheck) -> Result<Option<Ending>, NoProof> {
         let Some(checks) = check.period_with(self.grid.activity(), self.time) else { return Ok(None) };
         let (since, ships) = (self.time, self.escaped.len());
         self.remove_ships(Effort::Thorough)?;
@@ -267,7 +268,7 @@ impl SoupRunner {
         self.grid.mark();
         self.grid.start_tracing();
         while self.time < since + checks as i64 * CHECK_INTERVAL * MAX_PERIOD_MULTIPLE {
-            if self.is_disturbed()? {
+            if self.put_back_disturbed_ships()? {
                 return Ok(None);
             }
             self.grid.traced_stride()?;
@@ -277,14 +278,19 @@ impl SoupRunner {
                 return Ok(self.run_until_ships_leave()?.then_some(ending));
             }
         }
-        let examined = self.examine()?.inspect_err(|&wait| check.wait_until(self.time + wait.max(self.time)));
-        Ok(examined.ok().map(Ending::Examined))
+        let wait = match self.separate()? {
+            Separation::Ash(ash) => return Ok(Some(Ending::Separated(ash))),
+            Separation::NotPeriodic => 0,
+            Separation::MeetWithin(generations) => generations,
+        };
+        check.wait_until(self.time + wait.max(self.time));
+        Ok(None)
     }
 
-    fn count_objects(&mut self, ending: Ending) -> Result<Fate, Setback> {
+    fn count_objects(&mut self, ending: Ending) -> Result<Fate, NoProof> {
         let (since, period) = match ending {
             Ending::Recurs { since, period } => (since, period),
-            Ending::Examined(fate) => return Ok(fate),
+            Ending::Separated(ash) => return Ok(fallback::settled(&self.lists, &mut Catalogue::default(), &ash)?),
         };
         let (mut objects, mut obstacle) = (Vec::from_iter(self.escaped.apgcodes().cloned()), None);
         let is_counted = self.grid.for_each_part(|part| {
@@ -295,7 +301,10 @@ impl SoupRunner {
         match (is_counted, obstacle) {
             (_, Some(obstacle)) => Err(obstacle.into()),
             (Some(()), None) => Ok(Fate::Settles { objects, by: since as u64 }),
-            (None, None) => self.examine()?.map_err(|_| Setback::Unusual),
+            (None, None) => match self.separate()? {
+                Separation::Ash(ash) => self.count_objects(Ending::Separated(ash)),
+                _ => Err(NoProof::NeedsFallback),
+            },
         }
     }
 
@@ -306,12 +315,7 @@ impl SoupRunner {
         sorted(cells)
     }
 
-    /// Tries to prove that the cells are ash. If they are not yet, it may tell how long to wait.
-    fn examine(&self) -> Result<Result<Fate, i64>, Setback> {
-        let catalogue = &mut Catalogue::default();
-        Ok(match separate(&self.lists, catalogue, self.cells(self.time), self.time, AshSearch::FIRST_WINDOW)? {
-            Ok(ash) => Ok(fallback::settled(&self.lists, catalogue, &ash)?),
-            Err(wait) => Err(wait),
-        })
+    fn separate(&self) -> Result<Separation, Obstacle> {
+        separate(&self.lists, &mut Catalogue::default(), self.cells(self.time), self.time, AshSearch::FIRST_WINDOW)
     }
 }
