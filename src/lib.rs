@@ -36,13 +36,8 @@ mod tree;
 #[cfg(feature = "view")]
 pub mod view;
 
-pub use base::control::{Control, Progress};
-pub use base::error::{Error, Result};
-pub use base::geometry::{Rect, Transform};
-pub use base::num::{Integer, Natural};
-pub use base::resources::Resources;
-pub use objects::count::Objects;
-pub use objects::motion::Motion;
+pub use base::{Control, Error, Integer, Natural, Progress, Rect, Resources, Result, Transform};
+pub use objects::{Motion, Objects};
 #[cfg(feature = "picture")]
 pub use output::picture;
 #[cfg(feature = "report")]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// Past 2 to this power generations, a jump's cost follows its number of bits.
 pub(super) const DEEP_LOG2: u64 = 128;

@@ -12,8 +12,7 @@ use super::names;
 use super::object::{Catalogue, Object, Orbit};
 use super::obstacle::Result;
 use super::split::split;
-use crate::base::geometry::Offset;
-use crate::base::num::Natural;
+use crate::base::{Natural, Offset};
 use crate::rule::Rule;
 
 /// Some objects of one kind.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::cell_list::{Cell, for_each_neighbourhood};
 use super::obstacle::Result;
 use super::orientation::Orientation;
-use crate::base::control::Control;
+use crate::base::Control;
 use crate::rule::table::Table;
 use crate::rule::{CompiledRule, Parity};
 

@@ -4,19 +4,36 @@
 //! [`split`] divides one of those as finely as Catagolue does, [`pose`] gives its phase and orientation, and [`count`]
 //! its apgcode and name. [`shapes`] goes the other way, from an object to the places at which a pattern has it.
 
-pub(crate) mod cell_list;
-pub(crate) mod clusters;
-pub(crate) mod count;
-pub(crate) mod list_rule;
-pub(crate) mod motion;
-pub(crate) mod names;
-pub(crate) mod object;
-pub(crate) mod obstacle;
+mod cell_list;
+mod clusters;
+mod count;
+mod list_rule;
+mod motion;
+mod names;
+mod object;
+mod obstacle;
 mod orientation;
 mod pose;
-pub(crate) mod separate;
-pub(crate) mod shapes;
-pub(crate) mod split;
-pub(crate) mod statistics;
-pub(crate) mod track_meetings;
+mod separate;
+mod shapes;
+mod split;
+mod statistics;
+mod track_meetings;
 mod union_find;
+
+pub(crate) use cell_list::{Cell, differing, near, shifted, sorted, translation};
+pub(crate) use clusters::clusters;
+pub use count::Objects;
+pub(crate) use count::{Counts, common_name, named, tally};
+pub(crate) use list_rule::{ListRule, Walls};
+pub use motion::Motion;
+#[cfg(test)]
+pub(crate) use names::NAMES;
+pub(crate) use names::name;
+pub(crate) use object::{Catalogue, Object, Orbit};
+pub(crate) use obstacle::{Obstacle, Result};
+pub(crate) use separate::{Ash, Separation, separate};
+pub(crate) use shapes::Shape;
+pub(crate) use split::split;
+pub(crate) use statistics::corners;
+pub(crate) use track_meetings::{MAX_TIME, Meeting, Stream, Track, meetings, velocity};

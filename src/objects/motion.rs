@@ -4,8 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer as _;
 use num_traits::{One, Zero};
 
-use crate::base::geometry::Offset;
-use crate::base::num::{Integer, Natural};
+use crate::base::{Integer, Natural, Offset};
 
 /// A period, and how far something moves in that time.
 ///

@@ -1,7 +1,7 @@
 //! Why a part of an analysis has no answer. None of these fails the whole: a search turns to
 //! another strategy, and a report lists the key as omitted.
 
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {

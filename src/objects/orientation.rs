@@ -1,7 +1,7 @@
 //! The rotations and reflections that a rule may have.
 
 use super::cell_list::Cell;
-use crate::base::geometry::Symmetry;
+use crate::base::Symmetry;
 use crate::rule::table::{ALL_ALIVE, neighbour_bit};
 use crate::rule::{CompiledRule, Parity};
 

@@ -3,8 +3,7 @@
 use num_bigint::BigInt;
 use rustc_hash::FxHashSet;
 
-use crate::base::error::{Result, Stop};
-use crate::base::geometry::{Offset, Rect, Transform};
+use crate::base::{Offset, Rect, Result, Stop, Transform};
 use crate::engine::hashlife::joined_edges::unfold;
 use crate::rule::grid::{Grid, Topology};
 use crate::tree::Tree;

@@ -7,7 +7,7 @@ use super::list_rule::ListRule;
 use super::object::Orbit;
 use super::obstacle::{Obstacle, Result};
 use super::orientation::Orientation;
-use crate::base::num::primes;
+use crate::base::primes;
 use crate::pattern::format::apgcode;
 
 /// The longest side of a box for which there is an apgcode.

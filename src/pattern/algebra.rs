@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use super::Pattern;
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Offset, Rect, Transform};
-use crate::base::num::{Integer, MAX_LOG2, within_limit};
+use crate::base::{Control, Error, Integer, MAX_LOG2, Offset, Rect, Result, Transform, within_limit};
 use crate::tree::store::Store;
 use crate::tree::{Level, SetOperation, State, Tree, first_cells};
 

@@ -3,7 +3,7 @@
 use super::Pattern;
 use super::format::LoadOptions;
 use super::format::apgcode_prefix::is_apgcode;
-use crate::base::error::Result;
+use crate::base::Result;
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {

@@ -18,11 +18,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, RwLockReadGuard};
 
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::Natural;
-use crate::base::resources::Resources;
+use crate::base::{Control, Error, Natural, Offset, Rect, Resources, Result};
 use crate::rule::{Background, Rule};
 use crate::tree::store::Store;
 use crate::tree::{Canvas, State, Tree};

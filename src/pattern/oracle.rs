@@ -8,11 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Description, Pattern};
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::Offset;
-use crate::base::num::Natural;
-use crate::base::resources::Resources;
+use crate::base::{Control, Error, Natural, Offset, Resources, Result};
 use crate::rule::grid::{Edges, Topology};
 use crate::rule::{Background, Rule};
 use crate::tree::store::Store;

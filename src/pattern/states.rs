@@ -3,10 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Pattern;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::{Integer, Natural};
-use crate::base::resources::Resources;
+use crate::base::{Error, Integer, Natural, Offset, Rect, Resources, Result};
 use crate::rule::Rule;
 use crate::tree::store::Store;
 use crate::tree::{Canvas, State, Tree};

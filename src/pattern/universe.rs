@@ -4,9 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::Pattern;
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::num::{MAX_LOG2, Natural, within_limit};
+use crate::base::{Control, Error, MAX_LOG2, Natural, Result, within_limit};
 use crate::tree::Level;
 
 /// The HashLife engine, running one pattern.

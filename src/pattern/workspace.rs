@@ -7,8 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Pattern;
 use super::space::Space;
 use super::space::shared_limit::SharedLimit;
-use crate::base::error::{Error, Result};
-use crate::base::resources::Resources;
+use crate::base::{Error, Resources, Result};
 use crate::tree::State;
 use crate::tree::store::Store;
 

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::table::{CENTRE, Table};
-use crate::base::geometry::Symmetry;
+use crate::base::Symmetry;
 
 /// Which of a strobing rule's two tables applies next. Other rules have only `Even`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

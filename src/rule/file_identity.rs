@@ -6,7 +6,7 @@ use super::family::Family;
 use super::table::Table;
 use super::tabulated::Transitions;
 use super::{Neighbourhood, Rule, place};
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Origin {

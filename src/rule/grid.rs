@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use crate::base::geometry::{Rect, Symmetry};
+use crate::base::{Rect, Symmetry};
 
 const MAX_SIZE: i64 = 2_000_000_000;
 

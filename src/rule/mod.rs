@@ -19,8 +19,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Symmetry, Transform};
+use crate::base::{Error, Result, Symmetry, Transform};
 pub(crate) use colours::{Rgb, gradient};
 pub(crate) use compiled::{CompiledRule, Parity};
 use family::Family;

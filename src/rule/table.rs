@@ -10,7 +10,7 @@
 
 use std::ops::{BitAnd, BitXor, Not};
 
-use crate::base::geometry::Symmetry;
+use crate::base::Symmetry;
 
 pub(crate) const CENTRE: usize = 16;
 pub(crate) const ALL_ALIVE: usize = 511;
@@ -38,6 +38,7 @@ pub(crate) struct Table([u64; 8]);
 
 impl Table {
     /// The `@TABLE` section of a rule file that gives it.
+    #[cfg(feature = "report")]
     pub fn as_section(&self) -> String {
         /// The centre, and then clockwise from the north.
         const ORDER: [usize; 9] = [CENTRE, 128, 64, 8, 1, 2, 4, 32, 256];

@@ -5,9 +5,7 @@ use std::time::{Duration, Instant};
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::num::{Integer, Natural};
+use crate::base::{Control, Error, Integer, Natural, Result};
 use crate::pattern::Pattern;
 use crate::pattern::oracle::Oracle;
 use crate::pattern::universe::Universe;

@@ -4,8 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer as _;
 use num_traits::{One, Zero};
 
-use crate::base::error::{Error, Result};
-use crate::base::num::Natural;
+use crate::base::{Error, Natural, Result};
 
 const USUAL_COUNT: u32 = 1000;
 

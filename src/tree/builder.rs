@@ -7,8 +7,7 @@ use super::set_operations::{Merge, SetOperation};
 use super::states::in_state;
 use super::store::{Leaf, NodeId, Quad, Store, ones};
 use super::{EMPTY, Level, ROW_OFFSET, Tree};
-use crate::base::error::{Error, Result, Stop};
-use crate::base::geometry::Offset;
+use crate::base::{Error, Offset, Result, Stop};
 
 /// Cells lie within 2 to this power of the origin, which leaves room for any 64-bit coordinate.
 const REACH: u32 = 66;

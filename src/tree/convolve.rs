@@ -9,8 +9,7 @@ use super::set_operations::{Merge, SetOperation};
 use super::store::quadrant::{ALL, at, column, row};
 use super::store::{Leaf, NodeId, Quad, Store};
 use super::{EMPTY, Level, ROW_OFFSET, Tree, with_stack};
-use crate::base::error::Stop;
-use crate::base::geometry::{Offset, Rect};
+use crate::base::{Offset, Rect, Stop};
 
 struct Convolution {
     union: Merge,

@@ -12,8 +12,7 @@ use super::raster::{SampleSink, Viewport};
 use super::store::Store;
 use super::weights::{Weight, Weights};
 use super::{Level, Tree};
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::ratio;
+use crate::base::{Offset, Rect, ratio};
 
 /// The pixels along one axis that a sample overlaps.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::store::{Leaf, NodeId, Store};
 use super::{Level, Tree, with_stack};
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 
 const PRIME: u64 = (1 << 61) - 1;
 

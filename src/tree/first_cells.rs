@@ -9,8 +9,7 @@ use rustc_hash::FxHashMap;
 use super::store::quadrant::{ALL, column, row};
 use super::store::{Leaf, NodeId, Store};
 use super::{Level, Tree, with_stack};
-use crate::base::error::Stop;
-use crate::base::geometry::Offset;
+use crate::base::{Offset, Stop};
 
 impl Tree {
     /// Up to `limit` cells, a quadrant at a time. Within one row that is from left to right.

@@ -10,7 +10,7 @@ use super::states::masked;
 use super::store::quadrant::{ALL, column, row};
 use super::store::{Leaf, NodeId, Quad, Store};
 use super::{EMPTY, Level, Tree, build, with_stack};
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// Where one square lies from another of its level, in columns and rows.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -9,8 +9,7 @@ use super::set_operations::{Merge, SetOperation};
 use super::store::quadrant::{ALL, SE, at, column, row};
 use super::store::{Leaf, MAX_PLANES, NodeId, Quad, Store};
 use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among, full_squares};
-use crate::base::error::Stop;
-use crate::base::geometry::Offset;
+use crate::base::{Offset, Stop};
 
 /// Two squares: the cells that must have their states, and those that must be empty.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -10,7 +10,7 @@ use super::states::{by_state, states_of};
 use super::store::quadrant::{ALL, NE, NW, SE, SW, column, row};
 use super::store::{Leaf, NodeId, Store};
 use super::{Level, Tree};
-use crate::base::geometry::{Offset, Rect};
+use crate::base::{Offset, Rect};
 
 /// How often each node of the next level down occurs, given how often each of this level does.
 fn descend<N>(store: &Store, counts: &FxHashMap<NodeId, N>) -> FxHashMap<NodeId, N>

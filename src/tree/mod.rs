@@ -25,9 +25,7 @@ pub(crate) mod weights;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
-use crate::base::error::Stop;
-use crate::base::geometry::Rect;
-use crate::base::num::MAX_LOG2;
+use crate::base::{MAX_LOG2, Rect, Stop};
 use crate::rule::CompiledRule;
 use crate::rule::grid::Grid;
 pub(crate) use builder::Canvas;

@@ -9,7 +9,7 @@ use super::store::quadrant::{ALL, column, row};
 use super::store::{Leaf, NodeId, Store, ones};
 use super::weights::{Weight, Weights};
 use super::{Level, ROW_OFFSET, Tree, by_state};
-use crate::base::geometry::{Offset, Rect};
+use crate::base::{Offset, Rect};
 
 /// The descent starts from squares that are 2 to this power samples across, which is more than most viewports.
 const START_HEIGHT: u32 = 16;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::store::quadrant::{column, row};
 use super::store::{Block, Leaf, MAX_PLANES, NodeId, Store};
 use super::{EMPTY, Level, build};
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// The lowest bit of each byte.
 const LOWEST: u64 = u64::from_le_bytes([1; 8]);

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::store::{NodeId, Store, ones};
 use super::{Level, Tree};
-use crate::base::geometry::Offset;
+use crate::base::Offset;
 
 /// A band with more squares than this is not listed, since repetition can make it far larger than the tree.
 const LONGEST_LIST: usize = 1 << 16;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::states::{differing, map_planes, masked};
 use super::store::{NodeId, Store};
 use super::{EMPTY, Level, Tree, build};
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// Which of the occupied cells of two trees to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 use super::store::quadrant::{ALL, column, row};
 use super::store::{Leaf, NodeId, Store};
 use super::{Canvas, EMPTY, Level, ROW_OFFSET, Tree};
-use crate::base::error::Result;
-use crate::base::geometry::Offset;
+use crate::base::{Offset, Result};
 
 /// A tree's distinct nodes, copied out of its store, where a collection would renumber them.
 struct Outline {

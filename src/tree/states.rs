@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::refine::with_leaves;
 use super::store::{Leaf, NodeId, Stack, Store};
 use super::{Level, Tree, build};
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// Does the same to each plane of some leaves. It must take empty planes to an empty one.
 #[inline]

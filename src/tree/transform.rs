@@ -8,8 +8,7 @@ use super::states::{map_planes, masked};
 use super::store::quadrant::{NW, at, column, row};
 use super::store::{Leaf, NodeId, Quad, Store};
 use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among, full_squares};
-use crate::base::error::Stop;
-use crate::base::geometry::{Offset, Rect, Symmetry};
+use crate::base::{Offset, Rect, Stop, Symmetry};
 
 /// The part of a position that lies within a leaf.
 fn within_leaf(position: &BigUint) -> usize {

@@ -17,6 +17,7 @@ pub(crate) struct Weight {
 impl Weight {
     /// The base-2 logarithm of its cells.
     #[inline]
+    #[cfg(feature = "view")]
     pub fn bits(self) -> f32 {
         self.cells.log2() + self.doublings as f32
     }
@@ -53,6 +54,7 @@ pub(crate) struct Weights {
 }
 
 impl Weights {
+    #[cfg(feature = "picture")]
     pub fn by_state(of_states: Vec<f32>) -> Self {
         Self { of_states, ..Self::default() }
     }

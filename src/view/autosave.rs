@@ -14,7 +14,7 @@ use std::time::{Duration, SystemTime};
 
 use etcetera::BaseStrategy;
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::format::{Format, LoadOptions};
 use crate::pattern::save::atomic_write::replace;

@@ -24,7 +24,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::pattern::Pattern;
 use crate::pattern::format::LoadOptions;
 pub use autosave::{Autosave, LeftOver, Unsaved};

@@ -1,6 +1,6 @@
 //! How many threads and how large a batch a jump can afford. Each level of the recursion holds a batch on each thread.
 
-use crate::base::resources::Resources;
+use crate::base::Resources;
 use crate::tree::Level;
 
 /// With less memory than this for each, threads spend their time stopping for collections.

@@ -8,8 +8,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::base::error::Stop;
-use crate::base::geometry::{Offset, Rect};
+use crate::base::{Offset, Rect, Stop};
 use crate::engine::kernel::MAX_GENERATIONS;
 use crate::rule::Rule;
 use crate::rule::grid::{Grid, Image, Topology};

@@ -7,7 +7,7 @@
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use crate::base::error::Stop;
+use crate::base::Stop;
 use crate::rule::Parity;
 use crate::tree::Level;
 use crate::tree::store::{NodeId, Store};

@@ -1,7 +1,7 @@
 //! What the recursion is asked to compute, and why it may unwind first.
 
 use super::plan::Span;
-use crate::base::error::Stop;
+use crate::base::Stop;
 use crate::engine::stage::Threads;
 use crate::tree::Level;
 use crate::tree::store::Full;

@@ -5,7 +5,7 @@ mod tiles;
 
 use super::hashlife::jump::Jumper;
 use super::stage::{Review, Setback, Stage};
-use crate::base::control::Control;
+use crate::base::Control;
 use crate::rule::CompiledRule;
 use crate::rule::grid::Grid;
 use crate::tree::State;

@@ -22,7 +22,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::stage::{Measurement, MethodKind, Setback, Stage, Threads, Verdict, roughly};
-use crate::base::error::Stop;
+use crate::base::Stop;
 use crate::rule::grid::{Grid, Topology};
 use crate::rule::{Parity, Rule};
 use speed::Speed;

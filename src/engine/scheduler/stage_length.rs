@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use crate::base::num::log2;
+use crate::base::log2;
 use crate::engine::stage::{DEEP_LOG2, Measurement};
 
 /// No jump is abandoned before it has had this long.

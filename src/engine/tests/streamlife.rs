@@ -1,7 +1,7 @@
 //! Layers, above all where the shortcut is only just right or only just wrong.
 
 use super::*;
-use crate::base::geometry::Symmetry;
+use crate::base::Symmetry;
 use crate::tree::Canvas;
 
 /// Two ships that go opposite ways, each with its top-left cell at the origin.

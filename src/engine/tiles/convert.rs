@@ -1,7 +1,7 @@
 //! From a tree to a board, and back.
 
 use super::{Board, TileCoords, TileId};
-use crate::base::error::Stop;
+use crate::base::Stop;
 use crate::engine::kernel::{DirtyMask, Plane};
 use crate::rule::grid::Grid;
 use crate::rule::{CompiledRule, Parity};

@@ -9,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::{Board, SIDE, TileCoords};
-use crate::base::error::Stop;
+use crate::base::Stop;
 use crate::engine::kernel::{DirtyMask, Plane};
 use crate::rule::grid::{Grid, Image};
 use crate::tree::ROW_OFFSET;

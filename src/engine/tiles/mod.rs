@@ -18,7 +18,7 @@ use std::sync::atomic::AtomicBool;
 use rustc_hash::FxHashMap;
 
 use super::kernel::{DirtyMask, Kernel, Plane};
-use crate::base::error::Stop;
+use crate::base::Stop;
 use crate::rule::grid::Grid;
 use crate::rule::{CompiledRule, Parity};
 use crate::tree::store::{Purpose, Store};

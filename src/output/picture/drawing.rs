@@ -10,9 +10,7 @@ use super::page::Page;
 use super::palette::Palette;
 use super::shading::Shading;
 use super::{Figure, Framing, Medium, png, svg, text};
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::Natural;
+use crate::base::{Error, Natural, Offset, Rect, Result};
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
 

@@ -7,9 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer as _;
 
 use super::Theme;
-use crate::base::error::{Error, Result, quote};
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::{Integer, Natural};
+use crate::base::{Error, Integer, Natural, Offset, Rect, Result, quote};
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
 use crate::study::identify::Kind;

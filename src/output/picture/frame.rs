@@ -1,8 +1,7 @@
 //! One frame of a figure, as each medium gets it.
 
 use super::shading::{RowSink, Shading};
-use crate::base::error::Result;
-use crate::base::geometry::Rect;
+use crate::base::{Rect, Result};
 use crate::pattern::Pattern;
 
 /// A pattern in front of the camera.

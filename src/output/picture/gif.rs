@@ -9,7 +9,7 @@ use super::page::Page;
 use super::palette::Palette;
 use super::theme::Ink;
 use super::{Figure, lzw, png};
-use crate::base::error::Result;
+use crate::base::Result;
 
 const IMAGE_INTRODUCER: u8 = b',';
 /// A packed frame larger than this waits in a temporary file.

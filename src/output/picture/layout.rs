@@ -1,7 +1,6 @@
 //! Fits a region of the plane to a picture.
 
-use crate::base::geometry::Rect;
-use crate::base::num::{Integer, Natural};
+use crate::base::{Integer, Natural, Rect};
 
 /// A view, and the grid of samples that is taken of it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,10 +4,8 @@ use num_bigint::BigUint;
 
 use super::Figure;
 use super::layout::{Layout, Room};
-use crate::base::error::{Error, Result};
-use crate::base::geometry::Rect;
-use crate::base::num::digits::{counted, grouped};
-use crate::base::num::{Natural, ratio};
+use crate::base::digits::{counted, grouped};
+use crate::base::{Error, Natural, Rect, Result, ratio};
 
 const DEFAULT_ROOM: u64 = 1000;
 const LARGEST_CELL: usize = 32;
@@ -187,7 +185,7 @@ impl Page {
 /// The least width, before zooming, in which the counter never meets the scale bar.
 fn narrowest_footer(figure: &Figure, [first, last]: [&Natural; 2]) -> usize {
     // Huge numbers are shortened, so the longest text may be that of the largest which is not.
-    let longest_in_full = Natural(BigUint::from(10u8).pow(crate::base::num::digits::IN_FULL as u32) - 1u8);
+    let longest_in_full = Natural(BigUint::from(10u8).pow(crate::base::digits::IN_FULL as u32) - 1u8);
     let generations = [last, (&longest_in_full).clamp(first, last)];
     let counter =
         generations.map(|generation| counter_text(generation).len()).into_iter().max().filter(|_| figure.counter);

@@ -7,8 +7,8 @@ use std::fmt::Write;
 use super::Theme;
 use super::svg::escaped;
 use super::theme::Ink;
-use crate::base::num::Natural;
-use crate::base::num::digits::grouped;
+use crate::base::Natural;
+use crate::base::digits::grouped;
 use crate::pattern::Pattern;
 
 const WIDTH: f64 = 760.0;

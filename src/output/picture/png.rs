@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::page::{Font, GRID_FROM, Label, Page};
 use super::palette::Palette;
 use super::theme::Ink;
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 
 /// Takes a frame's lines, from the top. Each byte is an [`Ink`].
 pub(super) type LineSink<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;

@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::page::{Area, Font, GRID_FROM, Label, Page};
 use super::palette::Palette;
 use super::theme::Ink;
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// A path is written out once it is this long, since parsers limit the length of an attribute.
 const LONGEST_PATH: usize = 32 << 10;

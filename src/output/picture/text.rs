@@ -9,9 +9,8 @@ use super::frame::Frame;
 use super::layout::{Layout, Room};
 use super::shading::rows_of;
 use super::theme::Ink;
-use crate::base::error::Result;
-use crate::base::geometry::Rect;
-use crate::base::num::digits::{counted, grouped};
+use crate::base::digits::{counted, grouped};
+use crate::base::{Rect, Result};
 use crate::pattern::format::rle::state_tags;
 
 const DEFAULT_COLUMNS: u64 = 100;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 use crate::rule::Rule;
 
 /// A colour as red, green and blue. It parses as in CSS, from the likes of `navy`, `#0a8` and `rgb(0 170 136)`.

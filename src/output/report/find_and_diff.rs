@@ -4,9 +4,7 @@ use serde::Serialize;
 
 use super::json_values::Point;
 use super::{SCHEMA, StateReport};
-use crate::base::error::Result;
-use crate::base::geometry::{Rect, Transform};
-use crate::base::num::{Integer, Natural};
+use crate::base::{Integer, Natural, Rect, Result, Transform};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::study::search::{Diff, Found};

@@ -8,9 +8,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::error::quote;
-use crate::base::geometry::{Rect, Transform};
-use crate::base::num::{Integer, Natural};
+use crate::base::{Integer, Natural, Rect, Transform, quote};
 use crate::pattern::universe::Stats;
 use crate::rule::{Background, Rule};
 use crate::study::identify::{Fraction, Kind, TrendKind};

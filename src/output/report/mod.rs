@@ -21,7 +21,7 @@ mod summary;
 
 use serde::Serialize;
 
-pub use crate::base::num::digits::{counted, grouped};
+pub use crate::base::digits::{counted, grouped};
 pub use census::text::{ObjectTable, listed_seeds};
 pub use census::{CensusParts, CensusReport};
 pub use find_and_diff::{DiffReport, FindReport, StoppedDiffReport};

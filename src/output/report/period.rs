@@ -6,10 +6,8 @@ use serde::Serialize;
 
 use super::SCHEMA;
 use super::json_values::{Decimal, Displacement, Entries};
-use crate::base::geometry::Rect;
-use crate::base::num::Natural;
-use crate::objects::count::Objects;
-use crate::objects::motion::Motion;
+use crate::base::{Natural, Rect};
+use crate::objects::{Motion, Objects};
 use crate::pattern::universe::Stats;
 use crate::rule::Rule;
 use crate::study::identify::{Analysis, Engine, Fraction, Kind, TrendKind};

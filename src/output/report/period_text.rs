@@ -1,9 +1,8 @@
 //! What `period` says, as text.
 
 use super::{Summary, counted, grouped, point, rectangle};
-use crate::base::num::{Integer, Natural};
-use crate::objects::count::Objects;
-use crate::objects::motion::Motion;
+use crate::base::{Integer, Natural};
+use crate::objects::{Motion, Objects};
 use crate::rule::Rule;
 use crate::study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
 

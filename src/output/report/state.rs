@@ -4,8 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::SCHEMA;
 use super::json_values::Point;
-use crate::base::geometry::Rect;
-use crate::base::num::Natural;
+use crate::base::{Natural, Rect};
 use crate::pattern::Pattern;
 use crate::pattern::universe::Stats;
 use crate::rule::{Background, Rule};

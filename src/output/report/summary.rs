@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::grouped;
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 
 /// A sentence, and a table of labelled values. It displays as the command prints it. The words and the
 /// rows may change between releases.

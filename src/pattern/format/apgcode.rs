@@ -7,8 +7,7 @@ use super::apgcode_prefix::Prefix;
 use super::header::Header;
 use super::lines::{Lines, decode as as_text};
 use super::rle::read_tail;
-use crate::base::error::{Error, Result, quote};
-use crate::base::geometry::Offset;
+use crate::base::{Error, Offset, Result, quote};
 use crate::tree::store::Store;
 use crate::tree::{Canvas, Tree};
 

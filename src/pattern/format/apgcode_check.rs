@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use super::apgcode_prefix::Prefix;
-use crate::base::control::Control;
-use crate::base::error::{Result, quote};
-use crate::base::geometry::Offset;
-use crate::base::num::primes;
+use crate::base::{Control, Offset, Result, primes, quote};
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
 

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// The most that a gzipped file may unpack to.
 const MAX_UNPACKED: u64 = 4 << 30;

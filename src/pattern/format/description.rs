@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::Description;
 
 /// The most bytes of comments in a file.

@@ -7,7 +7,7 @@ use super::plaintext::{CLASSIC, Row};
 use super::rle::is_rle_header;
 use super::script::is_source_code;
 use super::tags::position_after;
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 
 /// How many lines of title may stand above a pattern.
 const MAX_UNDECIDED: usize = 200;

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use super::header::{Header, near_point, read_life_tag};
 use super::lines::{Lines, after};
-use crate::base::error::{Error, Result};
-use crate::base::geometry::Offset;
+use crate::base::{Error, Offset, Result};
 use crate::pattern::Pattern;
 use crate::tree::store::Store;
 use crate::tree::{Canvas, Tree};

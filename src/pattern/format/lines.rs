@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::decode::Text;
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
+use crate::base::{Control, Error, Result};
 
 /// The bytes read between two looks at the control.
 const CHECK_INTERVAL: u64 = 1 << 20;

@@ -3,8 +3,7 @@
 use super::header::Header;
 use super::lines::{Lines, after, decode, tagged};
 use super::run_lengths::{Dialect, Runs};
-use crate::base::error::{Error, Result, quote};
-use crate::base::geometry::Offset;
+use crate::base::{Error, Offset, Result, quote};
 use crate::tree::store::Store;
 use crate::tree::{Canvas, Tree};
 

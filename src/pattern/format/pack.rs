@@ -6,7 +6,7 @@
 use std::io::Write;
 
 use super::{LoadOptions, macrocell};
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 

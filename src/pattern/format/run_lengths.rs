@@ -1,7 +1,7 @@
 //! The run-length bodies of RLE and MCell files.
 
 use super::header::Header;
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 use crate::tree::{Canvas, Tree};
 
 /// The longest run.

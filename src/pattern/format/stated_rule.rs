@@ -2,7 +2,7 @@
 
 use super::LoadOptions;
 use super::rule_file::Preference;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rule::Rule;
 
 /// What a file has said about its rule so far. A name is not refused at once, since its definition may follow the cells.

@@ -1,6 +1,6 @@
 //! The states of a file's cells. They are stored as written, and checked at the end, since the rule may come last.
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rule::family::MAX_STATES;
 
 /// The line on which each state first occurs.

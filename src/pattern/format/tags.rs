@@ -2,7 +2,7 @@
 //! `#RB36/S23` is a rule and `#P-5 7` a position, while `#Random` and `#Puffer` are comments.
 
 use super::lines::{after, decode, tagged};
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 use crate::rule::Rule;
 
 fn is_numeric(text: &[u8]) -> bool {

@@ -10,10 +10,7 @@ use num_traits::Zero;
 
 use super::run_lengths::MAX_RUN;
 use super::{life106, macrocell, plaintext, rle};
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::Rect;
-use crate::base::num::within_limit;
+use crate::base::{Control, Error, Rect, Result, within_limit};
 use crate::pattern::Pattern;
 use crate::pattern::source::Detail;
 

@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// A file in the making. It lies beside its target, and replaces that only when it is [kept](Self::keep).
 /// If it is dropped, or the program is killed, the target stays as it was.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::atomic_write::Draft;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// A lock on `.NAME.lock` beside a file. The file itself would not do, since each save replaces it. The system
 /// frees the lock when a program ends, so a lock file that a kill leaves behind is harmless.

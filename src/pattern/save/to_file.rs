@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::atomic_write::{Draft, is_named_gzip, replace};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::format::Format;
 

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::Pattern;
 use super::format::LoadOptions;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 pub use symmetry::SoupSymmetry;
 
 const MAX_CELLS: u64 = 1 << 32;

@@ -8,8 +8,8 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use crate::base::error::{Error, Result, quote};
-use crate::base::geometry::Transform::{self, Flip, FlipX, FlipY, Identity, Rccw, Rcw, SwapXy, SwapXyFlip};
+use crate::base::Transform::{self, Flip, FlipX, FlipY, Identity, Rccw, Rcw, SwapXy, SwapXyFlip};
+use crate::base::{Error, Result, quote};
 use crate::rule::Rule;
 use crate::tree::store::ones;
 

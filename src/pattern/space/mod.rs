@@ -8,9 +8,7 @@ pub(crate) mod shared_limit;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use crate::base::control::Control;
-use crate::base::error::Stop;
-use crate::base::resources::Resources;
+use crate::base::{Control, Resources, Stop};
 use crate::engine::Stepper;
 use crate::rule::Rule;
 use crate::tree::Tree;

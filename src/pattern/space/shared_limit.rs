@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::Space;
-use crate::base::error::{Error, Result};
-use crate::base::resources::Resources;
+use crate::base::Resources;
+use crate::base::{Error, Result};
 use crate::rule::Rule;
 
 /// The spaces that are not working lose their RESULTs if they hold more than the limit over this.

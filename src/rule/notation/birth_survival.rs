@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::base::geometry::Symmetry;
+use crate::base::Symmetry;
 use crate::rule::table::{CENTRE, RING, Table, transform};
 use crate::rule::{Spelled, UNKNOWN};
 

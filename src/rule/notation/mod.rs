@@ -12,7 +12,7 @@ use super::grid::Grid;
 use super::history::Suffix;
 use super::tabulated::wireworld;
 use super::{Origin, Rule, Spelled, names};
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 
 /// `states` is the number that Generations notation or a suffix gives.
 fn live_cells(text: &str, states: Option<usize>) -> Result<Spelled, String> {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::{Group, Shape};
-use crate::base::error::{Error, Result};
-use crate::base::num::digits::grouped;
+use crate::base::digits::grouped;
+use crate::base::{Error, Result};
 use crate::rule::{Neighbourhood, place};
 
 const MOST_CASES: usize = 1 << 20;

@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::Shape;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rule::Neighbourhood;
 use crate::rule::place::{C, E, N, NE, NW, S, SE, SW, W};
 

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use sha2::{Digest, Sha256};
 
 use super::Neighbourhood;
-use crate::base::geometry::Symmetry;
+use crate::base::Symmetry;
 pub(crate) use cases::{CaseList, Cases};
 pub(crate) use decision_tree::DecisionTree;
 pub(crate) use neighbourhood::{Group, Shape};

@@ -1,6 +1,6 @@
 //! The neighbourhoods of rule files, and the symmetries that a list of transitions may declare.
 
-use crate::base::geometry::Symmetry;
+use crate::base::Symmetry;
 use crate::rule::place::{C, E, N, NE, NW, S, SE, SW, W};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Brian Silverman's WireWorld, in which electrons run along wires.
 
 use super::{CaseList, Definition, Group, Shape, Transitions};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rule::Rgb;
 
 pub const NAME: &str = "WireWorld";

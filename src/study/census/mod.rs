@@ -9,11 +9,8 @@ pub(crate) mod totals;
 use std::ops::Range;
 
 use super::identify::Kind;
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::resources::Resources;
-use crate::objects::motion::Motion;
-use crate::objects::names::name as name_in_life;
+use crate::base::{Control, Error, Resources, Result};
+use crate::objects::{Motion, name as name_in_life};
 pub use options::CensusOptions;
 use ranges::{Ranges, hull};
 use totals::Findings;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::error::{Error, Result, quote};
-use crate::base::num::digits::grouped;
+use crate::base::digits::grouped;
+use crate::base::{Error, Result, quote};
 use crate::pattern::soup::SoupSymmetry;
 use crate::rule::Rule;
 

@@ -10,9 +10,7 @@ use std::time::{Duration, Instant};
 use super::runner::{Fate, MEMORY as RUNNER_MEMORY, SoupRunner};
 use super::totals::Findings;
 use super::{CensusOptions, LongLivedSoup};
-use crate::base::control::Control;
-use crate::base::error::{Error, Result, Stop};
-use crate::base::resources::Resources;
+use crate::base::{Control, Error, Resources, Result, Stop};
 
 /// With room for the tiles and the shapes that are known.
 pub(super) const MEMORY_PER_THREAD: u64 = RUNNER_MEMORY + (32 << 20);

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::runner::Apgcode;
-use crate::objects::motion::Motion;
+use crate::objects::Motion;
 use crate::study::identify::Kind;
 
 /// The sample soups that are kept for each object, and the length of the list of long-lived soups.

@@ -6,10 +6,8 @@ use num_bigint::BigUint;
 use num_integer::Integer as _;
 use num_traits::One;
 
-use crate::base::geometry::Rect;
-use crate::base::num::Natural;
-use crate::objects::count::Objects;
-use crate::objects::motion::Motion;
+use crate::base::{Natural, Rect};
+use crate::objects::{Motion, Objects};
 
 /// What a pattern turns out to be. It displays as its name in JSON, such as `still_life`.
 ///

@@ -1,10 +1,7 @@
 //! Proves that a pattern has become separate periodic objects that never meet again, and finds when.
 
 use super::subject::{Subject, later_time};
-use crate::objects::cell_list::{Cell, differing, sorted};
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::separate::{Ash, Separation, separate};
-use crate::objects::track_meetings::{MAX_TIME, Meeting};
+use crate::objects::{Ash, Cell, MAX_TIME, Meeting, Obstacle, Result, Separation, differing, separate, sorted};
 use crate::tree::State;
 
 /// Looks for ash at later and later times, and for objects of longer and longer periods.

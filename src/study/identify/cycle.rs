@@ -5,12 +5,8 @@ use num_integer::Integer;
 use num_traits::One;
 
 use super::subject::Subject;
-use crate::base::geometry::Offset;
-use crate::base::num::primes;
-use crate::objects::cell_list::Cell;
-use crate::objects::object::Object;
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::separate::Ash;
+use crate::base::{Offset, primes};
+use crate::objects::{Ash, Cell, Object, Obstacle, Result};
 use crate::tree::State;
 
 /// The least divisor of a period that is one too, and is a multiple of `beat`.

@@ -3,12 +3,8 @@
 //! Tracing one period proposes them. Each is accepted only if the pattern without it does exactly what it did with it.
 
 use super::subject::Subject;
-use crate::base::geometry::Offset;
-use crate::objects::cell_list::{Cell, near, sorted};
-use crate::objects::clusters::clusters;
-use crate::objects::object::Object;
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track_meetings::velocity;
+use crate::base::Offset;
+use crate::objects::{Cell, Object, Obstacle, Result, clusters, near, sorted, velocity};
 use crate::tree::{Canvas, State};
 
 /// Cells are first traced for this long, to tell the plain objects from the working parts.

@@ -10,15 +10,8 @@ use super::emitter::{Emitter, PERIODS_SEEN};
 use super::linear_growth::ProvedGrowth;
 use super::strategies::Search;
 use super::subject::Subject;
-use crate::base::geometry::Rect;
-use crate::base::num::Natural;
-use crate::objects::cell_list::Cell;
-use crate::objects::count::{Objects, common_name, named, tally};
-use crate::objects::motion::Motion;
-use crate::objects::object::{Object, Orbit};
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::separate::Ash;
-use crate::objects::statistics::corners;
+use crate::base::{Natural, Rect};
+use crate::objects::{Ash, Cell, Motion, Object, Objects, Obstacle, Orbit, Result, common_name, corners, named, tally};
 use crate::tree::State;
 
 impl Analysis {

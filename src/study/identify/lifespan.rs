@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
 use super::subject::Subject;
-use crate::objects::obstacle::Result;
+use crate::objects::Result;
 use crate::tree::State;
 
 /// Objects that pass each other may give off a spark and go on, which hides a match for up to 2 to this power generations.

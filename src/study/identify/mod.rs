@@ -24,12 +24,9 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::num::Natural;
-use crate::base::num::digits::grouped;
-use crate::objects::obstacle::Obstacle;
-use crate::objects::track_meetings::MAX_TIME;
+use crate::base::digits::grouped;
+use crate::base::{Control, Error, Natural, Result};
+use crate::objects::{MAX_TIME, Obstacle};
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
 pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};

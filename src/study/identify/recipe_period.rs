@@ -14,11 +14,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::subject::Subject;
-use crate::objects::cell_list::Cell;
-use crate::objects::clusters::clusters;
-use crate::objects::object::Orbit;
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track_meetings::MAX_TIME;
+use crate::objects::{Cell, MAX_TIME, Obstacle, Orbit, Result, clusters};
 use crate::tree::State;
 
 /// By this time, shorter periods have had their chance.

@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 use super::cycle::Return;
 use super::recipe_period::Clock;
 use super::subject::Subject;
-use crate::base::geometry::Offset;
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track_meetings::MAX_TIME;
+use crate::base::Offset;
+use crate::objects::{MAX_TIME, Obstacle, Result};
 use crate::rule::Parity;
 use crate::tree::{Fingerprint, Fingerprints, State};
 

@@ -13,9 +13,8 @@ use super::growth_survey::Survey;
 use super::linear_growth::{self, ProvedGrowth};
 use super::recurrence::{BabyGiantSteps, Sightings, SparseSamples};
 use super::subject::Subject;
-use crate::base::control::Control;
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::separate::Ash;
+use crate::base::Control;
+use crate::objects::{Ash, Obstacle, Result};
 
 /// The least time that one turn is given.
 const SHORTEST_TURN: Duration = Duration::from_millis(100);

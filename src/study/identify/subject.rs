@@ -3,13 +3,9 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::base::control::Control;
-use crate::base::geometry::Offset;
+use crate::base::{Control, Offset};
 use crate::engine::Stepper;
-use crate::objects::cell_list::Cell;
-use crate::objects::list_rule::ListRule;
-use crate::objects::object::Catalogue;
-use crate::objects::obstacle::{Obstacle, Result};
+use crate::objects::{Catalogue, Cell, ListRule, Obstacle, Result};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::tree::State;

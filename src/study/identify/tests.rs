@@ -1,7 +1,7 @@
 //! What only the inside can test.
 
 use super::*;
-use crate::objects::names;
+use crate::objects::NAMES;
 use crate::pattern::Pattern;
 use crate::tree::State;
 
@@ -22,7 +22,7 @@ fn colliding_fingerprints_prove_nothing() {
 
 #[test]
 fn every_named_apgcode_is_canonical() {
-    for (code, name) in names::NAMES {
+    for (code, name) in NAMES {
         let mut universe = Universe::new(Pattern::from_apgcode(code, &Default::default()).unwrap());
         let analysis = universe.identify(&Control::new()).unwrap();
         assert_eq!((analysis.apgcode.as_deref(), analysis.name, analysis.census), (Some(code), Some(name), None));
@@ -42,7 +42,7 @@ fn a_recipe_that_comes_back_gives_its_period() {
         let first = subject.advance(&start, 5000u32).unwrap();
         assert_eq!((clock.read(subject, &first), clock.is_promising), (Ok(None), true));
         // What a self-constructor would have made of it, seen in another phase.
-        let tree = start.tree.shifted(subject.store, &crate::base::geometry::Offset::new(17, -5)).unwrap();
+        let tree = start.tree.shifted(subject.store, &crate::base::Offset::new(17, -5)).unwrap();
         let later = subject.advance(&State { tree, generation: PERIOD.into() }, 333u32).unwrap();
         assert_eq!(clock.read(subject, &later), Ok(Some(PERIOD as i64)));
     });

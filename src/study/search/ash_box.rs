@@ -3,9 +3,8 @@
 //! The group of cells at each edge is run alone. If it is a ship, all its copies are removed at once,
 //! and the new edges are tried.
 
-use crate::base::error::Result;
-use crate::base::geometry::Rect;
-use crate::objects::shapes::Shape;
+use crate::base::{Rect, Result};
+use crate::objects::Shape;
 use crate::pattern::Pattern;
 use crate::tree::store::Store;
 use crate::tree::{SetOperation, Tree};

@@ -1,8 +1,6 @@
 //! Compares two patterns, allowing for where they are, how they are turned, and their phase.
 
-use crate::base::error::{Result, Stop};
-use crate::base::geometry::{Offset, Transform};
-use crate::base::num::{Integer, Natural};
+use crate::base::{Integer, Natural, Offset, Result, Stop, Transform};
 use crate::pattern::Pattern;
 use crate::tree::store::Store;
 use crate::tree::{SetOperation, Tree};

@@ -2,10 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Offset, Transform};
-use crate::base::num::{Integer, Natural};
-use crate::objects::shapes::Shape;
+use crate::base::{Error, Integer, Natural, Offset, Result, Transform};
+use crate::objects::Shape;
 use crate::pattern::{Pattern, other_background};
 use crate::rule::grid::Topology;
 use crate::tree::{Tree, first_cells};

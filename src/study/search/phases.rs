@@ -1,6 +1,6 @@
 //! The phases of a periodic pattern.
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::universe::Universe;
 use crate::pattern::{Pattern, other_background};
 use crate::rule::Background;

@@ -8,10 +8,7 @@
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashSet;
 
-use crate::base::control::Control;
-use crate::base::error::{Error, Result, Stop};
-use crate::base::geometry::Rect;
-use crate::base::num::{Natural, ratio};
+use crate::base::{Control, Error, Natural, Rect, Result, Stop, ratio};
 use crate::engine::Stepper;
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Store;
 use super::budget::{self, Budget, Counts};
 use super::virtual_memory::trim_heap;
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// What a part of the limit is set aside for.
 #[derive(Clone, Copy, Debug)]

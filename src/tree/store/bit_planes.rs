@@ -10,7 +10,7 @@
 use super::node::{NodeId, Quad, TAG};
 use super::writer::{Full, Reader, Writer};
 use super::{Leaf, Store};
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// Enough for 256 states.
 pub(crate) const MAX_PLANES: usize = 8;

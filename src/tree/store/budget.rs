@@ -4,7 +4,7 @@ use super::Leaf;
 use super::node::{Branch, MAX_ITEMS, Record};
 use super::streamlife_memos::PairTable;
 use super::virtual_memory::HUGE_PAGE;
-use crate::base::resources::Resources;
+use crate::base::Resources;
 
 /// The share of the budget that a collection may fill with what it keeps by choice.
 pub(super) const QUOTA: f64 = 0.35;

@@ -7,7 +7,7 @@ use super::budget::{self, Counts};
 use super::collector::Room;
 use super::node::{Branch, Memo, NodeId, Record};
 use super::{Leaf, Store};
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// A store this small always grows, since collecting it would save next to nothing.
 const SMALL: u64 = 3 << 20;

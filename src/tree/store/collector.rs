@@ -10,8 +10,7 @@ use super::node::{Branch, Memo, NodeId, Record};
 use super::node_table::CHECK_INTERVAL;
 use super::streamlife_memos::{Flowing, PairTable};
 use super::{Leaf, Store};
-use crate::base::control::Control;
-use crate::base::error::Stop;
+use crate::base::{Control, Stop};
 
 /// Above this share of the budget, what a step has in flight leaves it too little to work in.
 const CROWDED: f64 = 0.8;

@@ -1,6 +1,6 @@
 //! The quadtree's leaves: 32×32 bitmaps.
 
-use crate::base::geometry::Symmetry;
+use crate::base::Symmetry;
 
 /// A square of cells. Bit x of a row is the cell in column x.
 ///

@@ -23,9 +23,7 @@ mod writer;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
-use crate::base::control::Control;
-use crate::base::error::{MayLackMemory, Stop};
-use crate::base::resources::Resources;
+use crate::base::{Control, MayLackMemory, Resources, Stop};
 pub(crate) use accounting::Purpose;
 use accounting::SetAside;
 pub(crate) use bit_planes::{MAX_PLANES, Stack};

@@ -9,8 +9,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use super::index::{Access, Index, Interned, Probe};
 use super::node::{NodeId, Record, SLOTS_PER_ITEM};
 use super::virtual_memory::{Region, View};
-use crate::base::control::Control;
-use crate::base::error::Stop;
+use crate::base::{Control, Stop};
 
 /// Keys are interned this many at a time, so that each can have a bit in a word.
 const CHUNK: usize = 64;

@@ -2,7 +2,7 @@
 
 use super::Store;
 use super::budget::Budget;
-use crate::base::resources::Resources;
+use crate::base::Resources;
 
 impl Store {
     /// The most memory that it can take without growing.

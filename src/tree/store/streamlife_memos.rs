@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 use super::node::{NodeId, TAG};
 use super::virtual_memory::{Region, View};
-use crate::base::error::Stop;
+use crate::base::Stop;
 
 /// Two squares of one level, which stand for their union.
 pub(crate) type Pair = [NodeId; 2];

@@ -5,8 +5,7 @@ use std::ptr::NonNull;
 
 use memmap2::{MmapMut, MmapOptions};
 
-use crate::base::error::Stop;
-use crate::base::resources::addresses_are_free;
+use crate::base::{Stop, addresses_are_free};
 
 pub(super) const HUGE_PAGE: usize = 2 << 20;
 

@@ -5,8 +5,7 @@ use std::str::FromStr;
 use num_bigint::BigInt;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::base::geometry::{Offset, Rect, Transform};
-use crate::base::num::Natural;
+use crate::base::{Natural, Offset, Rect, Transform};
 use crate::tree::Level;
 
 /// The page may look a little past the largest universe.

@@ -9,10 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::document::Document;
 use super::population_plot::PopulationLog;
-use crate::base::error::Result;
-use crate::base::geometry::Rect;
-use crate::base::num::Natural;
-use crate::base::resources::Resources;
+use crate::base::{Natural, Rect, Resources, Result};
 use crate::pattern::Pattern;
 use crate::pattern::space::Space;
 use crate::tree::State;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::edit::{Edited, Floating};
 use super::population_plot::PopulationLog;
 use super::unsaved_drawings::Drawing;
-use crate::base::num::Natural;
+use crate::base::Natural;
 use crate::pattern::Pattern;
 
 #[derive(Clone)]

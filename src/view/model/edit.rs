@@ -6,8 +6,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashSet;
 
 use super::action::Edit;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Offset, Rect, Transform};
+use crate::base::{Error, Offset, Rect, Result, Transform};
 use crate::pattern::format::LoadOptions;
 use crate::pattern::{Pattern, check_state};
 use crate::rule::Rule;

@@ -7,11 +7,8 @@ use num_integer::Integer as _;
 use serde::Serialize;
 
 use super::action::Query;
-use crate::base::control::Control;
-use crate::base::error::Result;
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::{Integer, Natural};
-use crate::objects::motion::Motion;
+use crate::base::{Control, Integer, Natural, Offset, Rect, Result};
+use crate::objects::Motion;
 use crate::output::report::Summary;
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;

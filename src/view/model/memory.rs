@@ -2,7 +2,7 @@
 
 use super::Model;
 use super::footprint::Footprints;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::save::interval::Schedule;
 
 /// The history may hold the engine's memory over this, and so may the waypoints.

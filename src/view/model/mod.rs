@@ -29,9 +29,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::autosave::Autosave;
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::num::Natural;
+use crate::base::{Control, Error, Natural, Result};
 use crate::pattern::Pattern;
 use crate::pattern::format::LoadOptions;
 use crate::pattern::save::interval::Schedule;

@@ -2,8 +2,7 @@
 
 use axum::body::Bytes;
 
-use crate::base::control::Control;
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Control, Error, Result, quote};
 use crate::pattern::format::{LoadOptions, Preference};
 use crate::pattern::workspace::Workspace;
 use crate::pattern::{Description, Pattern};

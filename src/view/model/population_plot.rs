@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::base::num::{Natural, ratio};
+use crate::base::{Natural, ratio};
 
 const MOST_POINTS: usize = 300;
 

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::view::autosave::{Autosave, LeftOver};
 
 #[derive(Serialize)]

@@ -9,8 +9,7 @@ use tokio::sync::watch;
 use super::display_copy::Shown;
 use super::identify::Finding;
 use super::undo::{History, Way};
-use crate::base::control::Control;
-use crate::base::error::Error;
+use crate::base::{Control, Error};
 use crate::pattern::Pattern;
 
 /// Speeds are powers of two, in generations a second.

@@ -8,8 +8,7 @@ use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 
-use crate::base::geometry::Rect;
-use crate::base::num::Natural;
+use crate::base::{Natural, Rect};
 use crate::pattern::Pattern;
 use crate::view::autosave::{Autosave, Slot};
 

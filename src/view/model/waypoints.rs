@@ -7,8 +7,8 @@ use std::sync::{Arc, Weak};
 use num_bigint::BigUint;
 
 use super::footprint::Footprints;
-use crate::base::num::fractions::distance;
-use crate::base::num::{Natural, ratio};
+use crate::base::fractions::distance;
+use crate::base::{Natural, ratio};
 use crate::pattern::Pattern;
 
 const MOST_WAYPOINTS: usize = 32;

@@ -12,9 +12,7 @@ use num_integer::Integer as _;
 use serde::{Deserialize, Serialize};
 
 use super::next_step::next_step;
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::{Integer, Natural};
+use crate::base::{Error, Integer, Natural, Offset, Rect, Result};
 use crate::output::picture::{Colour, Theme};
 use crate::rule::{Background, Rule};
 use crate::tree::Level;

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use crate::base::geometry::Offset;
+use crate::base::Offset;
 use crate::pattern::Pattern;
 use crate::tree::Level;
 use crate::tree::store::quadrant::{ALL, column, row};

@@ -5,8 +5,7 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::base::geometry::Offset;
-use crate::base::num::Integer;
+use crate::base::{Integer, Offset};
 use crate::pattern::oracle::on_grid;
 use crate::rule::{Background, Neighbourhood, place};
 use crate::tree::raster::Viewport;

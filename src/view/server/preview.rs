@@ -3,9 +3,7 @@
 use num_traits::ToPrimitive;
 use serde::Serialize;
 
-use crate::base::error::{Error, Result};
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::Natural;
+use crate::base::{Error, Natural, Offset, Rect, Result};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::nearest::nearest_cell;
 use super::next_step::{BORN, DIES, OFF_GRID, next_step};
-use crate::base::geometry::Offset;
+use crate::base::Offset;
 use crate::tree::Level;
 use crate::tree::raster::Viewport;
 use crate::view::model::display_copy::{DisplayCopy, Scene};

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
-use crate::base::geometry::{Offset, Rect};
-use crate::base::num::{MAX_LOG2, Natural};
+use crate::base::{MAX_LOG2, Natural, Offset, Rect};
 use crate::tree::Level;
 use crate::tree::raster::Viewport;
 use crate::view::model::undo::Way;

@@ -10,7 +10,7 @@ use crossterm::{execute, queue};
 
 use super::blocks::picture;
 use super::keys::{Controls, Effect, Question};
-use crate::base::num::digits::grouped;
+use crate::base::digits::grouped;
 use crate::tree::raster::Viewport;
 use crate::view::model::display_copy::Scene;
 use crate::view::model::status::Status;

@@ -3,7 +3,7 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 use super::keys::*;
-use crate::base::geometry::{Offset, Rect};
+use crate::base::{Offset, Rect};
 
 /// With a drawing that is not saved.
 fn typed(controls: &mut Controls, keys: &str) -> Vec<Effect> {

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::save::atomic_write::replace;
 use crate::pattern::save::interval::Schedule;
 use crate::pattern::save::lock::Lock;

@@ -7,9 +7,7 @@ use std::io::{self, BufReader, Read};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::read::{census, unreadable, unwrapped};
-use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::base::resources::Resources;
+use crate::base::{Control, Error, Resources, Result};
 use crate::pattern::format::decode::Text;
 use crate::study::census::Census;
 use crate::study::census::ranges::Ranges;

@@ -13,8 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SCHEMA;
 use super::json_values::{Decimal, Entries};
-use crate::base::error::Result;
-use crate::base::num::{Integer, Natural};
+use crate::base::{Integer, Natural, Result};
 use crate::study::census::{Census, GrowingSoup, LongLivedSoup};
 pub use merge::CensusParts;
 

@@ -8,9 +8,8 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::error::Category;
 
 use super::{Document, Growing, LongLived, Soups, VERSION};
-use crate::base::error::{Error, Result, quote};
-use crate::base::geometry::Transform;
-use crate::objects::motion::Motion;
+use crate::base::{Error, Result, Transform, quote};
+use crate::objects::Motion;
 use crate::rule::Rule;
 use crate::study::census::ranges::hull;
 use crate::study::census::totals::{Findings, KEPT, Occurrences};

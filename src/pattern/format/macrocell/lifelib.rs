@@ -1,6 +1,6 @@
 //! The numbers that lifelib gives to states in its macrocell files, in which each bit is a layer of its own.
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::rule::Rule;
 use crate::rule::family::{Family, history};
 

@@ -12,7 +12,7 @@ use super::header::Header;
 use super::lines::{Lines, after};
 use super::rule_file::embedded;
 use super::tags::{is_rule, numbers_after, position_after, rule_after};
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 use crate::tree::store::{Stack, Store};
 use crate::tree::{Canvas, Level, Tree, states_of, zipped};
 use nodes::{BLOCK_LEVEL, Block, Nodes};

@@ -4,7 +4,7 @@
 //! pattern. So once memory is short, those that stand just before their leaf are *folded* into it: they leave the list,
 //! and are read out of the leaf if a later line wants them.
 
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::tree::Level;
 use crate::tree::store::{Leaf, NodeId, Store};
 

@@ -2,8 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::base::error::{Error, Result, quote};
-use crate::base::num::{MAX_LOG2, Natural, within_limit};
+use crate::base::{Error, MAX_LOG2, Natural, Result, quote, within_limit};
 use crate::pattern::format::lines::{decode, tagged};
 
 /// From `#FRAMES count start step`.

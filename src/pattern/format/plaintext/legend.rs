@@ -1,6 +1,6 @@
 //! Which of a picture's two symbols is alive: the one with more ink.
 
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 
 /// Stands for an empty field between two commas.
 pub(super) const GAP: char = ' ';

@@ -1,7 +1,7 @@
 //! One line of a picture or a matrix, as its symbols.
 
 use super::legend::{GAP, Ink};
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 use crate::pattern::format::header::near_point;
 
 const DELIMITERS: [char; 3] = [',', ';', '|'];

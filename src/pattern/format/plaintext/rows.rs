@@ -2,7 +2,7 @@
 
 use super::legend::{GAP, Legend};
 use super::row::{Row, Spacing};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::format::run_lengths::MAX_RUN;
 use crate::tree::{Canvas, Tree};
 

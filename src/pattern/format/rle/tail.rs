@@ -1,7 +1,7 @@
 //! What follows a pattern's last cell: comments, further patterns, and the file of its rule.
 
 use super::is_rle_header;
-use crate::base::error::{Result, quote};
+use crate::base::{Result, quote};
 use crate::pattern::format::apgcode_prefix::is_apgcode;
 use crate::pattern::format::header::Header;
 use crate::pattern::format::lines::{Line, Lines, after, tagged};

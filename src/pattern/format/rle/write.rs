@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use num_traits::Zero;
 
 use super::LINE_WIDTH;
-use crate::base::geometry::Rect;
+use crate::base::Rect;
 use crate::pattern::Pattern;
 use crate::pattern::format::description::write_description;
 use crate::pattern::format::rule_file::embedded::write_standard_mark;

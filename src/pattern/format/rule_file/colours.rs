@@ -1,7 +1,7 @@
 //! The `@COLORS` section. As in Golly, what it cannot use is passed over, since no result depends on it.
 
 use super::Sections;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::rule::{Rgb, gradient};
 
 /// The numbers with which each line starts.

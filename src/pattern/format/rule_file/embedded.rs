@@ -8,7 +8,7 @@
 use std::io::{self, Write};
 
 use super::{Contents, LARGEST_FILE, too_large};
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 use crate::pattern::format::description::COMMENT_WIDTH;
 use crate::pattern::format::lines::Lines;
 use crate::rule::Rule;

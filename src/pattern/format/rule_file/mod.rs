@@ -9,9 +9,7 @@ mod tree;
 use std::io::Read;
 
 use super::lines::{Lines, after, decode, tagged};
-use crate::base::control::Control;
-use crate::base::error::{Error, Result, quote};
-use crate::base::resources::Resources;
+use crate::base::{Control, Error, Resources, Result, quote};
 use crate::rule::Rule;
 use crate::rule::family::MAX_STATES;
 use crate::rule::tabulated::Transitions;

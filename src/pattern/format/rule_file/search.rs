@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::{Contents, EXTENSIONS};
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::pattern::format::LoadOptions;
 use crate::rule::{Rule, UNKNOWN};
 

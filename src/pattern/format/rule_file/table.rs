@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Sections, count_states};
-use crate::base::error::{Error, Result, quote};
+use crate::base::{Error, Result, quote};
 use crate::rule::tabulated::{CaseList, Definition, Group, Shape, Transitions};
 
 const DESCRIPTORS: &str = "n_states, neighborhood and symmetries";

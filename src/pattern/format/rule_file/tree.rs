@@ -1,8 +1,8 @@
 //! The `@TREE` section: three sizes, and then a node to a line, as its depth and a child for each state.
 
 use super::{Sections, count_states};
-use crate::base::error::{Error, Result, quote};
-use crate::base::num::digits::grouped;
+use crate::base::digits::grouped;
+use crate::base::{Error, Result, quote};
 use crate::rule::tabulated::{DecisionTree, Definition, Shape, Transitions};
 
 struct Sizes {

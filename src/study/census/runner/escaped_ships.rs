@@ -11,10 +11,7 @@ use super::known_islands::{KnownIslands, Periodic};
 use super::soup_grid::{ReachedEdge, SoupGrid};
 use super::{Apgcode, NoProof};
 use crate::engine::kernel::STRIDE;
-use crate::objects::cell_list::Cell;
-use crate::objects::list_rule::ListRule;
-use crate::objects::object::Object;
-use crate::objects::track_meetings::Track;
+use crate::objects::{Cell, ListRule, Object, Track};
 
 /// The grid's kernel is for rules of radius 1. A stride's last step starts 7 generations in, and cells that are 2 apart then share a neighbourhood.
 const REACH: i64 = STRIDE as i64 - 1 + 2;

@@ -4,14 +4,8 @@ use num_traits::ToPrimitive;
 
 use super::period_check::Growth;
 use super::{Apgcode, Fate};
-use crate::base::control::Control;
-use crate::base::error::{Error, Stop};
-use crate::base::resources::Resources;
-use crate::objects::count::tally;
-use crate::objects::list_rule::ListRule;
-use crate::objects::object::Catalogue;
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::separate::Ash;
+use crate::base::{Control, Error, Resources, Stop};
+use crate::objects::{Ash, Catalogue, ListRule, Obstacle, Result, tally};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::study::identify::ash::AshSearch;

@@ -6,12 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Apgcode;
 use super::island::Island;
-use crate::objects::cell_list::Cell;
-use crate::objects::list_rule::ListRule;
-use crate::objects::object::{Catalogue, Object};
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::split::split;
-use crate::objects::statistics::corners;
+use crate::objects::{Catalogue, Cell, ListRule, Object, Obstacle, Result, corners, split};
 
 /// The longest period of a ship that is recognised.
 const MAX_SHIP_PERIOD: i64 = 32;

@@ -25,15 +25,9 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::base::control::Control;
-use crate::base::error::Stop;
+use crate::base::{Control, Stop};
 use crate::engine::kernel::STRIDE;
-use crate::objects::cell_list::{Cell, sorted};
-use crate::objects::list_rule::ListRule;
-use crate::objects::motion::Motion;
-use crate::objects::object::Catalogue;
-use crate::objects::obstacle::Obstacle;
-use crate::objects::separate::{Ash, Separation, separate};
+use crate::objects::{Ash, Catalogue, Cell, ListRule, Motion, Obstacle, Separation, separate, sorted};
 use crate::rule::{Parity, Rule};
 use crate::study::identify::analysis::Kind;
 use crate::study::identify::ash::AshSearch;

@@ -14,13 +14,8 @@ use num_traits::ToPrimitive;
 
 use super::analysis::{Fraction, Kind};
 use super::subject::{Subject, later_time};
-use crate::base::geometry::Offset;
-use crate::base::num::primes;
-use crate::objects::cell_list::Cell;
-use crate::objects::motion::Motion;
-use crate::objects::object::Object;
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track_meetings::MAX_TIME;
+use crate::base::{Offset, primes};
+use crate::objects::{Cell, MAX_TIME, Motion, Object, Obstacle, Result};
 use crate::tree::{State, Tree};
 use proof::Verdict;
 use propose::Scene;

@@ -3,9 +3,7 @@
 use num_integer::Integer;
 
 use super::Emitter;
-use crate::objects::cell_list::{Cell, shifted};
-use crate::objects::object::Object;
-use crate::objects::obstacle::Result;
+use crate::objects::{Cell, Object, Result, shifted};
 use crate::study::identify::debris::Bystanders;
 use crate::study::identify::lifespan::first_settled;
 use crate::study::identify::subject::Subject;

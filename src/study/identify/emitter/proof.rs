@@ -16,10 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Emitter;
 use super::propose::{Parts, Scene};
-use crate::objects::cell_list::{Cell, differing, shifted, sorted};
-use crate::objects::list_rule::ListRule;
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track_meetings::{MAX_TIME, Stream, Track, meetings};
+use crate::objects::{Cell, ListRule, MAX_TIME, Obstacle, Result, Stream, Track, differing, meetings, shifted, sorted};
 use crate::study::identify::cycle::least_divisor;
 use crate::study::identify::subject::Subject;
 

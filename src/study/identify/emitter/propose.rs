@@ -5,11 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::objects::cell_list::{Cell, shifted, sorted};
-use crate::objects::clusters::clusters;
-use crate::objects::object::Object;
-use crate::objects::obstacle::Result;
-use crate::objects::track_meetings::velocity;
+use crate::objects::{Cell, Object, Result, clusters, shifted, sorted, velocity};
 use crate::study::identify::subject::Subject;
 use crate::tree::State;
 

@@ -7,8 +7,7 @@ use num_integer::Integer;
 
 use super::propose::Scene;
 use super::{Emitter, Growth, multiples};
-use crate::objects::cell_list::{Cell, differing, shifted, sorted, translation};
-use crate::objects::obstacle::Result;
+use crate::objects::{Cell, Result, differing, shifted, sorted, translation};
 use crate::study::identify::subject::Subject;
 
 /// The periods over which the change must repeat.

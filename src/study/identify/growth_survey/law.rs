@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::{Round, Sample};
-use crate::base::num::fractions::{convergents, distance};
-use crate::base::num::{Natural, log2};
+use crate::base::fractions::{convergents, distance};
+use crate::base::{Natural, log2};
 use crate::study::identify::analysis::{Fraction, GrowthLaw};
 
 /// A number at random would be as near to as simple a fraction less than once in 2 to this power times.

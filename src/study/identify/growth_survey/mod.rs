@@ -13,8 +13,8 @@ use num_bigint::BigUint;
 
 use super::analysis::{GrowthLaw, Trend, TrendKind};
 use super::subject::Subject;
-use crate::base::num::{Natural, log2, ratio};
-use crate::objects::obstacle::Result;
+use crate::base::{Natural, log2, ratio};
+use crate::objects::Result;
 use crate::tree::State;
 pub(super) use law::nearest_rate;
 

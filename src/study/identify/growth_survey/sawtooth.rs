@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 
-use crate::base::num::log2;
-use crate::objects::obstacle::Result;
+use crate::base::log2;
+use crate::objects::Result;
 use crate::study::identify::subject::Subject;
 use crate::tree::State;
 

@@ -6,13 +6,9 @@ use num_traits::ToPrimitive;
 
 use super::Web;
 use super::wick::{Piece, Wick};
-use crate::objects::cell_list::{Cell, sorted};
-use crate::objects::clusters::clusters;
-use crate::objects::count::{Counts, tally};
-use crate::objects::list_rule::{ListRule, Walls};
-use crate::objects::object::{Catalogue, Object};
-use crate::objects::obstacle::{Obstacle, Result};
-use crate::objects::track_meetings::meetings;
+use crate::objects::{
+    Catalogue, Cell, Counts, ListRule, Object, Obstacle, Result, Walls, clusters, meetings, sorted, tally,
+};
 use crate::rule::grid::Topology;
 use crate::study::identify::subject::Subject;
 

@@ -12,10 +12,8 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::contents::{self, Contents};
 use super::{ProvedWeb, Web};
-use crate::base::num::Natural;
-use crate::objects::count::{Counts, named};
-use crate::objects::motion::Motion;
-use crate::objects::obstacle::{Obstacle, Result};
+use crate::base::Natural;
+use crate::objects::{Counts, Motion, Obstacle, Result, named};
 use crate::study::identify::analysis::{Engine, Fraction, GrowthLaw, Kind};
 use crate::study::identify::subject::Subject;
 

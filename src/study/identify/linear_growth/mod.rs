@@ -18,8 +18,8 @@ use num_integer::Integer;
 
 use super::growth_survey::{Round, nearest_rate};
 use super::subject::Subject;
-use crate::base::geometry::{Offset, Rect};
-use crate::objects::obstacle::Result;
+use crate::base::{Offset, Rect};
+use crate::objects::Result;
 use crate::tree::State;
 pub(super) use engines::ProvedGrowth;
 pub(super) use onset::ProvedWeb;

@@ -7,10 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::proof::Row;
 use super::{Web, around};
-use crate::base::geometry::{Offset, Rect};
-use crate::objects::cell_list::{Cell, near};
-use crate::objects::object::Object;
-use crate::objects::obstacle::{Obstacle, Result};
+use crate::base::{Offset, Rect};
+use crate::objects::{Cell, Object, Obstacle, Result, near};
 use crate::study::identify::debris::Bystanders;
 use crate::study::identify::lifespan::first_settled;
 use crate::study::identify::subject::Subject;

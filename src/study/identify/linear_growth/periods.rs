@@ -5,7 +5,7 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::{Web, around};
-use crate::objects::obstacle::Result;
+use crate::objects::Result;
 use crate::study::identify::cycle::least_divisor;
 use crate::study::identify::subject::Subject;
 use crate::tree::State;

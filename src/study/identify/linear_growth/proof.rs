@@ -24,8 +24,8 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 
 use super::{Web, around};
-use crate::base::geometry::Offset;
-use crate::objects::obstacle::Result;
+use crate::base::Offset;
+use crate::objects::Result;
 use crate::study::identify::subject::Subject;
 use crate::tree::Tree;
 use crate::tree::store::Store;

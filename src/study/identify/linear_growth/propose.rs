@@ -8,9 +8,9 @@ use num_integer::Integer;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::{Web, around};
-use crate::base::geometry::Offset;
-use crate::base::num::fractions::{convergents, distance};
-use crate::objects::obstacle::Result;
+use crate::base::Offset;
+use crate::base::fractions::{convergents, distance};
+use crate::objects::Result;
 use crate::study::identify::subject::Subject;
 use crate::tree::{Level, State};
 

@@ -1,9 +1,6 @@
 //! A *wick* is what is left of a strand without its separate objects, where cells act on each other all along it.
 
-use crate::objects::cell_list::{Cell, differing, sorted};
-use crate::objects::list_rule::ListRule;
-use crate::objects::object::Object;
-use crate::objects::obstacle::Result;
+use crate::objects::{Cell, ListRule, Object, Result, differing, sorted};
 
 /// The longest period that is sought.
 const LONGEST_PERIOD: i64 = 256;
