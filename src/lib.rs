@@ -37,7 +37,7 @@ mod tree;
 pub mod view;
 
 pub use base::{Control, Error, Integer, Natural, Progress, Rect, Resources, Result, Transform};
-pub use objects::{Motion, Objects};
+pub use objects::{Motion, Objects, PlacedObject};
 #[cfg(feature = "picture")]
 pub use output::picture;
 #[cfg(feature = "report")]

@@ -3,9 +3,31 @@
 
 use super::cell_list::{Cell, for_each_neighbourhood};
 use super::list_rule::ListRule;
+use super::object::{Catalogue, Object};
 use super::obstacle::{Obstacle, Result};
 use super::union_find::Partition;
 use crate::rule::table::CENTRE;
+
+impl Catalogue {
+    /// What some cells are after `window` generations: the clusters that are objects with a period of at most
+    /// `max_period`, and all the other cells.
+    pub fn divide(
+        &mut self,
+        lists: &ListRule,
+        cells: Vec<Cell>,
+        window: i64,
+        max_period: i64,
+    ) -> Result<(Vec<Object>, Vec<Cell>)> {
+        let (mut objects, mut rest) = (Vec::new(), Vec::new());
+        for cluster in clusters(lists, cells, window)? {
+            match self.recognise(lists, &cluster, max_period)? {
+                Some(object) => objects.push(object),
+                None => rest.extend(cluster),
+            }
+        }
+        Ok((objects, rest))
+    }
+}
 
 /// Runs some cells for an even number of generations, and returns what they become, in groups that
 /// did not affect each other on the way.

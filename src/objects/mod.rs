@@ -2,7 +2,8 @@
 //!
 //! [`separate`] divides a [list of cells](cell_list) into [objects](object), each with its place and its [track](track_meetings).
 //! [`split`] divides one of those as finely as Catagolue does, [`pose`] gives its phase and orientation, and [`count`]
-//! its apgcode and name. [`shapes`] goes the other way, from an object to the places at which a pattern has it.
+//! its apgcode and name. [`placement`] lists all those for a pattern. [`shapes`] goes the other way, from an object to the
+//! places at which a pattern has it.
 
 mod cell_list;
 mod clusters;
@@ -13,6 +14,7 @@ mod names;
 mod object;
 mod obstacle;
 mod orientation;
+mod placement;
 mod pose;
 mod separate;
 mod shapes;
@@ -32,6 +34,7 @@ pub(crate) use names::NAMES;
 pub(crate) use names::name;
 pub(crate) use object::{Catalogue, Object, Orbit};
 pub(crate) use obstacle::{Obstacle, Result};
+pub use placement::PlacedObject;
 pub(crate) use separate::{Ash, Separation, separate};
 pub(crate) use shapes::Shape;
 pub(crate) use split::split;

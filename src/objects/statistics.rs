@@ -7,6 +7,7 @@ use super::list_rule::ListRule;
 use super::object::Orbit;
 use super::obstacle::{Obstacle, Result};
 use super::orientation::Orientation;
+use super::pose::Pose;
 use crate::base::primes;
 use crate::pattern::format::apgcode;
 
@@ -24,11 +25,16 @@ pub(crate) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> (Cell, C
 impl Orbit {
     /// The shortest code over all phases and orientations, and then the first in ASCII order.
     pub fn apgcode(&self, lists: &ListRule) -> Result<String> {
+        Ok(self.apgcode_and_pose(lists)?.0)
+    }
+
+    /// With the pose in which it has the cells of that code.
+    pub fn apgcode_and_pose(&self, lists: &ListRule) -> Result<(String, Pose)> {
         let is_too_large = |(low, high): (Cell, Cell)| (high - low).axes().iter().any(|&side| side >= APGCODE_SIDE);
         if self.phases.iter().map(corners).any(is_too_large) {
             return Err(Obstacle::TooLarge);
         }
-        let ((_, code), _) = self.least_pose(lists, |cells| {
+        let ((_, code), pose) = self.least_pose(lists, |cells| {
             let code = apgcode::encode(cells.iter().map(|cell| (cell.x, cell.y)));
             (code.len(), code)
         })?;
@@ -37,7 +43,7 @@ impl Orbit {
             1 => format!("xs{}", self.phases[0].len()),
             period => format!("xp{period}"),
         };
-        Ok(format!("{prefix}_{code}"))
+        Ok((format!("{prefix}_{code}"), pose))
     }
 
     /// The least time after which the pattern recurs, allowing the rule's rotations and reflections.

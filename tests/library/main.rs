@@ -13,6 +13,7 @@ mod growth;
 mod history;
 mod layers;
 mod mutation;
+mod objects;
 mod packs;
 mod pictures;
 mod rule_files;

@@ -39,13 +39,7 @@ impl Bystanders {
     ) -> Result<Self> {
         let (period, shift) = if period % 2 == 0 { (period, shift) } else { (2 * period, shift * 2) };
         let keeps_pace = |object: &Object| object.velocity() == velocity(shift, period);
-        let (mut traced, mut plain) = (Vec::new(), Vec::new());
-        for cluster in clusters(&subject.lists, cells, FIRST_WINDOW)? {
-            match subject.catalogue.recognise(&subject.lists, &cluster, 2 * FIRST_WINDOW)? {
-                Some(object) => plain.push(object),
-                None => traced.extend(cluster),
-            }
-        }
+        let (plain, mut traced) = subject.catalogue.divide(&subject.lists, cells, FIRST_WINDOW, 2 * FIRST_WINDOW)?;
         // The engine's own signals may go far within a period. What passes by must come close to matter.
         let travel = shift.x.abs().max(shift.y.abs()) + CLOSE;
         let (is_in_reach, is_close) =

@@ -14,7 +14,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::subject::Subject;
-use crate::objects::{Cell, MAX_TIME, Obstacle, Orbit, Result, clusters};
+use crate::objects::{Cell, MAX_TIME, Obstacle, Orbit, Result};
 use crate::tree::State;
 
 /// By this time, shorter periods have had their chance.
@@ -62,8 +62,7 @@ fn key_phase(orbit: &Orbit) -> (Digest, usize) {
 /// The lines of the objects of each velocity and shape.
 fn lines(subject: &mut Subject<'_>, cells: Vec<Cell>, time: i64) -> Result<FxHashMap<(Velocity, Digest), Vec<Line>>> {
     let (mut lines, mut keys) = (FxHashMap::<_, Vec<Line>>::default(), FxHashMap::default());
-    for cluster in clusters(&subject.lists, cells, LONGEST_PERIOD)? {
-        let Some(object) = subject.catalogue.recognise(&subject.lists, &cluster, LONGEST_PERIOD)? else { continue };
+    for object in subject.catalogue.divide(&subject.lists, cells, LONGEST_PERIOD, LONGEST_PERIOD)?.0 {
         // The orbit is kept, so that no other takes its address.
         let orbit = &object.orbit;
         let (_, (shape, phase)) = *keys.entry(Rc::as_ptr(orbit)).or_insert_with(|| (orbit.clone(), key_phase(orbit)));

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::objects::{Cell, Object, Result, clusters, shifted, sorted, velocity};
+use crate::objects::{Cell, Object, Result, shifted, sorted, velocity};
 use crate::study::identify::subject::Subject;
 use crate::tree::State;
 
@@ -34,13 +34,8 @@ pub(super) struct Parts {
 
 impl Scene {
     pub fn new(subject: &mut Subject<'_>, before: &State, window: i64) -> Result<Self> {
-        let (mut objects, mut core) = (Vec::new(), Vec::new());
-        for cluster in clusters(&subject.lists, subject.cells(before)?, window)? {
-            match subject.catalogue.recognise(&subject.lists, &cluster, 2 * window)? {
-                Some(object) => objects.push(object),
-                None => core.extend(cluster),
-            }
-        }
+        let cells = subject.cells(before)?;
+        let (objects, core) = subject.catalogue.divide(&subject.lists, cells, window, 2 * window)?;
         Ok(Self { before: before.clone(), window, time: subject.time(before) + window, objects, core: sorted(core) })
     }
 
