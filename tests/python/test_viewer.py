@@ -28,7 +28,7 @@ def test_what_is_drawn_on_the_page_comes_back_and_is_kept(viewer, state_folder):
     assert viewer.pattern == Pattern("block")
     assert viewer.url in viewer._repr_html_()
     viewer.close()
-    assert [Pattern(file) for file in state_folder.glob("hashlife/drawings/*.mc")] == [Pattern("block")]
+    assert [hashlife.load(file) for file in state_folder.glob("hashlife/drawings/*.mc")] == [Pattern("block")]
 
 
 def test_a_later_pattern_goes_to_the_same_page_and_can_be_undone(viewer):
