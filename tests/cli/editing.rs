@@ -99,6 +99,17 @@ fn a_period_that_is_not_found_gives_no_verdict() {
 }
 
 #[test]
+fn find_blames_the_objects_period_only_when_that_ran_out_of_time() {
+    let folder = Folder::new();
+    assert!(folder.expect(3, "hashlife find gun max --timeout 300ms").err.contains("--one-phase"));
+    let listing = folder.expect(3, "hashlife find max block --gens 2^9000 --memory 1MiB --timeout 300ms").err;
+    let searching = folder.expect(3, "hashlife find gun glider --gens 2^900 --limit 1000000 --timeout 500ms").err;
+    for message in [listing, searching] {
+        assert!(message.contains("limit") && !message.contains("period"), "{message}");
+    }
+}
+
+#[test]
 fn until_alive_says_whether_it_was_met_and_resumes_only_its_own_run() {
     let folder = Folder::new();
     std::fs::write(folder.0.path().join("old.mc"), include_str!("../fixtures/checkpoint-until-alive.mc")).unwrap();

@@ -251,3 +251,26 @@ fn slide_pair_table(pair_table: &PairTable, marks: &Marks, renumber: impl Fn(Nod
         pair_table.set_flowing(to, flowing);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Resources;
+
+    #[test]
+    fn a_stop_while_marking_or_indexing_leaves_the_store_whole() {
+        let mut store = Store::new(Resources::default().with_threads(1)).unwrap();
+        let chain = |store: &mut Store| {
+            (0..CHECK_INTERVAL + 9)
+                .fold(NodeId::EMPTY, |below, _| store.join([below, NodeId::tag(1), below, below]).unwrap())
+        };
+        let top = chain(&mut store);
+        let (root, nodes, control) = (store.root(top), store.nodes(), Control::new());
+        control.cancel();
+        store.replace_control(Some(control));
+        assert_eq!((store.forget_results(), store.collections()), (Err(Stop::Cancel), 0));
+        assert_eq!((store.resize(store.capacity(), true), store.is_indexed()), (Err(Stop::Cancel), false));
+        store.replace_control(None);
+        assert_eq!((chain(&mut store), store.nodes()), (root.node(), nodes));
+    }
+}

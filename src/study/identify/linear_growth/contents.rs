@@ -144,3 +144,31 @@ pub(super) fn of(
     }
     Ok(None)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pattern;
+    use crate::base::Offset;
+    use crate::study::identify::linear_growth::propose::Sketch;
+
+    #[test]
+    fn an_object_of_long_period_beside_a_wick_is_counted() {
+        let shuttle = "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o!".parse::<Pattern>().unwrap();
+        let shuttle = shuttle.cells(99).unwrap();
+        let shuttles = (-90..90).flat_map(|copy| shuttle.iter().map(move |(x, y)| (46 * copy + x + 40, 46 * copy + y)));
+        let barge = (-4000..4000).flat_map(|along| [(along, along), (along + 1, along - 1)]);
+        let strand = Pattern::from_cells(barge.chain(shuttles), Default::default(), Default::default()).unwrap();
+        let contents = Subject::with(&strand, |subject| {
+            let sketch = Sketch { joints: vec![[0, 0], [1, 1]], denominator: 4, strands: vec![[0, 1]] };
+            let places = vec![Offset::new(-4000, -4000), Offset::new(4000, 4000)];
+            let web = Web { sketch, state: subject.start.clone(), places, reach: 100.into(), width: 6000.into() };
+            of(subject, &web, [0, 1], [&184u8.into(); 2]).unwrap().unwrap()
+        });
+        assert_eq!((contents.length, contents.wick.unwrap().period), (46, Some(1)));
+        assert_eq!(
+            Vec::from_iter(contents.objects.iter().map(|((code, _), &count)| (&code[..5], count))),
+            [("xp46_", 1)]
+        );
+    }
+}

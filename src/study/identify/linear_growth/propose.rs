@@ -24,7 +24,7 @@ const LARGEST_DENOMINATOR: i64 = 1 << 40;
 type Point = [i128; 2];
 
 pub(super) struct Sketch {
-    joints: Vec<Point>,
+    pub joints: Vec<Point>,
     pub denominator: i64,
     pub strands: Vec<[usize; 2]>,
 }
