@@ -31,6 +31,7 @@ mod tests {
     fn digits_are_grouped_until_there_are_too_many() {
         assert_eq!([0, 999, 1000, -123_456].map(grouped), ["0", "999", "1,000", "-123,456"]);
         assert_eq!(grouped(u128::MAX), "3.402823669...e38");
+        #[cfg(any(feature = "picture", feature = "report"))]
         assert_eq!([counted(1, "cell"), counted(2, "cell")], ["1 cell", "2 cells"]);
     }
 }

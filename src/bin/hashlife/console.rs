@@ -12,7 +12,7 @@ use crate::pipe::Pipe;
 static CONTROL: OnceLock<Control> = OnceLock::new();
 
 /// Makes every write to a stream whose reader has stalled fail once `control` says to stop.
-pub fn replace_control(control: &Control) {
+pub fn obey(control: &Control) {
     CONTROL.get_or_init(|| control.clone());
 }
 

@@ -91,7 +91,7 @@ fn main() -> ExitCode {
     let context = Context::new(cli.options);
     // These may rightly outlast --timeout, which is for each pattern or for loading.
     let is_open_ended = matches!(cli.command, Command::Period(_) | Command::View(_) | Command::Watch(_));
-    console::replace_control(if is_open_ended { &context.interrupt } else { &context.control });
+    console::obey(if is_open_ended { &context.interrupt } else { &context.control });
     let exit = run(cli.command, &context).unwrap_or_else(|failure| console::complain(&failure));
     ExitCode::from(exit as u8)
 }

@@ -25,7 +25,7 @@ impl Model {
             return Ok(());
         }
         let (mut document, before) = (current.edited(edited), current.drawing_on_show().cloned());
-        let mut spared = self.display_copy.scene_of(&document.pattern)?.population.0;
+        let mut spared = self.display_copy.copy_of(&document.pattern)?.population().0;
         if let MadeBy::Fill(area) = &made_by {
             spared -= document.pattern.cropped(area)?.population().0;
         }
@@ -44,7 +44,7 @@ impl Model {
     /// Puts a document's pattern in a slot, or else in a new one. An empty page leaves the last drawing as it is.
     fn mark_as_drawing(&mut self, document: &mut Document, slot: Option<Slot>, made_by: MadeBy) -> Result<()> {
         if let Some(pattern) = document.start_on_show().filter(|start| !start.is_empty()).cloned() {
-            let population = self.display_copy.scene_of(&pattern)?.population;
+            let population = self.display_copy.copy_of(&pattern)?.population();
             let slot = slot.unwrap_or_else(|| self.drawings.autosave.new_slot());
             document.drawing = Some(Drawing { slot, pattern, population, title: document.title.clone(), made_by });
         }
