@@ -62,10 +62,11 @@ impl<R: Read> Read for Limited<'_, R> {
 
 /// Refuses the files that people mistake for a census.
 fn check_start(start: &[u8]) -> Result<()> {
-    let is_table = |word: &[u8]| memchr::memmem::find(start, word).is_some();
+    let holds = |word: &[u8]| memchr::memmem::find(start, word).is_some();
     let cause = match start.trim_ascii_start().first() {
         None | Some(b'{') => return Ok(()),
-        _ if [&b"apgcode"[..], b"@CENSUS", b"xs4_33"].into_iter().any(is_table) => {
+        _ if holds(b"{\"schema\"") => return Err(Error::invalid("text stands before the census's `{`").at_line(1)),
+        _ if [&b"apgcode"[..], b"@CENSUS", b"xs4_33"].into_iter().any(holds) => {
             "this is a table of objects, as Catagolue and apgsearch give, which does not say which soups it holds"
         }
         _ => "this is not a census",
