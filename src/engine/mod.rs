@@ -1,8 +1,10 @@
 //! Advancing a tree.
 //!
 //! The [`stepper`] divides a run into [stages](stage). For each, the [`scheduler`] chooses a [`method`], which is
-//! [`hashlife`], StreamLife or [`tiles`]. All of those compute cells in the [`kernel`].
+//! [`hashlife`], StreamLife or a [`flat`] one. All of those compute cells in the [`kernel`].
 
+mod block_runners;
+mod flat;
 pub(crate) mod hashlife;
 pub(crate) mod kernel;
 mod method;
@@ -11,6 +13,5 @@ mod stage;
 mod stepper;
 #[cfg(test)]
 mod tests;
-mod tiles;
 
 pub(crate) use stepper::Stepper;

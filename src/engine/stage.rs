@@ -16,14 +16,21 @@ pub(crate) enum MethodKind {
     HashLife,
     StreamLife,
     Tiles,
+    Blocks,
+    Changes,
 }
 
 impl MethodKind {
-    pub const ALL: [Self; 3] = [Self::HashLife, Self::StreamLife, Self::Tiles];
+    pub const ALL: [Self; 5] = [Self::HashLife, Self::StreamLife, Self::Tiles, Self::Blocks, Self::Changes];
 
     /// In `--stats` and `HASHLIFE_METHOD`.
     pub fn name(self) -> &'static str {
-        ["plain", "layers", "tiles"][self as usize]
+        ["plain", "layers", "tiles", "blocks", "changes"][self as usize]
+    }
+
+    /// Whether it runs on a [board](super::flat). The others jump.
+    pub fn is_flat(self) -> bool {
+        !matches!(self, Self::HashLife | Self::StreamLife)
     }
 }
 
@@ -41,8 +48,10 @@ pub(crate) enum Threads {
 #[derive(Clone, Debug)]
 pub(super) struct Stage {
     pub method: MethodKind,
-    /// Tiles may make fewer.
+    /// A flat method may make fewer.
     pub generations: BigUint,
+    /// A flat method leaves this many of them to HashLife, which has just been given up and has their RESULTs.
+    pub head_start: u64,
     pub threads: Threads,
     /// The most tiles that may be loaded, unless they hold the state already.
     pub most_tiles: usize,
@@ -63,7 +72,7 @@ pub(crate) enum Verdict {
     GoOn,
     /// For HashLife and StreamLife.
     UseThreads(Threads),
-    /// For tiles: stop at a round generation, and keep what has been done.
+    /// For a flat method: stop at a round generation, and keep what has been done.
     EndSoon,
     Abandon,
 }
@@ -110,6 +119,8 @@ pub(crate) struct Tally {
     pub crossings: u64,
     /// Squares found to flow.
     pub flows: u64,
+    /// The time for which a thread had nothing to do, on average.
+    pub idle: Duration,
 }
 
 impl AddAssign for Tally {
@@ -122,5 +133,6 @@ impl AddAssign for Tally {
         self.mingled += other.mingled;
         self.crossings += other.crossings;
         self.flows += other.flows;
+        self.idle += other.idle;
     }
 }

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::flat::{BoardThreads, blocks::BlockBoard, changes::ChangeBoard, tiles::TileBoard};
 use super::hashlife::joined_edges;
 use super::hashlife::jump::Jumper;
-use super::method::{Context, HashLife, Method, StreamLife, Tiles};
+use super::method::{Context, Flat, HashLife, Method, StreamLife};
 use super::scheduler::{RunPlan, Scheduler, Situation};
 use super::stage::{Measurement, MethodKind, Setback, Tally, roughly};
 use crate::base::{Control, Stop, ratio};
-use crate::rule::grid::{Grid, Topology};
+use crate::rule::grid::Topology;
 use crate::rule::{CompiledRule, Rule};
 use crate::tree::State;
 use crate::tree::store::Store;
@@ -21,14 +22,40 @@ pub(crate) struct Stepper {
     pub(super) scheduler: Scheduler,
     pub(super) jumper: Jumper,
     pub(super) streamlife: StreamLife,
-    tiles: Tiles,
+    boards: Boards,
+    board_threads: BoardThreads,
+    rule: Rule,
     compiled: CompiledRule,
-    grid: Option<Grid>,
     /// The longest jump that suits a grid with joined edges.
     longest_jump: Option<BigUint>,
     usage: [Usage; MethodKind::ALL.len()],
     /// Whether each stage's measurement is printed.
     is_traced: bool,
+}
+
+#[derive(Default)]
+struct Boards {
+    tiles: Flat<TileBoard>,
+    blocks: Flat<BlockBoard>,
+    changes: Flat<ChangeBoard>,
+}
+
+impl Boards {
+    /// The board of a method, if that is flat. The others are released.
+    fn only(&mut self, wanted: MethodKind, store: &mut Store) -> Option<&mut dyn Method> {
+        let boards: [(_, &mut dyn Method); _] = [
+            (MethodKind::Tiles, &mut self.tiles),
+            (MethodKind::Blocks, &mut self.blocks),
+            (MethodKind::Changes, &mut self.changes),
+        ];
+        boards.into_iter().fold(None, |found, (method, board)| {
+            if method == wanted {
+                return Some(board);
+            }
+            board.release(store);
+            found
+        })
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -60,19 +87,21 @@ impl Stepper {
             scheduler: Scheduler::new(rule, method),
             jumper: Jumper::new(rule),
             streamlife: StreamLife::default(),
-            tiles: Tiles::default(),
+            boards: Boards::default(),
+            board_threads: BoardThreads::default(),
+            rule: rule.clone(),
             compiled: rule.compiled(),
-            grid: rule.grid(),
             longest_jump: joined.and_then(|grid| joined_edges::longest_jump(&grid, rule)),
             usage: Default::default(),
             is_traced: std::env::var_os("HASHLIFE_TRACE").is_some(),
         }
     }
 
-    /// Frees the tiles, the threads and StreamLife's trees that it keeps for the next stage. The store keeps its memos.
+    /// Frees the boards, the threads, the blocks and StreamLife's trees that it keeps for the next stage. The store keeps its memos.
     pub fn free_caches(&mut self, store: &mut Store) {
-        self.tiles.release(store);
-        (self.streamlife, self.tiles) = Default::default();
+        self.boards.only(MethodKind::HashLife, store);
+        self.jumper.blocks.release(store);
+        (self.streamlife, self.board_threads) = Default::default();
     }
 
     /// See [`Scheduler::expect_streams`].
@@ -152,9 +181,6 @@ impl Stepper {
         let parity = self.compiled.parity(&state.generation);
         let situation = Situation { remaining, parity, nodes_in_store: store.nodes(), time_left: control.time_left() };
         let (stage, mut criteria) = self.scheduler.plan(run, &situation);
-        if stage.method != MethodKind::Tiles {
-            self.tiles.release(store);
-        }
         let done_before = 1.0 - ratio(remaining, &run.length);
         let share = ratio(&stage.generations, &run.length);
         let started = Instant::now();
@@ -164,14 +190,21 @@ impl Stepper {
             control.report_fraction(done_before + share * most_done);
             self.scheduler.review(&mut criteria, Measurement { elapsed: started.elapsed(), done: most_done, work })
         };
-        let method: &mut dyn Method = match stage.method {
-            MethodKind::HashLife => &mut HashLife,
-            MethodKind::StreamLife => &mut self.streamlife,
-            MethodKind::Tiles => &mut self.tiles,
+        let method: &mut dyn Method = match self.boards.only(stage.method, store) {
+            Some(board) => board,
+            None if stage.method == MethodKind::StreamLife => &mut self.streamlife,
+            None => &mut HashLife,
         };
         self.jumper.latest = Tally::default();
-        let context = Context { store, jumper: &mut self.jumper, rule: &self.compiled, grid: self.grid, control };
+        let context = &mut Context {
+            store,
+            jumper: &mut self.jumper,
+            threads: &mut self.board_threads,
+            rule: &self.rule,
+            control,
+        };
         let outcome = method.advance(context, state, &stage, &mut review);
+        self.jumper.blocks.account(store);
 
         let made = outcome.as_ref().map(|next| roughly(&(&next.generation - &state.generation)));
         let done = made.map_or(most_done, |made| made / roughly(&stage.generations));
@@ -179,7 +212,7 @@ impl Stepper {
         control.report_fraction(done_before + share * done);
         self.record(stage.method, made.map_err(|&setback| setback), measured);
         let may_go_on = self.scheduler.finish(run, criteria, measured, outcome.as_ref().err().copied());
-        if stage.method != MethodKind::Tiles && !self.scheduler.has_use_for_streamlife() {
+        if !stage.method.is_flat() && !self.scheduler.has_use_for_streamlife() {
             self.streamlife.release(store);
         }
         may_go_on.map(|()| outcome.ok())
@@ -190,9 +223,9 @@ impl Stepper {
         self.usage[method as usize].has_finished_a_stage |= generations.is_ok();
         if self.is_traced {
             use std::io::Write;
-            let Tally { computed, batches, new_leaves, mingled, crossings, .. } = measured.work;
+            let Tally { computed, batches, new_leaves, mingled, crossings, idle, .. } = measured.work;
             let (name, made, seconds) = (method.name(), generations.unwrap_or(0.0), measured.elapsed.as_secs_f64());
-            let work = format!("{computed} {batches} {new_leaves} {mingled} {crossings}");
+            let work = format!("{computed} {batches} {new_leaves} {mingled} {crossings} {:.6}", idle.as_secs_f64());
             let _ = writeln!(std::io::stderr(), "{name} {made} {seconds:.6} {work}");
         }
     }

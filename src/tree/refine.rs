@@ -24,6 +24,13 @@ fn gather(bytes: u64) -> u8 {
     ((bytes & LOWEST).wrapping_mul(GATHER) >> 56) as u8
 }
 
+/// One bit of each of 32 states, as a row of a leaf.
+#[inline]
+pub(crate) fn plane_of_bytes(states: &[u8], bit: usize) -> u32 {
+    let eights = states.as_chunks().0.iter().map(|&eight| gather(u64::from_le_bytes(eight) >> bit));
+    eights.rfold(0, |row, cells| row << 8 | u32::from(cells))
+}
+
 /// Where a block starts in its leaf, given its quadrant and its place in that.
 fn corner(quadrant: usize, part: usize) -> (usize, usize) {
     let along = |half: fn(usize) -> usize| Block::SIDE * (2 * half(quadrant) + half(part));

@@ -64,11 +64,16 @@ fn a_method_can_be_forced_where_the_rule_allows_it() {
         let report = folder.expect(0, &format!("HASHLIFE_METHOD={method} {command}")).json();
         report["stats"]["methods"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
     };
-    assert_eq!(run("layers", "Life:P200,200"), ["plain"]);
+    assert_eq!([run("layers", "Life:P200,200"), run("changes", "Life")], [["plain"]; 2]);
+    assert_eq!(
+        (run("changes", "WireWorld"), run("blocks", "Life")),
+        (vec!["changes".into()], vec!["blocks".into(), "plain".into()])
+    );
     for method in ["plain", "layers", "tiles"] {
         assert_eq!(run(method, "Life"), [method]);
         assert_eq!(folder.read(&format!("{method}.mc")), folder.read("plain.mc"));
     }
+    assert_eq!(folder.read("blocks.mc"), folder.read("plain.mc"));
 }
 
 #[test]

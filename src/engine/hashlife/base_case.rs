@@ -6,8 +6,8 @@ use super::leaves::Leaves;
 use super::plan::Span;
 use super::task::Halt;
 use super::worker::{Buffers, Worker};
-use crate::engine::kernel::Plane;
-use crate::tree::store::{Block, Leaf, MAX_PLANES, NodeId};
+use crate::engine::kernel::{MAX_GENERATIONS, Plane};
+use crate::tree::store::{Block, Leaf, NodeId};
 
 /// The columns and rows of a square that lie between the walls.
 pub(super) type Inside = [Range<usize>; 2];
@@ -35,85 +35,77 @@ impl Worker<'_> {
         inside: Option<&Inside>,
         centres: &mut [NodeId],
     ) -> Result<u64, Halt> {
-        let (store, generations) = (self.store.reader(), self.plan.base_generations(self.base, span));
+        let generations = self.plan.base_generations(self.base, span);
         let (kernel, parity) = (self.kernel, self.plan.parity);
         let mask = inside.cloned().map(|[columns, rows]| Plane::rectangle(columns, rows));
         match self.kind {
-            Leaves::Bits => self.map_leaves(squares, centres, |worker, square| {
-                kernel.run(store.leaves(square), generations, parity, mask.as_ref(), &mut worker.scratch)
+            Leaves::Bytes(kernel) => self.map_leaves(squares, centres, |_, leaves, centres| {
+                for (centre, leaves) in centres.iter_mut().zip(leaves) {
+                    *centre = kernel.run(leaves.map(Block::of), generations, inside).to_leaf();
+                }
             }),
-            &Leaves::Stacks { height, extra_states } => {
-                self.map_stacks(height, squares, centres, |worker, planes, centres| {
-                    kernel.run_planes(extra_states, planes, generations, mask.as_ref(), centres, &mut worker.scratch);
+            _ if generations == MAX_GENERATIONS && inside.is_none() => {
+                self.map_leaves(squares, centres, |worker, leaves, centres| {
+                    worker.blocks.advance_squares(kernel, leaves, centres, &mut worker.scratch);
                 })
             }
-            Leaves::Blocks(kernel) => self.map_leaves(squares, centres, |_, square| {
-                kernel.run(store.leaves(square).map(Block::of), generations, inside).to_leaf()
+            Leaves::Bits => self.map_leaves(squares, centres, |worker, leaves, centres| {
+                for (centre, &leaves) in centres.iter_mut().zip(leaves) {
+                    *centre = kernel.run(leaves, generations, parity, mask.as_ref(), &mut worker.scratch);
+                }
+            }),
+            &Leaves::Stacks { height, extra_states } => self.map_leaves(squares, centres, |worker, leaves, centres| {
+                for (centres, planes) in centres.chunks_mut(height).zip(leaves.chunks(height)) {
+                    kernel.run_planes(extra_states, planes, generations, mask.as_ref(), centres, &mut worker.scratch);
+                }
             }),
         }
     }
 
     /// Finds the centre of each square as it is.
     pub(super) fn centre_leaves(&mut self, squares: &[NodeId], centres: &mut [NodeId]) -> Result<(), Halt> {
-        let store = self.store.reader();
-        if !matches!(self.kind, Leaves::Stacks { .. }) {
-            squares.iter().for_each(|&square| store.prefetch_leaves(square));
-        }
-        match self.kind {
-            Leaves::Bits => self.map_leaves(squares, centres, |_, square| Leaf::centre(store.leaves(square))),
-            &Leaves::Stacks { height, .. } => self.map_stacks(height, squares, centres, |_, planes, centres| {
-                centres.iter_mut().zip(planes).for_each(|(centre, &leaves)| *centre = Leaf::centre(leaves));
-            }),
-            Leaves::Blocks(_) => self
-                .map_leaves(squares, centres, |_, square| Block::centre(store.leaves(square).map(Block::of)).to_leaf()),
-        }
+        let centre_of = |worker: &Self, leaves: [&Leaf; 4]| match worker.kind {
+            Leaves::Bytes(_) => Block::centre(leaves.map(Block::of)).to_leaf(),
+            _ => Leaf::centre(leaves),
+        };
+        self.map_leaves(squares, centres, |worker, leaves, centres| {
+            centres.iter_mut().zip(leaves).for_each(|(centre, &leaves)| *centre = centre_of(worker, leaves));
+        })
         .map(drop)
     }
 
-    #[inline(always)]
-    fn make_room_for_leaves(&mut self, count: usize) {
-        if self.leaves.len() < count {
-            self.leaves.resize(count, Leaf::EMPTY);
-        }
-    }
-
-    /// Interns a leaf for each square, and returns how many were new.
+    /// Interns a leaf or a stack for each square, and returns how many leaves were new. `fill` has the four leaves of
+    /// each plane of each square, and sets one for each.
     #[inline(always)]
     fn map_leaves(
         &mut self,
         squares: &[NodeId],
         nodes: &mut [NodeId],
-        leaf_for: impl Fn(&mut Self, NodeId) -> Leaf,
+        fill: impl FnOnce(&mut Self, &[[&Leaf; 4]], &mut [Leaf]),
     ) -> Result<u64, Halt> {
-        let store = self.store.reader();
-        self.make_room_for_leaves(squares.len());
-        store.prefetch_leaves(squares[0]);
-        for (place, &square) in squares.iter().enumerate() {
-            store.prefetch_leaves(*squares.get(place + 1).unwrap_or(&square));
-            self.leaves[place] = leaf_for(self, square);
+        let (store, mut inputs, mut leaves) =
+            (self.store.reader(), std::mem::take(&mut self.inputs), std::mem::take(&mut self.leaves));
+        let height = if let &Leaves::Stacks { height, .. } = self.kind { height } else { 1 };
+        inputs.clear();
+        for &square in squares {
+            if height == 1 {
+                store.prefetch_leaves(square);
+                inputs.push(store.leaves(square));
+            } else {
+                let stacks = store.children(square).map(|stack| store.planes(stack));
+                inputs.extend((0..height).map(|k| stacks.each_ref().map(|stack| store.leaf(stack[k]))));
+            }
         }
-        Ok(self.store.intern_leaves(&self.leaves[..squares.len()], nodes)?)
-    }
-
-    /// The same for stacks. `fill` has the four leaves of each plane, and sets one for each.
-    #[inline(never)]
-    fn map_stacks(
-        &mut self,
-        height: usize,
-        squares: &[NodeId],
-        nodes: &mut [NodeId],
-        fill: impl Fn(&mut Self, &[[&Leaf; 4]], &mut [Leaf]),
-    ) -> Result<u64, Halt> {
-        let (store, count) = (self.store.reader(), height * squares.len());
-        self.make_room_for_leaves(count);
-        let (mut leaves, mut planes) = (std::mem::take(&mut self.leaves), vec![NodeId::EMPTY; count]);
-        for (&square, centres) in squares.iter().zip(leaves.chunks_mut(height)) {
-            let stacks = store.children(square).map(|stack| store.planes(stack));
-            let by_plane: [_; MAX_PLANES] =
-                std::array::from_fn(|k| stacks.each_ref().map(|stack| store.leaf(stack[k])));
-            fill(self, &by_plane[..height], centres);
+        let count = inputs.len();
+        if leaves.len() < count {
+            leaves.resize(count, Leaf::EMPTY);
         }
-        self.leaves = leaves;
+        fill(self, &inputs, &mut leaves[..count]);
+        (self.inputs, self.leaves) = (inputs, leaves);
+        if height == 1 {
+            return Ok(self.store.intern_leaves(&self.leaves[..count], nodes)?);
+        }
+        let mut planes = vec![NodeId::EMPTY; count];
         let new = self.store.intern_leaves(&self.leaves[..count], &mut planes)?;
         self.store.stack_all(&planes, height, &mut self.quads, &mut nodes[..squares.len()])?;
         Ok(new)

@@ -9,6 +9,7 @@ use super::task::Halt;
 use super::threads::ThreadPool;
 use super::worker::{Monitor, Worker};
 use crate::base::{Control, Stop};
+use crate::engine::block_runners::BlockRunners;
 use crate::engine::kernel::Kernel;
 use crate::engine::stage::{DEEP_LOG2, Review, Setback, Tally, Threads, Verdict};
 use crate::rule::grid::Grid;
@@ -59,6 +60,7 @@ pub(crate) type Layers = [Tree; 2];
 /// What jumps under one rule have in common.
 pub(crate) struct Jumper {
     pub kernel: Kernel,
+    pub blocks: BlockRunners,
     leaves: Leaves,
     /// The work of all jumps, and of the latest.
     pub tally: Tally,
@@ -70,6 +72,7 @@ impl Jumper {
     pub fn new(rule: &Rule) -> Self {
         Self {
             kernel: Kernel::new(&rule.compiled()),
+            blocks: BlockRunners::new(rule),
             leaves: Leaves::new(rule),
             tally: Tally::default(),
             latest: Tally::default(),
@@ -79,7 +82,7 @@ impl Jumper {
 
     pub fn jump(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {
         let (level, walls) = (jump.root_level(tree.level()), jump.walls);
-        let (mut root, is_refined) = (padded_root(store, tree, level)?, matches!(self.leaves, Leaves::Blocks(_)));
+        let (mut root, is_refined) = (padded_root(store, tree, level)?, matches!(self.leaves, Leaves::Bytes(_)));
         if is_refined {
             let refined = store.retrying(|store| tree::refined(store, root.node(), level))?;
             root = store.root(refined);
@@ -187,9 +190,12 @@ impl Jumper {
     ) -> (Result<T, Halt>, Vec<NodeId>) {
         let threads = if wanted == Threads::All { all_threads } else { 1 };
         let pool = ThreadPool::new(threads, depth.batch(threads));
-        let writers = store.writers(threads).into_iter().enumerate();
+        let blocks = self.blocks.for_threads(threads, store);
+        let writers = store.writers(threads).into_iter().zip(blocks).enumerate();
         let mut workers: Vec<_> = writers
-            .map(|(number, writer)| Worker::new(writer, (&self.kernel, &self.leaves), plan, &pool, number))
+            .map(|(number, (writer, blocks))| {
+                Worker::new(writer, (&self.kernel, &self.leaves, blocks), plan, &pool, number)
+            })
             .collect();
         let (leader, helpers) = workers.split_at_mut(1);
         leader[0].monitor = Some(monitor);
@@ -208,6 +214,7 @@ impl Jumper {
             outcome.map_err(|_| reason)
         });
         let mut in_flight = Vec::new();
+        self.latest.idle += pool.idle_time();
         for worker in &mut workers {
             self.tally += worker.tally;
             self.latest += worker.tally;

@@ -1,6 +1,6 @@
 //! The kinds of leaf on which a jump runs, one for each family of rules.
 
-use crate::engine::kernel::{BlockKernel, ExtraStates};
+use crate::engine::kernel::{ExtraStates, RuleFileKernel};
 use crate::rule::Rule;
 use crate::rule::family::Family;
 use crate::tree::Level;
@@ -14,22 +14,20 @@ pub(super) enum Leaves {
         extra_states: ExtraStates,
     },
     /// The jump runs on a tree that has been [refined](crate::tree::refined).
-    Blocks(BlockKernel),
+    Bytes(RuleFileKernel),
 }
 
 impl Leaves {
     pub fn new(rule: &Rule) -> Self {
-        let stacks = |extra_states| Self::Stacks { height: rule.planes(), extra_states };
-        match rule.family() {
-            Family::TwoState => Self::Bits,
-            Family::Generations { states } => stacks(ExtraStates::Generations { last_state: (states - 1) as u8 }),
-            &Family::History { ring } => stacks(ExtraStates::History { ring }),
-            Family::Tabulated(transitions) => Self::Blocks(BlockKernel::new(transitions.clone())),
+        match (rule.family(), ExtraStates::of(rule)) {
+            (Family::Tabulated(transitions), _) => Self::Bytes(RuleFileKernel::new(transitions.clone())),
+            (_, Some(extra_states)) => Self::Stacks { height: rule.planes(), extra_states },
+            (_, None) => Self::Bits,
         }
     }
 
     /// The level of four of them.
     pub fn base(&self) -> Level {
-        if matches!(self, Self::Blocks(_)) { Level::BLOCK.above() } else { Level::BASE }
+        if matches!(self, Self::Bytes(_)) { Level::BLOCK.above() } else { Level::BASE }
     }
 }

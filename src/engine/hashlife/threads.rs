@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -52,12 +52,22 @@ pub(crate) struct ThreadPool {
 }
 
 #[repr(align(128))]
-pub(super) struct Idle(pub AtomicUsize);
+#[derive(Default)]
+pub(super) struct Idle {
+    /// The threads that have nothing to do, and how long all have had that.
+    pub threads: AtomicUsize,
+    pub nanoseconds: AtomicU64,
+}
 
 impl ThreadPool {
     pub fn new(threads: usize, batch: usize) -> Self {
         let queues = (0..threads).map(|_| Queue { offers: Mutex::default(), lowest: AtomicU32::new(u32::MAX) });
-        Self { queues: queues.collect(), batch, halt: OnceLock::new(), idle: Idle(AtomicUsize::new(0)) }
+        Self { queues: queues.collect(), batch, halt: OnceLock::new(), idle: Idle::default() }
+    }
+
+    /// The mean over its threads.
+    pub fn idle_time(&self) -> Duration {
+        Duration::from_nanos(self.idle.nanoseconds.load(Relaxed) / self.queues.len() as u64)
     }
 
     /// Tells every thread to unwind. Returns the first reason given.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::task::{Halt, Task};
 use super::threads::Offer;
@@ -10,8 +10,13 @@ use super::worker::Worker;
 use crate::tree::store::NodeId;
 use crate::tree::with_stack;
 
-/// A list is offered if computing it looks set to take this many nodes, or about 100 microseconds.
-const WORTH_SHARING: f32 = 300.0;
+/// A list is offered if computing it looks set to take this many nodes, or about 15 microseconds.
+const WORTH_SHARING: f32 = 50.0;
+/// A base case takes about as long as this many nodes more than any other.
+const BASE_CASE_EXTRA: u64 = 3;
+/// A waiting thread spins this many times between two looks at anything else, and this many in all before it sleeps.
+const SPINS_PER_LOOK: u32 = 256;
+const MOST_SPINS: u32 = 1 << 16;
 
 impl Worker<'_> {
     /// Sees to it that each claimed node is computed, here or by another thread.
@@ -33,7 +38,7 @@ impl Worker<'_> {
         let (pool, queue) = (self.pool, &self.pool.queues[self.number]);
         let mut offer = Some(Offer { task, nodes: nodes.to_vec(), left: 0..nodes.len() });
         let next_batch = || {
-            let idle = pool.idle.0.load(Relaxed);
+            let idle = pool.idle.threads.load(Relaxed);
             queue.edit(|offers| {
                 offers.extend(offer.take());
                 let left = &mut offers.last_mut()?.left;
@@ -61,14 +66,15 @@ impl Worker<'_> {
 
     #[inline]
     fn run_batch(&mut self, task: Task, nodes: &[NodeId]) -> Result<(), Halt> {
-        let before = self.tally.computed;
+        let work = |worker: &Self| worker.tally.computed + BASE_CASE_EXTRA * worker.tally.kernel_runs;
+        let before = work(self);
         let Task { level, span, layered } = task;
         with_stack(level, || {
             if layered { self.compute_pairs(level, span, nodes) } else { self.compute(level, span, nodes) }
         })?;
         self.tally.computed += nodes.len() as u64;
         self.tally.batches += 1;
-        let observed = (self.tally.computed - before) as f32 / nodes.len() as f32;
+        let observed = (work(self) - before) as f32 / nodes.len() as f32;
         let cost = self.cost(task);
         *cost += (observed - *cost) / 8.0;
         Ok(())
@@ -95,22 +101,31 @@ impl Worker<'_> {
     /// Works on what others offer, up to a rank, until there is an answer.
     fn help_until<T>(&mut self, highest: u32, answer: impl Fn() -> Option<T>) -> Result<T, Halt> {
         loop {
-            self.pool.idle.0.fetch_add(1, Relaxed);
-            let mut rounds = 0u32;
-            let offer = loop {
-                if let Some(answer) = answer() {
-                    self.pool.idle.0.fetch_sub(1, Relaxed);
-                    return Ok(answer);
-                }
-                if let Some(offer) = self.take_offer(highest) {
-                    break offer;
+            self.pool.idle.threads.fetch_add(1, Relaxed);
+            let (mut rounds, mut counted) = (0u32, Instant::now());
+            let outcome = loop {
+                if let Some(outcome) = answer().map(Ok).or_else(|| self.take_offer(highest).map(Err)) {
+                    break outcome;
                 }
                 rounds = rounds.saturating_add(1);
-                self.rest(rounds)?;
+                if rounds.is_multiple_of(SPINS_PER_LOOK) || rounds >= MOST_SPINS {
+                    self.count_idle_time(&mut counted);
+                    self.rest(rounds)?;
+                }
+                std::hint::spin_loop();
             };
-            self.pool.idle.0.fetch_sub(1, Relaxed);
-            self.unwatched(|worker| worker.schedule(offer.task, &offer.nodes))?;
+            self.count_idle_time(&mut counted);
+            self.pool.idle.threads.fetch_sub(1, Relaxed);
+            match outcome {
+                Ok(answer) => return Ok(answer),
+                Err(offer) => self.unwatched(|worker| worker.schedule(offer.task, &offer.nodes))?,
+            }
         }
+    }
+
+    fn count_idle_time(&self, counted: &mut Instant) {
+        let since = std::mem::replace(counted, Instant::now());
+        self.pool.idle.nanoseconds.fetch_add((*counted - since).as_nanos() as u64, Relaxed);
     }
 
     fn take_offer(&self, highest: u32) -> Option<Offer> {
@@ -127,17 +142,13 @@ impl Worker<'_> {
         })
     }
 
-    /// Spins at first, since most waits last microseconds, and later gives the core up.
+    /// Gives the core up: at first only to a thread that wants it, since most waits last microseconds.
     fn rest(&mut self, rounds: u32) -> Result<(), Halt> {
-        if !rounds.is_multiple_of(64) && rounds < 1 << 16 {
-            std::hint::spin_loop();
-            return Ok(());
-        }
         self.poll()?;
         if self.store.prefaulter().commit_ahead() {
             return Ok(());
         }
-        if rounds < 1 << 16 {
+        if rounds < MOST_SPINS {
             std::thread::yield_now()
         } else {
             std::thread::sleep(Duration::from_micros(50))

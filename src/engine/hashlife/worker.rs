@@ -5,7 +5,7 @@ use super::leaves::Leaves;
 use super::plan::{Plan, Span};
 use super::task::Halt;
 use super::threads::ThreadPool;
-use crate::engine::kernel::{Kernel, Scratch};
+use crate::engine::kernel::{BlockRunner, Kernel, Scratch};
 use crate::engine::stage::Tally;
 use crate::tree::Level;
 use crate::tree::store::{Leaf, NodeId, Quad, Writer};
@@ -96,6 +96,9 @@ pub(super) struct Worker<'a> {
     /// The recent work of one node, by rank.
     pub costs: [f32; 128],
     pub scratch: Scratch,
+    pub blocks: &'a mut BlockRunner,
+    /// The base cases' leaves, and their answers.
+    pub inputs: Vec<[&'a Leaf; 4]>,
     pub leaves: Vec<Leaf>,
     pub quads: Vec<Quad>,
     pub bands: Vec<Band>,
@@ -109,7 +112,7 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(
         store: Writer<'a>,
-        (kernel, kind): (&'a Kernel, &'a Leaves),
+        (kernel, kind, blocks): (&'a Kernel, &'a Leaves, &'a mut BlockRunner),
         plan: &'a Plan,
         pool: &'a ThreadPool,
         number: usize,
@@ -127,6 +130,8 @@ impl<'a> Worker<'a> {
             tally: Tally::default(),
             costs: std::array::from_fn(|rank| (rank as u32 / 2).saturating_sub(kind.base().below().0).pow(2) as f32),
             scratch: Scratch::default(),
+            blocks,
+            inputs: Vec::new(),
             leaves: Vec::new(),
             quads: Vec::new(),
             bands: Vec::new(),
@@ -186,6 +191,8 @@ impl<'a> Worker<'a> {
     pub fn poll(&mut self) -> Result<(), Halt> {
         self.next_poll = self.tally.computed + self.tally.flows + POLL_INTERVAL;
         self.pool.check()?;
-        self.monitor.as_mut().map_or(Ok(()), |monitor| monitor(self.progress.start, self.tally))
+        self.monitor
+            .as_mut()
+            .map_or(Ok(()), |monitor| monitor(self.progress.start, Tally { idle: self.pool.idle_time(), ..self.tally }))
     }
 }

@@ -5,15 +5,27 @@
 use super::two_states::{Columns, Square, advance, centre, load};
 use super::vector::Vector;
 use super::{Logic, Plane, Routine, Scratch};
-use crate::rule::Parity;
+use crate::rule::family::Family;
 use crate::rule::table::neighbour_bit;
+use crate::rule::{Parity, Rule};
 use crate::tree::store::{Leaf, MAX_PLANES};
 
-/// What becomes of a cell beyond being alive or not. See [`Family`](crate::rule::family::Family).
+/// What becomes of a cell beyond being alive or not. See [`Family`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ExtraStates {
     Generations { last_state: u8 },
     History { ring: usize },
+}
+
+impl ExtraStates {
+    /// There are none under a rule of two states, or one that is tabulated.
+    pub fn of(rule: &Rule) -> Option<Self> {
+        match *rule.family() {
+            Family::Generations { states } => Some(Self::Generations { last_state: (states - 1) as u8 }),
+            Family::History { ring } => Some(Self::History { ring }),
+            Family::TwoState | Family::Tabulated(_) => None,
+        }
+    }
 }
 
 /// See [`Kernel::run_planes`](super::Kernel::run_planes).
@@ -35,25 +47,38 @@ impl Routine for AdvancePlanes<'_> {
         for (plane, &leaves) in planes.iter_mut().zip(self.leaves) {
             *plane = load(leaves);
         }
-        let mut fertile = [V::from_array([!0; 8]); 8];
-        for (row, &inside) in fertile.iter_mut().zip(self.inside.iter().flat_map(|inside| &inside.0)) {
-            *row = V::from_array(inside);
-        }
-        let mut life = Life { logic, scratch, fertile };
-        match (self.extra_states, &mut *planes) {
-            (ExtraStates::History { ring }, [ones, twos, fours]) => {
-                life.with_history([ones, twos, fours], ring, self.generations);
-            }
-            (ExtraStates::Generations { last_state }, [ones, higher @ ..]) => {
-                for _ in 0..self.generations {
-                    life.with_ages(ones, higher, last_state);
-                }
-            }
-            _ => debug_assert!(false, "the planes do not suit the rule"),
-        }
+        advance_planes(logic, self.extra_states, planes, self.generations, self.inside, scratch);
         for (leaf, plane) in self.centres.iter_mut().zip(&*planes) {
             *leaf = centre(plane);
         }
+    }
+}
+
+/// Advances the planes of a square. Cells that are not `inside` stay dead.
+#[inline(always)]
+pub(super) fn advance_planes<V: Vector>(
+    logic: &Logic,
+    extra_states: ExtraStates,
+    planes: &mut [Square<V>],
+    generations: u32,
+    inside: Option<&Plane>,
+    scratch: &mut Scratch,
+) {
+    let mut fertile = [V::from_array([!0; 8]); 8];
+    for (row, &inside) in fertile.iter_mut().zip(inside.iter().flat_map(|inside| &inside.0)) {
+        *row = V::from_array(inside);
+    }
+    let mut life = Life { logic, scratch, fertile };
+    match (extra_states, planes) {
+        (ExtraStates::History { ring }, [ones, twos, fours]) => {
+            life.with_history([ones, twos, fours], ring, generations)
+        }
+        (ExtraStates::Generations { last_state }, [ones, higher @ ..]) => {
+            for _ in 0..generations {
+                life.with_ages(ones, higher, last_state);
+            }
+        }
+        _ => debug_assert!(false, "the planes do not suit the rule"),
     }
 }
 

@@ -12,7 +12,7 @@
 //! The three columns of neighbours have ten vectors each, and a column's three wires are overlapping eights.
 
 use super::circuit::{self, Circuit};
-use super::two_states::{Columns, RowSums, Square};
+use super::two_states::{Rows, RunningSums, Square};
 use super::vector::Vector;
 
 const VECTORS: usize = 8;
@@ -112,12 +112,12 @@ impl Program {
 
     /// One generation of a square.
     #[inline(always)]
-    pub fn run<V: Vector>(&self, columns: &Columns<V>, sums: &RowSums<V>, scratch: &mut Scratch) -> Square<V> {
+    pub fn run<V: Vector>(&self, rows: &impl Rows<V>, scratch: &mut Scratch) -> Square<V> {
         if scratch.0.len() < self.vectors {
             scratch.make_room(self.vectors);
         }
         let wires = &mut scratch.0[..];
-        self.lay_out_inputs(columns, sums, wires);
+        self.lay_out_inputs(rows, wires);
         let (mut value, wires) = ([V::from_array([0; 8]); VECTORS], wires.as_mut_ptr());
         for &Instruction { inputs: [test, then, otherwise], carried, output } in &self.instructions {
             // SAFETY: each place is that of a wire within `self.vectors`, for which there is room.
@@ -143,28 +143,34 @@ impl Program {
             }
             if let Some(place) = output {
                 // SAFETY: as above, and the inputs are no longer borrowed.
-                store(unsafe { &mut *place.within(wires) }, 0, &value);
+                for (stored, value) in unsafe { &mut *place.within(wires) }.iter_mut().zip(&value) {
+                    stored.0 = value.to_array();
+                }
             }
         }
         value
     }
 
     #[inline(always)]
-    fn lay_out_inputs<V: Vector>(&self, columns: &Columns<V>, sums: &RowSums<V>, wires: &mut [Stored]) {
+    fn lay_out_inputs<V: Vector>(&self, rows: &impl Rows<V>, wires: &mut [Stored]) {
         let wires = &mut wires[..OUTPUTS];
+        let mut sums = RunningSums::new(rows);
         for i in 0..VECTORS {
-            let [ones, twos, more_twos, fours] = sums.total(i);
+            let (cells, [ones, twos, more_twos, fours]) = sums.next(rows.across(i + 2));
             let carry = twos.and(more_twos);
             for (bit, value) in [ones, twos.xor(more_twos), fours.xor(carry), fours.and(carry)].into_iter().enumerate()
             {
                 wires[TOTAL + bit * VECTORS + i].0 = value.to_array();
             }
-            wires[place_of_input(circuit::CENTRE) + i].0 = columns.cells()[i].to_array();
+            wires[place_of_input(circuit::CENTRE) + i].0 = cells.to_array();
         }
         if self.reads_neighbours {
-            store(wires, COLUMNS, &columns.west);
-            store(wires, COLUMNS + COLUMN, &columns.centre);
-            store(wires, COLUMNS + 2 * COLUMN, &columns.east);
+            for i in 0..COLUMN {
+                let [west, centre, east] = rows.across(i);
+                wires[COLUMNS + i].0 = west.to_array();
+                wires[COLUMNS + COLUMN + i].0 = centre.to_array();
+                wires[COLUMNS + 2 * COLUMN + i].0 = east.to_array();
+            }
         }
     }
 }
@@ -174,12 +180,5 @@ impl Scratch {
     fn make_room(&mut self, vectors: usize) {
         self.0.resize(vectors, Stored([0; 8]));
         self.0[place_of_input(circuit::ONE)..][..VECTORS].fill(Stored([!0; 8]));
-    }
-}
-
-#[inline(always)]
-fn store<V: Vector, const N: usize>(wires: &mut [Stored], place: usize, values: &[V; N]) {
-    for (stored, value) in wires[place..place + N].iter_mut().zip(values) {
-        stored.0 = value.to_array();
     }
 }

@@ -2,9 +2,11 @@
 //!
 //! Two-state rules differ in the kernel alone. B3/S23 has its own adders, and any other table is compiled
 //! into a [`Circuit`] when the kernel is made. If that would be large, the table is [looked up](shuffle_lookup).
-//! Rules of many states add [`bit_planes`] to that, or have [blocks](rule_file) for leaves.
+//! Rules of many states add [`bit_planes`] to that, or have [bytes](rule_file) for cells. Where squares are sparse or their
+//! parts recur, they are run by [`blocks`].
 
 mod bit_planes;
+mod blocks;
 mod circuit;
 mod circuit_interpreter;
 mod rule_file;
@@ -26,10 +28,12 @@ use crate::rule::table::Table;
 use crate::rule::{CompiledRule, Parity};
 use crate::tree::store::Leaf;
 pub(crate) use bit_planes::ExtraStates;
+pub(crate) use blocks::{BLOCK_GENERATIONS, BlockRunner, Four};
 use circuit::Circuit;
 use circuit_interpreter::Program;
 pub(crate) use circuit_interpreter::Scratch;
-pub(crate) use rule_file::BlockKernel;
+pub(crate) use rule_file::RuleFileKernel;
+pub(crate) use rule_file_cache::{CrossCache, HashedCache};
 use shuffle_lookup::Lookup;
 pub(crate) use soup_tile::{Changes, LAG, MIDDLE, Outcome, STRIDE, Spread};
 pub(crate) use streamlife::{Axis, Movement, Velocities};
@@ -39,10 +43,16 @@ use vector::Vector;
 /// The most generations after which the centre of four leaves is still known.
 pub(crate) const MAX_GENERATIONS: u32 = 16;
 
-/// Life's adders, with a tile's loads and stores, take about as long as this many gates.
-const LIFE_GATES: usize = 10;
-/// And a [`Lookup`] as this many more.
-const LOOKUP_GATES: usize = 18;
+/// About how long something takes with AVX2, on one processor. Only the ratios of these matter.
+pub(crate) type Nanoseconds = u64;
+
+/// One generation of a square: by Life's adders, by a circuit and each of its gates, and by a [`Lookup`].
+const LIFE_COST: Nanoseconds = 46;
+const CIRCUIT_COST: Nanoseconds = 60;
+const GATE_COST: Nanoseconds = 8;
+const LOOKUP_COST: Nanoseconds = 335;
+/// What each plane adds under a rule of many states.
+const PLANE_COST: Nanoseconds = 40;
 
 /// A set of vector instructions. Only [`Backend::available`] makes one, so this processor has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,9 +84,32 @@ impl Backend {
         named.or_else(|| Self::available().last()).unwrap_or(Self::Portable)
     }
 
-    /// The most gates that take less time than a [`Lookup`]. Portable code has no shuffles.
+    /// What some vector instructions cost on this back end, which follows the width of its registers.
+    fn scaled(self, cost: Nanoseconds) -> Nanoseconds {
+        match self {
+            Self::Portable => 3 * cost,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => cost,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => cost / 2,
+        }
+    }
+
+    /// The same for shuffles, which portable code lacks. AVX-512's masks save more there.
+    fn shuffle_cost(self, cost: Nanoseconds) -> Option<Nanoseconds> {
+        match self {
+            Self::Portable => None,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Some(cost),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Some(cost * 3 / 10),
+        }
+    }
+
+    /// The most gates that take less time than a [`Lookup`].
     fn most_gates(self) -> usize {
-        if self == Self::Portable { usize::MAX } else { LOOKUP_GATES }
+        let gates = |lookup: Nanoseconds| (lookup - self.scaled(CIRCUIT_COST)) / self.scaled(GATE_COST);
+        self.shuffle_cost(LOOKUP_COST).map_or(usize::MAX, |lookup| gates(lookup) as usize)
     }
 
     fn name(self) -> &'static str {
@@ -192,13 +225,15 @@ impl Kernel {
         self.backend.name()
     }
 
-    /// About how many times as long a generation takes as one of Life.
-    pub fn cost(&self) -> usize {
-        match &self.logic {
-            Logic::Life => 1,
-            Logic::Programs([even, _]) => 1 + even.gates().div_ceil(LIFE_GATES),
-            Logic::Lookups(_) => 1 + LOOKUP_GATES.div_ceil(LIFE_GATES),
-        }
+    /// What one generation of a square with some planes takes.
+    pub fn generation_cost(&self, planes: usize) -> Nanoseconds {
+        let extra_states = if planes > 1 { PLANE_COST * planes as u64 } else { 0 };
+        self.backend.scaled(extra_states)
+            + match &self.logic {
+                Logic::Life => self.backend.scaled(LIFE_COST),
+                Logic::Programs([even, _]) => self.backend.scaled(CIRCUIT_COST + GATE_COST * even.gates() as u64),
+                Logic::Lookups(_) => self.backend.shuffle_cost(LOOKUP_COST).unwrap_or(LOOKUP_COST),
+            }
     }
 
     /// The centre of four leaves (NW, NE, SW, SE) after at most [`MAX_GENERATIONS`], the first of
@@ -229,6 +264,23 @@ impl Kernel {
         scratch: &mut Scratch,
     ) {
         self.dispatch(bit_planes::AdvancePlanes { extra_states, leaves, centres, generations, inside }, scratch);
+    }
+
+    /// Either of those for each of some squares, from even parity for [`MAX_GENERATIONS`].
+    fn run_all(
+        &self,
+        extra_states: Option<ExtraStates>,
+        planes: usize,
+        squares: &[[&Leaf; 4]],
+        centres: &mut [Leaf],
+        scratch: &mut Scratch,
+    ) {
+        for (square, centres) in squares.chunks(planes).zip(centres.chunks_mut(planes)) {
+            match extra_states {
+                None => centres[0] = self.run(square[0], MAX_GENERATIONS, Parity::Even, None, scratch),
+                Some(extra_states) => self.run_planes(extra_states, square, MAX_GENERATIONS, None, centres, scratch),
+            }
+        }
     }
 
     /// The centre of four leaves after at most [`MAX_GENERATIONS`], in two parts. The second holds

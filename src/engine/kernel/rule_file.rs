@@ -6,25 +6,25 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::rule_file_cache::{Cells, Direct, Hashed, SIDE, TransitionCache, word_at};
+use super::rule_file_cache::{Cells, Direct, HashedCache, SIDE, TransitionCache, word_at};
 use crate::rule::tabulated::Transitions;
-use crate::tree::store::block::Block;
+use crate::tree::store::{Block, ones};
 
 enum Memory {
     Direct(Direct),
-    Hashed(Hashed),
+    Hashed(HashedCache),
 }
 
 /// A rule file, ready to run.
-pub(crate) struct BlockKernel {
+pub(crate) struct RuleFileKernel {
     transitions: Arc<Transitions>,
     memory: Memory,
 }
 
-impl BlockKernel {
+impl RuleFileKernel {
     pub fn new(transitions: Arc<Transitions>) -> Self {
         let memory =
-            Direct::new(&transitions).map_or_else(|| Memory::Hashed(Hashed::new(&transitions)), Memory::Direct);
+            Direct::new(&transitions).map_or_else(|| Memory::Hashed(HashedCache::new(&transitions)), Memory::Direct);
         Self { transitions, memory }
     }
 
@@ -42,7 +42,7 @@ impl BlockKernel {
         Block(std::array::from_fn(|y| word_at(&cells, SIDE * (y + SIDE / 4) + SIDE / 4)))
     }
 
-    /// Each generation computes only the cells that can still reach the centre.
+    /// Each generation computes only the cells that can still reach the centre, in the rows beside a change.
     fn advance(
         &self,
         memory: &impl TransitionCache,
@@ -51,8 +51,10 @@ impl BlockKernel {
         inside: Option<&[Range<usize>; 2]>,
     ) {
         let steps = [Self::step::<4>, Self::step::<3>, Self::step::<2>, Self::step::<1>];
+        // It is as if the square had been empty, and each cell had just changed.
+        let mut changed = (0..SIDE).fold(0, |rows, y| rows | u32::from(row_of(cells, y) != 0) << y);
         for step in steps[..generations as usize].iter().rev() {
-            step(self, memory, cells);
+            changed = step(self, memory, cells, changed << 1 | changed | changed >> 1);
             if let Some([columns, rows]) = inside {
                 let outside =
                     (0..SIDE * SIDE).filter(|at| !columns.contains(&(at % SIDE)) || !rows.contains(&(at / SIDE)));
@@ -61,14 +63,22 @@ impl BlockKernel {
         }
     }
 
-    /// One generation of all but a halo, which keeps its states.
-    fn step<const HALO: usize>(&self, memory: &impl TransitionCache, cells: &mut Cells) {
-        let before = *cells;
-        let next_state = memory.for_rows(&self.transitions, &before, HALO - 1..SIDE - HALO - 1);
-        for y in HALO..SIDE - HALO {
+    /// One generation of some rows, but for a halo, which keeps its states. Returns a bit for each row that changed.
+    fn step<const HALO: usize>(&self, memory: &impl TransitionCache, cells: &mut Cells, rows: u32) -> u32 {
+        let (before, rows) = (*cells, rows & ((1 << (SIDE - HALO)) - (1 << HALO)));
+        let Some(last) = rows.checked_ilog2() else { return 0 };
+        let next_state = memory.for_rows(&self.transitions, &before, rows.trailing_zeros() as usize - 1..last as usize);
+        ones(rows).fold(0, |changed, y| {
+            let (y, mut differences) = (y % SIDE, 0);
             for x in HALO..SIDE - HALO {
-                cells[SIDE * y + x] = next_state(SIDE * (y - 1) + x - 1);
+                let state = next_state((SIDE * y + x).wrapping_sub(SIDE + 1) % (SIDE * SIDE));
+                (cells[SIDE * y + x], differences) = (state, differences | state ^ before[SIDE * y + x]);
             }
-        }
+            changed | u32::from(differences != 0) << y
+        })
     }
+}
+
+fn row_of(cells: &Cells, y: usize) -> u64 {
+    word_at(cells, SIDE * y) | word_at(cells, SIDE * y + 8)
 }

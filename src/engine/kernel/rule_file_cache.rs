@@ -1,6 +1,6 @@
-//! Two ways to remember what a rule file does to each neighbourhood, so that it is asked only once.
+//! Three ways to remember what a rule file does to each neighbourhood, so that it is asked only once.
 //!
-//! Threads share both. An entry is one word, and any thread would write the same one, so there are no locks.
+//! Threads share them. An entry is one word, and any thread would write the same one, so there are no locks.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
@@ -15,8 +15,13 @@ const fn offset(place: usize) -> usize {
 }
 
 #[cold]
-fn ask(transitions: &Transitions, cells: &Cells, corner: usize) -> u8 {
-    transitions.next_state(&std::array::from_fn(|place| cells[corner + offset(place)]))
+fn ask(transitions: &Transitions, rows: [u32; 3]) -> u8 {
+    transitions.next_state(&std::array::from_fn(|place| rows[place / 3].to_le_bytes()[place % 3]))
+}
+
+#[inline(always)]
+fn rows_at(cells: &Cells, corner: usize) -> [u32; 3] {
+    [word_at(cells, corner) as u32, word_at(cells, corner + SIDE) as u32, word_at(cells, corner + 2 * SIDE) as u32]
 }
 
 fn zeros<T: Default>(count: usize) -> Box<[T]> {
@@ -81,7 +86,7 @@ impl TransitionCache for Direct {
         move |corner| {
             let entry = &entries[indexes[corner] as usize % Self::ENTRIES];
             entry.load(Relaxed).checked_sub(1).unwrap_or_else(|| {
-                let state = ask(transitions, cells, corner);
+                let state = ask(transitions, rows_at(cells, corner));
                 entry.store(state + 1, Relaxed);
                 state
             })
@@ -100,13 +105,13 @@ impl TransitionCache for Direct {
 /// |  rest of the product | 1 | last cell | next state |
 /// +----------------------+---+-----------+------------+
 /// ```
-pub(super) struct Hashed {
+pub(crate) struct HashedCache {
     /// All ones for each cell that the rule reads.
     read: Neighbourhood,
     entries: Box<[AtomicU64]>,
 }
 
-impl Hashed {
+impl HashedCache {
     const INDEX_BITS: u32 = 17;
     const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -114,9 +119,31 @@ impl Hashed {
         let read = std::array::from_fn(|place| if transitions.shape.has(place) { u8::MAX } else { 0 });
         Self { read, entries: zeros(1 << Self::INDEX_BITS) }
     }
+
+    pub const BYTES: u64 = 8 << Self::INDEX_BITS;
+
+    /// The function from three rows to the next state of their middle cell. Each row has its cells in its low bytes.
+    #[inline(always)]
+    pub fn by_rows<'a>(&'a self, transitions: &'a Transitions) -> impl Fn([u32; 3]) -> u8 + 'a {
+        const THREE_CELLS: u64 = 0xff_ffff;
+        let ([read @ .., read_last], entries) = (self.read, &self.entries[..1 << Self::INDEX_BITS]);
+        #[inline(always)]
+        move |rows: [u32; 3]| {
+            let (above, level, below) = (u64::from(rows[0]), u64::from(rows[1]), u64::from(rows[2]));
+            let first = (above & THREE_CELLS | (level & THREE_CELLS) << 24 | below << 48) & u64::from_le_bytes(read);
+            let (product, last) = (first.wrapping_mul(Self::MULTIPLIER), (below >> 16) as u8 & read_last);
+            let entry = &entries[(product >> (u64::BITS - Self::INDEX_BITS)) as usize ^ usize::from(last)];
+            let key = product << Self::INDEX_BITS | 1 << 16 | u64::from(last) << 8;
+            u8::try_from(entry.load(Relaxed) ^ key).unwrap_or_else(|_| {
+                let state = ask(transitions, rows);
+                entry.store(key | u64::from(state), Relaxed);
+                state
+            })
+        }
+    }
 }
 
-impl TransitionCache for Hashed {
+impl TransitionCache for HashedCache {
     #[inline(always)]
     fn for_rows<'a>(
         &'a self,
@@ -124,17 +151,34 @@ impl TransitionCache for Hashed {
         cells: &'a Cells,
         _: Range<usize>,
     ) -> impl Fn(usize) -> u8 + 'a {
-        const THREE_CELLS: u64 = 0xff_ffff;
-        let ([read @ .., read_last], entries) = (self.read, &self.entries[..1 << Self::INDEX_BITS]);
-        move |corner| {
-            let corner = corner % (SIDE * SIDE);
-            let [above, level, below] = [place::NW, place::W, place::SW].map(|at| word_at(cells, corner + offset(at)));
-            let first = (above & THREE_CELLS | (level & THREE_CELLS) << 24 | below << 48) & u64::from_le_bytes(read);
-            let (product, last) = (first.wrapping_mul(Self::MULTIPLIER), (below >> 16) as u8 & read_last);
-            let entry = &entries[(product >> (u64::BITS - Self::INDEX_BITS)) as usize ^ usize::from(last)];
-            let key = product << Self::INDEX_BITS | 1 << 16 | u64::from(last) << 8;
+        let next_state = self.by_rows(transitions);
+        move |corner| next_state(rows_at(cells, corner % (SIDE * SIDE)))
+    }
+}
+
+/// The same for von Neumann's neighbourhood. Its five cells fit in an entry as they are, so it can be small and quick.
+/// An entry of zeros is right for the empty neighbourhood.
+pub(crate) struct CrossCache(Box<[AtomicU64; 1 << Self::INDEX_BITS]>);
+
+impl CrossCache {
+    const INDEX_BITS: u32 = 14;
+
+    pub fn new() -> Self {
+        Self(Box::new([const { AtomicU64::new(0) }; _]))
+    }
+
+    /// See [`HashedCache::by_rows`].
+    #[inline(always)]
+    pub fn by_rows<'a>(&'a self, transitions: &'a Transitions) -> impl Fn([u32; 3]) -> u8 + 'a {
+        let entries = &*self.0;
+        #[inline(always)]
+        move |rows: [u32; 3]| {
+            let key =
+                u64::from(rows[0] & 0xff00) | u64::from(rows[2] & 0xff00) << 8 | u64::from(rows[1] & 0xff_ffff) << 24;
+            let entry =
+                &entries[(key.wrapping_mul(HashedCache::MULTIPLIER) >> (u64::BITS - Self::INDEX_BITS)) as usize];
             u8::try_from(entry.load(Relaxed) ^ key).unwrap_or_else(|_| {
-                let state = ask(transitions, cells, corner);
+                let state = ask(transitions, rows);
                 entry.store(key | u64::from(state), Relaxed);
                 state
             })

@@ -38,12 +38,44 @@ impl Lookup {
                 *row = row.shifted_down(skipped).and(V::from_bytes([7; 16]));
             }
             for i in 0..8 {
-                let byte = self.byte_at(rows[i].or(rows[i + 1].west().west().west()));
-                let bit = V::from_bytes(SINGLE_BITS).shuffled(rows[i + 2]);
-                next[i] = next[i].with_bit_where_bytes_meet(1 << cell, byte, bit);
+                next[i] = self.with_cell(next[i], cell, [rows[i], rows[i + 1], rows[i + 2]]);
             }
         }
         next
+    }
+
+    /// One generation of 64 squares, each in its own byte of every vector. A row is a byte of each half. The new cells
+    /// fill a square of the given side, which is at most 14, in the top-left corner.
+    #[inline(always)]
+    pub fn run_bytes<V: Vector>(&self, [west, east]: &[[V; 16]; 2], next: &mut [[V; 16]; 2], side: usize) {
+        let (mut middle, three) = ([V::from_array([0; 8]); 16], V::from_bytes([7; 16]));
+        for y in 0..side + 2 {
+            middle[y] = V::from_bytes([3; 16]).select(west[y].shifted_down(6), east[y].shifted_up(2));
+            (next[0][y], next[1][y]) = (V::from_array([0; 8]), V::from_array([0; 8]));
+        }
+        for x in 0..side {
+            // The cell and its neighbours in the row must come from one byte.
+            let (source, skipped) = match x as u32 {
+                x @ ..6 => (west, x),
+                x @ ..12 => (&middle, x - 6),
+                x => (east, x - 8),
+            };
+            let (mut above, mut level) =
+                (source[0].shifted_down(skipped).and(three), source[1].shifted_down(skipped).and(three));
+            for (row, below) in next[x / 8][..side].iter_mut().zip(&source[2..]) {
+                let below = below.shifted_down(skipped).and(three);
+                *row = self.with_cell(*row, x as u32 % 8, [above, level, below]);
+                (above, level) = (level, below);
+            }
+        }
+    }
+
+    /// Adds to each byte the next state of one cell, from the numbers of its three rows.
+    #[inline(always)]
+    fn with_cell<V: Vector>(&self, bytes: V, cell: u32, [above, level, below]: [V; 3]) -> V {
+        let (byte, bit) =
+            (self.byte_at(above.or(level.west().west().west())), V::from_bytes(SINGLE_BITS).shuffled(below));
+        bytes.with_bit_where_bytes_meet(1 << cell, byte, bit)
     }
 
     /// For each byte, below 64, that byte of the table.

@@ -198,3 +198,40 @@ fn every_back_end_follows_the_definition_of_many_states() {
         }
     }
 }
+
+#[test]
+fn squares_by_blocks_are_as_when_run_whole_whatever_is_cached() {
+    let mut random = generator(5);
+    for name in
+        ["B3/S23", "B2-a3i5k6c/S2-a3-an45ik7e", "B03/S23", "MAPGIEAABABBQACUAEAAMBAAI", "345/2-a/21", "LifeHistory"]
+    {
+        let (rule, scratch) = (name.parse::<Rule>().unwrap(), &mut Scratch::default());
+        let (extra_states, planes) = (ExtraStates::of(&rule), rule.planes());
+        // From a few cells in a square to a quarter of them, so that each way to compute misses has its turn.
+        let mut square = |sparseness: usize| {
+            let mut state =
+                |_| if random().trailing_zeros() as usize > sparseness { random() as usize % rule.states() } else { 0 };
+            let states: [[usize; 1024]; 4] = [(); 4].map(|()| std::array::from_fn(&mut state));
+            let leaf = |states: &[usize; 1024], k| {
+                Leaf::from_rows(|y| (0..32).map(|x| (states[32 * y + x] as u32 >> k & 1) << x).sum())
+            };
+            Vec::from_iter((0..planes).map(|k| states.each_ref().map(|states| leaf(states, k))))
+        };
+        let leaves = Vec::from_iter((0..30).flat_map(|place| square(place % 10)));
+        let squares = Vec::from_iter(leaves.iter().map(<[Leaf; 4]>::each_ref));
+        for (backend, cache_bytes) in (0..3).flat_map(|backend| [0, 9000, 1 << 20].map(|bytes| (backend, bytes))) {
+            let (kernel, mut runner) = (Kernel::on_backend(&rule.compiled(), backend), BlockRunner::new(&rule));
+            let [mut expected, mut centres] = [(); 2].map(|()| vec![Leaf::EMPTY; squares.len()]);
+            kernel.run_all(extra_states, planes, &squares, &mut expected, scratch);
+            runner.limit_to(cache_bytes);
+            for count in [1, 30, 7] {
+                centres.fill(Leaf::EMPTY);
+                for (squares, centres) in squares.chunks(count * planes).zip(centres.chunks_mut(count * planes)) {
+                    runner.advance_squares(&kernel, squares, centres, scratch);
+                }
+                assert_eq!(centres, expected, "{rule} on {kernel:?}, {count} at a time");
+            }
+            assert!(runner.bytes() <= cache_bytes.max(40 * planes as u64));
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! One generation of a whole 64×64 square, given the eight around it: the base case of [`tiles`](crate::engine::tiles).
 
-use super::two_states::{Columns, RowSums, Square, life, load};
+use super::two_states::{Columns, Rows, RunningSums, Square, load};
 use super::vector::Vector;
 use super::{Logic, Plane, Routine, Scratch};
 use crate::rule::Parity;
@@ -43,56 +43,84 @@ impl<const IS_PLAIN_LIFE: bool> Routine for StepTile<'_, IS_PLAIN_LIFE> {
     type Output = DirtyMask;
 
     #[inline(always)]
-    fn run<V: Vector>(self, logic: &Logic, scratch: &mut Scratch) -> DirtyMask {
-        let columns = self.columns::<V>();
+    fn run<V: Vector>(mut self, logic: &Logic, scratch: &mut Scratch) -> DirtyMask {
+        let (around, mut changes) = (self.around, Changes::<V>::new());
         let next = match logic {
-            Logic::Programs(programs) if !IS_PLAIN_LIFE => {
-                programs[self.parity as usize].run(&columns, &RowSums::of_columns(&columns), scratch)
+            Logic::Programs(programs) if !IS_PLAIN_LIFE => programs[self.parity as usize].run(around, scratch),
+            Logic::Lookups(lookups) if !IS_PLAIN_LIFE => lookups[self.parity as usize].run(&Columns::of(around)),
+            _ => {
+                let mut sums = RunningSums::new(around);
+                for i in 0..8 {
+                    let (cells, [ones, twos, more_twos, fours]) = sums.next(around.across(i + 2));
+                    self.overwrite(i, V::life(cells, ones, twos, more_twos, fours), &mut changes);
+                }
+                return changes.dirty();
             }
-            Logic::Lookups(lookups) if !IS_PLAIN_LIFE => lookups[self.parity as usize].run(&columns),
-            _ => life(columns.cells(), &RowSums::of_columns(&columns)),
         };
-        self.overwrite(next)
+        for (i, rows) in next.into_iter().enumerate() {
+            self.overwrite(i, rows, &mut changes);
+        }
+        changes.dirty()
     }
 }
 
 impl<const IS_PLAIN_LIFE: bool> StepTile<'_, IS_PLAIN_LIFE> {
     #[inline(always)]
-    fn columns<V: Vector>(&self) -> Columns<V> {
-        let [nw, n, ne, w, c, e, sw, s, se] = *self.around;
-        let (west, centre, east) = (column::<V>(nw, w, sw), column::<V>(n, c, s), column::<V>(ne, e, se));
-        let mut columns = Columns { west, centre, east };
-        for i in 0..centre.len() {
-            (columns.west[i], columns.east[i]) = (centre[i].west_from(west[i]), centre[i].east_from(east[i]));
+    fn overwrite<V: Vector>(&mut self, i: usize, rows: V, changes: &mut Changes<V>) {
+        let old = V::from_array(self.target.0[i]);
+        let mut changed = old.xor(rows);
+        if let Some(inside) = self.inside.filter(|_| !IS_PLAIN_LIFE) {
+            changed = changed.and(V::from_array(inside.0[i]));
         }
-        columns
-    }
-
-    #[inline(always)]
-    fn overwrite<V: Vector>(self, next: Square<V>) -> DirtyMask {
-        let (mut changes, mut all) = (next, V::from_array([0; 8]));
-        for i in 0..8 {
-            let old = V::from_array(self.target.0[i]);
-            changes[i] = old.xor(next[i]);
-            if let Some(inside) = self.inside.filter(|_| !IS_PLAIN_LIFE) {
-                changes[i] = changes[i].and(V::from_array(inside.0[i]));
-            }
-            self.target.0[i] = old.xor(changes[i]).to_array();
-            all = all.or(changes[i]);
-        }
-        DirtyMask::of_rows([changes[0].to_array()[0], all.any_lane(), changes[7].to_array()[7]])
+        self.target.0[i] = old.xor(changed).to_array();
+        changes.add(i, changed);
     }
 }
 
-/// A square, with the rows that adjoin it above and below. See [`Columns`].
-#[inline(always)]
-fn column<V: Vector>(above: &Plane, square: &Plane, below: &Plane) -> [V; 10] {
-    let mut rows = [V::from_array(square.0[7]).previous_lanes(V::from_array(above.0[7])); 10];
-    for i in 0..8 {
-        rows[i + 1] = V::from_array(square.0[i]);
+/// The changes in a square's first row, in all its vectors, and in its last row.
+struct Changes<V>(u64, V, u64);
+
+impl<V: Vector> Changes<V> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self(0, V::from_array([0; 8]), 0)
     }
-    rows[9] = rows[1].next_lanes(V::from_array(below.0[0]));
-    rows
+
+    #[inline(always)]
+    fn add(&mut self, i: usize, changed: V) {
+        self.1 = self.1.or(changed);
+        match i {
+            0 => self.0 = changed.to_array()[0],
+            7 => self.2 = changed.to_array()[7],
+            _ => {}
+        }
+    }
+
+    #[inline(always)]
+    fn dirty(&self) -> DirtyMask {
+        DirtyMask::of_rows([self.0, self.1.any_lane(), self.2])
+    }
+}
+
+/// The middle of nine squares, in reading order.
+impl<V: Vector> Rows<V> for [&Plane; 9] {
+    #[inline(always)]
+    fn across(&self, i: usize) -> [V; 3] {
+        let [nw, n, ne, w, c, e, sw, s, se] = *self;
+        let (west, centre, east) =
+            (rows_of::<V>([nw, w, sw], i), rows_of::<V>([n, c, s], i), rows_of::<V>([ne, e, se], i));
+        [centre.west_from(west), centre, centre.east_from(east)]
+    }
+}
+
+/// Some [rows](Rows) of the second of three squares in a column.
+#[inline(always)]
+fn rows_of<V: Vector>([above, square, below]: [&Plane; 3], i: usize) -> V {
+    match i {
+        0 => V::from_array(square.0[7]).previous_lanes(V::from_array(above.0[7])),
+        9 => V::from_array(square.0[0]).next_lanes(V::from_array(below.0[0])),
+        _ => V::from_array(square.0[i - 1]),
+    }
 }
 
 impl Plane {

@@ -119,7 +119,7 @@ pub(super) fn advance<V: Vector>(
         Logic::Programs(programs) => {
             for generation in 0..generations {
                 let program = &programs[parity.after(generation.into()) as usize];
-                cells = program.run(&Columns::of(&cells), &RowSums::of(&cells), scratch);
+                cells = program.run(&cells, scratch);
             }
         }
         Logic::Lookups(lookups) => {
@@ -140,6 +140,48 @@ fn with_halo<V: Vector, const N: usize>(rows: &[V; N]) -> [V; 10] {
     rimmed
 }
 
+/// A square with the rows around it, which are numbered as in [`with_halo`].
+pub(super) trait Rows<V> {
+    /// For each cell of some rows, its western neighbour, itself and its eastern one.
+    fn across(&self, i: usize) -> [V; 3];
+}
+
+impl<V: Vector> Rows<V> for Square<V> {
+    #[inline(always)]
+    fn across(&self, i: usize) -> [V; 3] {
+        let rows = match i {
+            0 => self[7].previous_lanes(self[7]),
+            9 => self[0].next_lanes(self[0]),
+            _ => self[i - 1],
+        };
+        [rows.west(), rows, rows.east()]
+    }
+}
+
+/// Goes down a square a vector at a time, so that few registers are in use at once.
+pub(super) struct RunningSums<V> {
+    /// The ones and the twos of the last two rows.
+    sums: [(V, V); 2],
+    cells: V,
+}
+
+impl<V: Vector> RunningSums<V> {
+    #[inline(always)]
+    pub fn new(rows: &impl Rows<V>) -> Self {
+        let ([a, b, c], [west, cells, east]) = (rows.across(0), rows.across(1));
+        Self { sums: [V::add(a, c, b), V::add(west, east, cells)], cells }
+    }
+
+    /// The next vector of cells and their [total](RowSums::total), given the rows below those.
+    #[inline(always)]
+    pub fn next(&mut self, [west, centre, east]: [V; 3]) -> (V, [V; 4]) {
+        let ([above, level], below) = (self.sums, V::add(west, east, centre));
+        let ((ones, twos), (more_twos, fours)) = (V::add(above.0, level.0, below.0), V::add(above.1, level.1, below.1));
+        self.sums = [level, below];
+        (std::mem::replace(&mut self.cells, centre), [ones, twos, more_twos, fours])
+    }
+}
+
 /// For each cell of a square [with its halo](with_halo), its western neighbour, itself and its eastern one.
 pub(super) struct Columns<V> {
     pub west: [V; 10],
@@ -149,23 +191,18 @@ pub(super) struct Columns<V> {
 
 impl<V: Vector> Columns<V> {
     #[inline(always)]
-    pub fn of(cells: &Square<V>) -> Self {
-        let (mut west, mut east) = (*cells, *cells);
-        for i in 0..8 {
-            (west[i], east[i]) = (cells[i].west(), cells[i].east());
+    pub fn of(rows: &impl Rows<V>) -> Self {
+        let none = [V::from_array([0; 8]); 10];
+        let mut columns = Self { west: none, centre: none, east: none };
+        for i in 0..none.len() {
+            [columns.west[i], columns.centre[i], columns.east[i]] = rows.across(i);
         }
-        Self { west: with_halo(&west), centre: with_halo(cells), east: with_halo(&east) }
-    }
-
-    #[inline(always)]
-    pub fn cells(&self) -> &Square<V> {
-        let [_, cells @ .., _] = &self.centre;
-        cells
+        columns
     }
 }
 
 /// The sum of each cell and its two neighbours in the row, as ones and twos.
-pub(super) struct RowSums<V>([V; 10], [V; 10]);
+struct RowSums<V>([V; 10], [V; 10]);
 
 impl<V: Vector> RowSums<V> {
     #[inline(always)]
@@ -177,18 +214,9 @@ impl<V: Vector> RowSums<V> {
         Self(with_halo(&ones), with_halo(&twos))
     }
 
-    #[inline(always)]
-    pub fn of_columns(Columns { west, centre, east }: &Columns<V>) -> Self {
-        let (mut ones, mut twos) = (*centre, *centre);
-        for i in 0..centre.len() {
-            (ones[i], twos[i]) = V::add(west[i], east[i], centre[i]);
-        }
-        Self(ones, twos)
-    }
-
     /// The sum of all nine cells for vector `i`, as ones, twos, more twos and fours.
     #[inline(always)]
-    pub fn total(&self, i: usize) -> [V; 4] {
+    fn total(&self, i: usize) -> [V; 4] {
         let (ones, twos) = V::add(self.0[i], self.0[i + 1], self.0[i + 2]);
         let (more_twos, fours) = V::add(self.1[i], self.1[i + 1], self.1[i + 2]);
         [ones, twos, more_twos, fours]
@@ -196,7 +224,7 @@ impl<V: Vector> RowSums<V> {
 }
 
 #[inline(always)]
-pub(super) fn life<V: Vector, const N: usize>(cells: &[V; N], sums: &RowSums<V>) -> [V; N] {
+fn life<V: Vector, const N: usize>(cells: &[V; N], sums: &RowSums<V>) -> [V; N] {
     let mut next = *cells;
     for (i, row) in next.iter_mut().enumerate() {
         let [ones, twos, more_twos, fours] = sums.total(i);

@@ -66,11 +66,11 @@ impl Vector for Avx2 {
             Self(_mm256_blend_epi32(low, high, 0xc0), _mm256_blend_epi32(high, after, 0xc0))
         }
         fn shifted_down(self, places: u32) -> Self {
-            let places = _mm256_set1_epi64x(places.into());
+            let places = _mm256_set1_epi64x((places % 64).into());
             Self(_mm256_srlv_epi64(self.0, places), _mm256_srlv_epi64(self.1, places))
         }
         fn shifted_up(self, places: u32) -> Self {
-            let places = _mm256_set1_epi64x(places.into());
+            let places = _mm256_set1_epi64x((places % 64).into());
             Self(_mm256_sllv_epi64(self.0, places), _mm256_sllv_epi64(self.1, places))
         }
         fn shuffled(self, index: Self) -> Self {

@@ -11,11 +11,11 @@ use crate::tree::{State, Tree};
 /// A search runs a few states by turns, and each should find its layers again.
 const SPLITS_KEPT: usize = 4;
 
-fn jump_for<'a>(context: &Context<'a>, state: &State, stage: &'a Stage, review: Review<'a>) -> Jump<'a> {
-    let parity = context.rule.parity(&state.generation);
-    let walls = context.grid.filter(|grid| grid.topology == Topology::Plane);
+fn jump_for<'a, 'c: 'a>(context: &Context<'c>, state: &State, stage: &'a Stage, review: Review<'a>) -> Jump<'a> {
+    let parity = context.rule.compiled().parity(&state.generation);
+    let walls = context.rule.grid().filter(|grid| grid.topology == Topology::Plane);
     Jump {
-        radius: context.rule.radius,
+        radius: context.rule.radius(),
         generations: &stage.generations,
         parity,
         walls,
@@ -30,14 +30,14 @@ pub(in crate::engine) struct HashLife;
 impl Method for HashLife {
     fn advance(
         &mut self,
-        context: Context<'_>,
+        context: &mut Context<'_>,
         state: &State,
         stage: &Stage,
         review: Review<'_>,
     ) -> Result<State, Setback> {
-        let jump = jump_for(&context, state, stage, review);
-        let Context { store, jumper, grid, .. } = context;
-        let tree = match grid.filter(|grid| grid.topology != Topology::Plane) {
+        let jump = jump_for(context, state, stage, review);
+        let Context { store, jumper, rule, .. } = context;
+        let tree = match rule.grid().filter(|grid| grid.topology != Topology::Plane) {
             None => jumper.jump(store, &state.tree, jump)?,
             Some(grid) => {
                 let cells = state.tree.extent(&grid, &jump.light_travel().into());
@@ -59,12 +59,12 @@ impl Method for StreamLife {
     /// A pattern whose layers are not known starts all in one, and the first small squares split it.
     fn advance(
         &mut self,
-        context: Context<'_>,
+        context: &mut Context<'_>,
         state: &State,
         stage: &Stage,
         review: Review<'_>,
     ) -> Result<State, Setback> {
-        let jump = jump_for(&context, state, stage, review);
+        let jump = jump_for(context, state, stage, review);
         let Context { store, jumper, .. } = context;
         let known = self.splits.iter().position(|(union, _)| *union == state.tree);
         let layers =

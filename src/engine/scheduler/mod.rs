@@ -8,38 +8,43 @@
 //!
 //! HashLife is the default. A *probe* gives another method real stages for a short time, to see whether it is faster.
 
+mod flat_probe;
+mod jump_log;
 mod speed;
 mod stage_length;
 mod streamlife_probe;
 #[cfg(test)]
 mod tests;
 mod thread_count;
-mod tiles_probe;
 
 use std::time::Duration;
 
 use num_bigint::BigUint;
-use num_traits::One;
+use num_traits::{One, Zero};
 
+use super::flat::blocks::CYCLE;
 use super::stage::{Measurement, MethodKind, Setback, Stage, Threads, Verdict, roughly};
 use crate::base::Stop;
+use crate::rule::family::Family;
 use crate::rule::grid::{Grid, Topology};
 use crate::rule::{Parity, Rule};
+use flat_probe::FlatProbe;
 use speed::Speed;
 use stage_length::{StageLength, TimeLimit};
 use streamlife_probe::{JumpCriteria, StreamLifeProbe};
 use thread_count::ThreadCount;
-use tiles_probe::TilesProbe;
 
-/// When tiles are forced, they make all of a run of up to this many generations.
+/// When a flat method is forced, it makes all of a run of up to this many generations.
 const LONGEST_FORCED: u32 = 1 << 16;
-/// Of a longer run they make only this many, since they could never end most of those.
+/// Of a longer run it makes only this many, since it could never end most of those.
 const FORCED_START: u32 = 1 << 10;
-/// Even when forced, they leave to HashLife a pattern so repetitive that it has more tiles than this for each node.
+/// Even when forced, it leaves to HashLife a pattern so repetitive that it has more tiles than this for each node.
 const TILES_PER_NODE: u64 = 32;
 /// The generations in a stage of tiles, on a grid that HashLife can take only one at a time. Cycles are seen between stages.
 const ASYMMETRIC_GRID_STAGE: u32 = 32;
-/// A stage of tiles with up to this many generations is judged only whole, since much of its cost is in making the tree.
+/// Blocks leave the last few generations of a run to HashLife. That is worth it only in a run of at least this many.
+const SHORTEST_WITH_REMAINDER: u32 = 512;
+/// A flat stage with up to this many generations is judged only whole, since much of its cost is in making the tree.
 const JUDGED_WHOLE: f64 = 8.0;
 
 /// What has been learned from all of a rule's runs.
@@ -47,7 +52,7 @@ pub(super) struct Scheduler {
     forced: Option<MethodKind>,
     grid: Option<Grid>,
     streamlife: StreamLifeProbe,
-    tiles: TilesProbe,
+    flat: FlatProbe,
     threads: ThreadCount,
 }
 
@@ -56,7 +61,9 @@ pub(super) struct RunPlan {
     pub length: BigUint,
     stage_length: StageLength,
     longest_jump: Option<LongestJump>,
-    is_too_large_for_tiles: bool,
+    is_too_large_for_a_board: bool,
+    /// See [`Stage::head_start`].
+    head_start: u64,
 }
 
 /// A grid with joined edges limits the generations of a jump.
@@ -75,11 +82,11 @@ pub(super) struct Situation<'a> {
 
 /// How a stage that is under way is judged.
 pub(super) enum Criteria {
-    Jump { generations: BigUint, limit: TimeLimit, probe: JumpCriteria },
-    Tiles(TileCriteria),
+    Jump { generations: BigUint, remaining: f64, limit: TimeLimit, probe: JumpCriteria },
+    Flat(FlatCriteria),
 }
 
-pub(super) struct TileCriteria {
+pub(super) struct FlatCriteria {
     generations: f64,
     /// The generations from the start of the stage to the end of the run.
     remaining: f64,
@@ -91,7 +98,13 @@ pub(super) struct TileCriteria {
 impl RunPlan {
     pub fn new(length: BigUint, longest_jump: Option<BigUint>) -> Self {
         let longest_jump = longest_jump.map(|at_first| LongestJump { now: at_first.clone(), at_first });
-        Self { length, stage_length: StageLength::default(), longest_jump, is_too_large_for_tiles: false }
+        Self {
+            length,
+            stage_length: StageLength::default(),
+            longest_jump,
+            is_too_large_for_a_board: false,
+            head_start: 0,
+        }
     }
 
     /// A torus that is unbounded one way need never cycle, and a long thin one takes an age to, so their jumps grow
@@ -113,14 +126,27 @@ impl RunPlan {
 impl Scheduler {
     /// A method that is `forced` is used wherever the rule allows it.
     pub fn new(rule: &Rule, forced: Option<MethodKind>) -> Self {
-        // StreamLife and tiles hold one bit for each cell.
-        let forced = if rule.has_many_states() { Some(MethodKind::HashLife) } else { forced };
-        let suits_streamlife = rule.grid().is_none() && !rule.compiled().strobes && forced != Some(MethodKind::Tiles);
+        let flat = match (rule.family(), rule.grid()) {
+            (Family::TwoState, None) => vec![MethodKind::Blocks, MethodKind::Tiles],
+            (Family::TwoState, Some(_)) => vec![MethodKind::Tiles],
+            (Family::Generations { .. } | Family::History { .. }, None) => vec![MethodKind::Blocks],
+            (Family::Tabulated(_), None) => vec![MethodKind::Changes],
+            (_, Some(_)) => Vec::new(),
+        };
+        let suits_streamlife = !rule.has_many_states() && rule.grid().is_none() && !rule.compiled().strobes;
+        let suits =
+            |method: MethodKind| flat.contains(&method) || (method == MethodKind::StreamLife && suits_streamlife);
+        let forced = forced.map(|method| if suits(method) { method } else { MethodKind::HashLife });
+        let jumps = if suits_streamlife && !forced.is_some_and(MethodKind::is_flat) {
+            forced
+        } else {
+            Some(MethodKind::HashLife)
+        };
         Self {
             forced,
             grid: rule.grid(),
-            streamlife: StreamLifeProbe::new(if suits_streamlife { forced } else { Some(MethodKind::HashLife) }),
-            tiles: TilesProbe::new(),
+            streamlife: StreamLifeProbe::new(jumps),
+            flat: FlatProbe::new(if forced.is_none() { flat } else { Vec::new() }),
             threads: ThreadCount::default(),
         }
     }
@@ -136,20 +162,17 @@ impl Scheduler {
         self.streamlife.is_in_use()
     }
 
-    pub fn plan(&self, run: &RunPlan, situation: &Situation<'_>) -> (Stage, Criteria) {
+    pub fn plan(&mut self, run: &RunPlan, situation: &Situation<'_>) -> (Stage, Criteria) {
         let remaining = situation.remaining;
-        if let Some((generations, most_tiles)) = self.plan_tiles(run, situation) {
-            let criteria = TileCriteria {
-                generations: roughly(&generations),
+        if let Some(stage) = self.plan_flat(run, situation) {
+            let criteria = FlatCriteria {
+                generations: roughly(&stage.generations),
                 remaining: roughly(remaining),
                 target_duration: run.stage_length.target(),
                 last_reviewed: Measurement::default(),
                 verdict: Verdict::GoOn,
             };
-            return (
-                Stage { method: MethodKind::Tiles, generations, threads: Threads::All, most_tiles },
-                Criteria::Tiles(criteria),
-            );
+            return (stage, Criteria::Flat(criteria));
         }
         let length = match situation.parity {
             Parity::Odd => BigUint::one(),
@@ -161,45 +184,77 @@ impl Scheduler {
         };
         let limit = run.stage_length.limit(&generations, situation.time_left);
         let probe = self.streamlife.plan(&generations, remaining, run.stage_length.is_divided());
-        let stage =
-            Stage { method: probe.method, generations: generations.clone(), threads: self.threads.now, most_tiles: 0 };
-        (stage, Criteria::Jump { generations, limit, probe })
+        let stage = Stage {
+            method: probe.method,
+            generations: generations.clone(),
+            head_start: 0,
+            threads: self.threads.now,
+            most_tiles: 0,
+        };
+        (stage, Criteria::Jump { generations, remaining: roughly(remaining), limit, probe })
     }
 
-    /// If tiles make the next stage: its generations, and the most tiles that may be loaded for it.
-    fn plan_tiles(&self, run: &RunPlan, situation: &Situation<'_>) -> Option<(BigUint, usize)> {
-        let remaining = situation.remaining.clone();
-        if self.forced == Some(MethodKind::Tiles) && !run.is_too_large_for_tiles {
-            let done = &run.length - &remaining;
-            let generations = match run.length <= LONGEST_FORCED.into() {
-                true => remaining,
-                false => (done < FORCED_START.into()).then(|| FORCED_START - done)?,
-            };
-            return Some((generations, (TILES_PER_NODE * situation.nodes_in_store) as usize));
-        }
-        let most_tiles = self.tiles.most_tiles()?;
-        let generations = match &run.longest_jump {
-            Some(longest) if longest.now.is_one() => remaining.min(ASYMMETRIC_GRID_STAGE.into()),
-            Some(longest) => remaining.min(longest.now.clone()),
-            None => remaining,
+    /// The next stage, if a flat method makes it.
+    fn plan_flat(&mut self, run: &RunPlan, situation: &Situation<'_>) -> Option<Stage> {
+        let (remaining, head_start) = (situation.remaining, run.head_start);
+        let (method, most_tiles, longest) = match self.forced.filter(|method| method.is_flat()) {
+            Some(_) if run.is_too_large_for_a_board => return None,
+            Some(method) => {
+                let done = &run.length - remaining;
+                let longest = match run.length <= LONGEST_FORCED.into() {
+                    true => None,
+                    false => Some((done < FORCED_START.into()).then(|| FORCED_START - done)?),
+                };
+                (method, (TILES_PER_NODE * situation.nodes_in_store) as usize, longest)
+            }
+            None => {
+                let method = self.choose_flat(run, situation)?;
+                let longest = run.longest_jump.as_ref().map(|longest| &longest.now);
+                let on_grid =
+                    |longest: &BigUint| if longest.is_one() { ASYMMETRIC_GRID_STAGE.into() } else { longest.clone() };
+                (method, self.flat.most_tiles(method), longest.map(on_grid))
+            }
         };
-        Some((generations, most_tiles))
+        let mut generations = longest.filter(|longest| longest < remaining).unwrap_or_else(|| remaining.clone());
+        if method == MethodKind::Blocks {
+            generations -= &generations % CYCLE;
+        }
+        let can_start =
+            generations > head_start.into() && (method != MethodKind::Blocks || situation.parity == Parity::Even);
+        can_start.then_some(Stage { method, generations, head_start, threads: self.threads.now, most_tiles })
+    }
+
+    /// The flat method whose probe or turn it is, once any that do not suit this run have been passed over.
+    fn choose_flat(&mut self, run: &RunPlan, situation: &Situation<'_>) -> Option<MethodKind> {
+        let remaining = roughly(situation.remaining);
+        let suits_blocks = || {
+            run.length >= SHORTEST_WITH_REMAINDER.into()
+                || (situation.parity == Parity::Even && (situation.remaining % CYCLE).is_zero())
+        };
+        loop {
+            let method = self.flat.method()?;
+            if !self.flat.is_out_of_reach(remaining) && (method != MethodKind::Blocks || suits_blocks()) {
+                return Some(method);
+            }
+            self.flat.decline(remaining);
+        }
     }
 
     pub fn review(&mut self, criteria: &mut Criteria, measured: Measurement) -> Verdict {
         match criteria {
-            Criteria::Jump { generations, limit, probe } => {
-                if let Some(threads) = self.threads.review(measured.work) {
+            Criteria::Jump { generations, remaining, limit, probe } => {
+                if let Some(threads) = self.threads.review(measured) {
                     return Verdict::UseThreads(threads);
                 }
-                let goes_on = (self.forced.is_some() || self.tiles.review_jump(measured, roughly(generations)))
+                let goes_on = self.flat.review_jump(measured, roughly(generations), *remaining)
                     && probe.is_promising(measured)
                     && limit.allows(measured);
                 if goes_on { Verdict::GoOn } else { Verdict::Abandon }
             }
-            Criteria::Tiles(criteria) => {
+            Criteria::Flat(_) if measured.done == 0.0 => self.flat.review_head_start(measured.elapsed),
+            Criteria::Flat(criteria) => {
                 if criteria.generations > JUDGED_WHOLE {
-                    self.judge_tiles(criteria, measured);
+                    self.judge_flat(criteria, measured);
                 }
                 let is_overdue = criteria.verdict == Verdict::GoOn && measured.elapsed >= criteria.target_duration;
                 if is_overdue { Verdict::EndSoon } else { criteria.verdict }
@@ -207,7 +262,7 @@ impl Scheduler {
         }
     }
 
-    fn judge_tiles(&mut self, criteria: &mut TileCriteria, measured: Measurement) {
+    fn judge_flat(&mut self, criteria: &mut FlatCriteria, measured: Measurement) {
         if self.forced.is_none() && criteria.verdict == Verdict::GoOn {
             let lap = Speed::between(
                 std::mem::replace(&mut criteria.last_reviewed, measured),
@@ -215,7 +270,7 @@ impl Scheduler {
                 criteria.generations,
             );
             let made = (measured.done * criteria.generations).round();
-            criteria.verdict = self.tiles.review_tiles(lap, criteria.remaining - made);
+            criteria.verdict = self.flat.review_lap(lap, criteria.remaining - made);
         }
     }
 
@@ -228,17 +283,21 @@ impl Scheduler {
         setback: Option<Setback>,
     ) -> Result<(), Stop> {
         run.stage_length.spent += measured.elapsed;
+        if setback.is_none() {
+            run.head_start = 0;
+        }
         match (criteria, setback) {
-            (Criteria::Jump { generations, probe, .. }, _) => {
+            (Criteria::Jump { generations, remaining, probe, .. }, _) => {
+                self.flat.finish_jump(measured, setback.is_none().then(|| roughly(&generations)), remaining);
                 return self.finish_jump(run, &generations, &probe, measured, setback);
             }
-            (Criteria::Tiles(mut criteria), None) => {
+            (Criteria::Flat(mut criteria), None) => {
                 // This stage is kept whatever the verdict, which bears on the next.
-                self.judge_tiles(&mut criteria, measured);
+                self.judge_flat(&mut criteria, measured);
                 run.stage_length.forget_interruptions();
             }
-            (_, Some(Setback::TooLarge)) if self.forced.is_some() => run.is_too_large_for_tiles = true,
-            (_, Some(Setback::TooLarge)) => self.tiles.declined(),
+            (_, Some(Setback::TooLarge)) if self.forced.is_some() => run.is_too_large_for_a_board = true,
+            (Criteria::Flat(criteria), Some(Setback::TooLarge)) => self.flat.decline(criteria.remaining),
             (_, Some(Setback::Abandoned)) => {}
             (_, Some(Setback::Stop(stop))) => return Err(stop),
         }
@@ -253,10 +312,8 @@ impl Scheduler {
         measured: Measurement,
         setback: Option<Setback>,
     ) -> Result<(), Stop> {
-        self.threads.finish(measured.work);
-        if self.forced.is_none() {
-            self.tiles.finish_jump(measured, setback.is_none().then(|| roughly(generations)));
-        }
+        self.threads.finish(measured);
+        run.head_start = 0;
         let is_retried_as_it_is = self.streamlife.finish(probe, measured, setback);
         match setback {
             None => {
@@ -264,8 +321,11 @@ impl Scheduler {
                 run.adapt_longest_jump(self.grid, measured.work.kernel_runs == 0);
             }
             Some(_) if is_retried_as_it_is => {}
-            Some(Setback::Abandoned) if self.tiles.most_tiles().is_some() => {
-                run.stage_length.interrupted(measured.elapsed)
+            Some(Setback::Abandoned) if self.flat.method().is_some() => {
+                run.stage_length.interrupted(measured.elapsed);
+                if probe.method == MethodKind::HashLife {
+                    run.head_start = self.flat.head_start(measured, roughly(generations));
+                }
             }
             Some(Setback::Abandoned) => run.stage_length.abandoned(generations, measured.done),
             Some(Setback::TooLarge) => run.stage_length.lacked_room(generations).ok_or(Stop::Memory)?,

@@ -34,6 +34,15 @@ impl Speed {
         *self = Self { generations: weight * self.generations, seconds: weight * self.seconds } + latest;
     }
 
+    /// How many times as fast it is as another. That is not a number if neither has made a generation.
+    pub fn times(self, other: Self) -> f64 {
+        other.seconds_for(1.0) / self.seconds_for(1.0)
+    }
+
+    pub fn doubled(self) -> Self {
+        Self { seconds: self.seconds / 2.0, ..self }
+    }
+
     /// Infinite until some generations have been done.
     pub fn seconds_for(self, generations: f64) -> f64 {
         if self.generations > 0.0 { generations * self.seconds / self.generations } else { f64::INFINITY }

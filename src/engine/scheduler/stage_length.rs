@@ -41,7 +41,7 @@ pub(super) struct StageLength {
     explored: u64,
     last_stage: Duration,
     stages_before_growth: u32,
-    /// The time that the next stage has had already, before probes of tiles interrupted it.
+    /// The time that the next stage has had already, before probes of flat methods interrupted it.
     carried: Duration,
     /// Whether the last stage was a deep one that finished, and how often the next has then been short of memory.
     follows_deep_stage: bool,
@@ -95,7 +95,7 @@ impl StageLength {
         TimeLimit { carried: self.carried, free, allowed }
     }
 
-    /// The same stage will be taken up again, unless tiles move the run on.
+    /// The same stage will be taken up again, unless a flat method moves the run on.
     pub fn interrupted(&mut self, took: Duration) {
         self.carried += took;
     }

@@ -1,14 +1,15 @@
 //! The scheduler on the traces in `tests/traces`, which hold what each method took for each part of a real run.
 
 use super::*;
-use crate::engine::stage::MethodKind::{HashLife, StreamLife, Tiles};
+use crate::engine::stage::MethodKind::{Blocks, HashLife, StreamLife, Tiles};
 use crate::engine::stage::Tally;
 
 /// By method, its stages. Each is a line of `HASHLIFE_TRACE`: generations, seconds, and five counts of work.
-struct Trace([Vec<Vec<f64>>; 3]);
+struct Trace([Vec<Vec<f64>>; MethodKind::ALL.len()]);
 
 const SOUP: &str = include_str!("../../../tests/traces/soup.txt");
 const MACHINE: &str = include_str!("../../../tests/traces/machine.txt");
+const SPARSE: &str = include_str!("../../../tests/traces/sparse.txt");
 const STREAMS: &str = include_str!("../../../tests/traces/streams.txt");
 
 impl Trace {
@@ -32,7 +33,7 @@ impl Trace {
     }
 
     fn measure(&self, stage: &Stage, from: f64, made: f64) -> Measurement {
-        let sums = self.between(stage.method, from, from + made);
+        let sums = self.between(stage.method, from + stage.head_start as f64, from + made);
         let [.., computed, batches, new_leaves, mingled, crossings] = sums.map(|sum| sum as u64);
         let work = Tally { computed, batches, new_leaves, mingled, crossings, ..Tally::default() };
         Measurement { elapsed: Duration::from_secs_f64(sums[1]), done: made / roughly(&stage.generations), work }
@@ -40,15 +41,15 @@ impl Trace {
 
     /// Plays the methods' part in the whole run, and returns the seconds that each was given. A method lacks room for
     /// generations that it has no record of.
-    fn replay(&self, scheduler: &mut Scheduler) -> [f64; 3] {
+    fn replay(&self, scheduler: &mut Scheduler) -> [f64; MethodKind::ALL.len()] {
         let length = self.between(HashLife, 0.0, f64::MAX)[0];
         let mut run = RunPlan::new((length as u64).into(), None);
-        let (mut now, mut seconds) = (0.0, [0.0; 3]);
+        let (mut now, mut seconds) = (0.0, [0.0; _]);
         while now < length {
             let remaining = &((length - now) as u64).into();
             let (stage, mut criteria) = scheduler
                 .plan(&run, &Situation { remaining, parity: Parity::Even, nodes_in_store: 0, time_left: None });
-            let (mut made, mut verdict) = (0.0, Verdict::GoOn);
+            let (mut made, mut verdict) = (stage.head_start as f64, Verdict::GoOn);
             let fits = self.between(stage.method, now, now + 1.0)[0] > 0.0;
             while fits && made < roughly(&stage.generations) && !matches!(verdict, Verdict::Abandon | Verdict::EndSoon)
             {
@@ -75,7 +76,7 @@ fn scheduler() -> Scheduler {
 
 #[test]
 fn a_run_takes_little_longer_than_its_best_method_alone() {
-    for (trace, best) in [(SOUP, Tiles), (MACHINE, HashLife), (STREAMS, StreamLife)] {
+    for (trace, best) in [(SOUP, Tiles), (SPARSE, Blocks), (MACHINE, HashLife), (STREAMS, StreamLife)] {
         let trace = Trace::parse(trace);
         let (seconds, alone) = (trace.replay(&mut scheduler()), trace.between(best, 0.0, f64::MAX)[1]);
         assert!(seconds.iter().sum::<f64>() < 1.5 * alone, "{seconds:?} against {alone} for {best:?}");
@@ -111,15 +112,33 @@ fn streamlife_gives_up_its_memory_before_a_run_fails() {
     }
 }
 
-#[test]
-fn helpers_come_for_wide_work_and_leave_narrow_work() {
-    let (mut threads, mut work) = (ThreadCount::default(), Tally::default());
-    let changes = [(1000, 50), (1 << 20, 2), (1 << 20, 20), (1000, 1), (1 << 20, 2)].map(|(computed, width)| {
-        work += Tally { computed, batches: computed / width, ..Tally::default() };
-        threads.review(work)
+/// The share of a second for which a jump has all threads, if its batches are so wide, and helpers leave them so idle.
+fn share_on_all_threads(width: u64, idle_share: f64) -> f64 {
+    const TICK: Duration = Duration::from_millis(1);
+    let (mut threads, mut measured) = (ThreadCount::default(), Measurement::default());
+    let has_all = (0..1000).filter(|_| {
+        let idle = TICK.mul_f64(if threads.now == Threads::All { idle_share } else { 0.0 });
+        measured.work += Tally { computed: 3000, batches: 3000 / width, idle, ..Tally::default() };
+        measured.elapsed += TICK;
+        threads.review(measured).unwrap_or(threads.now) == Threads::All
     });
-    assert_eq!(
-        changes,
-        [None, Some(Threads::OneWithPrefault), Some(Threads::All), None, Some(Threads::OneWithPrefault)]
-    );
+    has_all.count() as f64 / 1000.0
+}
+
+#[test]
+fn helpers_stay_only_while_they_have_work() {
+    assert!(share_on_all_threads(20, 0.1) > 0.99);
+    assert!((0.001..0.1).contains(&share_on_all_threads(20, 0.4)));
+    assert_eq!(share_on_all_threads(2, 0.1), 0.0);
+}
+
+#[test]
+fn a_flat_method_is_not_probed_on_a_run_that_it_could_never_end() {
+    let (mut scheduler, remaining) = (scheduler(), &(BigUint::one() << 60u8));
+    let situation = Situation { remaining, parity: Parity::Even, nodes_in_store: 0, time_left: None };
+    let (_, mut criteria) = scheduler.plan(&RunPlan::new(remaining.clone(), None), &situation);
+    for milliseconds in 1..190 {
+        let measured = Measurement { elapsed: Duration::from_millis(milliseconds), done: 1e-16, ..Default::default() };
+        assert_ne!(scheduler.review(&mut criteria, measured), Verdict::Abandon);
+    }
 }

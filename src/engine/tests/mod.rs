@@ -1,5 +1,6 @@
 //! Each method, forced on, against the oracle and against plain steps.
 
+mod blocks_and_changes;
 mod streamlife;
 mod tiles;
 
@@ -13,6 +14,8 @@ use super::Stepper;
 use super::hashlife::batch_size::MEMORY_FOR_FULL_BATCHES;
 use super::stage::MethodKind;
 use crate::rule::table::Table;
+use crate::tree::State;
+use crate::tree::store::Store;
 use crate::{Control, LoadOptions, Oracle, Pattern, Resources, Rule, Universe};
 
 type Cells = Vec<(i64, i64)>;
@@ -58,6 +61,10 @@ impl Universe {
     }
 }
 
+fn has_used(universe: &Universe, method: MethodKind) -> bool {
+    universe.stepper().methods().any(|(used, _)| used == method)
+}
+
 fn by_oracle(pattern: &Pattern, generations: u64) -> Pattern {
     let mut oracle = Oracle::new(pattern).unwrap();
     oracle.advance(generations, &Control::new()).unwrap();
@@ -67,7 +74,9 @@ fn by_oracle(pattern: &Pattern, generations: u64) -> Pattern {
 /// Takes the steps by a method and by plain steps, and returns the first universe.
 #[track_caller]
 fn assert_follows_plain(method: MethodKind, start: Pattern, steps: &[u64]) -> Universe {
-    let mut plain = forced(MethodKind::HashLife, pattern(cells_of(&start), start.rule()));
+    let mut store = Store::new(Resources::default()).unwrap();
+    let state = State { tree: start.state.tree.copied(&start.store(), &mut store).unwrap(), ..start.state.clone() };
+    let mut plain = forced(MethodKind::HashLife, Pattern::new(store, state, start.rule().clone()).unwrap());
     let mut universe = forced(method, start);
     for &step in steps {
         plain.advance(&step.into()).unwrap();

@@ -41,10 +41,6 @@ fn switch(universe: &mut Universe, method: MethodKind) {
     stepper.scheduler = fresh.scheduler;
 }
 
-fn has_used(universe: &Universe, method: MethodKind) -> bool {
-    universe.stepper().methods().any(|(used, _)| used == method)
-}
-
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -84,7 +80,7 @@ proptest! {
         rule in any_rule(),
         grid in grid(),
         backend in 0..3usize,
-        stages in prop::collection::vec((prop::sample::select(&[MethodKind::HashLife, MethodKind::StreamLife, MethodKind::Tiles][..]), 0..9u64), 3..8),
+        stages in prop::collection::vec((prop::sample::select(&[MethodKind::HashLife, MethodKind::StreamLife, MethodKind::Tiles, MethodKind::Blocks][..]), 0..11u64), 3..8),
     ) {
         let mut universe = forced(MethodKind::HashLife, in_corners(seed, &rule, &grid));
         universe.stepper().jumper.kernel = Kernel::on_backend(&rule.compiled(), backend);

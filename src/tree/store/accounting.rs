@@ -14,12 +14,15 @@ pub(crate) enum Purpose {
     Rule,
     /// The stack and the buffers of a jump through thousands of levels.
     Recursion,
+    /// A flat method's tiles.
     Tiles,
+    /// What the kernel remembers of blocks.
+    BlockCaches,
 }
 
 /// The bytes for each [`Purpose`].
 #[derive(Default)]
-pub(super) struct SetAside([u64; 3]);
+pub(super) struct SetAside([u64; 4]);
 
 impl SetAside {
     pub fn total(&self) -> u64 {

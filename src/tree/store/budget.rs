@@ -92,7 +92,7 @@ impl Budget {
             large => 2 * large,
         };
         let wanted = Counts {
-            branches: grown(lengths.branches, capacity.branches, 1 << 21),
+            branches: grown(lengths.branches, capacity.branches, 1 << 19),
             leaves: grown(lengths.leaves, capacity.leaves, 1 << 24),
         };
         if self.load(wanted) <= 1.0 {

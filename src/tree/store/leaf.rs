@@ -2,6 +2,9 @@
 
 use crate::base::Symmetry;
 
+/// One bit for each of 8×8 cells, a byte to a row.
+pub(crate) type BitBlock = u64;
+
 /// A square of cells. Bit x of a row is the cell in column x.
 ///
 /// Rows are stored in the order that the kernel loads them, four to a vector:
@@ -94,6 +97,44 @@ impl Leaf {
         Self::from_rows(|y| if symmetry.flip_x { rows[y].reverse_bits() } else { rows[y] })
     }
 
+    /// The 4×4 blocks that start at one of 8×8, which are in reading order.
+    #[inline]
+    pub fn from_grid(grid: &[BitBlock; 64], first: usize) -> Self {
+        let (mut bytes, mut leaf) = ([0; 128], Self::EMPTY);
+        for (place, block) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
+            *block = grid[first + place / 4 * 8 + place % 4].to_le_bytes();
+        }
+        for (row, &bytes) in leaf.0.iter_mut().zip(interleaved::<4>(bytes).as_chunks().0) {
+            *row = u32::from_le_bytes(bytes);
+        }
+        leaf
+    }
+
+    /// Sets `grid` to the blocks of four adjoining leaves, in reading order. Returns a bit for each that has a cell.
+    #[inline]
+    pub fn blocks_of_square(leaves: [&Self; 4], grid: &mut [BitBlock; 64]) -> u64 {
+        let mut occupied = 0;
+        for (leaf, first) in leaves.into_iter().zip([0, 4, 32, 36]) {
+            let mut bytes = [0; 128];
+            for (bytes, row) in bytes.as_chunks_mut().0.iter_mut().zip(&leaf.0) {
+                *bytes = row.to_le_bytes();
+            }
+            for (place, &block) in interleaved::<3>(bytes).as_chunks().0.iter().enumerate() {
+                grid[first + place / 4 * 8 + place % 4] = BitBlock::from_le_bytes(block);
+            }
+            // The rows of a block are the same byte of every fourth word.
+            let mut any_row = [0; 4];
+            for (word, row) in leaf.0.iter().enumerate() {
+                any_row[word % 4] |= row;
+            }
+            for (y, bytes) in any_row.into_iter().enumerate() {
+                let tops = (((bytes & 0x7f7f_7f7f) + 0x7f7f_7f7f) | bytes) & 0x8080_8080;
+                occupied |= u64::from(tops.wrapping_mul(0x0020_4081) >> 28) << (first + 8 * y);
+            }
+        }
+        occupied
+    }
+
     /// The inverse of [`words`](Self::words).
     pub fn from_words(words: [u32; 32]) -> Self {
         Self(words)
@@ -103,6 +144,18 @@ impl Leaf {
     pub fn words(&self) -> &[u32; 32] {
         &self.0
     }
+}
+
+/// Interleaves the two halves some times, each of which rotates the seven bits of a byte's place by one.
+#[inline(always)]
+fn interleaved<const TIMES: usize>(mut bytes: [u8; 128]) -> [u8; 128] {
+    for _ in 0..TIMES {
+        let halves = bytes;
+        for (place, pair) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
+            *pair = [halves[place], halves[64 + place]];
+        }
+    }
+    bytes
 }
 
 impl PartialEq for Leaf {

@@ -33,13 +33,14 @@ use collection_policy::CollectionPolicy;
 #[cfg(feature = "view")]
 pub(crate) use collector::Footprint;
 pub(crate) use collector::Room;
-pub(crate) use leaf::{Leaf, ones};
+pub(crate) use leaf::{BitBlock, Leaf, ones};
 use node::{Branch, Memo};
-pub(crate) use node::{NodeId, Quad, quadrant};
+pub(crate) use node::{NodeId, Quad, mix, quadrant};
 use node_table::NodeTable;
 use populations::Populations;
 use streamlife_memos::PairTable;
 pub(crate) use streamlife_memos::{Flowing, Pair};
+pub(crate) use virtual_memory::prefetch;
 pub(crate) use writer::{Full, Prefaulter, Writer};
 
 /// Keeps a node alive, and follows it through collections.

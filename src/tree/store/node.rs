@@ -166,7 +166,7 @@ fn pair(low: u32, high: u32) -> u64 {
 
 /// Multiplies two salted words, and folds the product's halves together.
 #[inline(always)]
-fn mix(a: u64, b: u64, salt: u64) -> u64 {
+pub(crate) fn mix(a: u64, b: u64, salt: u64) -> u64 {
     let (a, b) = (a ^ 0x9e37_79b9_7f4a_7c15u64.wrapping_mul(salt), b ^ 0xd1b5_4a32_d192_ed03u64.wrapping_mul(salt));
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64

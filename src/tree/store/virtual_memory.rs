@@ -207,8 +207,9 @@ impl<'a, T> View<'a, T> {
     }
 }
 
+/// Starts to load a line of the cache. Any address is harmless.
 #[inline(always)]
-fn prefetch(address: *const i8) {
+pub(crate) fn prefetch(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and SSE is part of x86-64.
     unsafe {

@@ -1,61 +1,26 @@
 //! One generation of the tiles that are awake, in pieces that threads can share.
 
 use std::hint::select_unpredictable;
-use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
-
+use super::Tile;
 use super::edges::Changes;
-use super::{MIDDLE, Tile, TileCoords, beside};
-use crate::engine::kernel::{DirtyMask, Kernel, Plane, Scratch};
+use crate::engine::flat::threads::SMALLEST_PIECE;
+use crate::engine::flat::tile_map::{MIDDLE, TileCoords, beside};
+use crate::engine::kernel::{DirtyMask, Kernel, Nanoseconds, Plane, Scratch};
 use crate::rule::Parity;
 use crate::tree::store::ones;
 
-/// The least work worth handing to another thread, in [steps of a tile in Life](Kernel::cost): about 6 µs.
-const SMALLEST_PIECE: usize = 96;
-/// The least work for which threads are woken: about a millisecond.
-const WORTH_WAKING: u64 = 16_000;
+/// What loading, storing and waking add to a tile's generation.
+const TILE_COST: Nanoseconds = 25;
 /// A thread that falls behind should have a piece to give away.
 const PIECES_PER_THREAD: usize = 2;
 /// Tiles are taken this many at a time, so that each can have a bit in a word.
 const BLOCK: usize = 64;
 
-/// Threads for boards. They are started when first needed, and sleep between uses. They hold
-/// no state that a panic could break.
-#[derive(Default)]
-pub(crate) struct TileThreads {
-    pool: AssertUnwindSafe<Option<ThreadPool>>,
-    /// The process that started them.
-    process: u32,
-}
-
-impl TileThreads {
-    /// `None` if the system refuses the threads.
-    pub(super) fn pool(&mut self, threads: usize) -> Option<&ThreadPool> {
-        self.disown_if_forked();
-        if self.pool.is_none() {
-            (*self.pool, self.process) =
-                (ThreadPoolBuilder::new().num_threads(threads).build().ok(), std::process::id());
-        }
-        self.pool.as_ref()
-    }
-
-    /// The child of a fork has the pool but not its threads, and would wait for them for ever.
-    fn disown_if_forked(&mut self) {
-        std::mem::forget(self.pool.take_if(|_| self.process != std::process::id()));
-    }
-}
-
-impl Drop for TileThreads {
-    fn drop(&mut self) {
-        self.disown_if_forked();
-    }
-}
-
-pub(super) fn is_worth_threads(kernel: &Kernel, busy: usize, generations: u64) -> bool {
-    let work = busy * kernel.cost();
-    work >= 2 * SMALLEST_PIECE && generations.saturating_mul(work as u64) >= WORTH_WAKING
+/// What a generation of some tiles takes.
+pub(super) fn cost_of(kernel: &Kernel, busy: usize) -> Nanoseconds {
+    busy as u64 * (TILE_COST + kernel.generation_cost(1))
 }
 
 /// What one thread needs for a run of tiles, and what it finds there.
@@ -76,7 +41,7 @@ pub(super) struct Piece {
 pub(super) fn divide(pieces: &mut Vec<Piece>, awake: &[AtomicBool], kernel: &Kernel, threads: usize) {
     let places = || (0..awake.len()).filter(|&place| awake[place].load(Relaxed));
     let busy = if threads > 1 { places().count() } else { 0 };
-    let count = 1 << (busy * kernel.cost() / SMALLEST_PIECE).clamp(1, PIECES_PER_THREAD * threads).ilog2();
+    let count = 1 << ((cost_of(kernel, busy) / SMALLEST_PIECE) as usize).clamp(1, PIECES_PER_THREAD * threads).ilog2();
     pieces.resize_with(count, Piece::default);
     for (piece, first) in pieces.iter_mut().zip(places().step_by((busy / count).max(1))).skip(1) {
         piece.first = first;
@@ -158,7 +123,7 @@ impl Sweep<'_> {
         for (plane, other) in around.iter_mut().zip(tile.around) {
             *plane = &self.present[other.index()];
         }
-        let Some(edge) = &tile.edge else {
+        let Some(edge) = &tile.own else {
             return self.kernel.step_tile(&around, plane, self.parity, None, &mut piece.scratch);
         };
         let before = *plane;

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Board, SIDE, TileCoords};
+use super::{SIDE, TileBoard, TileCoords};
 use crate::base::Stop;
 use crate::engine::kernel::{DirtyMask, Plane};
 use crate::rule::grid::{Grid, Image};
@@ -100,18 +100,18 @@ impl Edges {
     }
 }
 
-impl Board {
+impl TileBoard {
     /// Brings the ring outside the grid up to date. Until then, the present generation is right only inside.
     pub(super) fn copy_across_edges(&mut self, store: &mut Store) -> Result<(), Stop> {
         let Some(edges) = self.edges.as_ref().filter(|edges| !edges.changed.is_empty()) else { return Ok(()) };
         let (place, mut copies) = (|&(x, y): &Cell| (x.div_euclid(SIDE), y.div_euclid(SIDE)), Vec::new());
         // Memory is made sure of first, so that a failure leaves all the changes still to be copied.
-        if self.tiles.len() + edges.most_tiles_for_copies() > self.capacity {
+        if !self.map.has_room_for(edges.most_tiles_for_copies()) {
             let mut unmade = FxHashSet::default();
             for changes in &edges.changed {
                 edges.list_copies(changes, &mut copies);
                 copies.dedup_by_key(|cell| place(cell));
-                unmade.extend(copies.iter().map(place).filter(|place| !self.by_place.contains_key(place)));
+                unmade.extend(copies.iter().map(place).filter(|&place| !self.map.has(place)));
             }
             self.reserve(store, unmade.len())?;
         }

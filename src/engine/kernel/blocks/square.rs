@@ -1,0 +1,121 @@
+//! HashLife's base case by blocks: the 8×8 of a square give 7×7, then 6×6, 5×5, and the 4×4 of its centre.
+//!
+//! Empty fours cost nothing. Where most of the rest are new, it is quicker to run the square whole, so this keeps count
+//! of both costs and takes the lower.
+
+use super::{BlockRunner, Four};
+use crate::engine::kernel::{Kernel, MAX_GENERATIONS, Nanoseconds, Scratch};
+use crate::tree::store::{BitBlock, Leaf, ones};
+
+/// Squares are taken this many at a time, so that their misses can fill a vector.
+const GROUP: usize = 16;
+/// What it takes to cut a plane of a square into blocks, and to put its centre together.
+const SQUARE_COST: Nanoseconds = 200;
+/// Where blocks are slower, their tries lose this part of the time.
+const TRYING_SHARE: i64 = 32;
+/// What blocks have gained counts for at most the time of this many whole squares. A cold cache may lose as much.
+const MOST_CREDIT: i64 = 256;
+
+#[derive(Default)]
+pub(super) struct Squares {
+    /// For each plane of each square, its blocks in reading order.
+    grids: Vec<[BitBlock; 64]>,
+    fours: Vec<Four>,
+    later: Vec<BitBlock>,
+    /// The time that blocks have lately lost, less what is set aside for trying them.
+    debt: i64,
+}
+
+impl BlockRunner {
+    /// Sets each centre to that of four leaves, [`MAX_GENERATIONS`] after one of even parity. A square has four leaves
+    /// and a centre for each plane.
+    pub fn advance_squares(
+        &mut self,
+        kernel: &Kernel,
+        squares: &[[&Leaf; 4]],
+        centres: &mut [Leaf],
+        scratch: &mut Scratch,
+    ) {
+        let planes = self.planes;
+        let whole = (u64::from(MAX_GENERATIONS) * kernel.generation_cost(planes)) as i64;
+        for (squares, centres) in squares.chunks(GROUP * planes).zip(centres.chunks_mut(GROUP * planes)) {
+            let cost_if_whole = whole * (squares.len() / planes) as i64;
+            if self.squares.debt > MOST_CREDIT * whole {
+                self.squares.debt -= cost_if_whole / TRYING_SHARE;
+                kernel.run_all(self.misses.extra_states, planes, squares, centres, scratch);
+            } else {
+                let cost = self.advance_group(kernel, squares, centres, scratch) as i64;
+                self.squares.debt = (self.squares.debt + cost - cost_if_whole).max(0);
+            }
+        }
+    }
+
+    fn advance_group(
+        &mut self,
+        kernel: &Kernel,
+        squares: &[[&Leaf; 4]],
+        centres: &mut [Leaf],
+        scratch: &mut Scratch,
+    ) -> Nanoseconds {
+        let (planes, mut buffers) = (self.planes, std::mem::take(&mut self.squares));
+        let mut spent = SQUARE_COST * squares.len() as u64;
+        let Squares { grids, fours, later, .. } = &mut buffers;
+        if grids.len() < squares.len() {
+            grids.resize(squares.len(), [0; 64]);
+            fours.resize(49 * squares.len(), Four::default());
+            later.resize(49 * squares.len(), 0);
+        }
+        // For each square, a bit for each block that has a cell.
+        let occupied = &mut [0u64; GROUP][..squares.len() / planes];
+        for (place, (&leaves, grid)) in squares.iter().zip(&mut *grids).enumerate() {
+            occupied[place / planes] |= Leaf::blocks_of_square(leaves, grid);
+        }
+        for side in [7, 6, 5, 4] {
+            let known = ((1 << side) - 1) * (u64::from_le_bytes([1; 8]) >> (64 - 8 * side));
+            for blocks in &mut *occupied {
+                let across = *blocks | *blocks >> 1;
+                *blocks = (across | across >> 8) & known;
+            }
+            let count =
+                if planes == 1 { gather(1, grids, occupied, fours) } else { gather(planes, grids, occupied, fours) };
+            spent += self.advance(kernel, &fours[..count], &mut later[..count], scratch);
+            if planes == 1 { scatter(1, grids, occupied, later) } else { scatter(planes, grids, occupied, later) }
+        }
+        for (centre, grid) in centres.iter_mut().zip(&*grids) {
+            *centre = Leaf::from_grid(grid, 0);
+        }
+        self.squares = buffers;
+        spent
+    }
+}
+
+/// Lists the fours whose first blocks are `wanted`, and returns the length of the list.
+#[inline(always)]
+fn gather(planes: usize, grids: &[[BitBlock; 64]], wanted: &[u64], fours: &mut [Four]) -> usize {
+    let mut count = 0;
+    for (grids, &wanted) in grids.chunks_exact(planes).zip(wanted) {
+        for place in ones(wanted) {
+            for grid in grids {
+                fours[count] =
+                    [grid[place % 64], grid[(place + 1) % 64], grid[(place + 8) % 64], grid[(place + 9) % 64]];
+                count += 1;
+            }
+        }
+    }
+    count
+}
+
+/// Puts each four's answer in place of its first block, and leaves only the bits of those that have a cell.
+#[inline(always)]
+fn scatter(planes: usize, grids: &mut [[BitBlock; 64]], wanted: &mut [u64], later: &[BitBlock]) {
+    let mut count = 0;
+    for (grids, wanted) in grids.chunks_exact_mut(planes).zip(wanted) {
+        for place in ones(std::mem::take(wanted)) {
+            for grid in &mut *grids {
+                grid[place % 64] = later[count];
+                *wanted |= u64::from(later[count] != 0) << place;
+                count += 1;
+            }
+        }
+    }
+}
