@@ -83,9 +83,10 @@ impl Stepper {
     /// A stepper that uses one method wherever the rule allows it, or with `None` chooses.
     pub(super) fn forcing(rule: &Rule, method: Option<MethodKind>) -> Self {
         let joined = rule.grid().filter(|grid| grid.topology != Topology::Plane);
+        let jumper = Jumper::new(rule);
         Self {
-            scheduler: Scheduler::new(rule, method),
-            jumper: Jumper::new(rule),
+            scheduler: Scheduler::new(rule, &jumper.kernel, method),
+            jumper,
             streamlife: StreamLife::default(),
             boards: Boards::default(),
             board_threads: BoardThreads::default(),

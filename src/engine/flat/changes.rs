@@ -6,10 +6,9 @@
 use super::tile_map::{MIDDLE, TileId, TileMap, beside, make_room, overhead};
 use super::{Board, Limit, Tools, convert};
 use crate::base::Stop;
-use crate::engine::kernel::{CrossCache, HashedCache};
+use crate::engine::kernel::HashedCache;
 use crate::rule::family::Family;
 use crate::rule::place;
-use crate::rule::tabulated::Shape;
 use crate::tree::store::{Leaf, Store};
 use crate::tree::{State, Tree, plane_of_bytes};
 
@@ -68,12 +67,7 @@ pub(in crate::engine) struct ChangeBoard {
     is_listed: bool,
     /// The cells that changed in the last generation, once each.
     changed: Vec<usize>,
-    cache: Option<Cache>,
-}
-
-enum Cache {
-    Cross(CrossCache),
-    Hashed(HashedCache),
+    cache: Option<HashedCache>,
 }
 
 fn offset_of(x: usize, y: usize) -> usize {
@@ -124,13 +118,10 @@ impl Board for ChangeBoard {
     /// Only a rule file has any changes.
     fn advance(&mut self, tools: &mut Tools<'_>, generations: u64, limit: Limit<'_>) -> Result<u64, Stop> {
         let Family::Tabulated(transitions) = tools.rule.family() else { return Err(Stop::Memory) };
-        let cache = self.cache.take().unwrap_or_else(|| match transitions.shape {
-            Shape::VonNeumann => Cache::Cross(CrossCache::new()),
-            _ => Cache::Hashed(HashedCache::new(transitions)),
-        });
+        let cache = self.cache.take().unwrap_or_else(|| HashedCache::new(transitions));
         let outcome = match &cache {
-            Cache::Cross(cache) => self.run::<5>(tools.store, cache.by_rows(transitions), generations, limit),
-            Cache::Hashed(cache) => self.run::<9>(tools.store, cache.by_rows(transitions), generations, limit),
+            HashedCache::Cross(cache) => self.run::<5>(tools.store, cache.by_rows(transitions), generations, limit),
+            HashedCache::Square(cache) => self.run::<9>(tools.store, cache.by_rows(transitions), generations, limit),
         };
         self.cache = Some(cache);
         outcome
@@ -156,7 +147,7 @@ impl ChangeBoard {
     }
 
     fn reserve(&mut self, store: &mut Store, more: usize) -> Result<(), Stop> {
-        let others = SPARE_TILES + HashedCache::BYTES as usize / self.tile_bytes();
+        let others = SPARE_TILES + HashedCache::BYTES / self.tile_bytes();
         let capacity = self.map.reserve(store, more + others, self.tile_bytes())?;
         make_room(&mut self.cells, capacity)
     }

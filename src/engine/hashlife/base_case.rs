@@ -74,7 +74,7 @@ impl Worker<'_> {
         .map(drop)
     }
 
-    /// Interns a leaf or a stack for each square, and returns how many leaves were new. `fill` has the four leaves of
+    /// Interns a leaf or a stack for each square, and returns about how many were new. `fill` has the four leaves of
     /// each plane of each square, and sets one for each.
     #[inline(always)]
     fn map_leaves(
@@ -108,6 +108,6 @@ impl Worker<'_> {
         let mut planes = vec![NodeId::EMPTY; count];
         let new = self.store.intern_leaves(&self.leaves[..count], &mut planes)?;
         self.store.stack_all(&planes, height, &mut self.quads, &mut nodes[..squares.len()])?;
-        Ok(new)
+        Ok(new / height as u64)
     }
 }

@@ -33,7 +33,7 @@ use circuit::Circuit;
 use circuit_interpreter::Program;
 pub(crate) use circuit_interpreter::Scratch;
 pub(crate) use rule_file::RuleFileKernel;
-pub(crate) use rule_file_cache::{CrossCache, HashedCache};
+pub(crate) use rule_file_cache::HashedCache;
 use shuffle_lookup::Lookup;
 pub(crate) use soup_tile::{Changes, LAG, MIDDLE, Outcome, STRIDE, Spread};
 pub(crate) use streamlife::{Axis, Movement, Velocities};
@@ -223,6 +223,12 @@ impl Kernel {
 
     pub fn backend_name(&self) -> &'static str {
         self.backend.name()
+    }
+
+    /// How many times as fast it is as a lookup, which suits any rule. It is at least 1.
+    pub fn speed_over_lookup(&self, planes: usize) -> f64 {
+        let lookup = self.backend.shuffle_cost(LOOKUP_COST).unwrap_or(self.backend.scaled(LOOKUP_COST));
+        (lookup as f64 / self.generation_cost(planes) as f64).max(1.0)
     }
 
     /// What one generation of a square with some planes takes.

@@ -37,7 +37,8 @@ impl RuleFileKernel {
         }
         match &self.memory {
             Memory::Direct(memory) => self.advance(memory, &mut cells, generations, inside),
-            Memory::Hashed(memory) => self.advance(memory, &mut cells, generations, inside),
+            Memory::Hashed(HashedCache::Cross(memory)) => self.advance(memory, &mut cells, generations, inside),
+            Memory::Hashed(HashedCache::Square(memory)) => self.advance(memory, &mut cells, generations, inside),
         }
         Block(std::array::from_fn(|y| word_at(&cells, SIDE * (y + SIDE / 4) + SIDE / 4)))
     }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use crate::rule::tabulated::Transitions;
+use crate::rule::tabulated::{Shape, Transitions};
 use crate::rule::{Neighbourhood, place};
 use crate::tree::store::block::Block;
 
@@ -105,22 +105,20 @@ impl TransitionCache for Direct {
 /// |  rest of the product | 1 | last cell | next state |
 /// +----------------------+---+-----------+------------+
 /// ```
-pub(crate) struct HashedCache {
+pub(crate) struct SquareCache {
     /// All ones for each cell that the rule reads.
     read: Neighbourhood,
     entries: Box<[AtomicU64]>,
 }
 
-impl HashedCache {
+impl SquareCache {
     const INDEX_BITS: u32 = 17;
     const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
-    pub fn new(transitions: &Transitions) -> Self {
+    fn new(transitions: &Transitions) -> Self {
         let read = std::array::from_fn(|place| if transitions.shape.has(place) { u8::MAX } else { 0 });
         Self { read, entries: zeros(1 << Self::INDEX_BITS) }
     }
-
-    pub const BYTES: u64 = 8 << Self::INDEX_BITS;
 
     /// The function from three rows to the next state of their middle cell. Each row has its cells in its low bytes.
     #[inline(always)]
@@ -143,7 +141,7 @@ impl HashedCache {
     }
 }
 
-impl TransitionCache for HashedCache {
+impl TransitionCache for SquareCache {
     #[inline(always)]
     fn for_rows<'a>(
         &'a self,
@@ -163,11 +161,11 @@ pub(crate) struct CrossCache(Box<[AtomicU64; 1 << Self::INDEX_BITS]>);
 impl CrossCache {
     const INDEX_BITS: u32 = 14;
 
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self(Box::new([const { AtomicU64::new(0) }; _]))
     }
 
-    /// See [`HashedCache::by_rows`].
+    /// See [`SquareCache::by_rows`].
     #[inline(always)]
     pub fn by_rows<'a>(&'a self, transitions: &'a Transitions) -> impl Fn([u32; 3]) -> u8 + 'a {
         let entries = &*self.0;
@@ -176,12 +174,43 @@ impl CrossCache {
             let key =
                 u64::from(rows[0] & 0xff00) | u64::from(rows[2] & 0xff00) << 8 | u64::from(rows[1] & 0xff_ffff) << 24;
             let entry =
-                &entries[(key.wrapping_mul(HashedCache::MULTIPLIER) >> (u64::BITS - Self::INDEX_BITS)) as usize];
+                &entries[(key.wrapping_mul(SquareCache::MULTIPLIER) >> (u64::BITS - Self::INDEX_BITS)) as usize];
             u8::try_from(entry.load(Relaxed) ^ key).unwrap_or_else(|_| {
                 let state = ask(transitions, rows);
                 entry.store(key | u64::from(state), Relaxed);
                 state
             })
+        }
+    }
+}
+
+impl TransitionCache for CrossCache {
+    #[inline(always)]
+    fn for_rows<'a>(
+        &'a self,
+        transitions: &'a Transitions,
+        cells: &'a Cells,
+        _: Range<usize>,
+    ) -> impl Fn(usize) -> u8 + 'a {
+        let next_state = self.by_rows(transitions);
+        move |corner| next_state(rows_at(cells, corner % (SIDE * SIDE)))
+    }
+}
+
+/// The quicker of the two caches that take any number of states.
+pub(crate) enum HashedCache {
+    Cross(CrossCache),
+    Square(SquareCache),
+}
+
+impl HashedCache {
+    /// The most memory that one takes.
+    pub const BYTES: usize = size_of::<AtomicU64>() << SquareCache::INDEX_BITS;
+
+    pub fn new(transitions: &Transitions) -> Self {
+        match transitions.shape {
+            Shape::VonNeumann => Self::Cross(CrossCache::new()),
+            _ => Self::Square(SquareCache::new(transitions)),
         }
     }
 }

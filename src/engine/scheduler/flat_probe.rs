@@ -38,7 +38,7 @@ const FEWEST_LAPS: u32 = 4;
 const PROBE_LENGTH: f64 = 1.0 / 12.0;
 const LONGEST_PROBE: f64 = 1.0 / 2.0;
 const LOADING: f64 = 1.0 / 8.0;
-const LARGEST_STAKE: f64 = 64.0;
+const LARGEST_STAKE: f64 = 24.0;
 const TURN_IN_CHAOS: f64 = 16.0;
 /// A flat method has only the shortest turn if it would take longer than the hopeless time to end the run.
 const SHORTEST_TURN: f64 = 3.0;
@@ -77,17 +77,23 @@ pub(super) struct FlatProbe {
     phase: Phase,
     /// The time between reviews.
     interval: Duration,
+    /// Unless there is chaos, there is no probe before the interval is this long.
+    first_probe: Duration,
     jumps: JumpLog,
-    /// Whether the last review found that memoizing does not pay.
+    /// Whether the last review found that memoizing does not pay, and whether it found few new leaves.
     is_chaos: bool,
+    is_calm: bool,
     /// The fastest in the latest probes, and whether it has just had a turn.
     fastest: Option<(MethodKind, Speed)>,
     had_turn: bool,
 }
 
 impl FlatProbe {
-    pub fn new(methods: Vec<MethodKind>) -> Self {
+    /// The faster HashLife's base case is than a lookup, the less a board can gain on it, and the later that is probed.
+    pub fn new(methods: Vec<MethodKind>, kernel_speed: f64) -> Self {
         Self {
+            first_probe: FIRST_REVIEW.mul_f64(kernel_speed * kernel_speed),
+            is_calm: true,
             methods,
             unprobed: Vec::new(),
             phase: Phase::Jumps,
@@ -125,7 +131,8 @@ impl FlatProbe {
     /// The seconds that are worth staking on a flat method of some speed, while jumps may be about to get far quicker. A
     /// small advantage is often gone once they have warmed up, and costs little to wait on. The cube did best on Golly's patterns.
     fn stake(&self, speed: Speed) -> f64 {
-        self.intervals((self.jumps.advantage_of(speed).powi(3) / 3.0).min(LARGEST_STAKE))
+        let trust = if self.is_calm { 1.0 / 3.0 } else { 1.0 };
+        self.intervals((trust * self.jumps.advantage_of(speed).powi(3)).min(LARGEST_STAKE))
     }
 
     /// Whether a flat method of some speed should be given a run with this many generations to go.
@@ -134,11 +141,10 @@ impl FlatProbe {
             && (self.is_chaos || self.interval >= LONG || speed.seconds_for(remaining) <= self.stake(speed))
     }
 
-    /// The generations that a jump which was given up for a probe has surely made, as a power of two. In chaos their
-    /// RESULTs are not kept.
+    /// The generations that a jump which was given up for a probe has surely made, as a power of two.
     pub fn head_start(&self, measured: Measurement, generations: f64) -> u64 {
         let made = Some(measured.done * generations).filter(|made| (CYCLE as f64..LONGEST_HEAD_START).contains(made));
-        made.filter(|_| !self.is_chaos).map_or(0, |made| 1 << (made as u64).ilog2())
+        made.map_or(0, |made| 1 << (made as u64).ilog2())
     }
 
     /// Tells whether a jump of some generations should go on. The run has `remaining` from its start.
@@ -168,17 +174,20 @@ impl FlatProbe {
         }
         let had_turn = std::mem::take(&mut self.had_turn);
         let threshold = if had_turn && self.is_chaos { CALM_SHARE } else { CHAOTIC_SHARE };
-        self.is_chaos = self.jumps.review() > threshold || jumps_are_short;
+        let share = self.jumps.review();
+        self.is_chaos = share > threshold || jumps_are_short;
+        self.is_calm = share <= CALM_SHARE && !self.is_chaos;
         // The older a probe, the less it says.
         self.fastest = self.fastest.map(|(method, speed)| (method, speed.doubled()));
         let expected = self.fastest.filter(|_| !self.is_chaos).map_or(TOP_SPEED, |(_, speed)| speed);
-        if !self.is_within_reach(expected, remaining) {
+        let is_early = !self.is_chaos && !had_turn && self.interval < self.first_probe;
+        if is_early || !self.is_within_reach(expected, remaining) {
             self.interval = (2 * self.interval).min(LONG.max(self.interval));
             return;
         }
         // Tiles are for chaos. The last to win goes last, so that it need not be loaded twice.
         let winner = self.fastest.take().map(|(method, _)| method);
-        self.unprobed = self.methods[..if self.is_chaos || had_turn { self.methods.len() } else { 1 }].to_vec();
+        self.unprobed = self.methods[..if self.is_calm && !had_turn { 1 } else { self.methods.len() }].to_vec();
         self.unprobed.reverse();
         self.unprobed.sort_by_key(|&method| Some(method) != winner);
         self.after_probe(remaining);
@@ -214,7 +223,10 @@ impl FlatProbe {
         if elapsed.as_secs_f64() <= self.intervals(2.0 * LOADING) || matches!(self.phase, Phase::Turn { .. }) {
             return Verdict::GoOn;
         }
-        self.return_to_jumps(2.0);
+        // In chaos the RESULTs may have been shed, and the probe is made again with no head start.
+        if !self.is_chaos {
+            self.return_to_jumps(2.0);
+        }
         Verdict::Abandon
     }
 

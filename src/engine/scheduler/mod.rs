@@ -23,7 +23,8 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::flat::blocks::CYCLE;
-use super::stage::{Measurement, MethodKind, Setback, Stage, Threads, Verdict, roughly};
+use super::kernel::Kernel;
+use super::stage::{Measurement, MethodKind, Setback, Stage, Verdict, roughly};
 use crate::base::Stop;
 use crate::rule::family::Family;
 use crate::rule::grid::{Grid, Topology};
@@ -125,7 +126,7 @@ impl RunPlan {
 
 impl Scheduler {
     /// A method that is `forced` is used wherever the rule allows it.
-    pub fn new(rule: &Rule, forced: Option<MethodKind>) -> Self {
+    pub fn new(rule: &Rule, kernel: &Kernel, forced: Option<MethodKind>) -> Self {
         let flat = match (rule.family(), rule.grid()) {
             (Family::TwoState, None) => vec![MethodKind::Blocks, MethodKind::Tiles],
             (Family::TwoState, Some(_)) => vec![MethodKind::Tiles],
@@ -142,11 +143,13 @@ impl Scheduler {
         } else {
             Some(MethodKind::HashLife)
         };
+        let kernel_speed =
+            if matches!(rule.family(), Family::Tabulated(_)) { 1.0 } else { kernel.speed_over_lookup(rule.planes()) };
         Self {
             forced,
             grid: rule.grid(),
             streamlife: StreamLifeProbe::new(jumps),
-            flat: FlatProbe::new(if forced.is_none() { flat } else { Vec::new() }),
+            flat: FlatProbe::new(if forced.is_none() { flat } else { Vec::new() }, kernel_speed),
             threads: ThreadCount::default(),
         }
     }
@@ -298,6 +301,7 @@ impl Scheduler {
             }
             (_, Some(Setback::TooLarge)) if self.forced.is_some() => run.is_too_large_for_a_board = true,
             (Criteria::Flat(criteria), Some(Setback::TooLarge)) => self.flat.decline(criteria.remaining),
+            (_, Some(Setback::Abandoned)) if measured.done == 0.0 => run.head_start = 0,
             (_, Some(Setback::Abandoned)) => {}
             (_, Some(Setback::Stop(stop))) => return Err(stop),
         }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::stage::MethodKind::{Blocks, HashLife, StreamLife, Tiles};
-use crate::engine::stage::Tally;
+use crate::engine::stage::{Tally, Threads};
 
 /// By method, its stages. Each is a line of `HASHLIFE_TRACE`: generations, seconds, and five counts of work.
 struct Trace([Vec<Vec<f64>>; MethodKind::ALL.len()]);
@@ -71,7 +71,8 @@ impl Trace {
 }
 
 fn scheduler() -> Scheduler {
-    Scheduler::new(&Rule::default(), None)
+    let rule = "tlife".parse::<Rule>().unwrap();
+    Scheduler::new(&rule, &Kernel::on_backend(&rule.compiled(), 0), None)
 }
 
 #[test]

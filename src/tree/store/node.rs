@@ -61,6 +61,16 @@ impl NodeId {
         Self(TAG | number)
     }
 
+    /// For keeping it among other numbers.
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// The inverse of [`to_bits`](Self::to_bits).
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self == Self::EMPTY

@@ -1,9 +1,14 @@
 //! The latest four for each value of a hash, with the block that it gives. It grows while it misses.
 
 use super::Four;
+use crate::engine::kernel::Nanoseconds;
 use crate::tree::store::{BitBlock, mix, ones, prefetch};
 
+/// What it takes to list a plane of a four, look it up and put the answer in its place.
+const LOOKUP_COST: Nanoseconds = 8;
 const FIRST_SLOTS: usize = 256;
+/// It grows fourfold after this many, which take about as long as the new memory does to touch.
+const MISSES_PER_SLOT: usize = 4;
 /// A larger cache measured no faster, since it outgrows the processor's.
 const MOST_BYTES: u64 = 3 << 20;
 
@@ -25,9 +30,10 @@ struct Place {
 
 /// The fours that were not in the cache.
 #[derive(Default)]
-pub(super) struct Misses {
+struct Misses {
     places: Vec<Place>,
-    pub fours: Vec<Four>,
+    fours: Vec<Four>,
+    computed: Vec<BitBlock>,
 }
 
 pub(super) struct Cache {
@@ -36,13 +42,20 @@ pub(super) struct Cache {
     slots: usize,
     most_slots: usize,
     entries: Vec<Entry>,
-    /// Since it last grew.
-    misses: usize,
+    misses_since_growth: usize,
+    misses: Misses,
 }
 
 impl Cache {
     pub fn new(planes: usize) -> Self {
-        Self { planes, slots: 1, most_slots: 1, entries: vec![Entry::default(); planes], misses: 0 }
+        Self {
+            planes,
+            slots: 1,
+            most_slots: 1,
+            entries: vec![Entry::default(); planes],
+            misses_since_growth: 0,
+            misses: Misses::default(),
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -58,32 +71,51 @@ impl Cache {
 
     fn resize(&mut self, slots: usize) {
         let old = std::mem::replace(&mut self.entries, vec![Entry::default(); slots * self.planes]);
-        (self.slots, self.misses) = (slots, 0);
+        (self.slots, self.misses_since_growth) = (slots, 0);
         for entries in old.chunks(self.planes) {
             let slot = entries.iter().fold(0, |hash, entry| hashed(hash, &entry.four)) as usize & (slots - 1);
             self.entries[slot * self.planes..][..self.planes].copy_from_slice(entries);
         }
     }
 
+    /// Sets `later` to the block within each four, and has `compute` do that for those which are not in the cache. Each
+    /// tells about how long it took.
+    #[inline]
+    pub fn advance(
+        &mut self,
+        fours: &[Four],
+        later: &mut [BitBlock],
+        compute: impl FnOnce(&[Four], &mut [BitBlock]) -> Nanoseconds,
+    ) -> Nanoseconds {
+        self.look_up(fours, later);
+        let mut spent = LOOKUP_COST * fours.len() as u64;
+        if !self.misses.fours.is_empty() {
+            self.misses.computed.resize(self.misses.fours.len(), 0);
+            spent += compute(&self.misses.fours, &mut self.misses.computed);
+            self.fill_in(later);
+        }
+        spent
+    }
+
     /// Sets `later` for the fours that it has, and lists the others.
-    pub fn look_up(&mut self, fours: &[Four], later: &mut [BitBlock], misses: &mut Misses) {
-        if self.misses > self.slots / 2 && self.slots < self.most_slots {
+    fn look_up(&mut self, fours: &[Four], later: &mut [BitBlock]) {
+        if self.misses_since_growth > MISSES_PER_SLOT * self.slots && self.slots < self.most_slots {
             self.resize((4 * self.slots).max(FIRST_SLOTS).min(self.most_slots));
         }
-        misses.places.clear();
-        misses.fours.clear();
+        self.misses.places.clear();
+        self.misses.fours.clear();
         match self.planes {
-            1 => self.look_up_planes(1, fours, later, misses),
-            2 => self.look_up_planes(2, fours, later, misses),
-            planes => self.look_up_planes(planes, fours, later, misses),
+            1 => self.look_up_planes(1, fours, later),
+            2 => self.look_up_planes(2, fours, later),
+            planes => self.look_up_planes(planes, fours, later),
         }
-        self.misses += misses.places.len();
+        self.misses_since_growth += self.misses.places.len();
     }
 
     /// One pass fetches the entries, and the next compares them. No branch in those depends on what a four holds.
     #[inline(always)]
-    fn look_up_planes(&self, planes: usize, fours: &[Four], later: &mut [BitBlock], misses: &mut Misses) {
-        let (mut entries, mut first) = ([0; CHUNK], 0);
+    fn look_up_planes(&mut self, planes: usize, fours: &[Four], later: &mut [BitBlock]) {
+        let (misses, mut entries, mut first) = (&mut self.misses, [0; CHUNK], 0);
         while first < fours.len() {
             let (fours, mut missed) = (&fours[first..fours.len().min(first + CHUNK * planes)], 0);
             for (four, entry) in fours.chunks_exact(planes).zip(&mut entries) {
@@ -110,10 +142,11 @@ impl Cache {
     }
 
     /// Keeps what the last misses were found to give, and completes `later` with that.
-    pub fn fill_in(&mut self, misses: &Misses, computed: &[BitBlock], later: &mut [BitBlock]) {
+    fn fill_in(&mut self, later: &mut [BitBlock]) {
+        let Misses { places, fours, computed } = &self.misses;
         for k in 0..self.planes {
-            for (place, from) in misses.places.iter().zip((k..).step_by(self.planes)) {
-                self.entries[place.in_cache + k] = Entry { four: misses.fours[from], later: computed[from] };
+            for (place, from) in places.iter().zip((k..).step_by(self.planes)) {
+                self.entries[place.in_cache + k] = Entry { four: fours[from], later: computed[from] };
                 later[place.in_list + k] = computed[from];
             }
         }

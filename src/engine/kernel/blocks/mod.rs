@@ -4,6 +4,7 @@
 //! recur far more often than squares of 64×64 do, so most are found in a [`cache`]. The [`misses`] are computed together.
 //! HashLife's [base case](square) and the flat [method](crate::engine::flat::blocks) both work in this way.
 
+mod balance;
 mod cache;
 mod misses;
 mod square;
@@ -11,7 +12,8 @@ mod square;
 use super::{ExtraStates, Kernel, Nanoseconds, Scratch};
 use crate::rule::Rule;
 use crate::tree::store::BitBlock;
-use cache::{Cache, Misses};
+use balance::Balance;
+use cache::Cache;
 use misses::MissRunner;
 
 pub(crate) const BLOCK_GENERATIONS: u32 = 4;
@@ -19,31 +21,22 @@ pub(crate) const BLOCK_GENERATIONS: u32 = 4;
 /// One bit plane of the blocks NW, NE, SW and SE. Under a rule of many states, each four's planes follow one another.
 pub(crate) type Four = [BitBlock; 4];
 
-/// What it takes to list a plane of a four, look it up and put the answer in its place.
-const LOOKUP_COST: Nanoseconds = 8;
-
 /// One thread's means to advance fours.
 #[repr(align(128))]
 pub(crate) struct BlockRunner {
     planes: usize,
     cache: Cache,
     misses: MissRunner,
-    missed: Misses,
-    computed: Vec<BitBlock>,
-    squares: square::Squares,
+    balance: Balance,
+    lists: square::Lists,
 }
 
 impl BlockRunner {
-    /// For a rule that is not tabulated.
+    /// It is of no use under a rule file.
     pub fn new(rule: &Rule) -> Self {
-        Self {
-            planes: rule.planes(),
-            cache: Cache::new(rule.planes()),
-            misses: MissRunner::new(rule.compiled(), ExtraStates::of(rule), rule.planes()),
-            missed: Misses::default(),
-            computed: Vec::new(),
-            squares: square::Squares::default(),
-        }
+        let planes = rule.planes();
+        let misses = MissRunner::new(rule.compiled(), ExtraStates::of(rule), planes);
+        Self { planes, cache: Cache::new(planes), misses, balance: Balance::default(), lists: Default::default() }
     }
 
     /// The memory of its cache.
@@ -64,13 +57,6 @@ impl BlockRunner {
         later: &mut [BitBlock],
         scratch: &mut Scratch,
     ) -> Nanoseconds {
-        self.cache.look_up(fours, later, &mut self.missed);
-        let mut spent = LOOKUP_COST * fours.len() as u64;
-        if !self.missed.fours.is_empty() {
-            self.computed.resize(self.missed.fours.len(), 0);
-            spent += self.misses.run(kernel, &self.missed.fours, &mut self.computed, scratch);
-            self.cache.fill_in(&self.missed, &self.computed, later);
-        }
-        spent
+        self.cache.advance(fours, later, |fours, later| self.misses.run(kernel, fours, later, scratch))
     }
 }

@@ -1,7 +1,6 @@
 //! HashLife's base case by blocks: the 8×8 of a square give 7×7, then 6×6, 5×5, and the 4×4 of its centre.
 //!
-//! Empty fours cost nothing. Where most of the rest are new, it is quicker to run the square whole, so this keeps count
-//! of both costs and takes the lower.
+//! Empty fours cost nothing.
 
 use super::{BlockRunner, Four};
 use crate::engine::kernel::{Kernel, MAX_GENERATIONS, Nanoseconds, Scratch};
@@ -11,19 +10,14 @@ use crate::tree::store::{BitBlock, Leaf, ones};
 const GROUP: usize = 16;
 /// What it takes to cut a plane of a square into blocks, and to put its centre together.
 const SQUARE_COST: Nanoseconds = 200;
-/// Where blocks are slower, their tries lose this part of the time.
-const TRYING_SHARE: i64 = 32;
-/// What blocks have gained counts for at most the time of this many whole squares. A cold cache may lose as much.
-const MOST_CREDIT: i64 = 256;
 
+/// The blocks of a group of squares.
 #[derive(Default)]
-pub(super) struct Squares {
+pub(super) struct Lists {
     /// For each plane of each square, its blocks in reading order.
     grids: Vec<[BitBlock; 64]>,
     fours: Vec<Four>,
     later: Vec<BitBlock>,
-    /// The time that blocks have lately lost, less what is set aside for trying them.
-    debt: i64,
 }
 
 impl BlockRunner {
@@ -37,15 +31,13 @@ impl BlockRunner {
         scratch: &mut Scratch,
     ) {
         let planes = self.planes;
-        let whole = (u64::from(MAX_GENERATIONS) * kernel.generation_cost(planes)) as i64;
+        let whole = u64::from(MAX_GENERATIONS) * kernel.generation_cost(planes);
         for (squares, centres) in squares.chunks(GROUP * planes).zip(centres.chunks_mut(GROUP * planes)) {
-            let cost_if_whole = whole * (squares.len() / planes) as i64;
-            if self.squares.debt > MOST_CREDIT * whole {
-                self.squares.debt -= cost_if_whole / TRYING_SHARE;
+            if self.balance.favours_whole(squares.len() / planes, whole) {
                 kernel.run_all(self.misses.extra_states, planes, squares, centres, scratch);
             } else {
-                let cost = self.advance_group(kernel, squares, centres, scratch) as i64;
-                self.squares.debt = (self.squares.debt + cost - cost_if_whole).max(0);
+                let spent = self.advance_group(kernel, squares, centres, scratch);
+                self.balance.record(spent, squares.len() / planes, whole);
             }
         }
     }
@@ -57,9 +49,8 @@ impl BlockRunner {
         centres: &mut [Leaf],
         scratch: &mut Scratch,
     ) -> Nanoseconds {
-        let (planes, mut buffers) = (self.planes, std::mem::take(&mut self.squares));
+        let (planes, Lists { grids, fours, later }) = (self.planes, &mut self.lists);
         let mut spent = SQUARE_COST * squares.len() as u64;
-        let Squares { grids, fours, later, .. } = &mut buffers;
         if grids.len() < squares.len() {
             grids.resize(squares.len(), [0; 64]);
             fours.resize(49 * squares.len(), Four::default());
@@ -78,13 +69,14 @@ impl BlockRunner {
             }
             let count =
                 if planes == 1 { gather(1, grids, occupied, fours) } else { gather(planes, grids, occupied, fours) };
-            spent += self.advance(kernel, &fours[..count], &mut later[..count], scratch);
+            spent += self.cache.advance(&fours[..count], &mut later[..count], |fours, later| {
+                self.misses.run(kernel, fours, later, scratch)
+            });
             if planes == 1 { scatter(1, grids, occupied, later) } else { scatter(planes, grids, occupied, later) }
         }
         for (centre, grid) in centres.iter_mut().zip(&*grids) {
             *centre = Leaf::from_grid(grid, 0);
         }
-        self.squares = buffers;
         spent
     }
 }

@@ -6,7 +6,7 @@
 
 use crate::base::{Error, Result};
 use crate::tree::Level;
-use crate::tree::store::{Leaf, NodeId, Store};
+use crate::tree::store::{Leaf, NodeId, Store, ones, prefetch};
 
 /// Up to 8×8 cells, a byte to a row, in the top-left corner.
 pub(super) type Block = u64;
@@ -21,10 +21,9 @@ const USED: u16 = 1 << 15;
 pub(super) struct Nodes {
     /// Each listed node's level, with [`USED`] once another refers to it.
     levels: Vec<u16>,
-    /// A [`Block`], a place in `quartets`, or one in `ids`, by level.
+    /// A [`Block`], a place in `quartets`, or the bits of a node's id, by level.
     values: Vec<u64>,
     quartets: Vec<[Block; 4]>,
-    ids: Vec<NodeId>,
     folds: Vec<Fold>,
     /// The nodes in all the folds.
     folded: usize,
@@ -54,8 +53,7 @@ enum Entry {
 impl Nodes {
     /// Number 0 is the empty square, at every level.
     pub fn new() -> Self {
-        let (quartets, ids) = (vec![[0; 4]], vec![NodeId::EMPTY]);
-        Self { levels: vec![USED], values: vec![0], quartets, ids, folds: Vec::new(), folded: 0 }
+        Self { levels: vec![USED], values: vec![0], quartets: vec![[0; 4]], folds: Vec::new(), folded: 0 }
     }
 
     /// As many nodes, all empty.
@@ -75,7 +73,7 @@ impl Nodes {
     }
 
     pub fn bytes(&self) -> u64 {
-        (10 * self.values.len() + 32 * self.quartets.len() + 4 * self.ids.len() + size_of_val(&self.folds[..])) as u64
+        (10 * self.values.len() + 32 * self.quartets.len() + size_of_val(&self.folds[..])) as u64
     }
 
     pub fn push(&mut self, level: u32, value: u64) {
@@ -119,7 +117,7 @@ impl Nodes {
 
     #[inline]
     fn id(&self, place: usize) -> NodeId {
-        self.ids[self.values[place] as usize]
+        NodeId::from_bits(self.values[place] as u32)
     }
 
     #[inline]
@@ -130,7 +128,7 @@ impl Nodes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn quartet(&self, entry: Entry, store: &Store) -> [Block; 4] {
         match entry {
             Entry::Listed(place) => self.quartets[self.values[place] as usize],
@@ -144,22 +142,25 @@ impl Nodes {
         self.id(place)
     }
 
+    /// Finds a node's children, and marks them as used. All four are checked at once, so that their cache misses overlap.
     #[inline]
-    fn child(&mut self, number: u64, parent_level: u32) -> Result<Entry> {
-        if number >= self.count() as u64 {
+    fn children(&mut self, numbers: [u64; 4], parent_level: u32) -> Result<[Entry; 4]> {
+        if let Some(number) = numbers.into_iter().find(|&number| number >= self.count() as u64) {
             let cause = format!("node {} refers to node {number}, which does not come before it", self.count());
             return Err(Error::invalid(cause));
         }
-        let entry = self.entry(number as usize);
-        let level = self.level_of(entry);
-        if number != 0 && level + 1 != parent_level {
-            let cause = format!("a node of level {parent_level} has node {number}, of level {level}, as a child");
-            return Err(Error::invalid(cause));
+        let (mut entries, mut misfits) = ([Entry::Listed(0); 4], 0u8);
+        for (quadrant, (entry, number)) in entries.iter_mut().zip(numbers).enumerate() {
+            *entry = self.entry(number as usize);
+            misfits |= u8::from((number != 0) & (self.level_of(*entry) + 1 != parent_level)) << quadrant;
+            if let Entry::Listed(place) = *entry {
+                prefetch(self.values.as_ptr().wrapping_add(place).cast());
+                self.levels[place] |= USED;
+            }
         }
-        if let Entry::Listed(place) = entry {
-            self.levels[place] |= USED;
-        }
-        Ok(entry)
+        let Some(quadrant) = ones(misfits).next() else { return Ok(entries) };
+        let (number, level) = (numbers[quadrant], self.level_of(entries[quadrant]));
+        Err(Error::invalid(format!("a node of level {parent_level} has node {number}, of level {level}, as a child")))
     }
 
     /// At level 1 the children are states, of which this plane takes one bit.
@@ -170,24 +171,17 @@ impl Nodes {
             self.push(level, joined(children.map(|state| state >> bit & 1), 1));
             return Ok(());
         }
-        let mut entries = [Entry::Listed(0); 4];
-        for (entry, child) in entries.iter_mut().zip(children) {
-            *entry = self.child(child, level)?;
-        }
+        let entries = self.children(children, level)?;
         let value = match level {
             ..=BLOCK_LEVEL => joined(entries.map(|entry| self.block(entry, store)), 1 << (level - 1)),
             QUARTET_LEVEL => {
                 self.quartets.push(entries.map(|entry| self.block(entry, store)));
                 self.quartets.len() as u64 - 1
             }
-            _ => {
-                let id = match Level(level) {
-                    Level::LEAF => store.intern_leaf(&leaf_of(entries.map(|entry| self.quartet(entry, store))))?,
-                    _ => store.join(entries.map(|entry| self.node(entry)))?,
-                };
-                self.ids.push(id);
-                self.ids.len() as u64 - 1
+            _ if Level(level) == Level::LEAF => {
+                store.intern_leaf(&leaf_of(entries.map(|entry| self.quartet(entry, store))))?.to_bits().into()
             }
+            _ => store.join(entries.map(|entry| self.node(entry)))?.to_bits().into(),
         };
         self.push(level, value);
         Ok(())
@@ -231,16 +225,12 @@ impl Nodes {
 
 #[inline]
 fn leaf_of(quadrants: [[Block; 4]; 4]) -> Leaf {
-    let mut leaf = Leaf::EMPTY;
+    let mut grid = [0; 64];
     for band in 0..4 {
         let (west, east, at) = (quadrants[band / 2 * 2], quadrants[band / 2 * 2 + 1], band % 2 * 2);
-        let [a, b, c, d] = [west[at], west[at + 1], east[at], east[at + 1]];
-        for y in 0..8 {
-            let row = |block: Block| (block >> (8 * y)) as u8;
-            *leaf.row_mut(8 * band + y) = u32::from_le_bytes([row(a), row(b), row(c), row(d)]);
-        }
+        grid[8 * band..][..4].copy_from_slice(&[west[at], west[at + 1], east[at], east[at + 1]]);
     }
-    leaf
+    Leaf::from_grid(&grid, 0)
 }
 
 /// The blocks of one quadrant of a leaf.
