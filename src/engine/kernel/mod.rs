@@ -61,18 +61,24 @@ enum Backend {
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
-    Avx512,
+    Avx512 {
+        has_vbmi: bool,
+    },
 }
 
 impl Backend {
     /// The back ends that this processor runs, slowest first.
     fn available() -> impl Iterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let has_avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
         let candidates = [
             (Self::Portable, true),
             #[cfg(target_arch = "x86_64")]
             (Self::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
-            (Self::Avx512, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")),
+            (Self::Avx512 { has_vbmi: false }, has_avx512),
+            #[cfg(target_arch = "x86_64")]
+            (Self::Avx512 { has_vbmi: true }, has_avx512 && is_x86_feature_detected!("avx512vbmi")),
         ];
         candidates.into_iter().filter_map(|(backend, supported)| supported.then_some(backend))
     }
@@ -80,7 +86,7 @@ impl Backend {
     /// The fastest, unless `HASHLIFE_BACKEND` names another that is available.
     fn choose() -> Self {
         let wanted = std::env::var("HASHLIFE_BACKEND").unwrap_or_default();
-        let named = Self::available().find(|backend| backend.name() == wanted);
+        let named = Self::available().filter(|backend| backend.name() == wanted).last();
         named.or_else(|| Self::available().last()).unwrap_or(Self::Portable)
     }
 
@@ -91,7 +97,7 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => cost,
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => cost / 2,
+            Self::Avx512 { .. } => cost / 2,
         }
     }
 
@@ -102,7 +108,7 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => Some(cost),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => Some(cost * 3 / 10),
+            Self::Avx512 { .. } => Some(cost * 3 / 10),
         }
     }
 
@@ -118,7 +124,7 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => "avx512",
+            Self::Avx512 { .. } => "avx512",
         }
     }
 }
@@ -348,7 +354,10 @@ impl Kernel {
             Backend::Avx2 => unsafe { x86::run_avx2(routine, &self.logic, scratch) },
             // SAFETY: `Backend::available` found AVX-512F and BW.
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512 => unsafe { x86::run_avx512(routine, &self.logic, scratch) },
+            Backend::Avx512 { has_vbmi: false } => unsafe { x86::run_avx512(routine, &self.logic, scratch) },
+            // SAFETY: it found VBMI too.
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512 { has_vbmi: true } => unsafe { x86::run_avx512_vbmi(routine, &self.logic, scratch) },
         }
     }
 }

@@ -74,17 +74,7 @@ impl Lookup {
     #[inline(always)]
     fn with_cell<V: Vector>(&self, bytes: V, cell: u32, [above, level, below]: [V; 3]) -> V {
         let (byte, bit) =
-            (self.byte_at(above.or(level.west().west().west())), V::from_bytes(SINGLE_BITS).shuffled(below));
+            (above.or(level.west().west().west()).looked_up(&self.0), V::from_bytes(SINGLE_BITS).shuffled(below));
         bytes.with_bit_where_bytes_meet(1 << cell, byte, bit)
-    }
-
-    /// For each byte, below 64, that byte of the table.
-    #[inline(always)]
-    fn byte_at<V: Vector>(&self, index: V) -> V {
-        let mut parts = [index; 4];
-        for (part, &bytes) in parts.iter_mut().zip(&self.0) {
-            *part = V::from_bytes(bytes).shuffled(index);
-        }
-        index.select_bytes(5, index.select_bytes(4, parts[3], parts[2]), index.select_bytes(4, parts[1], parts[0]))
     }
 }

@@ -219,7 +219,9 @@ fn squares_by_blocks_are_as_when_run_whole_whatever_is_cached() {
         };
         let leaves = Vec::from_iter((0..30).flat_map(|place| square(place % 10)));
         let squares = Vec::from_iter(leaves.iter().map(<[Leaf; 4]>::each_ref));
-        for (backend, cache_bytes) in (0..3).flat_map(|backend| [0, 9000, 1 << 20].map(|bytes| (backend, bytes))) {
+        for (backend, cache_bytes) in
+            (0..Backend::available().count()).flat_map(|backend| [0, 9000, 1 << 20].map(|bytes| (backend, bytes)))
+        {
             let (kernel, mut runner) = (Kernel::on_backend(&rule.compiled(), backend), BlockRunner::new(&rule));
             let [mut expected, mut centres] = [(); 2].map(|()| vec![Leaf::EMPTY; squares.len()]);
             kernel.run_all(extra_states, planes, &squares, &mut expected, scratch);

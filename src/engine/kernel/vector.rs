@@ -55,6 +55,12 @@ pub(super) trait Vector: Copy {
         }))
     }
 
+    /// For each byte, which is below 64, that byte of a table.
+    #[inline(always)]
+    fn looked_up(self, table: &[[u8; 16]; 4]) -> Self {
+        looked_up_in_parts(self, table)
+    }
+
     /// Adds `bit`, which no byte has yet, to the bytes in which `a` and `b` have a bit in common.
     fn with_bit_where_bytes_meet(self, bit: u8, a: Self, b: Self) -> Self {
         self.or(Self::from_array(each_byte(|place| if byte(a.and(b), place) != 0 { bit } else { 0 })))
@@ -106,6 +112,16 @@ pub(super) trait Vector: Copy {
         // Three is 011 and four is 100.
         ones.xor(bit_2).and(bit_1.xor(bit_2)).and(ones.or(self))
     }
+}
+
+/// [`Vector::looked_up`], by a shuffle for each sixteen bytes.
+#[inline(always)]
+pub(super) fn looked_up_in_parts<V: Vector>(index: V, table: &[[u8; 16]; 4]) -> V {
+    let mut parts = [index; 4];
+    for (part, &bytes) in parts.iter_mut().zip(table) {
+        *part = V::from_bytes(bytes).shuffled(index);
+    }
+    index.select_bytes(5, index.select_bytes(4, parts[3], parts[2]), index.select_bytes(4, parts[1], parts[0]))
 }
 
 fn byte(vector: impl Vector, place: usize) -> u8 {

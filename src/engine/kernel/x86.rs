@@ -1,12 +1,12 @@
 //! The AVX2 and AVX-512 back ends.
 //!
-//! The two vector types are private, and are used only under the two entry points, which enable
+//! The two vector types are private, and are used only under the entry points, which enable
 //! their instructions. That is what makes each intrinsic here safe to call.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::vector::Vector;
+use super::vector::{Vector, looked_up_in_parts};
 use super::{Logic, Routine, Scratch};
 
 #[target_feature(enable = "avx2")]
@@ -16,7 +16,12 @@ pub(super) fn run_avx2<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scra
 
 #[target_feature(enable = "avx512f,avx512bw")]
 pub(super) fn run_avx512<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
-    routine.run::<Avx512>(logic, scratch)
+    routine.run::<Avx512<false>>(logic, scratch)
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+pub(super) fn run_avx512_vbmi<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
+    routine.run::<Avx512<true>>(logic, scratch)
 }
 
 /// Defines methods of [`Vector`] whose bodies are intrinsics.
@@ -97,9 +102,9 @@ impl Vector for Avx2 {
 }
 
 #[derive(Clone, Copy)]
-struct Avx512(__m512i);
+struct Avx512<const HAS_VBMI: bool>(__m512i);
 
-impl Vector for Avx512 {
+impl<const HAS_VBMI: bool> Vector for Avx512<HAS_VBMI> {
     intrinsics! {
         fn from_array(rows: [u64; 8]) -> Self { Self(transmute::<[u64; 8], __m512i>(rows)) }
         fn to_array(self) -> [u64; 8] { transmute::<__m512i, [u64; 8]>(self.0) }
@@ -119,6 +124,13 @@ impl Vector for Avx512 {
         fn shuffled(self, index: Self) -> Self { Self(_mm512_shuffle_epi8(self.0, index.0)) }
         fn select_bytes(self, bit: u32, then: Self, otherwise: Self) -> Self {
             Self(_mm512_mask_blend_epi8(_mm512_test_epi8_mask(self.0, _mm512_set1_epi8(1 << bit)), otherwise.0, then.0))
+        }
+        fn looked_up(self, table: &[[u8; 16]; 4]) -> Self {
+            if HAS_VBMI {
+                Self(_mm512_permutexvar_epi8(self.0, transmute::<[[u8; 16]; 4], __m512i>(*table)))
+            } else {
+                looked_up_in_parts(self, table)
+            }
         }
         fn with_bit_where_bytes_meet(self, bit: u8, a: Self, b: Self) -> Self {
             Self(_mm512_mask_add_epi8(self.0, _mm512_test_epi8_mask(a.0, b.0), self.0, _mm512_set1_epi8(bit as i8)))

@@ -83,7 +83,7 @@ proptest! {
         rule in rule_of_planes(),
         states in states(9),
         corner in near_a_corner(),
-        backend in 0..3usize,
+        backend in 0..4usize,
         steps in [8..26u64, 0..18u64, 0..18u64],
     ) {
         let universe = forced(MethodKind::Blocks, patch(&rule, &states, corner, Resources::default()));

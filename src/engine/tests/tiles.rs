@@ -49,7 +49,7 @@ proptest! {
         seed: u64,
         rule in any_rule(),
         grid in grid(),
-        backend in 0..3usize,
+        backend in 0..4usize,
         steps in prop::collection::vec(1..12u64, 1..4),
     ) {
         let mut universe = forced(MethodKind::Tiles, in_corners(seed, &rule, &grid));
@@ -79,7 +79,7 @@ proptest! {
         seed: u64,
         rule in any_rule(),
         grid in grid(),
-        backend in 0..3usize,
+        backend in 0..4usize,
         stages in prop::collection::vec((prop::sample::select(&[MethodKind::HashLife, MethodKind::StreamLife, MethodKind::Tiles, MethodKind::Blocks][..]), 0..11u64), 3..8),
     ) {
         let mut universe = forced(MethodKind::HashLife, in_corners(seed, &rule, &grid));
