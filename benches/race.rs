@@ -1,7 +1,7 @@
 //! Races the command against Golly's `bgolly`, on Golly's own patterns, on streams and on soups.
 //!
 //! `cargo bench --bench race -- [NAME]` runs the workloads whose name holds NAME. `GOLLY_PATTERNS`
-//! names Golly's pattern folder, if it is not where Debian puts it.
+//! names Golly's pattern folder, if it is not where Debian puts it, and `BGOLLY` another `bgolly` than that on the path.
 
 use std::error::Error;
 use std::fs::File;
@@ -17,6 +17,7 @@ const HASHLIFE: &str = env!("CARGO_BIN_EXE_hashlife");
 const RUNS: usize = 3;
 
 enum Source {
+    /// A file's name. Its folder differs between releases, and a workload whose file is missing is skipped.
     Golly(&'static str),
     /// A size and a rule.
     Soup(&'static str, &'static str),
@@ -27,13 +28,13 @@ enum Source {
 const ISOTROPIC: &str = "B2ak3-cq4ity5-kr6ac/S1e2-an3cjqy4-aiqw5nqr6k7e";
 
 /// A name, a pattern, the power of two to run it for, and Golly's faster algorithm for that.
-const WORKLOADS: [(&str, Source, u32, &str); 20] = [
-    ("demonoid", Source::Golly("HashLife/demonoid-c512-hashlife-friendly.mc.gz"), 19, "HashLife"),
-    ("metacatacryst", Source::Golly("HashLife/metacatacryst.mc"), 32, "HashLife"),
-    ("unlimited-novelty", Source::Golly("HashLife/unlimited-novelty.mc"), 17, "HashLife"),
-    ("jagged", Source::Golly("HashLife/jagged.mc"), 23, "HashLife"),
-    ("metapixel-galaxy", Source::Golly("HashLife/metapixel-galaxy.mc.gz"), 22, "HashLife"),
-    ("turing-machine", Source::Golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 24, "HashLife"),
+const WORKLOADS: [(&str, Source, u32, &str); 31] = [
+    ("demonoid", Source::Golly("demonoid-c512-hashlife-friendly.mc.gz"), 19, "HashLife"),
+    ("metacatacryst", Source::Golly("metacatacryst.mc"), 32, "HashLife"),
+    ("unlimited-novelty", Source::Golly("unlimited-novelty.mc"), 17, "HashLife"),
+    ("jagged", Source::Golly("jagged.mc"), 23, "HashLife"),
+    ("metapixel-galaxy", Source::Golly("metapixel-galaxy.mc.gz"), 22, "HashLife"),
+    ("turing-machine", Source::Golly("Turing-Machine-3-state.rle"), 24, "HashLife"),
     ("soup-1024", Source::Soup("1024", "B3/S23"), 14, "QuickLife"),
     ("soup-4096", Source::Soup("4096", "B3/S23"), 9, "QuickLife"),
     ("torus-1024", Source::Soup("1024", "B3/S23:T1024,1024"), 9, "QuickLife"),
@@ -42,11 +43,22 @@ const WORKLOADS: [(&str, Source, u32, &str); 20] = [
     ("chaos-day-and-night", Source::Soup("2048", "B3678/S34678"), 12, "QuickLife"),
     ("chaos-seeds", Source::Soup("64", "B2/S"), 11, "QuickLife"),
     ("chaos-isotropic", Source::Soup("400", ISOTROPIC), 10, "QuickLife"),
-    ("states-wireworld-primes", Source::Golly("WireWorld/primes.mc"), 23, "RuleLoader"),
-    ("states-devore", Source::Golly("Self-Rep/Devore/Devore-rep.rle"), 26, "RuleLoader"),
-    ("states-evoloop", Source::Golly("Loops/Evoloop.rle"), 14, "RuleLoader"),
-    ("states-sawfish", Source::Golly("Generations/Sawfish.rle"), 11, "Generations"),
-    ("states-lava", Source::Golly("Generations/Lava.mcl"), 10, "Generations"),
+    ("isotropic-rr14gun", Source::Golly("rr14gun.rle"), 48, "HashLife"),
+    ("isotropic-b2ein-spaceships", Source::Golly("b2ein-spaceships-and-rakes.rle"), 14, "HashLife"),
+    ("isotropic-metacell", Source::Golly("fangtian-p1888-oscillator.mc.gz"), 18, "HashLife"),
+    ("isotropic-replicator", Source::Golly("double-sierpinski-builder.rle"), 14, "HashLife"),
+    ("sparse-pondpuffer", Source::Golly("pondpuffer-spaceship.rle"), 16, "QuickLife"),
+    ("sparse-turing-machine", Source::Golly("1d-turing-machine.rle"), 21, "QuickLife"),
+    ("sparse-coral", Source::Golly("coral.rle"), 13, "QuickLife"),
+    ("narrow-oscillators", Source::Golly("low-period.rle"), 23, "HashLife"),
+    ("turmite-spiral", Source::Golly("FibonacciSpiral.rle"), 24, "RuleLoader"),
+    ("turmite-worm-trails", Source::Golly("WormTrails.rle"), 18, "RuleLoader"),
+    ("turmite-triangular-ant", Source::Golly("TriangularLangtonsAnt.rle"), 17, "RuleLoader"),
+    ("states-wireworld-primes", Source::Golly("primes.mc"), 23, "RuleLoader"),
+    ("states-devore", Source::Golly("Devore-rep.rle"), 26, "RuleLoader"),
+    ("states-evoloop", Source::Golly("Evoloop.rle"), 14, "RuleLoader"),
+    ("states-sawfish", Source::Golly("Sawfish.rle"), 11, "Generations"),
+    ("states-lava", Source::Golly("Lava.mcl"), 10, "Generations"),
     ("states-brians-brain", Source::Soup("128", "/2/3"), 9, "Generations"),
 ];
 
@@ -64,6 +76,18 @@ fn write_streams(gliders: i64, path: &Path) -> Outcome<()> {
     }
     let pattern = Pattern::from_cells(cells, Default::default(), Default::default())?;
     Ok(pattern.write(&mut File::create(path)?, Format::Macrocell)?)
+}
+
+fn bgolly() -> Command {
+    Command::new(std::env::var_os("BGOLLY").unwrap_or("bgolly".into()))
+}
+
+/// The file of some name, in any letter case, in a folder or below it.
+fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut entries = folder.read_dir().ok()?.flatten();
+    entries.find_map(|entry| {
+        if entry.file_name().eq_ignore_ascii_case(name) { Some(entry.path()) } else { find(&entry.path(), name) }
+    })
 }
 
 fn output(command: &mut Command) -> Outcome<String> {
@@ -94,7 +118,7 @@ fn race(name: &str, pattern: &Path, rules: &Path, log2: u32, algorithm: &str) ->
             .args([rules, pattern]),
     )?;
     let (theirs, log) = best_time(
-        Command::new("bgolly")
+        bgolly()
             .args(["-a", algorithm, "-M", "8000", "-m", &generations, "-i", &generations, "-s"])
             .args([rules, pattern]),
     )?;
@@ -102,13 +126,13 @@ fn race(name: &str, pattern: &Path, rules: &Path, log2: u32, algorithm: &str) ->
     if serde_json::from_str::<serde_json::Value>(&report)?["population"] != population {
         return Err(format!("{name}: Golly has {population} cells, and hashlife says {report}").into());
     }
-    println!("{name:24} 2^{log2:<3} hashlife {ours:6.2} s   bgolly {theirs:6.2} s   {:5.1}x", theirs / ours);
+    println!("{name:28} 2^{log2:<3} hashlife {ours:6.2} s   bgolly {theirs:6.2} s   {:5.1}x", theirs / ours);
     Ok(theirs / ours)
 }
 
 fn main() -> Outcome<()> {
     let patterns = std::env::var_os("GOLLY_PATTERNS").map_or("/usr/share/golly/Patterns".into(), PathBuf::from);
-    if !patterns.is_dir() || Command::new("bgolly").output().is_err() {
+    if !patterns.is_dir() || bgolly().output().is_err() {
         println!("The race is skipped: it needs bgolly and Golly's patterns, as in Debian's package `golly`.");
         return Ok(());
     }
@@ -117,7 +141,13 @@ fn main() -> Outcome<()> {
     for (name, source, log2, algorithm) in WORKLOADS.into_iter().filter(|workload| workload.0.contains(&wanted)) {
         let mut pattern = scratch.path().join("pattern.rle");
         match source {
-            Source::Golly(file) => pattern = patterns.join(file),
+            Source::Golly(file) => {
+                let Some(found) = find(&patterns, file) else {
+                    println!("{name:28} skipped: this Golly has no {file}");
+                    continue;
+                };
+                pattern = found;
+            }
             Source::Streams(gliders) => write_streams(gliders, &pattern)?,
             Source::Soup(size, rule) => {
                 output(

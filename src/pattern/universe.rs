@@ -51,7 +51,7 @@ pub struct Stats {
     pub threads: usize,
     /// The vector instructions in use: `avx512`, `avx2` or `portable`.
     pub backend: &'static str,
-    /// The ways of stepping that have been used, `plain`, `layers` or `tiles`, and the time spent on each.
+    /// The ways of stepping that have been used, `plain`, `layers`, `tiles`, `blocks` or `changes`, and the time on each.
     pub methods: Vec<(&'static str, Duration)>,
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::{Blocks, STAGGERED};
 use crate::engine::flat::tile_map::{MIDDLE, Tile, TileId};
 use crate::engine::kernel::{BlockRunner, Four, Kernel, Nanoseconds, Scratch};
-use crate::tree::store::{BitBlock, MAX_PLANES, ones};
+use crate::tree::store::{BitBlock, ones};
 
 /// Fours are listed until there are this many, and then advanced together.
 const BATCH: usize = 1024;
@@ -47,7 +47,6 @@ pub(super) struct Piece {
 
 impl Piece {
     pub fn new(planes: usize) -> Self {
-        debug_assert!(planes <= MAX_PLANES);
         let room = BATCH + 64 * planes;
         let (fours, targets) = (vec![Four::default(); room], vec![Target::default(); room]);
         Self { fours, later: vec![0; room], targets, scratch: Scratch::default() }
@@ -109,11 +108,12 @@ impl<const PHASE: usize> Step<'_, PHASE> {
             |which: usize| &self.from.as_chunks::<64>().0[around[corner + which].index() * planes..][..planes];
         let (sources, fours, targets) =
             ([grids_of(0), grids_of(1), grids_of(3), grids_of(4)], &mut piece.fours[..], &mut piece.targets[..]);
+        let block =
+            |source: u8, plane: usize| sources[usize::from(source / 64)][plane][usize::from(source % 64)].load(Relaxed);
         for place in ones(awake) {
             let [nw, ne, sw, se] = SOURCES[PHASE][place % 64];
             for k in 0..planes {
-                let block = |source: u8| sources[usize::from(source / 64)][k][usize::from(source % 64)].load(Relaxed);
-                fours[count] = [block(nw), block(ne), block(sw), block(se)];
+                fours[count] = [block(nw, k), block(ne, k), block(sw, k), block(se, k)];
                 targets[count] = Target { block: (tile.index() * planes + k) * 64 + place, job };
                 count += 1;
             }
