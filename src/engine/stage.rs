@@ -111,6 +111,8 @@ pub(crate) struct Tally {
     /// The lists in which they were computed.
     pub batches: u64,
     pub kernel_runs: u64,
+    /// Base cases for which blocks would have been slower.
+    pub run_whole: u64,
     /// Base cases whose answer had not been seen before.
     pub new_leaves: u64,
     /// Pairs whose layers had to be run together.
@@ -129,6 +131,7 @@ impl AddAssign for Tally {
         self.computed += other.computed;
         self.batches += other.batches;
         self.kernel_runs += other.kernel_runs;
+        self.run_whole += other.run_whole;
         self.new_leaves += other.new_leaves;
         self.mingled += other.mingled;
         self.crossings += other.crossings;

@@ -155,7 +155,12 @@ fn what_period_omits_does_not_depend_on_the_threads() {
     // The statistics of this oscillator fit in the whole limit, and not in half of it.
     folder.expect(0, "for row in $(seq 200); do printf '3ob%.0s' $(seq 150); echo '4$'; done > field.rle");
     let run = |threads| {
-        folder.expect(0, &format!("hashlife period field.rle field.rle --memory 32MiB --json --threads {threads}")).out
+        folder
+            .expect(
+                0,
+                &format!("hashlife period field.rle field.rle --memory 32MiB --timeout 10m --json --threads {threads}"),
+            )
+            .out
     };
     assert!(run(1) == run(2) && !run(2).contains("omitted"));
 }

@@ -3,7 +3,7 @@
 //! A tile has a byte for each cell, and a halo with copies of the cells around it. So a cell's neighbours, and theirs,
 //! are all in its own tile. A tile is made as soon as its halo has a cell.
 
-use super::tile_map::{MIDDLE, TileId, TileMap, beside, make_room, overhead};
+use super::tile_map::{TileId, TileMap, beside, make_room};
 use super::{Board, Limit, Tools, convert};
 use crate::base::Stop;
 use crate::engine::kernel::HashedCache;
@@ -67,6 +67,8 @@ pub(in crate::engine) struct ChangeBoard {
     is_listed: bool,
     /// The cells that changed in the last generation, once each.
     changed: Vec<usize>,
+    /// Whether there was no room for a tile, or for the next generation's changes.
+    is_full: bool,
     cache: Option<HashedCache>,
 }
 
@@ -93,7 +95,7 @@ impl Board for ChangeBoard {
     }
 
     fn load(&mut self, Tools { store, rule, .. }: &mut Tools<'_>, state: &State) -> Result<(), Stop> {
-        (self.planes, self.is_listed) = (rule.planes(), false);
+        (self.planes, self.is_listed, self.is_full) = (rule.planes(), false, false);
         self.map.clear();
         self.cells.clear();
         self.reserve(store, convert::count_to_load(store, &state.tree, self.tile_bytes())?)?;
@@ -108,16 +110,15 @@ impl Board for ChangeBoard {
         for tile in self.map.ids() {
             for offset in inside().filter(|&offset| IS_SHARED[offset]) {
                 if let state @ 1.. = self.cells[tile.index()][offset] {
-                    self.copy_to_halos(store, Change::new(tile.index() * AREA + offset, state))?;
+                    self.copy_to_halos(store, Change::new(tile.index() * AREA + offset, state));
                 }
             }
         }
         Ok(())
     }
 
-    /// Only a rule file has any changes.
-    fn advance(&mut self, tools: &mut Tools<'_>, generations: u64, limit: Limit<'_>) -> Result<u64, Stop> {
-        let Family::Tabulated(transitions) = tools.rule.family() else { return Err(Stop::Memory) };
+    fn advance(&mut self, tools: &mut Tools<'_>, generations: u64, limit: Limit<'_>) -> u64 {
+        let Family::Tabulated(transitions) = tools.rule.family() else { return 0 };
         let cache = self.cache.take().unwrap_or_else(|| HashedCache::new(transitions));
         let outcome = match &cache {
             HashedCache::Cross(cache) => self.run::<5>(tools.store, cache.by_rows(transitions), generations, limit),
@@ -143,17 +144,17 @@ fn most_changes(map: &TileMap<()>) -> usize {
 
 impl ChangeBoard {
     fn tile_bytes(&self) -> usize {
-        AREA + 2 * CHANGES_PER_TILE * size_of::<Change>() + overhead(self.planes)
+        AREA + 2 * CHANGES_PER_TILE * size_of::<Change>()
     }
 
     fn reserve(&mut self, store: &mut Store, more: usize) -> Result<(), Stop> {
         let others = SPARE_TILES + HashedCache::BYTES / self.tile_bytes();
-        let capacity = self.map.reserve(store, more + others, self.tile_bytes())?;
+        let capacity = self.map.reserve(store, more + others, self.planes, self.tile_bytes())?;
         make_room(&mut self.cells, capacity)
     }
 
     /// Looks up every cell.
-    fn list_changes(&mut self, next_state: impl Fn([u32; 3]) -> u8) -> Result<(), Stop> {
+    fn list_changes(&mut self, next_state: impl Fn([u32; 3]) -> u8) {
         self.changes.clear();
         for tile in self.map.ids() {
             let cells = &self.cells[tile.index()];
@@ -164,11 +165,10 @@ impl ChangeBoard {
                 }
             }
             if self.changes.len() > most_changes(&self.map) {
-                return Err(Stop::Memory);
+                return self.is_full = true;
             }
         }
         (self.listed, self.is_listed) = (self.changes.len(), true);
-        Ok(())
     }
 
     /// For a rule that reads von Neumann's 5 places, or any of all 9.
@@ -178,22 +178,23 @@ impl ChangeBoard {
         next_state: impl Fn([u32; 3]) -> u8,
         generations: u64,
         limit: Limit<'_>,
-    ) -> Result<u64, Stop> {
-        if !self.is_listed {
-            self.list_changes(&next_state)?;
+    ) -> u64 {
+        if !self.is_listed && !self.is_full {
+            self.list_changes(&next_state);
         }
         let (mut done, mut end, mut unchecked) = (0, generations, 0);
-        while done < end {
+        while done < end && !self.is_full {
             if self.listed == 0 {
-                return Ok(generations);
+                return generations;
             }
-            self.make_changes(store)?;
+            self.make_changes(store);
             let most = self.changed.len() * PLACES;
             if self.changes.len() < most {
-                self.changes.resize(
-                    Some(most).filter(|&most| most <= most_changes(&self.map)).ok_or(Stop::Memory)?,
-                    Change::default(),
-                );
+                if most > most_changes(&self.map) {
+                    self.is_full = true;
+                    return done + 1;
+                }
+                self.changes.resize(most, Change::default());
             }
             let (cells, changes, mut listed) = (self.cells.as_flattened(), &mut self.changes[..], 0);
             for &cell in &self.changed {
@@ -221,25 +222,25 @@ impl ChangeBoard {
                 (end, unchecked) = (end.min(limit(done)), 0);
             }
         }
-        Ok(done)
+        done
     }
 
     #[inline(always)]
-    fn make_changes(&mut self, store: &mut Store) -> Result<(), Stop> {
+    fn make_changes(&mut self, store: &mut Store) {
         self.changed.clear();
         for place in 0..self.listed {
             let change = self.changes[place];
             if std::mem::replace(&mut self.cells.as_flattened_mut()[change.cell()], change.state()) != change.state() {
                 let cell =
-                    if IS_SHARED[change.cell() % AREA] { self.copy_to_halos(store, change)? } else { change.cell() };
+                    if IS_SHARED[change.cell() % AREA] { self.copy_to_halos(store, change) } else { change.cell() };
                 self.changed.push(cell);
             }
         }
-        Ok(())
     }
 
-    /// Makes a change in every tile that has the cell, and returns its place in the tile whose own it is.
-    fn copy_to_halos(&mut self, store: &mut Store, change: Change) -> Result<usize, Stop> {
+    /// Makes a change in every tile that has the cell, and returns its place in the tile whose own it is. That one was
+    /// made when a cell near it last changed, so the cells stay right even if there is no room for another.
+    fn copy_to_halos(&mut self, store: &mut Store, change: Change) -> usize {
         // Along one axis, the tiles that have the cell, from 0 to 2, and its place in each.
         let holders = |place: usize| {
             let other = if place < 2 * HALO {
@@ -252,20 +253,23 @@ impl ChangeBoard {
         let (tile, offset, mut own) = (TileId((change.cell() / AREA) as u32), change.cell() % AREA, change.cell());
         for (row, y) in holders(offset / STRIDE) {
             for (column, x) in holders(offset % STRIDE) {
-                let holder = self.neighbour(store, tile, 3 * row + column)?;
+                let Ok(holder) = self.neighbour(store, tile, 3 * row + column) else {
+                    self.is_full = true;
+                    continue;
+                };
                 self.cells[holder.index()][y * STRIDE + x] = change.state();
                 if [x, y].iter().all(|place| (HALO..HALO + SIDE).contains(place)) {
                     own = holder.index() * AREA + y * STRIDE + x;
                 }
             }
         }
-        Ok(own)
+        own
     }
 
     /// One of the 3×3 around a tile, which is made if need be.
     #[inline]
     fn neighbour(&mut self, store: &mut Store, tile: TileId, which: usize) -> Result<TileId, Stop> {
-        if which != MIDDLE && self.map.tiles[tile.index()].around[which] == TileId::VOID {
+        if self.map.tiles[tile.index()].around[which] == TileId::VOID {
             self.reserve(store, 1)?;
             self.map.tile_at(beside(self.map.tiles[tile.index()].place, which), || ());
             self.cells.push([0; AREA]);

@@ -3,8 +3,8 @@
 //! | Board | Unit of work | Rules | Suits |
 //! |---|---|---|---|
 //! | [`tiles`] | A tile, for one generation | Two states, on any grid | Dense chaos |
-//! | [`blocks`] | 8×8 cells, for four generations | All but rule files | Sparse activity |
-//! | [`changes`] | A cell, for one generation | Rule files | Turmites and other moving heads |
+//! | [`blocks`] | 8×8 cells, for four generations | Any but a file of many states | Sparse activity |
+//! | [`changes`] | A cell, for one generation | Files of many states | Turmites and other moving heads |
 
 pub(super) mod blocks;
 pub(super) mod changes;
@@ -41,8 +41,9 @@ pub(super) trait Board: Default {
     /// Replaces what is on the board.
     fn load(&mut self, tools: &mut Tools<'_>, state: &State) -> Result<(), Stop>;
 
-    /// Advances by up to `generations`, and returns how many it did. After a failure it must be loaded again.
-    fn advance(&mut self, tools: &mut Tools<'_>, generations: u64, limit: Limit<'_>) -> Result<u64, Stop>;
+    /// Advances by up to `generations`, and returns how many it did. It stops early once it has no room, and its cells are then
+    /// still right.
+    fn advance(&mut self, tools: &mut Tools<'_>, generations: u64, limit: Limit<'_>) -> u64;
 
     /// The present generation.
     fn to_tree(&self, store: &mut Store) -> Result<Tree, Stop>;

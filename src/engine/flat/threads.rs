@@ -24,17 +24,21 @@ pub(in crate::engine) struct BoardThreads {
 }
 
 impl BoardThreads {
-    /// Calls `work` with the number of threads that it has, which is 1 if the system refuses them.
-    pub(super) fn run<T: Send>(&mut self, threads: usize, work: impl FnOnce(usize) -> T + Send) -> T {
+    /// Calls `work` with the number of threads that it has, and whether it may call for more. It starts with one, and
+    /// calls by returning true. It is then called again, with all of them unless the system refuses those.
+    pub(super) fn share(&mut self, threads: usize, mut work: impl FnMut(usize, bool) -> bool + Send) {
+        if !work(1, threads > 1) {
+            return;
+        }
         self.disown_if_forked();
         if self.pool.is_none() {
             (*self.pool, self.process) =
                 (ThreadPoolBuilder::new().num_threads(threads).build().ok(), std::process::id());
         }
         match &*self.pool {
-            Some(pool) => pool.install(|| work(threads)),
-            None => work(1),
-        }
+            Some(pool) => pool.install(|| work(threads, false)),
+            None => work(1, false),
+        };
     }
 
     /// The child of a fork has the pool but not its threads, and would wait for them for ever.

@@ -13,9 +13,8 @@ pub(super) type TileCoords = (i64, i64);
 pub(super) const MIDDLE: usize = 4;
 
 /// What a tile costs besides its cells: its place in the tables, and for each plane its share of the tree that it will become.
-pub(super) const fn overhead(planes: usize) -> usize {
-    128 + 600 * planes
-}
+const TABLE_BYTES: usize = 192;
+const TREE_BYTES: usize = 600;
 
 /// A tile's position in the board's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,13 +78,18 @@ impl<T: Default> TileMap<T> {
     }
 
     /// Makes sure of the memory for some more tiles within the store's limit, and returns how many there is room for in all.
-    pub fn reserve(&mut self, store: &mut Store, more: usize, bytes_each: usize) -> Result<usize, Stop> {
+    pub fn reserve(&mut self, store: &mut Store, more: usize, planes: usize, cell_bytes: usize) -> Result<usize, Stop> {
         if !self.has_room_for(more) {
             let needed = self.tiles.len() + more;
             let mut choices =
                 [2 * needed, needed + needed / 8].into_iter().filter(|&tiles| u32::try_from(tiles).is_ok());
-            let fits = |tiles: &usize| store.set_aside(Purpose::Tiles, (tiles * bytes_each) as u64).is_ok();
+            let own = |tiles: usize| (tiles * (cell_bytes + TABLE_BYTES)) as u64;
+            let fits = |&tiles: &usize| {
+                store.set_aside(Purpose::Tiles, own(tiles) + (tiles * planes * TREE_BYTES) as u64).is_ok()
+            };
             self.capacity = choices.find(fits).ok_or(Stop::Memory)?;
+            // The tree's share had only to be free.
+            store.set_aside(Purpose::Tiles, own(self.capacity))?;
         }
         Ok(self.capacity)
     }

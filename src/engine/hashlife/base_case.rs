@@ -46,7 +46,8 @@ impl Worker<'_> {
             }),
             _ if generations == MAX_GENERATIONS && inside.is_none() => {
                 self.map_leaves(squares, centres, |worker, leaves, centres| {
-                    worker.blocks.advance_squares(kernel, leaves, centres, &mut worker.scratch);
+                    worker.tally.run_whole +=
+                        worker.blocks.advance_squares(kernel, leaves, centres, &mut worker.scratch) as u64;
                 })
             }
             Leaves::Bits => self.map_leaves(squares, centres, |worker, leaves, centres| {

@@ -4,7 +4,7 @@
 //! some of them mirrored or turned. With a margin of n cells of copies around it, the grid evolves
 //! for n generations as its topology demands, provided that the rule cannot tell a copy from the
 //! original. Where it can, a margin of one cell is still the grid's definition, which serves
-//! for patterns too large for [tiles](crate::engine::tiles).
+//! for patterns too large for [tiles](crate::engine::flat::tiles).
 
 use num_bigint::{BigInt, BigUint};
 

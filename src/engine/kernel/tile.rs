@@ -1,4 +1,4 @@
-//! One generation of a whole 64×64 square, given the eight around it: the base case of [`tiles`](crate::engine::tiles).
+//! One generation of a whole 64×64 square, given the eight around it: the base case of [`tiles`](crate::engine::flat::tiles).
 
 use super::two_states::{Columns, Rows, RunningSums, Square, load};
 use super::vector::Vector;
@@ -44,7 +44,7 @@ impl<const IS_PLAIN_LIFE: bool> Routine for StepTile<'_, IS_PLAIN_LIFE> {
 
     #[inline(always)]
     fn run<V: Vector>(mut self, logic: &Logic, scratch: &mut Scratch) -> DirtyMask {
-        let (around, mut changes) = (self.around, Changes::<V>::new());
+        let (around, mut changes) = (self.around, ChangedRows::<V>::new());
         let next = match logic {
             Logic::Programs(programs) if !IS_PLAIN_LIFE => programs[self.parity as usize].run(around, scratch),
             Logic::Lookups(lookups) if !IS_PLAIN_LIFE => lookups[self.parity as usize].run(&Columns::of(around)),
@@ -66,7 +66,7 @@ impl<const IS_PLAIN_LIFE: bool> Routine for StepTile<'_, IS_PLAIN_LIFE> {
 
 impl<const IS_PLAIN_LIFE: bool> StepTile<'_, IS_PLAIN_LIFE> {
     #[inline(always)]
-    fn overwrite<V: Vector>(&mut self, i: usize, rows: V, changes: &mut Changes<V>) {
+    fn overwrite<V: Vector>(&mut self, i: usize, rows: V, changes: &mut ChangedRows<V>) {
         let old = V::from_array(self.target.0[i]);
         let mut changed = old.xor(rows);
         if let Some(inside) = self.inside.filter(|_| !IS_PLAIN_LIFE) {
@@ -78,27 +78,31 @@ impl<const IS_PLAIN_LIFE: bool> StepTile<'_, IS_PLAIN_LIFE> {
 }
 
 /// The changes in a square's first row, in all its vectors, and in its last row.
-struct Changes<V>(u64, V, u64);
+struct ChangedRows<V> {
+    first: u64,
+    all: V,
+    last: u64,
+}
 
-impl<V: Vector> Changes<V> {
+impl<V: Vector> ChangedRows<V> {
     #[inline(always)]
     fn new() -> Self {
-        Self(0, V::from_array([0; 8]), 0)
+        Self { first: 0, all: V::from_array([0; 8]), last: 0 }
     }
 
     #[inline(always)]
     fn add(&mut self, i: usize, changed: V) {
-        self.1 = self.1.or(changed);
+        self.all = self.all.or(changed);
         match i {
-            0 => self.0 = changed.to_array()[0],
-            7 => self.2 = changed.to_array()[7],
+            0 => self.first = changed.to_array()[0],
+            7 => self.last = changed.to_array()[7],
             _ => {}
         }
     }
 
     #[inline(always)]
     fn dirty(&self) -> DirtyMask {
-        DirtyMask::of_rows([self.0, self.1.any_lane(), self.2])
+        DirtyMask::of_rows([self.first, self.all.any_lane(), self.last])
     }
 }
 

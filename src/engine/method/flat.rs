@@ -64,7 +64,10 @@ impl<B: Board> Method for Flat<B> {
                 Verdict::EndSoon => made.next_multiple_of((done / 16).next_power_of_two()) - stage.head_start,
                 Verdict::GoOn | Verdict::UseThreads(_) => generations,
             }
-        })?;
+        });
+        if done == 0 {
+            return Err(Setback::TooLarge);
+        }
         if verdict == Verdict::Abandon {
             return Err(Setback::Abandoned);
         }

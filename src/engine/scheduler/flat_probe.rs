@@ -34,11 +34,15 @@ const LONGEST_HEAD_START: f64 = 1e10;
 /// A probe should have this many laps.
 const FEWEST_LAPS: u32 = 4;
 
-/// These are in intervals. The length of a probe with those laps and without, and the most that loading for it may take.
+// The times below are in intervals.
+/// A probe ends after the first once it has had those laps, and after the second in any case.
 const PROBE_LENGTH: f64 = 1.0 / 12.0;
 const LONGEST_PROBE: f64 = 1.0 / 2.0;
+/// The most that loading a board for a probe may take.
 const LOADING: f64 = 1.0 / 8.0;
+/// The most that a flat method may look set to need, however fast it is.
 const LARGEST_STAKE: f64 = 24.0;
+/// In chaos a turn is this long, and otherwise twice the stake.
 const TURN_IN_CHAOS: f64 = 16.0;
 /// A flat method has only the shortest turn if it would take longer than the hopeless time to end the run.
 const SHORTEST_TURN: f64 = 3.0;
@@ -174,7 +178,7 @@ impl FlatProbe {
         }
         let had_turn = std::mem::take(&mut self.had_turn);
         let threshold = if had_turn && self.is_chaos { CALM_SHARE } else { CHAOTIC_SHARE };
-        let share = self.jumps.review();
+        let (rules_out_blocks, share) = (self.jumps.rules_out_blocks(), self.jumps.review());
         self.is_chaos = share > threshold || jumps_are_short;
         self.is_calm = share <= CALM_SHARE && !self.is_chaos;
         // The older a probe, the less it says.
@@ -188,6 +192,7 @@ impl FlatProbe {
         // Tiles are for chaos. The last to win goes last, so that it need not be loaded twice.
         let winner = self.fastest.take().map(|(method, _)| method);
         self.unprobed = self.methods[..if self.is_calm && !had_turn { 1 } else { self.methods.len() }].to_vec();
+        self.unprobed.retain(|&method| method != MethodKind::Blocks || !rules_out_blocks);
         self.unprobed.reverse();
         self.unprobed.sort_by_key(|&method| Some(method) != winner);
         self.after_probe(remaining);
@@ -213,7 +218,7 @@ impl FlatProbe {
         }
     }
 
-    /// Gives them an interval that is some times as long as the last.
+    /// Gives them an interval that is some times as long as the last: the more, the less likely another probe is to pay.
     fn return_to_jumps(&mut self, factor: f64) {
         (self.phase, self.interval) = (Phase::Jumps, self.interval.mul_f64(factor));
     }

@@ -15,6 +15,7 @@ pub(super) struct JumpLog {
     pub elapsed: Duration,
     computed: u64,
     new_leaves: u64,
+    run_whole: u64,
     /// As much of the present jump as has been counted.
     counted: Measurement,
 }
@@ -27,6 +28,12 @@ impl JumpLog {
         self.elapsed += measured.elapsed - before.elapsed;
         self.computed += measured.work.computed - before.work.computed;
         self.new_leaves += measured.work.new_leaves - before.work.new_leaves;
+        self.run_whole += measured.work.run_whole - before.work.run_whole;
+    }
+
+    /// Whether most of their work since the last review was on squares that blocks would have run more slowly.
+    pub fn rules_out_blocks(&self) -> bool {
+        2 * self.run_whole > self.computed
     }
 
     pub fn end_jump(&mut self) {
@@ -38,7 +45,7 @@ impl JumpLog {
         let before = std::mem::replace(&mut self.reviewed_speed, self.speed);
         self.gain = if before.generations > 0.0 { self.speed.times(before) } else { 1.0 };
         let share = self.new_leaves as f64 / self.computed.max(1) as f64;
-        (self.elapsed, self.computed, self.new_leaves) = Default::default();
+        (self.elapsed, self.computed, self.new_leaves, self.run_whole) = Default::default();
         share
     }
 

@@ -254,6 +254,7 @@ impl Scheduler {
                     && limit.allows(measured);
                 if goes_on { Verdict::GoOn } else { Verdict::Abandon }
             }
+            // A head start reports no progress.
             Criteria::Flat(_) if measured.done == 0.0 => self.flat.review_head_start(measured.elapsed),
             Criteria::Flat(criteria) => {
                 if criteria.generations > JUDGED_WHOLE {
@@ -301,6 +302,7 @@ impl Scheduler {
             }
             (_, Some(Setback::TooLarge)) if self.forced.is_some() => run.is_too_large_for_a_board = true,
             (Criteria::Flat(criteria), Some(Setback::TooLarge)) => self.flat.decline(criteria.remaining),
+            // It was the head start that took too long.
             (_, Some(Setback::Abandoned)) if measured.done == 0.0 => run.head_start = 0,
             (_, Some(Setback::Abandoned)) => {}
             (_, Some(Setback::Stop(stop))) => return Err(stop),

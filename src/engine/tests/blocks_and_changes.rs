@@ -140,7 +140,8 @@ fn hashlife_goes_on_where_blocks_or_changes_run_out_of_room() {
         (MethodKind::Changes, spreading, 2 << 20, 16_000),
     ] {
         let start = patch(&rule, &[1], (0, 0), Resources::default().with_memory(memory));
-        let universe = assert_follows_plain(method, start, &[16, generations]);
+        // The board fills within its first stage, and what it has made by then is kept.
+        let universe = assert_follows_plain(method, start, &[generations]);
         assert!(has_used(&universe, method) && has_used(&universe, MethodKind::HashLife));
         assert!(universe.stats().peak_memory <= memory);
     }

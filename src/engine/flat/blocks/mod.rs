@@ -10,7 +10,7 @@ mod step;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::threads::{self, SMALLEST_PIECE};
-use super::tile_map::{MIDDLE, TileId, TileMap, beside, make_room, overhead};
+use super::tile_map::{MIDDLE, TileId, TileMap, beside, make_room};
 use super::{Board, Limit, Tools, convert};
 use crate::base::Stop;
 use crate::engine::kernel::{BLOCK_GENERATIONS, BlockRunner, Kernel, Nanoseconds};
@@ -26,16 +26,16 @@ const STAGGERED: usize = 1;
 const CHECK_INTERVAL: Nanoseconds = 50_000;
 
 /// A bit for each block of a tile, in reading order.
-type Blocks = u64;
-const FIRST_COLUMN: Blocks = u64::from_le_bytes([1; 8]);
-const LAST_COLUMN: Blocks = FIRST_COLUMN << 7;
+type BlockSet = u64;
+const FIRST_COLUMN: BlockSet = u64::from_le_bytes([1; 8]);
+const LAST_COLUMN: BlockSet = FIRST_COLUMN << 7;
 
 #[derive(Default)]
 struct Phase {
     /// The blocks of each plane of each tile.
     blocks: Vec<AtomicU64>,
     /// For each tile, those that must be computed when the phase is next made.
-    awake: Vec<Blocks>,
+    awake: Vec<BlockSet>,
     /// The first `listed` are the tiles that have any. There is room for all and one more, so that adding takes no branch.
     list: Vec<TileId>,
     listed: usize,
@@ -43,7 +43,7 @@ struct Phase {
 
 impl Phase {
     #[inline(always)]
-    fn wake(&mut self, tile: TileId, blocks: Blocks) {
+    fn wake(&mut self, tile: TileId, blocks: BlockSet) {
         let awake = &mut self.awake[tile.index()];
         self.list[self.listed] = tile;
         self.listed += usize::from((*awake == 0) & (blocks != 0));
@@ -60,6 +60,8 @@ pub(in crate::engine) struct BlockBoard {
     pieces: Vec<Piece>,
     /// About what the last step took.
     work: Nanoseconds,
+    /// Whether there was no room for a tile that has blocks to compute.
+    is_full: bool,
 }
 
 impl Board for BlockBoard {
@@ -69,7 +71,7 @@ impl Board for BlockBoard {
 
     /// The generation must have even parity.
     fn load(&mut self, Tools { store, rule, .. }: &mut Tools<'_>, state: &State) -> Result<(), Stop> {
-        (self.planes, self.phases) = (rule.planes(), Default::default());
+        (self.planes, self.phases, self.is_full) = (rule.planes(), Default::default(), false);
         self.map.clear();
         self.reserve(store, convert::count_to_load(store, &state.tree, self.tile_bytes())?)?;
         let mut grid = [0; 64];
@@ -81,37 +83,37 @@ impl Board for BlockBoard {
         })?;
         // It is as if the board had been empty, and every cell had just changed. These cells do not follow from that
         // past, so they have been woken for the second step too.
-        self.map
-            .ids()
-            .try_for_each(|tile| self.wake_readers::<ALIGNED>(store, (tile, self.phases[ALIGNED].awake[tile.index()])))
+        for tile in self.map.ids() {
+            self.wake_readers::<ALIGNED>(store, (tile, self.phases[ALIGNED].awake[tile.index()]));
+        }
+        Ok(())
     }
 
     /// `generations` must be a multiple of [`CYCLE`].
-    fn advance(&mut self, tools: &mut Tools<'_>, generations: u64, limit: Limit<'_>) -> Result<u64, Stop> {
+    fn advance(&mut self, tools: &mut Tools<'_>, generations: u64, limit: Limit<'_>) -> u64 {
         let Tools { store, kernel, blocks, threads: pool, .. } = tools;
-        let (threads, mut done, mut end, mut unchecked) = (store.resources().workers(), 0, generations, 0);
-        // Returns early, with true, if it `may_call` for threads and the work left is worth them.
-        let mut run = |board: &mut Self, threads: usize, may_call: bool| {
+        let (mut done, mut end, mut unchecked) = (0, generations, 0);
+        pool.share(store.resources().workers(), |threads, may_call| {
             let runners = blocks.for_threads(threads, store);
-            while done < end {
-                if may_call && threads::are_worth_waking(board.work, (end - done) / CYCLE) {
-                    return Ok(true);
+            while done < end && !self.is_full {
+                if may_call && threads::are_worth_waking(self.work, (end - done) / CYCLE) {
+                    return true;
                 }
-                board.step::<STAGGERED>(store, kernel, runners)?;
-                board.step::<ALIGNED>(store, kernel, runners)?;
-                (done, unchecked) = (done + CYCLE, unchecked + 2 * board.work);
-                if board.phases[STAGGERED].listed == 0 {
+                self.step::<STAGGERED>(store, kernel, runners);
+                if self.is_full {
+                    break;
+                }
+                self.step::<ALIGNED>(store, kernel, runners);
+                (done, unchecked) = (done + CYCLE, unchecked + 2 * self.work);
+                if self.phases[STAGGERED].listed == 0 && !self.is_full {
                     done = generations;
                 } else if unchecked >= CHECK_INTERVAL {
                     (end, unchecked) = (end.min(limit(done)), 0);
                 }
             }
-            Ok::<_, Stop>(false)
-        };
-        if run(self, 1, threads > 1)? {
-            pool.run(threads, |threads| run(self, threads, false))?;
-        }
-        Ok(done)
+            false
+        });
+        done
     }
 
     fn to_tree(&self, store: &mut Store) -> Result<Tree, Stop> {
@@ -129,11 +131,11 @@ impl BlockBoard {
     }
 
     fn tile_bytes(&self) -> usize {
-        2 * self.planes * size_of::<[BitBlock; 64]>() + 64 + overhead(self.planes)
+        2 * self.planes * size_of::<[BitBlock; 64]>()
     }
 
     fn reserve(&mut self, store: &mut Store, more: usize) -> Result<(), Stop> {
-        let capacity = self.map.reserve(store, more, self.tile_bytes())?;
+        let capacity = self.map.reserve(store, more, self.planes, self.tile_bytes())?;
         self.phases.iter_mut().try_for_each(|phase| make_room(&mut phase.blocks, capacity * self.planes * 64))
     }
 
@@ -148,12 +150,7 @@ impl BlockBoard {
     }
 
     /// Makes a phase from the other, on at most as many threads as there are runners.
-    fn step<const PHASE: usize>(
-        &mut self,
-        store: &mut Store,
-        kernel: &Kernel,
-        runners: &mut [BlockRunner],
-    ) -> Result<(), Stop> {
+    fn step<const PHASE: usize>(&mut self, store: &mut Store, kernel: &Kernel, runners: &mut [BlockRunner]) {
         let Phase { awake, list, listed, .. } = &mut self.phases[PHASE];
         self.jobs.clear();
         self.jobs.extend(
@@ -166,12 +163,12 @@ impl BlockBoard {
         let (from, to) = (&self.phases[1 - PHASE].blocks, &self.phases[PHASE].blocks);
         let step = Step::<PHASE> { kernel, planes: self.planes, tiles: &self.map.tiles, from, to };
         self.work = step.run(&mut self.jobs, &mut self.pieces[..count], runners);
-        (0..self.jobs.len()).try_for_each(|job| self.wake_readers::<PHASE>(store, self.jobs[job]))
+        (0..self.jobs.len()).for_each(|job| self.wake_readers::<PHASE>(store, self.jobs[job]));
     }
 
     /// Wakes the blocks of the other phase that are made from some of this one.
     #[inline(always)]
-    fn wake_readers<const PHASE: usize>(&mut self, store: &mut Store, (tile, changed): Job) -> Result<(), Stop> {
+    fn wake_readers<const PHASE: usize>(&mut self, store: &mut Store, (tile, changed): Job) {
         // An aligned block is read by the staggered one with its place, and by those to the west and north of that.
         let (within, beyond, sideways, vertically) = match PHASE {
             ALIGNED => {
@@ -179,7 +176,7 @@ impl BlockBoard {
             }
             _ => (changed | (changed & !LAST_COLUMN) << 1, (changed & LAST_COLUMN) >> 7, MIDDLE + 1, MIDDLE + 3),
         };
-        let spread = |blocks: Blocks| match PHASE {
+        let spread = |blocks: BlockSet| match PHASE {
             ALIGNED => (blocks | blocks >> 8, blocks << 56),
             _ => (blocks | blocks << 8, blocks >> 56),
         };
@@ -188,15 +185,16 @@ impl BlockBoard {
         let wanted = u16::from(side != 0) << sideways
             | u16::from(vertical != 0) << vertically
             | u16::from(corner != 0) << diagonally;
-        if let missing @ 1.. = wanted & self.map.tiles[tile.index()].missing.0 {
-            self.make_neighbours(store, tile, missing)?;
+        if let missing @ 1.. = wanted & self.map.tiles[tile.index()].missing.0
+            && self.make_neighbours(store, tile, missing).is_err()
+        {
+            return self.is_full = true;
         }
         let (around, other) = (&self.map.tiles[tile.index()].around, &mut self.phases[1 - PHASE]);
         other.wake(tile, own);
         other.wake(around[sideways], side);
         other.wake(around[vertically], vertical);
         other.wake(around[diagonally], corner);
-        Ok(())
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Blocks, STAGGERED};
+use super::{BlockSet, STAGGERED};
 use crate::engine::flat::tile_map::{MIDDLE, Tile, TileId};
 use crate::engine::kernel::{BlockRunner, Four, Kernel, Nanoseconds, Scratch};
 use crate::tree::store::{BitBlock, ones};
@@ -27,7 +27,7 @@ const fn sources(start: usize) -> [[u8; 4]; 64] {
 }
 
 /// A tile, and some of its blocks: before a step those that are awake, and after it those that have changed.
-pub(super) type Job = (TileId, Blocks);
+pub(super) type Job = (TileId, BlockSet);
 
 /// Where a four's answer goes: its place among all the blocks of a phase, and the place of its tile among the jobs.
 #[derive(Clone, Copy, Default)]

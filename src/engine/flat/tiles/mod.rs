@@ -14,7 +14,7 @@ mod generation;
 
 use std::sync::atomic::AtomicBool;
 
-use super::tile_map::{self, TileCoords, TileId, TileMap, make_room, overhead};
+use super::tile_map::{self, TileCoords, TileId, TileMap, make_room};
 use super::{Board, Limit, Tools, convert, threads};
 use crate::base::Stop;
 use crate::engine::kernel::{DirtyMask, Kernel, Plane};
@@ -25,7 +25,7 @@ use edges::{Edge, Edges};
 use generation::{Piece, Sweep};
 
 const SIDE: i64 = 64;
-const TILE_BYTES: usize = 2 * size_of::<Plane>() + overhead(1);
+const TILE_BYTES: usize = 2 * size_of::<Plane>();
 /// The caller has its say after about this many tiles have been stepped.
 const CHECK_INTERVAL: usize = 1024;
 /// The generations after which the tiles are divided among the threads afresh.
@@ -91,31 +91,28 @@ impl Board for TileBoard {
         Ok(())
     }
 
-    /// It stops early when there is no memory for more tiles.
     fn advance(
         &mut self,
         Tools { store, kernel, threads: pool, .. }: &mut Tools<'_>,
         generations: u64,
         limit: Limit<'_>,
-    ) -> Result<u64, Stop> {
-        let threads = store.resources().workers();
+    ) -> u64 {
         let (mut done, mut end) = (0, generations);
-        // Returns early, with true, if it `may_call` for threads and the work left is worth them.
-        let mut run = |board: &mut Self, threads: usize, may_call: bool| {
+        pool.share(store.resources().workers(), |threads, may_call| {
             let (mut steps, mut unchecked) = (0, 0);
             while done < end {
-                if may_call && threads::are_worth_waking(generation::cost_of(kernel, board.busy), end - done) {
+                if may_call && threads::are_worth_waking(generation::cost_of(kernel, self.busy), end - done) {
                     return true;
                 }
-                if board.make_wanted_tiles(store).is_err() {
+                if self.make_wanted_tiles(store).is_err() {
                     break;
                 }
                 if steps % DIVISION_INTERVAL == 0 {
-                    generation::divide(&mut board.pieces, &board.present.awake, kernel, threads);
+                    generation::divide(&mut self.pieces, &self.present.awake, kernel, threads);
                 }
-                board.step(kernel);
-                (done, steps, unchecked) = (done + 1, steps + 1, unchecked + board.busy);
-                if board.busy == 0 {
+                self.step(kernel);
+                (done, steps, unchecked) = (done + 1, steps + 1, unchecked + self.busy);
+                if self.busy == 0 {
                     // Everything has period 1 or 2.
                     done += (end - done) & !1;
                 } else if unchecked >= CHECK_INTERVAL {
@@ -123,11 +120,8 @@ impl Board for TileBoard {
                 }
             }
             false
-        };
-        if run(self, 1, threads > 1) {
-            pool.run(threads, |threads| run(self, threads, false));
-        }
-        if done == 0 { Err(Stop::Memory) } else { Ok(done) }
+        });
+        done
     }
 
     fn to_tree(&self, store: &mut Store) -> Result<Tree, Stop> {
@@ -153,7 +147,7 @@ impl TileBoard {
     /// Makes sure of the memory for some more tiles.
     fn reserve(&mut self, store: &mut Store, more: usize) -> Result<(), Stop> {
         let capacity =
-            self.map.reserve(store, more, TILE_BYTES + if self.edges.is_some() { Edge::BYTES } else { 0 })?;
+            self.map.reserve(store, more, 1, TILE_BYTES + if self.edges.is_some() { Edge::BYTES } else { 0 })?;
         [&mut self.present, &mut self.past].into_iter().try_for_each(|phase| make_room(&mut phase.planes, capacity))
     }
 

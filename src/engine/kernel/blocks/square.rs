@@ -22,24 +22,26 @@ pub(super) struct Lists {
 
 impl BlockRunner {
     /// Sets each centre to that of four leaves, [`MAX_GENERATIONS`] after one of even parity. A square has four leaves
-    /// and a centre for each plane.
+    /// and a centre for each plane. Returns how many were run whole.
     pub fn advance_squares(
         &mut self,
         kernel: &Kernel,
         squares: &[[&Leaf; 4]],
         centres: &mut [Leaf],
         scratch: &mut Scratch,
-    ) {
-        let planes = self.planes;
+    ) -> usize {
+        let (planes, mut run_whole) = (self.planes, 0);
         let whole = u64::from(MAX_GENERATIONS) * kernel.generation_cost(planes);
         for (squares, centres) in squares.chunks(GROUP * planes).zip(centres.chunks_mut(GROUP * planes)) {
             if self.balance.favours_whole(squares.len() / planes, whole) {
                 kernel.run_all(self.misses.extra_states, planes, squares, centres, scratch);
+                run_whole += squares.len() / planes;
             } else {
                 let spent = self.advance_group(kernel, squares, centres, scratch);
                 self.balance.record(spent, squares.len() / planes, whole);
             }
         }
+        run_whole
     }
 
     fn advance_group(

@@ -13,9 +13,9 @@ use super::lines::{Lines, after};
 use super::rule_file::embedded;
 use super::tags::{is_rule, numbers_after, position_after, rule_after};
 use crate::base::{Error, Result, quote};
-use crate::tree::store::{Stack, Store};
+use crate::tree::store::{BitBlock, Stack, Store};
 use crate::tree::{Canvas, Level, Tree, states_of, zipped};
-use nodes::{BLOCK_LEVEL, Block, Nodes};
+use nodes::{BLOCK_LEVEL, Nodes};
 use timeline::Timeline;
 pub(super) use write::{write, write_without_rule_file};
 
@@ -31,7 +31,7 @@ impl Planes {
         self.0[0].count()
     }
 
-    fn add_block(&mut self, block: Block) {
+    fn add_block(&mut self, block: BitBlock) {
         self.0.iter_mut().zip(0..).for_each(|(plane, bit)| plane.push(BLOCK_LEVEL, if bit == 0 { block } else { 0 }));
     }
 
@@ -97,7 +97,7 @@ fn five_numbers(mut line: &[u8]) -> Option<[u64; 5]> {
 
 /// Reads an 8×8 leaf such as `.*$..*$***$`. No branch depends on which cell a byte is.
 #[inline]
-fn read_block(line: &[u8]) -> Result<Block> {
+fn read_block(line: &[u8]) -> Result<BitBlock> {
     let (mut block, mut x, mut y, mut wrong) = (0, 0u64, 0u64, false);
     for &byte in line {
         let (alive, ends_row) = (byte == b'*', byte == b'$');

@@ -6,10 +6,9 @@
 
 use crate::base::{Error, Result};
 use crate::tree::Level;
-use crate::tree::store::{Leaf, NodeId, Store, ones, prefetch};
+use crate::tree::store::{BitBlock, Leaf, NodeId, Store, ones, prefetch};
 
-/// Up to 8×8 cells, a byte to a row, in the top-left corner.
-pub(super) type Block = u64;
+/// A smaller square lies in the top-left corner of a block.
 pub(super) const BLOCK_LEVEL: u32 = 3;
 const QUARTET_LEVEL: u32 = 4;
 
@@ -21,9 +20,9 @@ const USED: u16 = 1 << 15;
 pub(super) struct Nodes {
     /// Each listed node's level, with [`USED`] once another refers to it.
     levels: Vec<u16>,
-    /// A [`Block`], a place in `quartets`, or the bits of a node's id, by level.
+    /// A [`BitBlock`], a place in `quartets`, or the bits of a node's id, by level.
     values: Vec<u64>,
-    quartets: Vec<[Block; 4]>,
+    quartets: Vec<[BitBlock; 4]>,
     folds: Vec<Fold>,
     /// The nodes in all the folds.
     folded: usize,
@@ -121,7 +120,7 @@ impl Nodes {
     }
 
     #[inline]
-    fn block(&self, entry: Entry, store: &Store) -> Block {
+    fn block(&self, entry: Entry, store: &Store) -> BitBlock {
         match entry {
             Entry::Listed(place) => self.values[place],
             Entry::Folded { part, .. } => self.quartet(entry, store)[part % 5],
@@ -129,7 +128,7 @@ impl Nodes {
     }
 
     #[inline(always)]
-    fn quartet(&self, entry: Entry, store: &Store) -> [Block; 4] {
+    fn quartet(&self, entry: Entry, store: &Store) -> [BitBlock; 4] {
         match entry {
             Entry::Listed(place) => self.quartets[self.values[place] as usize],
             Entry::Folded { place, part } => quartet_of(store.leaf(self.id(place)), part / 5),
@@ -166,7 +165,7 @@ impl Nodes {
     /// At level 1 the children are states, of which this plane takes one bit.
     #[inline]
     pub fn add_branch(&mut self, level: u32, children: [u64; 4], bit: usize, store: &mut Store) -> Result<()> {
-        let joined = |[nw, ne, sw, se]: [Block; 4], half: u32| nw | ne << half | (sw | se << half) << (8 * half);
+        let joined = |[nw, ne, sw, se]: [BitBlock; 4], half: u32| nw | ne << half | (sw | se << half) << (8 * half);
         if level == 1 {
             self.push(level, joined(children.map(|state| state >> bit & 1), 1));
             return Ok(());
@@ -224,7 +223,7 @@ impl Nodes {
 }
 
 #[inline]
-fn leaf_of(quadrants: [[Block; 4]; 4]) -> Leaf {
+fn leaf_of(quadrants: [[BitBlock; 4]; 4]) -> Leaf {
     let mut grid = [0; 64];
     for band in 0..4 {
         let (west, east, at) = (quadrants[band / 2 * 2], quadrants[band / 2 * 2 + 1], band % 2 * 2);
@@ -234,7 +233,7 @@ fn leaf_of(quadrants: [[Block; 4]; 4]) -> Leaf {
 }
 
 /// The blocks of one quadrant of a leaf.
-pub(super) fn quartet_of(leaf: &Leaf, quadrant: usize) -> [Block; 4] {
+pub(super) fn quartet_of(leaf: &Leaf, quadrant: usize) -> [BitBlock; 4] {
     std::array::from_fn(|part| {
         let (x, y) = (quadrant % 2 * 16 + part % 2 * 8, quadrant / 2 * 16 + part / 2 * 8);
         u64::from_le_bytes(std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8))

@@ -1,8 +1,8 @@
 //! Gives each line of a macrocell file its number as it is written.
 
-use super::nodes::Block;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
+
+use crate::tree::store::BitBlock;
 
 /// Numbers nodes as it writes them, children first, so the file depends on the cells alone.
 pub(super) struct Numberer<W> {
@@ -17,7 +17,7 @@ impl<W: Write> Numberer<W> {
         Ok(self.written)
     }
 
-    pub fn block(&mut self, block: Block) -> io::Result<u32> {
+    pub fn block(&mut self, block: BitBlock) -> io::Result<u32> {
         let mut line = Vec::with_capacity(73);
         for row in &block.to_le_bytes()[..8 - block.leading_zeros() as usize / 8] {
             line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 != 0 { b'*' } else { b'.' }));

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
-use super::nodes::{Block, quartet_of};
+use super::nodes::quartet_of;
 use super::numberer::Numberer;
 use super::repeats::{BloomFilter, Repeats};
 use super::states::SmallSquares;
@@ -13,7 +13,7 @@ use crate::pattern::Pattern;
 use crate::pattern::format::description::write_description;
 use crate::pattern::format::rule_file::embedded;
 use crate::tree::store::quadrant::{column, row};
-use crate::tree::store::{NodeId, Store};
+use crate::tree::store::{BitBlock, NodeId, Store};
 use crate::tree::{Level, Tree, states_of, with_stack};
 
 const FIRST_LINE: &str = "[M2] (hashlife)";
@@ -41,12 +41,12 @@ fn shared_parts(tree: &Tree, store: &Store) -> Repeats {
 struct Bitmaps {
     /// Only these are worth remembering.
     shared: Repeats,
-    blocks: FxHashMap<Block, u32>,
+    blocks: FxHashMap<BitBlock, u32>,
     quartets: FxHashMap<[u32; 4], u32>,
 }
 
 impl Bitmaps {
-    fn quartet(&mut self, out: &mut Numberer<impl Write>, blocks: [Block; 4]) -> io::Result<u32> {
+    fn quartet(&mut self, out: &mut Numberer<impl Write>, blocks: [BitBlock; 4]) -> io::Result<u32> {
         let mut children = [0; 4];
         for (block, child) in blocks.into_iter().zip(&mut children) {
             *child = self.block(out, block)?;
@@ -61,7 +61,7 @@ impl Bitmaps {
         Ok(number)
     }
 
-    fn block(&mut self, out: &mut Numberer<impl Write>, block: Block) -> io::Result<u32> {
+    fn block(&mut self, out: &mut Numberer<impl Write>, block: BitBlock) -> io::Result<u32> {
         if let Some(&number) = self.blocks.get(&block) {
             return Ok(number);
         }
