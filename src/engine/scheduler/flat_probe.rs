@@ -20,7 +20,9 @@ const LONG: Duration = Duration::from_secs(1);
 const CHAOTIC_SHARE: f64 = 0.65;
 /// Where a flat method has just proved faster, chaos has not ended until the share is below this. In a settling
 /// soup HashLife is as fast from about 0.5, but then takes twice the memory.
-const CALM_SHARE: f64 = 0.32;
+const SETTLED_SHARE: f64 = 0.32;
+/// Below this share nearly every square has been seen before, so the pattern is likely to repeat itself.
+const CALM_SHARE: f64 = 0.2;
 /// Jumps of up to this many generations spend more on finding their way down a tree than on anything else.
 const SHORT_JUMP: f64 = 64.0;
 /// A jump that has done this share of its work is left to finish.
@@ -177,7 +179,7 @@ impl FlatProbe {
             return;
         }
         let had_turn = std::mem::take(&mut self.had_turn);
-        let threshold = if had_turn && self.is_chaos { CALM_SHARE } else { CHAOTIC_SHARE };
+        let threshold = if had_turn && self.is_chaos { SETTLED_SHARE } else { CHAOTIC_SHARE };
         let (rules_out_blocks, share) = (self.jumps.rules_out_blocks(), self.jumps.review());
         self.is_chaos = share > threshold || jumps_are_short;
         self.is_calm = share <= CALM_SHARE && !self.is_chaos;
