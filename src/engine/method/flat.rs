@@ -8,6 +8,10 @@ use crate::engine::stage::{MethodKind, Review, Setback, Stage, Tally, Verdict, r
 use crate::tree::State;
 use crate::tree::store::{Purpose, Store};
 
+/// A board that runs out of room within so many generations, or within as many as its head start, is not kept. The next
+/// jump would start out of step with the RESULTs that there are, and so lose more than the board has made.
+const FEWEST_KEPT: u64 = 16;
+
 /// The state that a board has reached.
 struct Loaded {
     state: State,
@@ -65,7 +69,8 @@ impl<B: Board> Method for Flat<B> {
                 Verdict::GoOn | Verdict::UseThreads(_) => generations,
             }
         });
-        if done == 0 {
+        let lacks_room = verdict == Verdict::GoOn && done < generations && control.check().is_ok();
+        if done == 0 || (lacks_room && done < stage.head_start.max(FEWEST_KEPT)) {
             return Err(Setback::TooLarge);
         }
         if verdict == Verdict::Abandon {

@@ -1,11 +1,11 @@
 //! The boards for sparse activity, in every family of rules, and the head start that HashLife gives a board.
 
 use super::*;
-use crate::engine::flat::{BoardThreads, blocks::BlockBoard};
+use crate::engine::flat::{Board, BoardThreads, blocks::BlockBoard, changes::ChangeBoard};
 use crate::engine::hashlife::jump::Jumper;
 use crate::engine::kernel::Kernel;
 use crate::engine::method::{Context, Flat, Method};
-use crate::engine::stage::{Stage, Threads, Verdict};
+use crate::engine::stage::{Setback, Stage, Threads, Verdict};
 
 /// Some states of a rule, in a small square that lies on or near the corner where four tiles meet.
 fn patch(rule: &Rule, states: &[u8], (left, top): (i64, i64), resources: Resources) -> Pattern {
@@ -147,21 +147,32 @@ fn hashlife_goes_on_where_blocks_or_changes_run_out_of_room() {
     }
 }
 
+/// The pattern after a stage of 200 generations on a board, of which the first 128 are a head start.
+fn after_a_head_start<B: Board>(start: &Pattern, method: MethodKind) -> Result<Pattern, Setback> {
+    let stage = Stage { method, generations: 200u8.into(), head_start: 128, threads: Threads::One, most_tiles: 999 };
+    let mut later = start.clone();
+    later.state = start.space.run(|store, _| {
+        let (jumper, threads) = (&mut Jumper::new(start.rule()), &mut BoardThreads::default());
+        let context = &mut Context { store, jumper, threads, rule: start.rule(), control: &Control::new() };
+        Flat::<B>::default().advance(context, &start.state, &stage, &mut |_, _| Verdict::GoOn)
+    })?;
+    Ok(later)
+}
+
 #[test]
 fn a_board_goes_on_from_a_head_start() {
-    let (acorn, control) = (Pattern::builtin("acorn").unwrap(), &Control::new());
-    let stage = Stage {
-        method: MethodKind::Blocks,
-        generations: 200u8.into(),
-        head_start: 128,
-        threads: Threads::One,
-        most_tiles: 99,
-    };
-    let mut later = acorn.clone();
-    later.state = acorn.space.run(|store, _| {
-        let (jumper, threads) = (&mut Jumper::new(acorn.rule()), &mut BoardThreads::default());
-        let context = &mut Context { store, jumper, threads, rule: acorn.rule(), control };
-        Flat::<BlockBoard>::default().advance(context, &acorn.state, &stage, &mut |_, _| Verdict::GoOn).unwrap()
-    });
+    let acorn = Pattern::builtin("acorn").unwrap();
+    let later = after_a_head_start::<BlockBoard>(&acorn, MethodKind::Blocks).unwrap();
     assert_eq!((&later, later.generation()), (&by_oracle(&acorn, 200), 200.into()));
+}
+
+#[test]
+fn a_board_that_is_full_at_once_leaves_the_run_in_step_with_its_results() {
+    let flipping = rule_file(3, "oneDimensional", "var a={0,1,2}\nvar b={0,1,2}\n1,a,b,2\n2,a,b,1\n");
+    let outcomes = [8, 32, 64, 128, 256].map(|side| {
+        let start = patch(&flipping, &vec![1; side * side], (0, 0), Resources::default());
+        after_a_head_start::<ChangeBoard>(&start, MethodKind::Changes).ok().map(|later| later.generation())
+    });
+    assert!(outcomes.iter().flatten().all(|made| made == &200.into()), "{outcomes:?}");
+    assert!(outcomes[0].is_some() && outcomes[4].is_none());
 }
