@@ -102,6 +102,24 @@ impl Neighbourhood<'_> {
         self.rows.clone().into_iter().flatten()
     }
 
+    /// The label of its first live cell, and whether another has a different one. No branch depends on where they are.
+    #[inline(always)]
+    pub fn first_label(&self, labels: &[usize]) -> (usize, bool) {
+        let first = self.rows.iter().fold(usize::MAX, |first, row| match row.start < row.end {
+            true => first.min(row.start),
+            false => first,
+        });
+        let mut differences = 0;
+        for row in &self.rows {
+            // A row has at most three.
+            let (left, right) = if row.start < row.end { (row.start, row.end - 1) } else { (first, first) };
+            for member in [left, left.midpoint(right), right] {
+                differences |= labels[member] ^ labels[first];
+            }
+        }
+        (labels[first], differences != 0)
+    }
+
     pub fn bit(&self, member: usize) -> usize {
         let Cell { x, y } = self.cells[member] - self.centre;
         neighbour_bit(x, y)

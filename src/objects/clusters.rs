@@ -37,19 +37,21 @@ pub(crate) fn clusters(lists: &ListRule, mut cells: Vec<Cell>, generations: i64)
     let mut shares = Vec::new();
     for time in 0..generations {
         lists.control.check()?;
-        let (table, mut next, mut next_labels) = (lists.table(time), Vec::new(), Vec::new());
+        let (table, room) = (lists.table(time), cells.len() + cells.len() / 4);
+        let (mut next, mut next_labels) = (Vec::with_capacity(room), Vec::with_capacity(room));
         for_each_neighbourhood(&cells, |around| {
-            let (mut family, lives) = (around.members().map(|member| labels[member]), table.get(around.bits));
-            let Some(label) = family.next().filter(|_| lists.is_open(around.centre)) else { return };
+            if !lists.is_open(around.centre) {
+                return;
+            }
+            let ((label, is_mixed), lives) = (around.first_label(&labels), table.get(around.bits));
             // Neighbours that keep a cell dead need each other, if some of them alone would bear it.
             // That means little until adjoining cells have been joined.
             let mut restrain = || {
                 around.shares(|member| families.find(labels[member]), &mut shares);
                 shares.iter().any(|&(_, bits)| table.get(bits))
             };
-            let is_mixed = family.clone().any(|other| other != label);
             if is_mixed && (lives || around.bits & CENTRE != 0 || (time >= 2 && restrain())) {
-                families.join(family.chain([label]));
+                families.join(around.members().map(|member| labels[member]));
             }
             if lives {
                 next.push(around.centre);
