@@ -12,8 +12,8 @@ use super::method::{Context, Flat, HashLife, Method, StreamLife};
 use super::scheduler::{RunPlan, Scheduler, Situation};
 use super::stage::{Measurement, MethodKind, Setback, Tally, roughly};
 use crate::base::{Control, Stop, ratio};
+use crate::rule::Rule;
 use crate::rule::grid::Topology;
-use crate::rule::{CompiledRule, Rule};
 use crate::tree::State;
 use crate::tree::store::Store;
 
@@ -25,7 +25,6 @@ pub(crate) struct Stepper {
     boards: Boards,
     board_threads: BoardThreads,
     rule: Rule,
-    compiled: CompiledRule,
     /// The longest jump that suits a grid with joined edges.
     longest_jump: Option<BigUint>,
     usage: [Usage; MethodKind::ALL.len()],
@@ -91,7 +90,6 @@ impl Stepper {
             boards: Boards::default(),
             board_threads: BoardThreads::default(),
             rule: rule.clone(),
-            compiled: rule.compiled(),
             longest_jump: joined.and_then(|grid| joined_edges::longest_jump(&grid, rule)),
             usage: Default::default(),
             is_traced: std::env::var_os("HASHLIFE_TRACE").is_some(),
@@ -179,7 +177,7 @@ impl Stepper {
         control: &Control,
     ) -> Result<Option<State>, Stop> {
         control.check()?;
-        let parity = self.compiled.parity(&state.generation);
+        let parity = self.rule.compiled().parity(&state.generation);
         let situation = Situation { remaining, parity, nodes_in_store: store.nodes(), time_left: control.time_left() };
         let (stage, mut criteria) = self.scheduler.plan(run, &situation);
         let done_before = 1.0 - ratio(remaining, &run.length);
@@ -234,7 +232,7 @@ impl Stepper {
     /// Leaps over as many whole cycles as fit, once a state has come round again.
     fn skip_cycles(&self, run: &mut Run, mut state: State) -> State {
         let landmark = &run.landmark;
-        if state.has_the_future_of(landmark, &self.compiled) {
+        if state.has_the_future_of(landmark, &self.rule.compiled()) {
             let cycle = &state.generation - &landmark.generation;
             state.generation = &run.target - (&run.target - &state.generation) % cycle;
         }

@@ -6,7 +6,7 @@
 use super::tile_map::{TileId, TileMap, beside, make_room};
 use super::{Board, Limit, Tools, convert};
 use crate::base::Stop;
-use crate::engine::kernel::HashedCache;
+use crate::engine::kernel::{ByRows, HashedCache};
 use crate::rule::family::Family;
 use crate::rule::place;
 use crate::tree::store::{Leaf, Store};
@@ -94,11 +94,11 @@ impl Board for ChangeBoard {
         self.map.len()
     }
 
-    fn load(&mut self, Tools { store, rule, .. }: &mut Tools<'_>, state: &State) -> Result<(), Stop> {
+    fn load(&mut self, Tools { store, rule, .. }: &mut Tools<'_>, state: &State, tiles: usize) -> Result<(), Stop> {
         (self.planes, self.is_listed, self.is_full) = (rule.planes(), false, false);
         self.map.clear();
         self.cells.clear();
-        self.reserve(store, convert::count_to_load(store, &state.tree, self.tile_bytes())?)?;
+        self.reserve(store, tiles)?;
         convert::for_each_tile(store, &state.tree, self.planes, |place, k, leaves| {
             let tile = self.map.tile_at(place, || ());
             self.cells.resize(self.map.tiles.len(), [0; AREA]);

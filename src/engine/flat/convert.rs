@@ -42,7 +42,8 @@ pub(in crate::engine) fn count(store: &Store, tree: &Tree, limit: usize) -> Opti
         (tiles <= limit).then_some(())
     };
     visit_tiles(store, (tree.node(), Some(tree.level()).filter(|&level| level <= HIGHEST)?), (0, 0), &mut tally)?;
-    Some(tiles)
+    // A root of the base level straddles four tiles.
+    Some(tiles.max(4))
 }
 
 /// Orders places as a tree does: by quadrant, and then within it.
@@ -52,12 +53,6 @@ fn tree_order((column, row): TileCoords, (other_column, other_row): TileCoords) 
         true => column.cmp(&other_column),
         false => row.cmp(&other_row),
     }
-}
-
-/// The tiles that loading a tree will make, unless they would not fit in memory.
-pub(super) fn count_to_load(store: &Store, tree: &Tree, bytes_each: usize) -> Result<usize, Stop> {
-    // A root of the base level straddles four tiles.
-    Ok(count(store, tree, store.resources().memory() as usize / bytes_each).ok_or(Stop::Memory)?.max(4))
 }
 
 /// Visits each tile of a tree that is not empty, with the four leaves of each of some planes.

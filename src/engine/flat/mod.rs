@@ -38,8 +38,8 @@ pub(super) trait Board: Default {
     /// The tiles that have been made, empty ones included.
     fn len(&self) -> usize;
 
-    /// Replaces what is on the board.
-    fn load(&mut self, tools: &mut Tools<'_>, state: &State) -> Result<(), Stop>;
+    /// Replaces what is on the board with a state, whose tiles have been [counted](count).
+    fn load(&mut self, tools: &mut Tools<'_>, state: &State, tiles: usize) -> Result<(), Stop>;
 
     /// Advances by up to `generations`, and returns how many it did. It stops early once it has no room, and its cells are then
     /// still right.

@@ -6,7 +6,7 @@ use super::leaves::Leaves;
 use super::plan::Span;
 use super::task::Halt;
 use super::worker::{Buffers, Worker};
-use crate::engine::kernel::{MAX_GENERATIONS, Plane};
+use crate::engine::kernel::{Plane, Steps};
 use crate::tree::store::{Block, Leaf, NodeId};
 
 /// The columns and rows of a square that lie between the walls.
@@ -36,29 +36,17 @@ impl Worker<'_> {
         centres: &mut [NodeId],
     ) -> Result<u64, Halt> {
         let generations = self.plan.base_generations(self.base, span);
-        let (kernel, parity) = (self.kernel, self.plan.parity);
         let mask = inside.cloned().map(|[columns, rows]| Plane::rectangle(columns, rows));
+        let steps = Steps { generations, parity: self.plan.parity, inside: mask.as_ref() };
         match self.kind {
             Leaves::Bytes(kernel) => self.map_leaves(squares, centres, |_, leaves, centres| {
                 for (centre, leaves) in centres.iter_mut().zip(leaves) {
                     *centre = kernel.run(leaves.map(Block::of), generations, inside).to_leaf();
                 }
             }),
-            _ if generations == MAX_GENERATIONS && inside.is_none() => {
-                self.map_leaves(squares, centres, |worker, leaves, centres| {
-                    worker.tally.run_whole +=
-                        worker.blocks.advance_squares(kernel, leaves, centres, &mut worker.scratch) as u64;
-                })
-            }
-            Leaves::Bits => self.map_leaves(squares, centres, |worker, leaves, centres| {
-                for (centre, &leaves) in centres.iter_mut().zip(leaves) {
-                    *centre = kernel.run(leaves, generations, parity, mask.as_ref(), &mut worker.scratch);
-                }
-            }),
-            &Leaves::Stacks { height, extra_states } => self.map_leaves(squares, centres, |worker, leaves, centres| {
-                for (centres, planes) in centres.chunks_mut(height).zip(leaves.chunks(height)) {
-                    kernel.run_planes(extra_states, planes, generations, mask.as_ref(), centres, &mut worker.scratch);
-                }
+            Leaves::Planes(_) => self.map_leaves(squares, centres, |worker, leaves, centres| {
+                let Worker { kernel, blocks, scratch, tally, .. } = worker;
+                tally.run_whole += blocks.advance_squares(kernel, steps, leaves, centres, scratch) as u64;
             }),
         }
     }
@@ -86,7 +74,7 @@ impl Worker<'_> {
     ) -> Result<u64, Halt> {
         let (store, mut inputs, mut leaves) =
             (self.store.reader(), std::mem::take(&mut self.inputs), std::mem::take(&mut self.leaves));
-        let height = if let &Leaves::Stacks { height, .. } = self.kind { height } else { 1 };
+        let height = if let &Leaves::Planes(planes) = self.kind { planes } else { 1 };
         inputs.clear();
         for &square in squares {
             if height == 1 {

@@ -1,28 +1,23 @@
 //! The kinds of leaf on which a jump runs, one for each family of rules.
 
-use crate::engine::kernel::{ExtraStates, RuleFileKernel};
+use crate::engine::kernel::RuleFileKernel;
 use crate::rule::Rule;
 use crate::rule::family::Family;
 use crate::tree::Level;
 
 /// What the leaves of a jump are.
 pub(super) enum Leaves {
-    Bits,
-    /// Stacks of up to `height` planes.
-    Stacks {
-        height: usize,
-        extra_states: ExtraStates,
-    },
+    /// Bits, in this many planes. More than one make a stack.
+    Planes(usize),
     /// The jump runs on a tree that has been [refined](crate::tree::refined).
     Bytes(RuleFileKernel),
 }
 
 impl Leaves {
     pub fn new(rule: &Rule) -> Self {
-        match (rule.family(), ExtraStates::of(rule)) {
-            (Family::Tabulated(transitions), _) => Self::Bytes(RuleFileKernel::new(transitions.clone())),
-            (_, Some(extra_states)) => Self::Stacks { height: rule.planes(), extra_states },
-            (_, None) => Self::Bits,
+        match rule.family() {
+            Family::Tabulated(transitions) => Self::Bytes(RuleFileKernel::new(transitions.clone())),
+            _ => Self::Planes(rule.planes()),
         }
     }
 

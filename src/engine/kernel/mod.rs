@@ -28,12 +28,12 @@ use crate::rule::table::Table;
 use crate::rule::{CompiledRule, Parity};
 use crate::tree::store::Leaf;
 pub(crate) use bit_planes::ExtraStates;
-pub(crate) use blocks::{BLOCK_GENERATIONS, BlockRunner, Four};
+pub(crate) use blocks::{BLOCK_GENERATIONS, BlockRunner, Four, Steps};
 use circuit::Circuit;
 use circuit_interpreter::Program;
 pub(crate) use circuit_interpreter::Scratch;
 pub(crate) use rule_file::RuleFileKernel;
-pub(crate) use rule_file_cache::HashedCache;
+pub(crate) use rule_file_cache::{ByRows, HashedCache};
 use shuffle_lookup::Lookup;
 pub(crate) use soup_tile::{Changes, LAG, MIDDLE, Outcome, STRIDE, Spread};
 pub(crate) use streamlife::{Axis, Movement, Velocities};
@@ -276,23 +276,6 @@ impl Kernel {
         scratch: &mut Scratch,
     ) {
         self.dispatch(bit_planes::AdvancePlanes { extra_states, leaves, centres, generations, inside }, scratch);
-    }
-
-    /// Either of those for each of some squares, from even parity for [`MAX_GENERATIONS`].
-    fn run_all(
-        &self,
-        extra_states: Option<ExtraStates>,
-        planes: usize,
-        squares: &[[&Leaf; 4]],
-        centres: &mut [Leaf],
-        scratch: &mut Scratch,
-    ) {
-        for (square, centres) in squares.chunks(planes).zip(centres.chunks_mut(planes)) {
-            match extra_states {
-                None => centres[0] = self.run(square[0], MAX_GENERATIONS, Parity::Even, None, scratch),
-                Some(extra_states) => self.run_planes(extra_states, square, MAX_GENERATIONS, None, centres, scratch),
-            }
-        }
     }
 
     /// The centre of four leaves after at most [`MAX_GENERATIONS`], in two parts. The second holds

@@ -38,6 +38,35 @@ pub(super) trait TransitionCache {
     ) -> impl Fn(usize) -> u8 + 'a;
 }
 
+/// A cache that finds a neighbourhood by its hash.
+pub(crate) trait ByRows {
+    /// The function from three rows to the next state of their middle cell. Each row has its cells in its low bytes.
+    fn by_rows<'a>(&'a self, transitions: &'a Transitions) -> impl Fn([u32; 3]) -> u8 + 'a;
+}
+
+impl<C: ByRows> TransitionCache for C {
+    #[inline(always)]
+    fn for_rows<'a>(
+        &'a self,
+        transitions: &'a Transitions,
+        cells: &'a Cells,
+        _: Range<usize>,
+    ) -> impl Fn(usize) -> u8 + 'a {
+        let next_state = self.by_rows(transitions);
+        move |corner| next_state(rows_at(cells, corner % (SIDE * SIDE)))
+    }
+}
+
+/// The state in the low byte of an entry. If the rest of that is not `key`, the rule is asked and the entry replaced.
+#[inline(always)]
+fn recall(entry: &AtomicU64, key: u64, transitions: &Transitions, rows: [u32; 3]) -> u8 {
+    u8::try_from(entry.load(Relaxed) ^ key).unwrap_or_else(|_| {
+        let state = ask(transitions, rows);
+        entry.store(key | u64::from(state), Relaxed);
+        state
+    })
+}
+
 /// An entry for every neighbourhood, where a cell's neighbours fit in two bytes. It holds 0, or the next state plus 1.
 pub(super) struct Direct {
     bits: usize,
@@ -119,10 +148,11 @@ impl SquareCache {
         let read = std::array::from_fn(|place| if transitions.shape.has(place) { u8::MAX } else { 0 });
         Self { read, entries: zeros(1 << Self::INDEX_BITS) }
     }
+}
 
-    /// The function from three rows to the next state of their middle cell. Each row has its cells in its low bytes.
+impl ByRows for SquareCache {
     #[inline(always)]
-    pub fn by_rows<'a>(&'a self, transitions: &'a Transitions) -> impl Fn([u32; 3]) -> u8 + 'a {
+    fn by_rows<'a>(&'a self, transitions: &'a Transitions) -> impl Fn([u32; 3]) -> u8 + 'a {
         const THREE_CELLS: u64 = 0xff_ffff;
         let ([read @ .., read_last], entries) = (self.read, &self.entries[..1 << Self::INDEX_BITS]);
         #[inline(always)]
@@ -132,25 +162,8 @@ impl SquareCache {
             let (product, last) = (first.wrapping_mul(Self::MULTIPLIER), (below >> 16) as u8 & read_last);
             let entry = &entries[(product >> (u64::BITS - Self::INDEX_BITS)) as usize ^ usize::from(last)];
             let key = product << Self::INDEX_BITS | 1 << 16 | u64::from(last) << 8;
-            u8::try_from(entry.load(Relaxed) ^ key).unwrap_or_else(|_| {
-                let state = ask(transitions, rows);
-                entry.store(key | u64::from(state), Relaxed);
-                state
-            })
+            recall(entry, key, transitions, rows)
         }
-    }
-}
-
-impl TransitionCache for SquareCache {
-    #[inline(always)]
-    fn for_rows<'a>(
-        &'a self,
-        transitions: &'a Transitions,
-        cells: &'a Cells,
-        _: Range<usize>,
-    ) -> impl Fn(usize) -> u8 + 'a {
-        let next_state = self.by_rows(transitions);
-        move |corner| next_state(rows_at(cells, corner % (SIDE * SIDE)))
     }
 }
 
@@ -164,10 +177,11 @@ impl CrossCache {
     fn new() -> Self {
         Self(Box::new([const { AtomicU64::new(0) }; _]))
     }
+}
 
-    /// See [`SquareCache::by_rows`].
+impl ByRows for CrossCache {
     #[inline(always)]
-    pub fn by_rows<'a>(&'a self, transitions: &'a Transitions) -> impl Fn([u32; 3]) -> u8 + 'a {
+    fn by_rows<'a>(&'a self, transitions: &'a Transitions) -> impl Fn([u32; 3]) -> u8 + 'a {
         let entries = &*self.0;
         #[inline(always)]
         move |rows: [u32; 3]| {
@@ -175,25 +189,8 @@ impl CrossCache {
                 u64::from(rows[0] & 0xff00) | u64::from(rows[2] & 0xff00) << 8 | u64::from(rows[1] & 0xff_ffff) << 24;
             let entry =
                 &entries[(key.wrapping_mul(SquareCache::MULTIPLIER) >> (u64::BITS - Self::INDEX_BITS)) as usize];
-            u8::try_from(entry.load(Relaxed) ^ key).unwrap_or_else(|_| {
-                let state = ask(transitions, rows);
-                entry.store(key | u64::from(state), Relaxed);
-                state
-            })
+            recall(entry, key, transitions, rows)
         }
-    }
-}
-
-impl TransitionCache for CrossCache {
-    #[inline(always)]
-    fn for_rows<'a>(
-        &'a self,
-        transitions: &'a Transitions,
-        cells: &'a Cells,
-        _: Range<usize>,
-    ) -> impl Fn(usize) -> u8 + 'a {
-        let next_state = self.by_rows(transitions);
-        move |corner| next_state(rows_at(cells, corner % (SIDE * SIDE)))
     }
 }
 

@@ -206,7 +206,8 @@ fn squares_by_blocks_are_as_when_run_whole_whatever_is_cached() {
         ["B3/S23", "B2-a3i5k6c/S2-a3-an45ik7e", "B03/S23", "MAPGIEAABABBQACUAEAAMBAAI", "345/2-a/21", "LifeHistory"]
     {
         let (rule, scratch) = (name.parse::<Rule>().unwrap(), &mut Scratch::default());
-        let (extra_states, planes) = (ExtraStates::of(&rule), rule.planes());
+        let planes = rule.planes();
+        let steps = Steps { generations: MAX_GENERATIONS, parity: Parity::Even, inside: None };
         // From a few cells in a square to a quarter of them, so that each way to compute misses has its turn.
         let mut square = |sparseness: usize| {
             let mut state =
@@ -224,12 +225,12 @@ fn squares_by_blocks_are_as_when_run_whole_whatever_is_cached() {
         {
             let (kernel, mut runner) = (Kernel::on_backend(&rule.compiled(), backend), BlockRunner::new(&rule));
             let [mut expected, mut centres] = [(); 2].map(|()| vec![Leaf::EMPTY; squares.len()]);
-            kernel.run_all(extra_states, planes, &squares, &mut expected, scratch);
+            BlockRunner::new(&rule).run_whole(&kernel, steps, &squares, &mut expected, scratch);
             runner.limit_to(cache_bytes);
             for count in [1, 30, 7] {
                 centres.fill(Leaf::EMPTY);
                 for (squares, centres) in squares.chunks(count * planes).zip(centres.chunks_mut(count * planes)) {
-                    runner.advance_squares(&kernel, squares, centres, scratch);
+                    runner.advance_squares(&kernel, steps, squares, centres, scratch);
                 }
                 assert_eq!(centres, expected, "{rule} on {kernel:?}, {count} at a time");
             }

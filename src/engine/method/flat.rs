@@ -29,13 +29,16 @@ pub(in crate::engine) struct Flat<B> {
 impl<B: Board> Flat<B> {
     /// Loads the board, unless it is at this state already. Returns the tiles that it was last loaded with.
     fn load(&mut self, tools: &mut Tools<'_>, state: &State, most_tiles: usize) -> Result<usize, Setback> {
-        match self.loaded.take().filter(|last| last.state.has_the_future_of(state, &tools.rule.compiled())) {
-            // Ships leave empty tiles behind, which loading again removes.
-            Some(last) if self.board.len() <= 2 * last.tiles_at_load + 4 => return Ok(last.tiles_at_load),
-            None if flat::count(tools.store, &state.tree, most_tiles).is_none() => return Err(Setback::TooLarge),
-            _ => self.has_memory = true,
-        }
-        self.board.load(tools, state)?;
+        let most_tiles =
+            match self.loaded.take().filter(|last| last.state.has_the_future_of(state, &tools.rule.compiled())) {
+                // Ships leave empty tiles behind, which loading again removes.
+                Some(last) if self.board.len() <= 2 * last.tiles_at_load + 4 => return Ok(last.tiles_at_load),
+                Some(_) => self.board.len(),
+                None => most_tiles,
+            };
+        let tiles = flat::count(tools.store, &state.tree, most_tiles).ok_or(Setback::TooLarge)?;
+        self.has_memory = true;
+        self.board.load(tools, state, tiles)?;
         Ok(self.board.len())
     }
 }

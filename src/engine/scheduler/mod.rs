@@ -287,7 +287,11 @@ impl Scheduler {
         setback: Option<Setback>,
     ) -> Result<(), Stop> {
         run.stage_length.spent += measured.elapsed;
-        if setback.is_none() {
+        // A head start serves each probe in turn, unless it was what took too long.
+        if setback.is_none()
+            || matches!(criteria, Criteria::Jump { .. })
+            || (setback, measured.done) == (Some(Setback::Abandoned), 0.0)
+        {
             run.head_start = 0;
         }
         match (criteria, setback) {
@@ -302,8 +306,6 @@ impl Scheduler {
             }
             (_, Some(Setback::TooLarge)) if self.forced.is_some() => run.is_too_large_for_a_board = true,
             (Criteria::Flat(criteria), Some(Setback::TooLarge)) => self.flat.decline(criteria.remaining),
-            // It was the head start that took too long.
-            (_, Some(Setback::Abandoned)) if measured.done == 0.0 => run.head_start = 0,
             (_, Some(Setback::Abandoned)) => {}
             (_, Some(Setback::Stop(stop))) => return Err(stop),
         }
@@ -319,7 +321,6 @@ impl Scheduler {
         setback: Option<Setback>,
     ) -> Result<(), Stop> {
         self.threads.finish(measured);
-        run.head_start = 0;
         let is_retried_as_it_is = self.streamlife.finish(probe, measured, setback);
         match setback {
             None => {

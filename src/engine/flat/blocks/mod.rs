@@ -70,10 +70,10 @@ impl Board for BlockBoard {
     }
 
     /// The generation must have even parity.
-    fn load(&mut self, Tools { store, rule, .. }: &mut Tools<'_>, state: &State) -> Result<(), Stop> {
+    fn load(&mut self, Tools { store, rule, .. }: &mut Tools<'_>, state: &State, tiles: usize) -> Result<(), Stop> {
         (self.planes, self.phases, self.is_full) = (rule.planes(), Default::default(), false);
         self.map.clear();
-        self.reserve(store, convert::count_to_load(store, &state.tree, self.tile_bytes())?)?;
+        self.reserve(store, tiles)?;
         let mut grid = [0; 64];
         convert::for_each_tile(store, &state.tree, self.planes, |place, k, leaves| {
             let tile = self.map.tile_at(place, || ());

@@ -63,14 +63,14 @@ impl Board for TileBoard {
         self.map.len()
     }
 
-    fn load(&mut self, Tools { store, rule, .. }: &mut Tools<'_>, state: &State) -> Result<(), Stop> {
+    fn load(&mut self, Tools { store, rule, .. }: &mut Tools<'_>, state: &State, tiles: usize) -> Result<(), Stop> {
         let compiled = rule.compiled();
         (self.parity, self.strobes) = (compiled.parity(&state.generation), compiled.strobes);
         self.edges = rule.grid().map(Edges::new);
         self.wanted.clear();
         self.map.clear();
         self.fit_phases(0);
-        self.reserve(store, convert::count_to_load(store, &state.tree, TILE_BYTES)?)?;
+        self.reserve(store, tiles)?;
         self.fit_phases(1);
         convert::for_each_tile(store, &state.tree, 1, |place, _, leaves| {
             let tile = self.tile_at(place);

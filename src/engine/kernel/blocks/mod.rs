@@ -15,6 +15,7 @@ use crate::tree::store::BitBlock;
 use balance::Balance;
 use cache::Cache;
 use misses::MissRunner;
+pub(crate) use square::Steps;
 
 pub(crate) const BLOCK_GENERATIONS: u32 = 4;
 

@@ -3,7 +3,8 @@
 //! Empty fours cost nothing.
 
 use super::{BlockRunner, Four};
-use crate::engine::kernel::{Kernel, MAX_GENERATIONS, Nanoseconds, Scratch};
+use crate::engine::kernel::{Kernel, MAX_GENERATIONS, Nanoseconds, Plane, Scratch};
+use crate::rule::Parity;
 use crate::tree::store::{BitBlock, Leaf, ones};
 
 /// Squares are taken this many at a time, so that their misses can fill a vector.
@@ -20,21 +21,36 @@ pub(super) struct Lists {
     later: Vec<BitBlock>,
 }
 
+/// What is done to a square.
+#[derive(Clone, Copy)]
+pub(crate) struct Steps<'a> {
+    /// At most [`MAX_GENERATIONS`], and all of those only from even parity.
+    pub generations: u32,
+    pub parity: Parity,
+    /// Other cells stay empty.
+    pub inside: Option<&'a Plane>,
+}
+
 impl BlockRunner {
-    /// Sets each centre to that of four leaves, [`MAX_GENERATIONS`] after one of even parity. A square has four leaves
-    /// and a centre for each plane. Returns how many were run whole.
+    /// Sets each centre to that of four leaves after some steps. A square has four leaves and a centre for each plane.
+    /// Returns how many were run whole because blocks would have been slower.
     pub fn advance_squares(
         &mut self,
         kernel: &Kernel,
+        steps: Steps<'_>,
         squares: &[[&Leaf; 4]],
         centres: &mut [Leaf],
         scratch: &mut Scratch,
     ) -> usize {
+        if steps.generations != MAX_GENERATIONS || steps.inside.is_some() {
+            self.run_whole(kernel, steps, squares, centres, scratch);
+            return 0;
+        }
         let (planes, mut run_whole) = (self.planes, 0);
         let whole = u64::from(MAX_GENERATIONS) * kernel.generation_cost(planes);
         for (squares, centres) in squares.chunks(GROUP * planes).zip(centres.chunks_mut(GROUP * planes)) {
             if self.balance.favours_whole(squares.len() / planes, whole) {
-                kernel.run_all(self.misses.extra_states, planes, squares, centres, scratch);
+                self.run_whole(kernel, steps, squares, centres, scratch);
                 run_whole += squares.len() / planes;
             } else {
                 let spent = self.advance_group(kernel, squares, centres, scratch);
@@ -42,6 +58,23 @@ impl BlockRunner {
             }
         }
         run_whole
+    }
+
+    /// The same without blocks.
+    pub fn run_whole(
+        &self,
+        kernel: &Kernel,
+        Steps { generations, parity, inside }: Steps<'_>,
+        squares: &[[&Leaf; 4]],
+        centres: &mut [Leaf],
+        scratch: &mut Scratch,
+    ) {
+        for (square, centres) in squares.chunks(self.planes).zip(centres.chunks_mut(self.planes)) {
+            match self.misses.extra_states {
+                None => centres[0] = kernel.run(square[0], generations, parity, inside, scratch),
+                Some(extra_states) => kernel.run_planes(extra_states, square, generations, inside, centres, scratch),
+            }
+        }
     }
 
     fn advance_group(
