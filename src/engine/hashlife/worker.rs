@@ -10,8 +10,9 @@ use crate::engine::stage::Tally;
 use crate::tree::Level;
 use crate::tree::store::{Leaf, NodeId, Quad, Writer};
 
-/// Nodes computed between two looks at the clock and at the other threads.
-const POLL_INTERVAL: u64 = 512;
+/// Nodes computed between two looks at the clock and at the other threads. A base case counts as several.
+const POLL_INTERVAL: u64 = 768;
+const BASE_CASE_WEIGHT: u64 = 3;
 
 /// The stretch of the whole jump, from 0 to 1, that the current call stands for.
 #[derive(Clone, Copy, Debug)]
@@ -148,7 +149,7 @@ impl<'a> Worker<'a> {
         n: usize,
         work: impl FnOnce(&mut Self, Buffers<'_>) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
-        if self.tally.computed + self.tally.flows >= self.next_poll {
+        if self.work_done() >= self.next_poll {
             self.poll()?;
         }
         let mut frame = self.frames.pop().unwrap_or_default();
@@ -187,9 +188,13 @@ impl<'a> Worker<'a> {
         })
     }
 
+    fn work_done(&self) -> u64 {
+        self.tally.computed + self.tally.flows + BASE_CASE_WEIGHT * self.tally.kernel_runs
+    }
+
     #[cold]
     pub fn poll(&mut self) -> Result<(), Halt> {
-        self.next_poll = self.tally.computed + self.tally.flows + POLL_INTERVAL;
+        self.next_poll = self.work_done() + POLL_INTERVAL;
         self.pool.check()?;
         self.monitor
             .as_mut()

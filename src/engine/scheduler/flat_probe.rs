@@ -180,6 +180,8 @@ impl FlatProbe {
         }
         let had_turn = std::mem::take(&mut self.had_turn);
         let threshold = if had_turn && self.is_chaos { SETTLED_SHARE } else { CHAOTIC_SHARE };
+        // A review can come late, and a turn should be long beside the time that jumps really take.
+        self.interval = self.interval.max(self.jumps.elapsed.min(LONG));
         let (rules_out_blocks, share) = (self.jumps.rules_out_blocks(), self.jumps.review());
         self.is_chaos = share > threshold || jumps_are_short;
         self.is_calm = share <= CALM_SHARE && !self.is_chaos;

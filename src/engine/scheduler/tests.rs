@@ -71,15 +71,21 @@ impl Trace {
 }
 
 fn scheduler() -> Scheduler {
-    let rule = "tlife".parse::<Rule>().unwrap();
+    scheduler_for("Life")
+}
+
+fn scheduler_for(rule: &str) -> Scheduler {
+    let rule = rule.parse::<Rule>().unwrap();
     Scheduler::new(&rule, &Kernel::on_backend(&rule.compiled(), 0), None)
 }
 
 #[test]
 fn a_run_takes_little_longer_than_its_best_method_alone() {
-    for (trace, best) in [(SOUP, Tiles), (SPARSE, Blocks), (MACHINE, HashLife), (STREAMS, StreamLife)] {
+    for (trace, rule, best) in
+        [(SOUP, "Life", Tiles), (SPARSE, "tlife", Blocks), (MACHINE, "Life", HashLife), (STREAMS, "Life", StreamLife)]
+    {
         let trace = Trace::parse(trace);
-        let (seconds, alone) = (trace.replay(&mut scheduler()), trace.between(best, 0.0, f64::MAX)[1]);
+        let (seconds, alone) = (trace.replay(&mut scheduler_for(rule)), trace.between(best, 0.0, f64::MAX)[1]);
         assert!(seconds.iter().sum::<f64>() < 1.5 * alone, "{seconds:?} against {alone} for {best:?}");
     }
 }

@@ -7,8 +7,8 @@ use crate::tree::store::{BitBlock, mix, ones, prefetch};
 /// What it takes to list a plane of a four, look it up and put the answer in its place.
 const LOOKUP_COST: Nanoseconds = 8;
 const FIRST_SLOTS: usize = 256;
-/// It grows fourfold after this many, which take about as long as the new memory does to touch.
-const MISSES_PER_SLOT: usize = 4;
+/// It grows fourfold after this many, which take a few times as long as the new memory does to touch.
+const MISSES_PER_SLOT: usize = 12;
 /// A larger cache measured no faster, since it outgrows the processor's.
 const MOST_BYTES: u64 = 3 << 20;
 
@@ -38,9 +38,8 @@ struct Misses {
 
 pub(super) struct Cache {
     planes: usize,
-    /// A power of two, and each has an entry for every plane.
-    slots: usize,
     most_slots: usize,
+    /// A power of two of slots, each with an entry for every plane.
     entries: Vec<Entry>,
     misses_since_growth: usize,
     misses: Misses,
@@ -48,14 +47,8 @@ pub(super) struct Cache {
 
 impl Cache {
     pub fn new(planes: usize) -> Self {
-        Self {
-            planes,
-            slots: 1,
-            most_slots: 1,
-            entries: vec![Entry::default(); planes],
-            misses_since_growth: 0,
-            misses: Misses::default(),
-        }
+        let entries = vec![Entry::default(); planes];
+        Self { planes, most_slots: 1, entries, misses_since_growth: 0, misses: Misses::default() }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -64,14 +57,14 @@ impl Cache {
 
     pub fn limit_to(&mut self, bytes: u64) {
         self.most_slots = 1 << (bytes.min(MOST_BYTES) as usize / (self.planes * size_of::<Entry>())).max(1).ilog2();
-        if self.slots > self.most_slots {
+        if self.entries.len() > self.most_slots * self.planes {
             self.resize(self.most_slots);
         }
     }
 
     fn resize(&mut self, slots: usize) {
         let old = std::mem::replace(&mut self.entries, vec![Entry::default(); slots * self.planes]);
-        (self.slots, self.misses_since_growth) = (slots, 0);
+        self.misses_since_growth = 0;
         for entries in old.chunks(self.planes) {
             let slot = entries.iter().fold(0, |hash, entry| hashed(hash, &entry.four)) as usize & (slots - 1);
             self.entries[slot * self.planes..][..self.planes].copy_from_slice(entries);
@@ -99,8 +92,9 @@ impl Cache {
 
     /// Sets `later` for the fours that it has, and lists the others.
     fn look_up(&mut self, fours: &[Four], later: &mut [BitBlock]) {
-        if self.misses_since_growth > MISSES_PER_SLOT * self.slots && self.slots < self.most_slots {
-            self.resize((4 * self.slots).max(FIRST_SLOTS).min(self.most_slots));
+        let slots = self.entries.len() / self.planes;
+        if self.misses_since_growth > MISSES_PER_SLOT * slots && slots < self.most_slots {
+            self.resize((4 * slots).max(FIRST_SLOTS).min(self.most_slots));
         }
         self.misses.places.clear();
         self.misses.fours.clear();
@@ -116,10 +110,11 @@ impl Cache {
     #[inline(always)]
     fn look_up_planes(&mut self, planes: usize, fours: &[Four], later: &mut [BitBlock]) {
         let (misses, mut entries, mut first) = (&mut self.misses, [0; CHUNK], 0);
+        let last_slot = self.entries.len() / planes - 1;
         while first < fours.len() {
             let (fours, mut missed) = (&fours[first..fours.len().min(first + CHUNK * planes)], 0);
             for (four, entry) in fours.chunks_exact(planes).zip(&mut entries) {
-                *entry = (four.iter().fold(0, hashed) as usize & (self.slots - 1)) * planes;
+                *entry = (four.iter().fold(0, hashed) as usize & last_slot) * planes;
                 let start = self.entries.as_ptr().wrapping_add(*entry).cast::<i8>();
                 prefetch(start);
                 prefetch(start.wrapping_add(planes * size_of::<Entry>() - 1));
