@@ -91,17 +91,6 @@ impl CheckpointFile {
     }
 }
 
-/// Where a run ended.
-struct Ending<'a> {
-    pattern: &'a Pattern,
-    /// That of the hashlife engine.
-    universe: Option<&'a Universe>,
-    /// Why it stopped short.
-    stop: Option<Failure>,
-    /// Whether a cell reached the rectangle of `--until-alive`.
-    met: bool,
-}
-
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let output = args.output.as_deref().map(|path| PatternFile::new(path, &args.format)).transpose()?;
     let mut pattern = input::load(&args.pattern, context)?;
@@ -133,9 +122,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         let unchecked = generations.to_u64().filter(|_| context.options.timeout.is_some());
         let generations = unchecked.map_or_else(|| universe.check_naive(&generations, control), Ok)?;
         let mut oracle = Oracle::new(universe.pattern())?;
-        let stop = stopped_early(progress::watching(context, control, || oracle.advance(generations, control)))?;
-        let ending = Ending { pattern: &oracle.pattern()?, universe: None, stop, met: false };
-        return conclude(args, ending, output, checkpoint, context);
+        let outcome = progress::watching(context, control, || oracle.advance(generations, control));
+        return conclude(args, &Universe::new(oracle.pattern()?), outcome.map(|()| false), output, checkpoint, context);
     }
     let save_if_due = |pattern: &Pattern| {
         // A checkpoint that fails is no reason to lose the run. The last one decides the exit code.
@@ -150,20 +138,23 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
         Some(region) => universe.advance_until_alive(region, &generations, control, save_if_due),
         None => universe.advance_in_stages(&generations, control, save_if_due).map(|()| false),
     });
-    let (met, stop) = (matches!(outcome, Ok(true)), stopped_early(outcome.map(drop))?);
-    let ending = Ending { pattern: universe.pattern(), universe: Some(&universe), stop, met };
-    conclude(args, ending, output, checkpoint, context)
+    conclude(args, &universe, outcome, output, checkpoint, context)
 }
 
-/// Saves all that can be saved, and reports, whatever else fails.
+/// Saves all that can be saved, and reports, whatever else fails. `outcome` tells whether a cell reached the rectangle of
+/// `--until-alive`, or why the run stopped short.
 fn conclude(
     args: &Args,
-    ending: Ending<'_>,
+    universe: &Universe,
+    outcome: hashlife::Result<bool>,
     output: Option<PatternFile>,
     checkpoint: Option<CheckpointFile>,
     context: &Context,
 ) -> Outcome<Exit> {
-    let Ending { pattern, universe, stop, met } = ending;
+    let (met, stop) = (matches!(outcome, Ok(true)), stopped_early(outcome.map(drop))?);
+    let pattern = universe.pattern();
+    // The naive engine has no statistics.
+    let universe = Some(universe).filter(|_| args.engine == Algorithm::Hashlife);
     let mut report = StateReport::new(args.pattern.to_string_lossy(), pattern);
     report.complete = stop.is_none();
     (report.region, report.met) = (args.until_alive.clone(), args.until_alive.is_some().then_some(met));
