@@ -44,37 +44,25 @@ enum Operation {
     Xor,
 }
 
-impl Operation {
-    fn apply(self, a: &Pattern, b: &Pattern) -> hashlife::Result<Pattern> {
-        match self {
-            Self::Union => a.union(b),
-            Self::Intersection => a.intersection(b),
-            Self::Difference => a.difference(b),
-            Self::Xor => a.symmetric_difference(b),
-        }
-    }
-
-    fn sign(self) -> &'static str {
-        match self {
-            Self::Union => " + ",
-            Self::Intersection => " & ",
-            Self::Difference => " - ",
-            Self::Xor => " ^ ",
-        }
-    }
-}
+type Combining = fn(&Pattern, &Pattern) -> hashlife::Result<Pattern>;
 
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let file = PatternFile::new(&args.output, &args.format)?;
     input::check_read_once(&args.patterns)?;
     let (first, others) = args.patterns.split_first().ok_or_else(|| Failure::bad_input("name a pattern"))?;
+    let (combine, sign): (Combining, _) = match args.op {
+        Operation::Union => (Pattern::union, " + "),
+        Operation::Intersection => (Pattern::intersection, " & "),
+        Operation::Difference => (Pattern::difference, " - "),
+        Operation::Xor => (Pattern::symmetric_difference, " ^ "),
+    };
     let mut result = input::load_one_of_two(first, context)?;
     let mut replaced = None;
     for name in others {
         let other = input::load_one_of_two(name, context)?;
         file.check_replacing(&other)?;
         let failure = |error| input::advising_on_rules(Failure::about(input::shown(name), error), &result, &other);
-        result = args.op.apply(&result, &other).map_err(failure)?;
+        result = combine(&result, &other).map_err(failure)?;
         if other.generation() != result.generation() {
             let [theirs, kept] = [&other, &result].map(|pattern| grouped(pattern.generation()));
             context.note(format!("{} is at generation {theirs}, and the result at {kept}", input::shown(name)));
@@ -85,5 +73,5 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     }
     let result = replaced.map_or(result.clone(), |input| result.in_place_of(&input, &args.output));
     let names: Vec<_> = args.patterns.iter().map(|name| name.to_string_lossy()).collect();
-    file.deliver(&names.join(args.op.sign()), &result, true, context)
+    file.deliver(&names.join(sign), &result, true, context)
 }
