@@ -1,6 +1,6 @@
 //! Where output goes: a file, which is replaced whole or not at all, or a stream.
 
-use std::fs::{self, OpenOptions};
+use std::fs::OpenOptions;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use hashlife::{Draft, Pattern};
 
 use crate::console::{self, Stream};
 use crate::failure::{Failure, Outcome};
+use crate::input::is_stream;
 use crate::pipe::{Pipe, is_standard_stream};
 
 /// A place that was found writable: a file, or `-` for standard output.
@@ -67,9 +68,7 @@ impl Destination {
         // These name an open descriptor, even where that leads to an ordinary file.
         let is_descriptor =
             ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| self.path.starts_with(name));
-        is_standard_stream(&self.path)
-            || is_descriptor
-            || fs::metadata(&self.path).is_ok_and(|metadata| !metadata.is_file())
+        is_descriptor || is_stream(&self.path)
     }
 
     /// Whether both lead to one ordinary file.

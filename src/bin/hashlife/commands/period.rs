@@ -185,10 +185,7 @@ fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) ->
 fn analyse(universe: &mut Universe, args: &Args, control: &Control) -> Outcome<Analysis> {
     if let Some(stop) = stopped_early(universe.advance_with(&args.after.clone().unwrap_or_default(), control))? {
         let reached = grouped(universe.pattern().generation());
-        return Err(Failure {
-            message: format!("--after reached only generation {reached}: {}", stop.message),
-            ..stop
-        });
+        return Err(stop.naming(format!("--after reached only generation {reached}")));
     }
     Ok(match &args.expect {
         Some(period) => universe.identify_expecting(period, control),

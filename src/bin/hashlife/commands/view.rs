@@ -34,18 +34,12 @@ pub struct Args {
     no_open: bool,
 }
 
-#[derive(serde::Serialize)]
-struct Address<'a> {
-    schema: u32,
-    url: &'a str,
-}
-
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let autosave = Autosave::in_state_folder();
     let viewer = start(args, &autosave, context)?;
     context.catch_signals();
     match context.options.json {
-        true => print_json(&Address { schema: 1, url: viewer.url() }, Stream::Out)?,
+        true => print_json(&serde_json::json!({"schema": 1, "url": viewer.url()}), Stream::Out)?,
         false => Stream::Out.print(viewer.url())?,
     }
     let is_opened = !args.no_open && viewer.launch_page().is_ok_and(|page| open::that_detached(page).is_ok());
