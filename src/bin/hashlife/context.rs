@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use bytesize::ByteSize;
@@ -39,14 +39,6 @@ impl Context {
         context
     }
 
-    /// Where to seek the rule of a pattern from a file, or with `None` from elsewhere: beside it first, or else
-    /// in the working folder.
-    fn rule_folders(&self, file: Option<&Path>) -> Vec<PathBuf> {
-        let beside =
-            file.and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
-        [&[beside.to_owned()], &self.options.rule_path[..]].concat()
-    }
-
     /// The rule of `--rule`, for a pattern from a file, or with `None` from elsewhere.
     pub fn rule(&self, file: Option<&Path>) -> Outcome<Option<Rule>> {
         let Some(name) = &self.options.rule else { return Ok(None) };
@@ -65,10 +57,13 @@ impl Context {
         Ok(self.rule(file)?.into_iter().fold(self.options_without_rule(file), LoadOptions::with_rule))
     }
 
+    /// The rule is sought beside the file first, or with `None` in the working folder.
     fn options_without_rule(&self, file: Option<&Path>) -> LoadOptions {
         let options = LoadOptions::default().with_resources(self.resources).with_control(self.control.clone());
         let options = if self.options.keep_states { options.with_all_states() } else { options };
-        self.rule_folders(file).into_iter().fold(options, LoadOptions::with_rule_folder)
+        let beside = file.and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
+        let options = options.with_rule_folder(beside.unwrap_or(".".as_ref()));
+        self.options.rule_path.iter().fold(options, LoadOptions::with_rule_folder)
     }
 
     /// Half of the memory, for a command that holds two patterns.
