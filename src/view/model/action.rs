@@ -33,20 +33,14 @@ impl<'de, T: FromStr<Err = crate::Error>> Deserialize<'de> for Text<T> {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-pub(crate) struct SentCell {
-    x: Big,
-    y: Big,
-}
-
-impl SentCell {
-    #[cfg(feature = "cli")]
-    pub fn of(Offset { x, y }: Offset) -> Self {
-        Self { x: Big(x), y: Big(y) }
-    }
-
-    pub fn offset(&self) -> Offset {
-        Offset::new(self.x.0.clone(), self.y.0.clone())
+impl<'de> Deserialize<'de> for Offset {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct SentCell {
+            x: Big,
+            y: Big,
+        }
+        SentCell::deserialize(source).map(|cell| Self::new(cell.x.0, cell.y.0))
     }
 }
 
@@ -123,7 +117,7 @@ pub(crate) enum Run {
 pub(crate) enum Edit {
     /// Gives a state to some cells, which are counted from `origin`.
     Draw {
-        origin: SentCell,
+        origin: Offset,
         cells: Vec<(i32, i32)>,
         state: u8,
     },
@@ -137,7 +131,7 @@ pub(crate) enum Edit {
     },
     Move {
         area: Area,
-        by: SentCell,
+        by: Offset,
     },
     Turn {
         area: Area,

@@ -46,14 +46,14 @@ pub(crate) struct Editor<'a> {
 impl Editor<'_> {
     pub fn apply(&self, edit: &Edit, loading: &LoadOptions) -> Result<Edited> {
         match edit {
-            Edit::Draw { origin, cells, state } => self.draw(&origin.offset(), cells, *state),
+            Edit::Draw { origin, cells, state } => self.draw(origin, cells, *state),
             Edit::Fill { area, density, state } => self.fill(&area.rect(), *density, *state, loading),
             Edit::Clear { area } => {
                 let under = self.lift(&area.rect())?.under;
                 self.with_cells(|_, _| Ok(under))
             }
             Edit::Move { area, by } => {
-                self.place(self.lift(&area.rect())?, Transform::Identity, &area.rect().translated(&by.offset()))
+                self.place(self.lift(&area.rect())?, Transform::Identity, &area.rect().translated(by))
             }
             Edit::Turn { area, how } => self.place(self.lift(&area.rect())?, how.0, &turned(&area.rect(), how.0)),
         }

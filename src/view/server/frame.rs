@@ -17,7 +17,7 @@ use crate::output::picture::{Colour, Theme};
 use crate::rule::{Background, Rule};
 use crate::tree::Level;
 use crate::tree::raster::Viewport;
-use crate::view::model::action::{Big, SentCell};
+use crate::view::model::action::Big;
 use crate::view::model::display_copy::Shown;
 use crate::view::model::population_plot::Plot;
 use crate::view::model::samples::{Samples, paint};
@@ -39,7 +39,7 @@ const CHUNK: usize = 64;
 /// A view that moves `by` so far in each `period`, and is where it was asked for at the generation `since`.
 #[derive(Debug, Deserialize)]
 struct Drift {
-    by: SentCell,
+    by: Offset,
     period: Big,
     since: Big,
 }
@@ -47,7 +47,7 @@ struct Drift {
 #[derive(Debug, Deserialize)]
 pub(super) struct FrameRequest {
     /// A cell of the first sample.
-    corner: SentCell,
+    corner: Offset,
     level: u32,
     columns: usize,
     rows: usize,
@@ -60,10 +60,10 @@ impl FrameRequest {
         if level > Level::MAX.0 || columns.max(rows) > MOST_ACROSS || !(1..=MOST_SAMPLES).contains(&(columns * rows)) {
             return Err(Error::too_large("the window is too large to draw"));
         }
-        let mut corner = self.corner.offset();
+        let mut corner = self.corner.clone();
         if let Some(Drift { by, period, since }) = self.drift.as_ref().filter(|drift| drift.period.0.bits() > 0) {
-            let (by, moved) = (by.offset(), |by: BigInt| (by * (&generation - &since.0)).div_floor(&period.0));
-            corner = Offset::new(corner.x + moved(by.x), corner.y + moved(by.y));
+            let moved = |by: &BigInt| (by * (&generation - &since.0)).div_floor(&period.0);
+            corner = Offset::new(corner.x + moved(&by.x), corner.y + moved(&by.y));
         }
         Ok(Viewport::from_cell(&corner, Level(level), columns, rows))
     }

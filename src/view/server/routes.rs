@@ -16,10 +16,10 @@ use super::assets::asset;
 use super::frame::{FrameRequest, frame};
 use super::nearest::nearest_cell;
 use super::preview::Preview;
-use crate::base::{Error, Integer, Rect};
+use crate::base::{Error, Integer, Offset, Rect};
 use crate::pattern::Pattern;
 use crate::pattern::format::Format;
-use crate::view::model::action::{Action, Area, SentCell};
+use crate::view::model::action::{Action, Area};
 use crate::view::model::handle::{Handle, Job, Pending, Reply};
 use crate::view::model::opening::{Source, Upload};
 use crate::view::model::recovery::{self, Entry};
@@ -137,8 +137,8 @@ async fn open(
     reply_of(handle.submit(job)).await
 }
 
-async fn paste(State(handle): State<Handle>, Query(middle): Query<SentCell>, body: Body) -> Answer<Json<Reply>> {
-    reply_of(handle.submit(Job::Paste(Upload { name: "Pasted text".to_owned(), bytes: body? }, middle.offset()))).await
+async fn paste(State(handle): State<Handle>, Query(middle): Query<Offset>, body: Body) -> Answer<Json<Reply>> {
+    reply_of(handle.submit(Job::Paste(Upload { name: "Pasted text".to_owned(), bytes: body? }, middle))).await
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -204,8 +204,8 @@ async fn discard(State(handle): State<Handle>, id: String) -> Answer<()> {
 }
 
 async fn nearest(State(handle): State<Handle>, body: Body) -> Answer<Json<Option<Rect>>> {
-    let (place, pattern) = (parsed::<SentCell>(body)?, handle.scene().pattern);
-    aside(move || Ok(nearest_cell(&pattern, &place.offset()).as_ref().map(Rect::of_cell))).await.map(Json)
+    let (place, pattern) = (parsed::<Offset>(body)?, handle.scene().pattern);
+    aside(move || Ok(nearest_cell(&pattern, &place).as_ref().map(Rect::of_cell))).await.map(Json)
 }
 
 /// The value of a coordinate as it was typed, such as `-2^100`.

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event};
 
-use super::model::action::{Action, Edit, Run, SentCell, Text};
+use super::model::action::{Action, Edit, Run, Text};
 use super::model::handle::{Handle, Job};
 use super::model::opening::Source;
 use super::model::recovery;
@@ -142,7 +142,7 @@ impl Watch<'_> {
         let (pattern, cell) = (self.handle.scene().pattern, self.controls.cursor.clone());
         let state = usize::from(pattern.state(&Integer(cell.x.clone()), &Integer(cell.y.clone())));
         let state = ((state + 1) % pattern.rule().states()) as u8;
-        self.submit(Job::Edit(Edit::Draw { origin: SentCell::of(cell), cells: vec![(0, 0)], state }, None));
+        self.submit(Job::Edit(Edit::Draw { origin: cell, cells: vec![(0, 0)], state }, None));
     }
 
     fn save(&mut self, path: PathBuf) {
