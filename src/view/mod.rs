@@ -95,7 +95,7 @@ impl Viewer {
 
     /// The page's address. It holds a random token, and whoever has it can see and change the pattern.
     pub fn url(&self) -> &str {
-        self.server.url()
+        &self.server.url
     }
 
     /// A private file that leads to that address, for as long as the viewer runs. Start a browser on this, and not on the

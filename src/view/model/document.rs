@@ -16,8 +16,8 @@ pub(crate) struct Document {
     pub title: Option<Arc<str>>,
     pub pattern: Pattern,
     /// The pattern as it was opened, and as it was last edited at each later generation. Running from the latest
-    /// of these that is not after a generation gives that generation.
-    starts: Vec<Arc<Pattern>>,
+    /// of these that is not after a generation gives that generation. They are in order, and never none.
+    pub starts: Vec<Arc<Pattern>>,
     pub floating: Option<Floating>,
     pub populations: PopulationLog,
     /// The last one, of this document or of one before it.
@@ -52,16 +52,6 @@ impl Document {
 
     pub fn first_generation(&self) -> Natural {
         self.starts.first().map_or(&self.pattern, Arc::as_ref).generation()
-    }
-
-    /// In order of generation.
-    pub fn starts(&self) -> &[Arc<Pattern>] {
-        &self.starts
-    }
-
-    /// Keeps only the latest `count` starts, which must be at least one.
-    pub fn keep_starts(&mut self, count: usize) {
-        self.starts.drain(..self.starts.len().saturating_sub(count));
     }
 
     /// The start from which a generation comes, unless that is before the first.

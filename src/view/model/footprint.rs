@@ -28,7 +28,7 @@ impl Footprints {
     pub fn add_document(&mut self, document: &Document) -> u64 {
         /// The document itself, with the list of its plot's points.
         const OWN_BYTES: u64 = 4096;
-        let starts = document.starts().iter().chain(document.drawing.iter().map(|drawing| &drawing.pattern));
+        let starts = document.starts.iter().chain(document.drawing.iter().map(|drawing| &drawing.pattern));
         let held = starts.map(Arc::as_ref).chain([&document.pattern]);
         OWN_BYTES + held.map(|pattern| size_of::<usize>() as u64 + self.add(pattern)).sum::<u64>()
     }

@@ -30,11 +30,12 @@ use std::time::{Duration, Instant};
 
 use super::autosave::Autosave;
 use crate::base::{Control, Error, Natural, Result};
+use crate::output::report::grouped;
 use crate::pattern::Pattern;
 use crate::pattern::format::LoadOptions;
 use crate::pattern::save::interval::Schedule;
 use crate::pattern::workspace::Workspace;
-use action::{Query, Run};
+use action::{Query, Run, Text};
 use display_copy::{DisplayCopy, Shown};
 use document::Document;
 use edit::Editor;
@@ -174,10 +175,11 @@ impl Model {
     fn do_job(&mut self, job: Job, control: &Control) -> Result<Reply> {
         let is_go_to = matches!(job, Job::Run(Run::To(_)));
         // A run that is tried again must end where it would have.
-        let job = if let Job::Run(run) = job { Job::Run(self.fixed(run)) } else { job };
+        let job = if let Job::Run(run) = job { Job::Run(Run::To(Text(self.target_of(run)))) } else { job };
         let notes = self.as_task(job.work(), control, |model| model.work(job.clone(), control));
         if is_go_to && matches!(notes, Err(Error::Cancelled)) {
-            self.note_stop();
+            let message = format!("The run was stopped at generation {}.", grouped(self.generation()));
+            self.shared.announce(|status| status.notify(message, false));
         }
         if !matches!(job, Job::Run(_) | Job::Identify(_)) {
             self.drawings.autosave.wait(SAVING);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Model;
-use super::action::{Run, Text};
+use super::action::Run;
 use super::undo::Change;
 use super::waypoints::stops;
 use crate::base::{Control, Error, Natural, Result};
@@ -20,11 +20,6 @@ impl Model {
             Run::To(generation) => generation.0,
             Run::Rewind => document.last_start().unwrap_or(now),
         }
-    }
-
-    /// The same move, whatever the generation is by then.
-    pub(super) fn fixed(&self, run: Run) -> Run {
-        Run::To(Text(self.target_of(run)))
     }
 
     /// A run forward shows each of its stages. One that goes back shows only its end, since it starts in the past.
@@ -61,11 +56,5 @@ impl Model {
         let message = "That is before your last change, which was left behind. Undo brings it back.";
         self.shared.announce(|status| status.notify(message, false));
         Ok(())
-    }
-
-    /// Tells the user that a run did not reach the generation that was asked for.
-    pub(super) fn note_stop(&self) {
-        let message = format!("The run was stopped at generation {}.", grouped(self.generation()));
-        self.shared.announce(|status| status.notify(message, false));
     }
 }

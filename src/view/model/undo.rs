@@ -65,16 +65,16 @@ impl History {
 
     /// Drops what does not fit in `bytes`, beside the current pattern and its last start. It tells whether there was any.
     pub fn trim(&mut self, counted: &mut Footprints, mut bytes: u64) -> bool {
-        let lengths = |history: &Self| [history.current.starts().len(), history.done.len(), history.undone.len()];
+        let lengths = |history: &Self| [history.current.starts.len(), history.done.len(), history.undone.len()];
         let before = lengths(self);
         let mut fits = |more: u64| {
             bytes = bytes.saturating_sub(more);
             bytes > 0
         };
-        let mut starts = self.current.starts().iter().rev().map(Arc::as_ref);
+        let mut starts = self.current.starts.iter().rev().map(Arc::as_ref);
         starts.next().into_iter().chain([&self.current.pattern]).for_each(|needed| _ = counted.add(needed));
         let earlier = starts.take_while(|start| fits(counted.add(start))).count();
-        self.current.keep_starts(1 + earlier);
+        self.current.starts.drain(..self.current.starts.len().saturating_sub(1 + earlier));
         let mut is_kept = |list: &[Document], depth: usize| {
             list.iter().nth_back(depth).is_none_or(|document| fits(counted.add_document(document)))
         };

@@ -23,7 +23,7 @@ use access::{Token, guard};
 use routes::routes;
 
 pub(super) struct Server {
-    url: String,
+    pub url: String,
     /// The server runs until the sender is dropped.
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
@@ -46,10 +46,6 @@ impl Server {
             runtime.shutdown_background();
         })?;
         Ok(Self { url, running: Some((alive, thread)) })
-    }
-
-    pub fn url(&self) -> &str {
-        &self.url
     }
 }
 
