@@ -5,7 +5,7 @@ import * as camera from "./camera.js";
 import { find, show, write } from "./dom.js";
 import { complain } from "./messages.js";
 import { areaOf, bitLength } from "./numbers.js";
-import { isBlank } from "./samples.js";
+import { imageOf } from "./samples.js";
 import { changed, present, settings } from "./state.js";
 
 /** A pattern of at most this many samples across is only a dot. */
@@ -42,7 +42,7 @@ export function showWayBack() {
   const { frame } = present;
   const bounds = areaOf(frame?.header.bounds ?? null);
   if (!frame || !bounds) return show("lost", false);
-  const isLost = isBlank(frame);
+  const isLost = imageOf(frame).share === 0;
   const isDot = frame.level > 0 && [bounds.width, bounds.height].every((side) => side <= DOT << BigInt(frame.level));
   show("lost", isLost || isDot);
   show("nearest", isLost);

@@ -4,7 +4,7 @@ import * as camera from "./camera.js";
 import { contextOf } from "./dom.js";
 import { paintMarks } from "./marks.js";
 import { areaOfCell } from "./numbers.js";
-import { coloursOf, palette } from "./palette.js";
+import { palette } from "./palette.js";
 import { imageOf } from "./samples.js";
 import { present, settings } from "./state.js";
 
@@ -50,7 +50,7 @@ export function paint() {
 
 /** @param {Frame} frame */
 function paintCells(frame) {
-  const { image, share } = imageOf(frame, coloursOf(frame.header));
+  const { image, share } = imageOf(frame);
   const cells = (/** @type {number} */ samples) => BigInt(samples) << BigInt(frame.level);
   const [left, top, width, height] = camera.boxOf({
     ...frame.corner,

@@ -1,6 +1,7 @@
 /** Reading a frame: one cell of it, or all as an image. */
 
 import { contextOf } from "./dom.js";
+import { coloursOf } from "./palette.js";
 
 /** @import { Cell, Frame, Rgb } from "./types.js" */
 
@@ -21,18 +22,6 @@ export function sampleAt(frame, cell) {
   return { state: frame.states[index], nextStep: frame.nextStep?.[index] ?? null };
 }
 
-/** @type {WeakMap<Frame, boolean>} */
-const blank = new WeakMap();
-
-/**
- * Whether it has no cells.
- * @param {Frame} frame
- */
-export function isBlank(frame) {
-  if (!blank.has(frame)) blank.set(frame, !frame.states.some(Boolean));
-  return blank.get(frame) === true;
-}
-
 const image = document.createElement("canvas");
 const context = contextOf(image);
 let pixels = new ImageData(1, 1);
@@ -42,9 +31,9 @@ let made = { frame: null, colours: "", lit: 0 };
 /**
  * The frame with a pixel for each sample, and the share of those that have cells.
  * @param {Frame} frame
- * @param {Rgb[]} colours By state.
  */
-export function imageOf(frame, colours) {
+export function imageOf(frame) {
+  const colours = coloursOf(frame.header);
   if (made.frame !== frame || made.colours !== String(colours)) {
     if (pixels.width !== frame.columns || pixels.height !== frame.rows) {
       pixels = new ImageData(frame.columns, frame.rows);
