@@ -4,11 +4,12 @@ import * as api from "./api.js";
 import { startBoard } from "./board.js";
 import { bindControls } from "./controls.js";
 import { bindDialogs } from "./dialogs.js";
+import { show } from "./dom.js";
 import { bindFields } from "./fields.js";
 import { listenForFiles } from "./files.js";
 import { followFinding } from "./follow.js";
 import { showLegend } from "./legend.js";
-import { say, showGone } from "./messages.js";
+import { say } from "./messages.js";
 import { showWayBack } from "./nearest.js";
 import { showPanel } from "./panel.js";
 import { listenToPointers } from "./pointer.js";
@@ -50,7 +51,7 @@ async function listen() {
   for (let version = 0; ; ) {
     const status = await api.status(version).catch(() => null);
     version = status?.version ?? 0;
-    showGone(!status);
+    show("gone", !status);
     changed();
     if (status) takeIn(status);
     else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

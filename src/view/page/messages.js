@@ -2,7 +2,7 @@
 
 import { Gone, Stopped } from "./api.js";
 import { closeDialog } from "./dialogs.js";
-import { element, write } from "./dom.js";
+import { element, show, write } from "./dom.js";
 
 /** A note stays for a while, and longer for each of its characters. An error stays until the next action. */
 const [NOTE_MS, MS_PER_CHARACTER] = [2500, 60];
@@ -30,13 +30,8 @@ export function say(text, kind = "note") {
   if (kind === "note") timer = setTimeout(dismiss, NOTE_MS + MS_PER_CHARACTER * text.length);
 }
 
-/** @param {boolean} isGone */
-export function showGone(isGone) {
-  element("gone").hidden = !isGone;
-}
-
 /** @param {unknown} error */
 export function complain(error) {
-  if (error instanceof Gone) showGone(true);
+  if (error instanceof Gone) show("gone", true);
   else if (!(error instanceof Stopped)) say(error instanceof Error ? error.message : String(error), "error");
 }
