@@ -42,16 +42,6 @@ enum Allowance {
     Phase,
 }
 
-impl From<&Allowance> for Leeway {
-    fn from(allowance: &Allowance) -> Self {
-        match allowance {
-            Allowance::Shift => Self::Shift,
-            Allowance::Symmetry => Self::Symmetry,
-            Allowance::Phase => Self::Phase,
-        }
-    }
-}
-
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let outcome = compare(args, context);
     if let Some(stop) = outcome.as_ref().err().filter(|stop| stop.exit >= Exit::Limit && context.options.json) {
@@ -67,7 +57,11 @@ fn compare(args: &Args, context: &Context) -> Outcome<Exit> {
     let (first, second) = (input::load_one_of_two(names[0], context)?, input::load_one_of_two(names[1], context)?);
     context.catch_signals();
     let shown = names.map(|name| input::shown(name));
-    let leeway: Vec<_> = args.up_to.iter().map(Leeway::from).collect();
+    let leeway = Vec::from_iter(args.up_to.iter().map(|allowance| match allowance {
+        Allowance::Shift => Leeway::Shift,
+        Allowance::Symmetry => Leeway::Symmetry,
+        Allowance::Phase => Leeway::Phase,
+    }));
     let diff = first.diff(&second, &leeway).map_err(|error| {
         if matches!(error, Error::TimedOut) && leeway.contains(&Leeway::Phase) {
             context.note(match first.live_population() {
