@@ -88,15 +88,10 @@ pub(crate) struct Handle {
     pub autosave: Autosave,
     /// For reading a pattern apart from the engine.
     pub loading: Arc<LoadOptions>,
-    messages: Sender<Message>,
+    pub(super) messages: Sender<Message>,
 }
 
 impl Handle {
-    pub fn new(shared: SharedStatus, autosave: Autosave, loading: LoadOptions) -> (Self, Receiver<Message>) {
-        let (messages, queue) = mpsc::channel();
-        (Self { shared, autosave, loading: loading.into(), messages }, queue)
-    }
-
     /// The engine waits until this is dropped.
     pub fn status(&self) -> watch::Ref<'_, Status> {
         self.shared.0.borrow()
@@ -163,10 +158,5 @@ impl Handle {
 
     pub fn note_saved(&self, shown: &Shown) {
         let _ = self.messages.send(Message::Saved(shown.start.clone()));
-    }
-
-    pub fn quit(&self) {
-        self.shared.announce(Status::stop_all);
-        let _ = self.messages.send(Message::Quit);
     }
 }

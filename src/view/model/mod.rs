@@ -24,7 +24,7 @@ mod unsaved_drawings;
 mod waypoints;
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SendError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -79,7 +79,8 @@ pub(crate) struct Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.handle.quit();
+        self.handle.shared.announce(Status::stop_all);
+        let _ = self.handle.messages.send(Message::Quit);
         self.thread.take().map(JoinHandle::join);
         self.handle.autosave.finish();
     }
@@ -95,7 +96,8 @@ impl Model {
         let mut display_copy = DisplayCopy::new(&document.pattern, share)?;
         let shared = SharedStatus(tokio::sync::watch::Sender::new(Status::new(display_copy.show(&mut document)?)));
         let apart = opener.options(&Control::new()).with_resources(share);
-        let (handle, queue) = Handle::new(shared.clone(), autosave.clone(), apart);
+        let (messages, queue) = mpsc::channel();
+        let handle = Handle { shared: shared.clone(), autosave: autosave.clone(), loading: apart.into(), messages };
         let model = Self {
             opener,
             display_copy,
