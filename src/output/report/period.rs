@@ -2,87 +2,100 @@
 
 use std::ops::Not;
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use super::SCHEMA;
 use super::json_values::{Decimal, Displacement, Entries};
-use crate::base::{Natural, Rect};
+use crate::base::Natural;
 use crate::objects::{Motion, Objects};
 use crate::pattern::universe::Stats;
 use crate::rule::Rule;
-use crate::study::identify::{Analysis, Engine, Fraction, Kind, TrendKind};
+use crate::study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend};
 
 /// The report of `period`. `docs/identify.md` describes its keys, and [`Analysis`] has their values.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct PeriodReport {
-    schema: u32,
     pattern: String,
     rule: Rule,
-    kind: Kind,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    period: Option<Natural>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    displacement: Option<Displacement>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    speed: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pre_period: Option<Natural>,
-    proved: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    evidence: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    apgcode: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[serde(rename = "mod")]
-    modulus: Option<Natural>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    heat: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    volatility: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    strict_volatility: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    min_population: Option<Natural>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_population: Option<Natural>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    envelope: Option<Rect>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lifespan: Option<Natural>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    final_population: Option<Natural>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    census: Option<Entries<String, Natural>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    growth: Option<Fraction>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    emits: Option<Vec<Emitted>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    debris: Option<Entries<String, Natural>>,
-    #[serde(skip_serializing_if = "Not::not")]
-    stretches_wick: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    wick_period: Option<Natural>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    engines: Vec<EngineReport>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    growth_law: Option<Law>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    trend: Option<TrendReport>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    searched: Option<RuledOut>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    growth_estimate: Option<GrowthEstimate>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    omitted: Vec<&'static str>,
+    analysis: Analysis,
     /// Whether a period that was claimed is the true one.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub expected: Option<bool>,
     /// The engine's work.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
+}
+
+impl PeriodReport {
+    /// `name` is what the user called the pattern.
+    pub fn new(name: impl Into<String>, rule: &Rule, analysis: &Analysis) -> Self {
+        Self { pattern: name.into(), rule: rule.clone(), analysis: analysis.clone(), expected: None, stats: None }
+    }
+}
+
+/// Writes a key if it has a value.
+fn optional<M: SerializeMap>(map: &mut M, key: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
+    value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
+}
+
+impl Serialize for PeriodReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let analysis = &self.analysis;
+        let (motion, chief) = (analysis.motion.as_ref(), analysis.engines.first());
+        let engines = Vec::from_iter(analysis.engines.iter().cloned().map(EngineReport::from));
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("schema", &SCHEMA)?;
+        map.serialize_entry("pattern", &self.pattern)?;
+        map.serialize_entry("rule", &self.rule)?;
+        map.serialize_entry("kind", &analysis.kind)?;
+        optional(&mut map, "period", motion.map(|motion| &motion.period))?;
+        optional(&mut map, "displacement", motion.cloned().map(displacement))?;
+        optional(&mut map, "speed", motion.and_then(Motion::speed))?;
+        optional(&mut map, "pre_period", analysis.pre_period.as_ref())?;
+        map.serialize_entry("proved", &analysis.proved)?;
+        optional(&mut map, "evidence", analysis.evidence.as_ref())?;
+        optional(&mut map, "apgcode", analysis.apgcode.as_ref())?;
+        optional(&mut map, "name", analysis.name)?;
+        optional(&mut map, "mod", analysis.modulus.as_ref())?;
+        optional(&mut map, "heat", analysis.heat)?;
+        optional(&mut map, "volatility", analysis.volatility)?;
+        optional(&mut map, "strict_volatility", analysis.strict_volatility)?;
+        optional(&mut map, "min_population", analysis.min_population.as_ref())?;
+        optional(&mut map, "max_population", analysis.max_population.as_ref())?;
+        optional(&mut map, "envelope", analysis.envelope.as_ref())?;
+        optional(&mut map, "lifespan", analysis.lifespan.as_ref())?;
+        optional(&mut map, "final_population", analysis.final_population.as_ref())?;
+        optional(&mut map, "census", analysis.census.as_deref().map(counts))?;
+        optional(&mut map, "growth", analysis.growth.as_ref())?;
+        optional(&mut map, "emits", analysis.emits.clone().map(emitted))?;
+        optional(&mut map, "debris", analysis.debris.as_deref().map(counts))?;
+        optional(&mut map, "stretches_wick", chief.is_some_and(|engine| engine.stretches_wick).then_some(true))?;
+        optional(&mut map, "wick_period", chief.and_then(|engine| engine.wick_period.as_ref()))?;
+        optional(&mut map, "engines", (engines.len() > 1).then_some(engines))?;
+        optional(&mut map, "growth_law", analysis.growth_law.clone().map(law))?;
+        optional(&mut map, "trend", analysis.trend.as_ref().map(trend))?;
+        optional(&mut map, "searched", analysis.searched.as_ref().map(ruled_out))?;
+        optional(&mut map, "growth_estimate", analysis.searched.as_ref().and_then(estimate))?;
+        optional(&mut map, "omitted", (!analysis.omitted.is_empty()).then_some(&analysis.omitted))?;
+        optional(&mut map, "expected", self.expected)?;
+        optional(&mut map, "stats", self.stats.as_ref())?;
+        map.end()
+    }
+}
+
+fn displacement(Motion { dx, dy, .. }: Motion) -> Displacement {
+    Displacement { dx, dy }
+}
+
+fn counts(all: &[Objects]) -> Entries<&String, &Natural> {
+    Entries(all.iter().map(|objects| (&objects.apgcode, &objects.count)).collect())
+}
+
+fn trend(trend: &Trend) -> Entries<&str, String> {
+    Entries(vec![("kind", trend.kind.to_string()), ("checked_to", trend.checked_to.to_string())])
+}
+
+fn ruled_out(searched: &Searched) -> Entries<&str, &Natural> {
+    Entries(vec![("generation", &searched.generation), ("max_period", &searched.max_period)])
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -128,16 +141,8 @@ struct Law {
     by_phase: Vec<Fraction>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-struct TrendReport {
-    kind: TrendKind,
-    checked_to: Natural,
-}
-
-#[derive(Clone, Debug, Serialize)]
-struct RuledOut {
-    generation: Natural,
-    max_period: Natural,
+fn law(GrowthLaw { degree, coefficient, by_phase }: GrowthLaw) -> Law {
+    Law { degree: Decimal(degree), coefficient, by_phase }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -146,60 +151,6 @@ struct GrowthEstimate {
     exponent: f64,
 }
 
-fn displacement(Motion { dx, dy, .. }: Motion) -> Displacement {
-    Displacement { dx, dy }
-}
-
-impl PeriodReport {
-    /// `name` is what the user called the pattern.
-    pub fn new(name: impl Into<String>, rule: &Rule, analysis: &Analysis) -> Self {
-        let analysis = analysis.clone();
-        let counted = |objects: Objects| (objects.apgcode, objects.count);
-        let several = Some(analysis.engines.clone()).filter(|engines| engines.len() > 1).into_iter().flatten();
-        let estimate =
-            analysis.searched.as_ref().and_then(|searched| searched.growth_kind().zip(searched.growth_exponent));
-        Self {
-            schema: SCHEMA,
-            pattern: name.into(),
-            rule: rule.clone(),
-            kind: analysis.kind,
-            period: analysis.motion.as_ref().map(|motion| motion.period.clone()),
-            speed: analysis.motion.as_ref().and_then(Motion::speed),
-            displacement: analysis.motion.map(displacement),
-            pre_period: analysis.pre_period,
-            proved: analysis.proved,
-            evidence: analysis.evidence,
-            apgcode: analysis.apgcode,
-            name: analysis.name,
-            modulus: analysis.modulus,
-            heat: analysis.heat,
-            volatility: analysis.volatility,
-            strict_volatility: analysis.strict_volatility,
-            min_population: analysis.min_population,
-            max_population: analysis.max_population,
-            envelope: analysis.envelope,
-            lifespan: analysis.lifespan,
-            final_population: analysis.final_population,
-            growth: analysis.growth,
-            omitted: analysis.omitted,
-            census: analysis.census.map(|census| Entries(census.into_iter().map(counted).collect())),
-            debris: analysis.debris.map(|debris| Entries(debris.into_iter().map(counted).collect())),
-            emits: analysis.emits.map(emitted),
-            stretches_wick: analysis.engines.first().is_some_and(|engine| engine.stretches_wick),
-            wick_period: analysis.engines.first().and_then(|engine| engine.wick_period.clone()),
-            engines: several.map(EngineReport::from).collect(),
-            growth_law: analysis.growth_law.map(|law| Law {
-                degree: Decimal(law.degree),
-                coefficient: law.coefficient,
-                by_phase: law.by_phase,
-            }),
-            trend: analysis.trend.map(|trend| TrendReport { kind: trend.kind, checked_to: trend.checked_to }),
-            searched: analysis
-                .searched
-                .map(|searched| RuledOut { generation: searched.generation, max_period: searched.max_period }),
-            growth_estimate: estimate.map(|(kind, exponent)| GrowthEstimate { kind, exponent }),
-            expected: None,
-            stats: None,
-        }
-    }
+fn estimate(searched: &Searched) -> Option<GrowthEstimate> {
+    Some(GrowthEstimate { kind: searched.growth_kind()?, exponent: searched.growth_exponent? })
 }
