@@ -6,7 +6,7 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use super::analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched};
 use super::cycle::Return;
-use super::emitter::{Emitter, PERIODS_SEEN};
+use super::emitter::{Conjecture, Emitter, PERIODS_SEEN};
 use super::linear_growth::ProvedGrowth;
 use super::strategies::Search;
 use super::subject::Subject;
@@ -18,6 +18,10 @@ impl Analysis {
     /// A value that is worth having and may be out of reach. If it is, its keys are listed as omitted.
     fn or_omit<T>(&mut self, keys: &[&'static str], value: Result<T>) -> Option<T> {
         value.inspect_err(|_| self.omitted.extend(keys)).ok()
+    }
+
+    fn set_growth(&mut self, (mean, by_phase): (Fraction, Vec<Fraction>)) {
+        (self.growth, self.growth_law) = (Some(mean), GrowthLaw::new(1, by_phase));
     }
 
     fn set_lifespan(&mut self, subject: &Subject<'_>, onset: &State) {
@@ -134,37 +138,38 @@ pub(super) fn scattered() -> Analysis {
 }
 
 pub(super) fn emitter(subject: &mut Subject<'_>, emitter: &Emitter) -> Analysis {
-    let (proved, kind, motion) = (emitter.is_proved(), emitter.kind(), Some(emitter.motion()));
-    let mut analysis =
-        Analysis { kind, proved, motion, growth: Some(Fraction::new(emitter.growth)), ..Analysis::default() };
-    let emits = if proved { count(subject, &emitter.batch, true) } else { Err(Obstacle::Unproved) };
-    analysis.emits = analysis.or_omit(&["emits"], emits);
-    analysis.emits.iter_mut().flatten().for_each(|objects| objects.count.0 /= emitter.batch_periods.unsigned_abs());
-    if proved {
-        let emits = analysis.emits.clone();
-        analysis.engines = vec![Engine {
-            kind,
-            motion: emitter.motion(),
-            emits,
-            is_fed: false,
-            stretches_wick: false,
-            wick_period: None,
-        }];
-        analysis.growth_law = GrowthLaw::new(1, emitter.growth_by_phase());
-    }
-    analysis.evidence = (!proved).then(|| {
-        format!(
-            "from generation {}, the population grew steadily, and the cells that change were the same, moved on, \
-             for {PERIODS_SEEN} periods or more; the wake was not proved to be separate objects that stay clear",
-            &subject.start.generation + emitter.time.unsigned_abs()
-        )
-    });
+    let (kind, motion) = (emitter.kind(), emitter.motion());
+    let mut analysis = Analysis { kind, proved: true, motion: Some(motion.clone()), ..Analysis::default() };
+    analysis.set_growth(emitter.growth());
+    let (batch, periods) = emitter.batch();
+    analysis.emits = analysis.or_omit(&["emits"], count(subject, batch, true));
+    analysis.emits.iter_mut().flatten().for_each(|objects| objects.count.0 /= periods);
+    let emits = analysis.emits.clone();
+    analysis.engines = vec![Engine { kind, motion, emits, is_fed: false, stretches_wick: false, wick_period: None }];
     analysis
+}
+
+pub(super) fn conjectured(subject: &Subject<'_>, search: &Search) -> Option<Analysis> {
+    let Conjecture { motion, growth, time } = search.conjecture()?;
+    let evidence = format!(
+        "from generation {}, the population grew steadily, and the cells that change were the same, moved on, \
+         for {PERIODS_SEEN} periods or more; the wake was not proved to be separate objects that stay clear",
+        &subject.start.generation + time.unsigned_abs()
+    );
+    let analysis = Analysis {
+        kind: Kind::Puffer,
+        evidence: Some(evidence),
+        motion: Some(motion.clone()),
+        growth: Some(Fraction::new(*growth)),
+        omitted: vec!["emits", "lifespan", "debris"],
+        ..Analysis::default()
+    };
+    Some(with_outlook(analysis, search))
 }
 
 /// Adds when an emitter settled, and what it left besides its output.
 pub(super) fn add_history(subject: &mut Subject<'_>, analysis: &mut Analysis, emitter: &Emitter) {
-    let onset = if emitter.is_proved() { emitter.onset(subject) } else { Err(Obstacle::Unproved) };
+    let onset = emitter.onset(subject);
     let debris = onset.clone().and_then(|onset| emitter.all_debris(subject, &onset));
     set_history(subject, analysis, onset, debris);
 }
@@ -181,8 +186,8 @@ fn age(subject: &Subject<'_>, state: &State) -> Natural {
 pub(super) fn web(subject: &mut Subject<'_>, ProvedGrowth { engines, growth, web }: ProvedGrowth) -> Analysis {
     let Engine { kind, motion, emits, .. } = engines[0].clone();
     let mut analysis = Analysis { kind, proved: true, motion: Some(motion), emits, engines, ..Analysis::default() };
-    if let Some((mean, by_phase)) = analysis.or_omit(&["growth"], growth) {
-        (analysis.growth_law, analysis.growth) = (GrowthLaw::new(1, by_phase), Some(mean));
+    if let Some(growth) = analysis.or_omit(&["growth"], growth) {
+        analysis.set_growth(growth);
     }
     let onset = web.onset(subject);
     let debris = onset.clone().and_then(|onset| web.debris(subject, &onset));

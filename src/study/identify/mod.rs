@@ -105,13 +105,13 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
     let finding = search.run(subject, &budgeted(control));
     // An answer in hand is worth as long again to complete, unless the caller has set the deadline.
     let completing = &budgeted(control);
-    let cycle = match finding.or_else(|| search.conjecture().map(Finding::Emitter)) {
-        None => return describe::unknown(subject, &search),
+    let cycle = match finding {
+        None => return describe::conjectured(subject, &search).unwrap_or_else(|| describe::unknown(subject, &search)),
         Some(Finding::Emitter(emitter)) => {
             let mut analysis = subject.under(completing, |subject| describe::emitter(subject, &emitter));
             let allowance = for_statistics(control, started);
             subject.under(&allowance, |subject| describe::add_history(subject, &mut analysis, &emitter));
-            return describe::with_outlook(analysis, &search);
+            return analysis;
         }
         Some(Finding::Web(works)) => {
             let analysis = subject.under(&for_statistics(control, started), |subject| describe::web(subject, works));

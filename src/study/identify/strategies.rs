@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::analysis::TrendKind;
 use super::ash::AshSearch;
 use super::cycle::Return;
-use super::emitter::{Emitter, EmitterSearch};
+use super::emitter::{Conjecture, Emitter, EmitterSearch};
 use super::growth_survey::Survey;
 use super::linear_growth::{self, ProvedGrowth};
 use super::recurrence::{BabyGiantSteps, Sightings, SparseSamples};
@@ -95,8 +95,8 @@ impl Search {
     }
 
     /// An emitter that was not proved, unless the far future belies it.
-    pub fn conjecture(&mut self) -> Option<Emitter> {
-        self.emitters.conjecture.take().filter(|_| self.survey.kind().is_none_or(|kind| kind == TrendKind::Linear))
+    pub fn conjecture(&self) -> Option<&Conjecture> {
+        self.emitters.conjecture.as_ref().filter(|_| self.survey.kind().is_none_or(|kind| kind == TrendKind::Linear))
     }
 
     fn strategies(subject: &Subject<'_>) -> Vec<Strategy> {

@@ -2,7 +2,7 @@
 //!
 //! Steady growth, or a recurrence in the starting box, proposes a period. [`propose`] proposes the
 //! parts, and [`proof`] accepts them. Where the output is no set of separate objects, [`wake`] gives
-//! an answer that is marked as not proved.
+//! a conjecture.
 
 mod onset;
 mod proof;
@@ -18,8 +18,8 @@ use crate::base::{Offset, primes};
 use crate::objects::{Cell, MAX_TIME, Motion, Object, Obstacle, Result};
 use crate::tree::{State, Tree};
 use proof::Verdict;
-use propose::Scene;
-pub(super) use wake::PERIODS_SEEN;
+use propose::{Parts, Scene};
+pub(super) use wake::{Conjecture, PERIODS_SEEN};
 
 /// The population may repeat this many times in one period of the mechanism.
 const MAX_MULTIPLE: i64 = 12;
@@ -27,48 +27,47 @@ const MAX_MULTIPLE: i64 = 12;
 /// Cells, and the generations in which they are gained.
 type Growth = (i128, i128);
 
+/// An engine that is proved, with its least period.
 pub(crate) struct Emitter {
-    pub period: i64,
-    pub shift: Cell,
-    /// What `batch_periods` periods leave. Empty if the answer is not proved.
-    pub batch: Vec<Object>,
-    pub batch_periods: i64,
-    /// What its start left, apart from what keeps pace with the engine.
-    pub debris: Vec<Object>,
-    pub growth: Growth,
-    /// The time at which it was examined.
-    pub time: i64,
+    period: i64,
+    shift: Cell,
+    /// What was proved, for a multiple of that period.
+    parts: Parts,
 }
 
 impl Emitter {
-    pub fn is_proved(&self) -> bool {
-        !self.batch.is_empty()
-    }
-
     pub fn kind(&self) -> Kind {
         let moves = |object: &Object| object.orbit.shift != Cell::default();
         match self.shift == Cell::default() {
             true => Kind::Gun,
-            false if self.is_proved() && self.batch.iter().all(moves) => Kind::Rake,
+            false if self.parts.batch.iter().all(moves) => Kind::Rake,
             false => Kind::Puffer,
         }
     }
 
-    /// The cells gained in a generation, for each remainder of the time. The copies of an object are a batch apart in
-    /// age, and so between them show every phase of one remainder.
-    pub fn growth_by_phase(&self) -> Vec<Fraction> {
-        let batch_time = self.period * self.batch_periods;
-        let classes = |object: &Object| object.orbit.period().gcd(&batch_time);
-        let common = self.batch.iter().fold(1, |common: i128, object| common.lcm(&object.orbit.period().into()));
-        let gain = |time: i64| {
+    /// Its output in some periods, and how many those are.
+    pub fn batch(&self) -> (&[Object], u64) {
+        (&self.parts.batch, (self.parts.period / self.period).unsigned_abs())
+    }
+
+    /// The mean of the cells gained in a generation, and the same for each remainder of the time. The copies of an object
+    /// are a batch apart in age, and so between them show every phase of one remainder.
+    pub fn growth(&self) -> (Fraction, Vec<Fraction>) {
+        let Parts { batch, period: batch_time, time: start, .. } = &self.parts;
+        let classes = |object: &Object| object.orbit.period().gcd(batch_time);
+        let common = batch.iter().fold(1, |common: i128, object| common.lcm(&object.orbit.period().into()));
+        let gain = |time: i64| -> i128 {
             let of_object = |object: &Object| {
-                let phases = object.orbit.phases.iter().skip((time - self.time).rem_euclid(classes(object)) as usize);
+                let phases = object.orbit.phases.iter().skip((time - start).rem_euclid(classes(object)) as usize);
                 let cells: usize = phases.step_by(classes(object) as usize).map(Vec::len).sum();
                 cells as i128 * i128::from(classes(object)) * (common / i128::from(object.orbit.period()))
             };
-            Fraction::new((self.batch.iter().map(of_object).sum(), common * i128::from(batch_time)))
+            batch.iter().map(of_object).sum()
         };
-        (0..self.batch.iter().map(classes).fold(1, |all, classes| all.lcm(&classes))).map(gain).collect()
+        let gains = Vec::from_iter((0..batch.iter().map(classes).fold(1, |all, classes| all.lcm(&classes))).map(gain));
+        let generations = common * i128::from(*batch_time);
+        let mean = Fraction::new((gains.iter().sum(), generations * gains.len() as i128));
+        (mean, gains.into_iter().map(|gain| Fraction::new((gain, generations))).collect())
     }
 
     pub fn motion(&self) -> Motion {
@@ -105,7 +104,7 @@ pub(crate) struct EmitterSearch {
     most_samples: i64,
     failed_proofs: u32,
     /// The latest answer that could not be proved, while the pattern still bears it out.
-    pub conjecture: Option<Emitter>,
+    pub(super) conjecture: Option<Conjecture>,
     /// The period with which the population was last seen to grow.
     pub rhythm: Option<i64>,
 }

@@ -3,7 +3,7 @@
 use num_integer::Integer;
 
 use super::Emitter;
-use crate::objects::{Cell, Object, Result, shifted};
+use crate::objects::{Cell, Object, Result};
 use crate::study::identify::debris::Bystanders;
 use crate::study::identify::lifespan::first_settled;
 use crate::study::identify::subject::Subject;
@@ -19,9 +19,9 @@ fn odd_ones(cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
 impl Emitter {
     /// The first state that equals the engine, its output and the debris, all run backwards.
     pub fn onset(&self, subject: &mut Subject<'_>) -> Result<State> {
-        let proved = subject.advance_to(&subject.start.clone(), self.time)?;
+        let proved = subject.advance_to(&subject.start.clone(), self.parts.time)?;
         first_settled(subject, |subject, state| {
-            let time = subject.time(state) - self.time;
+            let time = subject.time(state) - self.parts.time;
             Ok(time >= 0 || subject.cells(state)? == self.run_back(subject, &proved, time)?)
         })
     }
@@ -29,17 +29,12 @@ impl Emitter {
     /// The parts at a time before that of the `proved` state, counted from there. The engine and its streams move back
     /// by whole periods, and lose a batch at their far ends for each.
     fn run_back(&self, subject: &mut Subject<'_>, proved: &State, time: i64) -> Result<Vec<Cell>> {
-        let (period, shift) = (self.period * self.batch_periods, self.shift * self.batch_periods);
-        let (lap, phase) = time.div_mod_floor(&period);
+        let parts = &self.parts;
+        let (lap, phase) = time.div_mod_floor(&parts.period);
         let in_phase = subject.advance(proved, phase.unsigned_abs())?;
-        let debris_at = |time: i64| self.debris.iter().flat_map(move |object| object.at(time));
-        let cells = subject.cells(&in_phase)?;
-        let engine = shifted(&cells, shift * lap).chain(debris_at(phase).map(|cell| cell + shift * lap));
-        let batch = |k: i64| {
-            let cells = self.batch.iter().flat_map(move |object| object.at(time - (k + 1) * period));
-            cells.map(move |cell| cell + shift * k)
-        };
-        Ok(odd_ones(engine.chain((lap..0).flat_map(batch)).chain(debris_at(time))))
+        let engine = subject.cells(&in_phase)?.into_iter().chain(parts.debris_at(phase));
+        let moved_back = engine.map(|cell| cell + parts.shift * lap);
+        Ok(odd_ones(moved_back.chain(parts.output_at(time, lap..0)).chain(parts.debris_at(time))))
     }
 
     /// All that is neither the engine nor its output. The `onset` is where the streams are shortest.
@@ -48,6 +43,6 @@ impl Emitter {
         let cells = subject.cells(&state)?;
         let beside =
             Bystanders::among(subject, (&state, &origin, cells), (self.period, self.shift))?.debris(subject)?;
-        Ok([beside, self.debris.clone()].concat())
+        Ok([beside, self.parts.debris.clone()].concat())
     }
 }

@@ -10,6 +10,8 @@
 //! A stride of one period needs few comparisons. A stride of one generation needs many, but its
 //! windows are small enough for streams that run side by side at different speeds.
 
+use std::ops::Range;
+
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,13 +71,13 @@ impl Contacts {
 }
 
 impl Parts {
-    fn debris_at(&self, time: i64) -> impl Iterator<Item = Cell> {
+    pub fn debris_at(&self, time: i64) -> impl Iterator<Item = Cell> {
         self.debris.iter().flat_map(move |object| object.at(time))
     }
 
-    /// The first few batches.
-    fn output_at(&self, time: i64, batches: i64) -> impl Iterator<Item = Cell> {
-        (0..batches).flat_map(move |k| {
+    /// Some of the batches, which are numbered from 0.
+    pub fn output_at(&self, time: i64, batches: Range<i64>) -> impl Iterator<Item = Cell> {
+        batches.flat_map(move |k| {
             let cells = self.batch.iter().flat_map(move |object| object.at(time - (k + 1) * self.period));
             cells.map(move |cell| cell + self.shift * k)
         })
@@ -115,7 +117,7 @@ fn prove_by_strides(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, pha
         state = subject.advance_to(&state, parts.time + time)?;
         let (lap, phase) = time.div_rem(&parts.period);
         let engine = shifted(&phases[(phase / stride) as usize], parts.shift * lap);
-        if subject.cells(&state)? != sorted(engine.chain(parts.debris_at(time)).chain(parts.output_at(time, lap))) {
+        if subject.cells(&state)? != sorted(engine.chain(parts.debris_at(time)).chain(parts.output_at(time, 0..lap))) {
             return Ok(Verdict::Wait(time));
         }
     }
@@ -170,7 +172,7 @@ fn contacts(lists: &ListRule, parts: &Parts, phases: &[Vec<Cell>], stride: i64) 
 /// pattern onto itself everywhere but in the debris and at the streams' far ends.
 fn reduced(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, laps: i64) -> Result<Emitter> {
     let late = laps * parts.period;
-    let (start, ends) = (scene.state(subject)?, |time| parts.debris_at(time).chain(parts.output_at(time, laps / 2)));
+    let (start, ends) = (scene.state(subject)?, |time| parts.debris_at(time).chain(parts.output_at(time, 0..laps / 2)));
     let state = subject.advance_to(&start, parts.time + late)?;
     let cells = subject.cells(&state)?;
     // Only in a multiple of the beat does the engine move by whole cells.
@@ -189,19 +191,5 @@ fn reduced(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, laps: i64) -
         Ok(differing(&Vec::from_iter(shifted(&cells, by)), &subject.cells(&later)?).all(|cell| excused.contains(&cell)))
     })?;
     let period = least.to_i64().ok_or(Obstacle::TooLarge)?;
-    let shift = shift_in(period);
-    // Each object adds its mean population.
-    let common = parts.batch.iter().fold(1, |common: i128, object| common.lcm(&object.orbit.period().into()));
-    let cells =
-        parts.batch.iter().map(|object| object.orbit.weight() as i128 * (common / i128::from(object.orbit.period())));
-    let growth = (cells.sum(), common * i128::from(parts.period));
-    Ok(Emitter {
-        period,
-        shift,
-        batch: parts.batch.clone(),
-        batch_periods: parts.period / period,
-        debris: parts.debris.clone(),
-        growth,
-        time: parts.time,
-    })
+    Ok(Emitter { period, shift: shift_in(period), parts: parts.clone() })
 }

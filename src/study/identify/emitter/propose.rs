@@ -22,6 +22,7 @@ pub(super) struct Scene {
 }
 
 /// The claim that `engine` becomes its own shift plus `batch`, while `debris` goes its own way.
+#[derive(Clone)]
 pub(super) struct Parts {
     pub time: i64,
     pub period: i64,

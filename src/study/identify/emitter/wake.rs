@@ -6,12 +6,21 @@
 use num_integer::Integer;
 
 use super::propose::Scene;
-use super::{Emitter, Growth, multiples};
-use crate::objects::{Cell, Result, differing, shifted, sorted, translation};
+use super::{Growth, multiples};
+use crate::base::Offset;
+use crate::objects::{Cell, Motion, Result, differing, shifted, sorted, translation};
 use crate::study::identify::subject::Subject;
 
 /// The periods over which the change must repeat.
 pub(in crate::study::identify) const PERIODS_SEEN: i64 = 3;
+
+/// A puffer that is not proved.
+pub(in crate::study::identify) struct Conjecture {
+    pub motion: Motion,
+    pub growth: Growth,
+    /// The time at which it was examined.
+    pub time: i64,
+}
 
 fn without_spaceships(scene: &Scene) -> Vec<Cell> {
     let resting = scene.objects.iter().filter(|object| object.orbit.shift == Cell::default());
@@ -27,7 +36,7 @@ pub(super) fn conjecture(
     scene: &Scene,
     lag: i64,
     growth: Growth,
-) -> Result<Option<Emitter>> {
+) -> Result<Option<Conjecture>> {
     let first = without_spaceships(scene);
     for period in multiples(lag) {
         let (mut before, mut changes) = (first.clone(), Vec::<Vec<Cell>>::new());
@@ -57,15 +66,8 @@ pub(super) fn conjecture(
                 let repeats = subject.lists.can_recur_after(period)
                     && shifted(&latest, shift).all(|cell| then.binary_search(&cell).is_ok());
                 if repeats || parts == 1 {
-                    return Ok(Some(Emitter {
-                        period,
-                        shift,
-                        batch: Vec::new(),
-                        batch_periods: 1,
-                        debris: Vec::new(),
-                        growth,
-                        time: scene.time,
-                    }));
+                    let motion = Motion::new(period.unsigned_abs(), Offset::new(shift.x, shift.y));
+                    return Ok(Some(Conjecture { motion, growth, time: scene.time }));
                 }
             }
         }
