@@ -84,21 +84,14 @@ struct Lead {
     growth: Option<Growth>,
 }
 
-/// What the next attempt will do.
-#[derive(Clone, Copy)]
-enum Task {
-    /// Look for a lead. If there is none, the time doubles.
-    Watch,
-    /// Try to prove a lead, at the same time. If that fails, the time doubles and watching resumes.
-    Prove(Lead),
-}
-
 /// Looks for an emitter at later and later times, and with longer and longer periods.
 pub(crate) struct EmitterSearch {
     /// The state of the last time that was done with.
     state: State,
     next_time: i64,
-    task: Task,
+    /// What the next attempt will try to prove, at the same time. With none it looks for one. If either fails, the
+    /// time doubles.
+    lead: Option<Lead>,
     /// The generations that are watched in a row.
     samples: i64,
     most_samples: i64,
@@ -119,7 +112,7 @@ impl EmitterSearch {
         Self {
             state: start.clone(),
             next_time: Self::FIRST_TIME,
-            task: Task::Watch,
+            lead: None,
             samples: Self::FIRST_SAMPLES,
             most_samples: i64::MAX,
             failed_proofs: 0,
@@ -139,7 +132,7 @@ impl EmitterSearch {
     /// Goes on to the next time, with no attempt at this one.
     pub fn pass(&mut self) {
         self.watch_longer();
-        (self.next_time, self.task) = (later_time(self.next_time, 0), Task::Watch);
+        (self.next_time, self.lead) = (later_time(self.next_time, 0), None);
     }
 
     fn watch_longer(&mut self) {
@@ -152,7 +145,7 @@ impl EmitterSearch {
 
     /// Whether the next attempt is a proof, of the first few periods that have been proposed.
     pub fn is_promising(&self) -> bool {
-        matches!(self.task, Task::Prove(_)) && self.failed_proofs < Self::HOPEFUL_PROOFS
+        self.lead.is_some() && self.failed_proofs < Self::HOPEFUL_PROOFS
     }
 
     /// The generations over which cells are traced to divide them into objects. It bounds the periods of
@@ -179,19 +172,19 @@ impl EmitterSearch {
             return Err(Obstacle::TooLarge);
         }
         let has_grown = population > subject.population(&self.state);
-        let (wait, conjecture) = match self.task {
-            Task::Watch if has_grown => match self.watch(subject, &state)? {
-                None => (0, None),
-                Some(lead) => {
-                    self.task = Task::Prove(lead);
+        let (wait, conjecture) = match self.lead {
+            None if has_grown => {
+                self.lead = self.watch(subject, &state)?;
+                if self.lead.is_some() {
                     return Ok(None);
                 }
-            },
-            Task::Watch => {
+                (0, None)
+            }
+            None => {
                 self.rhythm = None;
                 (0, None)
             }
-            Task::Prove(Lead { lag, growth }) => {
+            Some(Lead { lag, growth }) => {
                 let scene = Scene::new(subject, &state, self.window())?;
                 let outcome = match (prove_some_multiple(subject, &scene, lag)?, growth) {
                     (Verdict::Proved(emitter), _) => return Ok(Some(emitter)),
@@ -207,7 +200,7 @@ impl EmitterSearch {
         if has_grown && self.rhythm.is_none() {
             self.watch_longer();
         }
-        (self.state, self.conjecture, self.task) = (state, conjecture, Task::Watch);
+        (self.state, self.conjecture, self.lead) = (state, conjecture, None);
         self.next_time = later_time(self.next_time, wait);
         Ok(None)
     }
