@@ -57,11 +57,9 @@ pub(super) fn recurrent(
     subject.lists.parity = subject.lists.compiled.parity(&onset.generation);
     subject.catalogue = Default::default();
     let whole = orbit(subject, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
-    let on_plane = whole
-        .as_ref()
-        .map_err(|&obstacle| obstacle)
-        .and_then(|whole| check_is_object(subject, &whole.orbit).map(|()| whole));
-    add_statistics(subject, &mut analysis, whole.as_ref().map(|whole| &*whole.orbit).map_err(|&obstacle| obstacle));
+    let whole = whole.as_ref().map_err(|&obstacle| obstacle);
+    let on_plane = whole.and_then(|whole| check_is_object(subject, &whole.orbit).map(|()| whole));
+    add_statistics(subject, &mut analysis, whole.map(|whole| &*whole.orbit));
     analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
     analysis.name = analysis.apgcode.as_deref().and_then(|apgcode| common_name(subject.rule, apgcode));
     analysis.modulus =

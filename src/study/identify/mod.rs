@@ -73,7 +73,7 @@ impl Universe {
 
 fn identify_expecting(subject: &mut Subject<'_>, period: &BigUint, control: &Control) -> Analysis {
     let (started, start) = (Instant::now(), subject.start.clone());
-    let later = subject.advance_watched(&start, period, control);
+    let later = subject.stepper.advance(subject.store, &start, period, control);
     let (reached, has_run) = (control.progress().generation().0.max(start.generation.clone()), later.is_ok());
     let least = subject.under(control, |subject| match subject.translation(&start, &later?)? {
         Some(shift) => Return { state: start.clone(), period: period.clone(), shift }.least(subject),
@@ -140,7 +140,8 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
 /// It fails if neither is proved by the deadline, or in the default time if there is none.
 pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Option<BigUint>> {
     Subject::with(pattern, |subject| {
-        let mut search = Search::new(subject, Sightings::default()).until_the_deadline();
+        let mut search = Search::new(subject, Sightings::default());
+        search.may_give_up = false;
         let Some(finding) = search.run(subject, &budgeted(&control.muted())) else {
             control.check()?;
             return Err(if search.short_of_memory { Error::OutOfMemory } else { Error::TimedOut });

@@ -116,14 +116,10 @@ fn proposal(votes: &Votes) -> Option<i64> {
 }
 
 impl Clock {
-    pub fn new() -> Self {
-        Self { next_reading: FIRST_READING, ..Self::default() }
-    }
-
     /// Reads a state at an even time, if a reading is due, and says what period that suggests.
     pub fn read(&mut self, subject: &mut Subject<'_>, state: &State) -> Result<Option<i64>> {
         let time = subject.time(state);
-        if time < self.next_reading {
+        if time < self.next_reading.max(FIRST_READING) {
             return Ok(None);
         }
         let votes = match self.count_votes(subject, state) {

@@ -115,7 +115,7 @@ impl SparseSamples {
     const MOST_ALARMS: usize = 32;
 
     pub fn new(start: &State) -> Self {
-        Self { state: start.clone(), clock: Clock::new(), alarms: BTreeMap::new() }
+        Self { state: start.clone(), clock: Clock::default(), alarms: BTreeMap::new() }
     }
 
     /// Whether the clock is likely to give the period, and has not yet failed to.

@@ -56,8 +56,8 @@ pub(super) struct Search {
     is_web_due: bool,
     /// Whether another try could prove one.
     may_be_web: bool,
-    /// Whether it ends once the survey has said all that will be said.
-    may_give_up: bool,
+    /// Whether it ends once the survey has said all that will be said. A caller to whom only a proof is of use clears it.
+    pub may_give_up: bool,
     pub short_of_memory: bool,
     /// Whether the pattern became too large, or too far spread, to be divided into objects.
     pub outgrew_objects: bool,
@@ -82,11 +82,6 @@ impl Search {
             short_of_memory: false,
             outgrew_objects: false,
         }
-    }
-
-    /// For a caller to whom only a proof is of use.
-    pub fn until_the_deadline(self) -> Self {
-        Self { may_give_up: false, ..self }
     }
 
     /// Whether the far future has been seen to grow in a way that none of the proofs allows.

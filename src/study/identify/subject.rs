@@ -57,11 +57,6 @@ impl Subject<'_> {
         Ok(self.stepper.advance(self.store, state, &generations.into(), &self.lists.control)?)
     }
 
-    /// The same, with its progress reported through `control`.
-    pub fn advance_watched(&mut self, state: &State, generations: &BigUint, control: &Control) -> Result<State> {
-        Ok(self.stepper.advance(self.store, state, generations, control)?)
-    }
-
     /// The state at a later time.
     pub fn advance_to(&mut self, state: &State, time: i64) -> Result<State> {
         self.advance(state, (time - self.time(state)).unsigned_abs())

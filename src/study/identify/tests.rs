@@ -38,7 +38,7 @@ fn a_recipe_that_comes_back_gives_its_period() {
         |at: i64| glider.map(|(x, y)| (x + at, y + at)).into_iter().chain(oncoming.map(|(x, y)| (x + at + 50, y + at)));
     let recipe = Pattern::from_cells(places.flat_map(on_lanes), Default::default(), Default::default()).unwrap();
     Subject::with(&recipe, |subject| {
-        let (mut clock, start) = (recipe_period::Clock::new(), subject.start.clone());
+        let (mut clock, start) = (recipe_period::Clock::default(), subject.start.clone());
         let first = subject.advance(&start, 5000u32).unwrap();
         assert_eq!((clock.read(subject, &first), clock.is_promising), (Ok(None), true));
         // What a self-constructor would have made of it, seen in another phase.
