@@ -180,7 +180,7 @@ impl Search {
     }
 
     fn look_ahead(&mut self, subject: &mut Subject<'_>) -> Result<Option<Finding>> {
-        let Some((round, state, exponent)) = self.survey.fresh_round().filter(|_| self.is_web_due) else {
+        let Some((round, state)) = self.survey.fresh_round().filter(|_| self.is_web_due) else {
             self.survey.advance(subject)?;
             let is_linear = self.survey.kind() == Some(TrendKind::Linear);
             let is_likely = is_linear || (self.survey.is_level() && self.survey.is_telling());
@@ -188,8 +188,8 @@ impl Search {
             return Ok(None);
         };
         let outcome = match self.survey.is_level() {
-            true => linear_growth::has_scattered(subject, state, exponent).map(|has| has.then_some(Finding::Scattered)),
-            false => linear_growth::attempt(subject, round, state, exponent).map(|works| works.map(Finding::Web)),
+            true => linear_growth::has_scattered(subject, round, state).map(|has| has.then_some(Finding::Scattered)),
+            false => linear_growth::attempt(subject, round, state).map(|works| works.map(Finding::Web)),
         };
         match outcome {
             Err(obstacle) if !obstacle.is_lasting() => return Err(obstacle),

@@ -38,7 +38,7 @@ pub(super) struct Sample {
 
 /// The last of its samples is at 2 to the power of `exponent`.
 pub(super) struct Round {
-    exponent: u64,
+    pub exponent: u64,
     samples: Vec<Sample>,
     /// The population at a time far from any multiple of a large power of two, if the samples showed no growth.
     /// That is when a replicator is full.
@@ -140,9 +140,8 @@ impl Survey {
     }
 
     /// The latest round and the pattern at its end, if that is as far as the survey has come.
-    pub fn fresh_round(&self) -> Option<(&Round, &State, u64)> {
-        let round = self.rounds.last().filter(|round| round.exponent == self.exponent)?;
-        Some((round, self.states.back()?, self.exponent))
+    pub fn fresh_round(&self) -> Option<(&Round, &State)> {
+        self.rounds.last().filter(|round| round.exponent == self.exponent).zip(self.states.back())
     }
 
     /// Doubles the time. If it is stopped, it is as it was.

@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::Web;
+use super::onset::cells_in;
 use super::wick::{Piece, Wick};
 use crate::objects::{
     Catalogue, Cell, Counts, ListRule, Object, Obstacle, Result, Walls, clusters, meetings, sorted, tally,
@@ -44,10 +45,8 @@ fn piece(
     (length, window): (i64, i64),
 ) -> Result<(Vec<Cell>, impl Fn(Cell) -> Zone + use<>)> {
     let (axis, beyond) = (web.sketch.axis(strand), MARGIN + subject.rule.radius() * window + SPARE);
-    let tree =
-        web.state.tree.cropped(subject.store, &web.stretch(strand, (-beyond).into(), (length + beyond).into()))?;
-    let cells = tree.cells(subject.store, &web.middle(strand), subject.lists.max_cells).ok_or(Obstacle::TooLarge)?;
-    let mut cells = Vec::from_iter(cells.into_iter().map(Cell::new));
+    let stretch = web.stretch(strand, (-beyond).into(), (length + beyond).into());
+    let mut cells = cells_in(subject, &web.state, &stretch, &web.middle(strand))?;
     // A tube is unrolled, and one turn of it is counted.
     let tube = subject.rule.grid().filter(|grid| grid.topology != Topology::Plane);
     let girth = tube.map(|grid| grid.width.max(grid.height));

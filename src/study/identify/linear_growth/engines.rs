@@ -39,7 +39,7 @@ fn flux(web: &Web, period: &BigUint, arms: &[Arm<'_>]) -> BTreeMap<(String, Opti
     for &Arm { strand, contents } in arms {
         let axis = web.sketch.axis(strand);
         let (own, outward) =
-            (web.shift(strand[0], period), web.pitch(strand, &web.sketch.denominator.unsigned_abs().into()));
+            (web.sketch.travel(strand[0], period), web.pitch(strand, &web.sketch.denominator.unsigned_abs().into()));
         for (sort @ (_, motion), &count) in &contents.objects {
             let Some(Motion { period: Natural(beat), dx, dy }) = motion else { continue };
             let (beat, gone) = (BigInt::from(beat.clone()), if axis == 0 { &dx.0 } else { &dy.0 });
@@ -60,7 +60,7 @@ fn engine(subject: &Subject<'_>, web: &Web, period: &BigUint, arms: &[Arm<'_>]) 
     let made: Counts =
         flux.into_iter().filter_map(|(sort, count)| Some((sort, count.to_u64().filter(|&n| n > 0)?))).collect();
     let arm = arms.first().filter(|_| stretches_wick || !made.is_empty())?;
-    let motion = Motion::new(period.clone(), web.shift(arm.strand[0], period));
+    let motion = Motion::new(period.clone(), web.sketch.travel(arm.strand[0], period));
     let leaves_debris = made.keys().any(|(_, motion)| motion.as_ref().and_then(Motion::speed).is_none());
     let kind = match motion.speed() {
         None => Kind::Gun,
@@ -91,9 +91,9 @@ fn rank(engine: &Engine) -> impl Ord + use<> {
 }
 
 /// A strand's density is the same after the period of either joint, and so after their greatest common divisor.
-fn growth(subject: &mut Subject<'_>, web: &Web, periods: &[BigUint]) -> Result<(Fraction, Vec<Fraction>)> {
+fn growth(subject: &mut Subject<'_>, proved: &ProvedWeb) -> Result<(Fraction, Vec<Fraction>)> {
     let lcm = |all: BigUint, period: BigUint| all.lcm(&period);
-    let period = periods.iter().cloned().fold(1u8.into(), lcm);
+    let (ProvedWeb { web, periods }, period) = (proved, proved.period());
     let phases = web.sketch.strands.iter().map(|&[from, to]| periods[from].gcd(&periods[to])).fold(1u8.into(), lcm);
     let phases = phases.to_usize().filter(|&phases| phases <= GrowthLaw::MOST_PHASES).ok_or(Obstacle::TooLarge)?;
     let (mut pair, mut gains) = ([web.state.clone(), subject.advance(&web.state, period.clone())?], Vec::new());
@@ -121,6 +121,6 @@ pub(super) fn works(subject: &mut Subject<'_>, proved: ProvedWeb) -> Result<Opti
         engines.extend(engine(subject, web, period, &Vec::from_iter(arms)));
     }
     engines.sort_by_cached_key(rank);
-    let growth = (!engines.is_empty()).then(|| growth(subject, web, periods));
+    let growth = (!engines.is_empty()).then(|| growth(subject, &proved));
     Ok(growth.map(|growth| ProvedGrowth { engines, growth, web: Box::new(proved) }))
 }

@@ -43,14 +43,9 @@ fn around(middle: &Offset, reach: &BigInt) -> Rect {
 }
 
 impl Web {
-    /// How far a joint moves in a number of generations that suits its velocity.
-    fn shift(&self, joint: usize, generations: &BigUint) -> Offset {
-        self.sketch.travel(joint, generations)
-    }
-
-    /// How much a strand lengthens meanwhile, from its first joint toward its second.
+    /// How much a strand lengthens, from its first joint toward its second, in a time that suits their velocities.
     fn pitch(&self, [from, to]: [usize; 2], generations: &BigUint) -> Offset {
-        self.shift(to, generations).minus(&self.shift(from, generations))
+        self.sketch.travel(to, generations).minus(&self.sketch.travel(from, generations))
     }
 
     fn middle(&self, [from, to]: [usize; 2]) -> Offset {
@@ -86,15 +81,10 @@ impl Web {
     }
 }
 
-/// Tries the proof on the pattern at the end of a round of the survey, 2 to the power of `exponent` generations on.
-pub(crate) fn attempt(
-    subject: &mut Subject<'_>,
-    round: &Round,
-    state: &State,
-    exponent: u64,
-) -> Result<Option<ProvedGrowth>> {
+/// Tries the proof on the pattern at the end of a round of the survey.
+pub(crate) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State) -> Result<Option<ProvedGrowth>> {
     let Some([_, rate_denominator]) = nearest_rate(round) else { return Ok(None) };
-    let web = propose::web_of(subject, state, exponent)?;
+    let web = propose::web_of(subject, state, round.exponent)?;
     let Some(web) = web.filter(|web| !web.sketch.strands.is_empty()) else { return Ok(None) };
     let Some(period) = web.likely_period(rate_denominator, subject.rule.radius()) else { return Ok(None) };
     if !proof::holds(subject, &web, &period)? {
@@ -105,8 +95,8 @@ pub(crate) fn attempt(
 }
 
 /// Whether the pattern is by then proved to be a web with no strands: periodic parts that fly apart for ever.
-pub(super) fn has_scattered(subject: &mut Subject<'_>, state: &State, exponent: u64) -> Result<bool> {
-    let web = propose::web_of(subject, state, exponent)?;
+pub(super) fn has_scattered(subject: &mut Subject<'_>, round: &Round, state: &State) -> Result<bool> {
+    let web = propose::web_of(subject, state, round.exponent)?;
     let Some(web) = web.filter(|web| web.sketch.strands.is_empty()) else { return Ok(false) };
     let mut parts = 0;
     for place in &web.places {

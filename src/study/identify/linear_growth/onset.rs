@@ -24,7 +24,7 @@ fn as_cell(offset: &Offset) -> Result<Cell> {
     offset.x.to_i32().zip(offset.y.to_i32()).map(|(x, y)| Cell::new((x.into(), y.into()))).ok_or(Obstacle::TooLarge)
 }
 
-fn cells_in(subject: &mut Subject<'_>, state: &State, region: &Rect, origin: &Offset) -> Result<Vec<Cell>> {
+pub(super) fn cells_in(subject: &mut Subject<'_>, state: &State, region: &Rect, origin: &Offset) -> Result<Vec<Cell>> {
     let part = state.tree.cropped(subject.store, region)?;
     let cells = part.cells(subject.store, origin, subject.lists.max_cells).ok_or(Obstacle::TooLarge)?;
     Ok(cells.into_iter().map(Cell::new).collect())
@@ -79,23 +79,18 @@ impl ProvedWeb {
         Ok(Approach {
             pitch: as_cell(&self.web.pitch([joint, other], &common))?,
             period: small(period)?,
-            shift: as_cell(&self.web.shift(other, period))?,
+            shift: as_cell(&self.web.sketch.travel(other, period))?,
             laps: small(&(common / period))?,
         })
     }
 
-    fn period(&self) -> BigUint {
+    pub(super) fn period(&self) -> BigUint {
         self.periods.iter().fold(1u8.into(), |all: BigUint, period| all.lcm(period))
     }
 
     /// The whole periods, rounded up, from a state to the web's own.
     fn laps_since(&self, state: &State) -> BigUint {
         (&self.web.state.generation - &state.generation).div_ceil(&self.period())
-    }
-
-    /// How a joint moves when it goes back by some whole periods.
-    fn way_back(&self, joint: usize, laps: &BigUint) -> Offset {
-        Offset::default().minus(&self.web.shift(joint, &(laps * self.period())))
     }
 
     /// The first state that equals the joints and the strands, all run backwards.
@@ -124,7 +119,7 @@ impl ProvedWeb {
             parts.push((joint, cores.cropped(store, &around(place, &(&web.reach * 2)))?));
         }
         parts.into_iter().try_fold(Tree::empty(store), |sum, (joint, part)| {
-            let moved = part.shifted(store, &self.way_back(joint, &laps))?;
+            let moved = part.shifted(store, &Offset::default().minus(&web.sketch.travel(joint, &(&laps * &period))))?;
             Ok(sum.combined(store, SetOperation::SymmetricDifference, &moved)?)
         })
     }
@@ -134,21 +129,18 @@ impl ProvedWeb {
     pub fn debris(&self, subject: &mut Subject<'_>, onset: &State) -> Result<Vec<Object>> {
         let bounds = onset.tree.bounds(subject.store).filter(|_| subject.rule.grid().is_none());
         let (bounds, laps) = (bounds.ok_or(Obstacle::NotApplicable)?, self.laps_since(onset));
-        let mut debris = Vec::new();
+        let period = self.period();
+        let (margin, mut debris) = (BigInt::from(period.clone()) * subject.rule.radius(), Vec::new());
         for joint in 0..self.periods.len() {
-            let home = bounds.translated(&Offset::default().minus(&self.way_back(joint, &laps)));
-            debris.extend(self.debris_at(
-                subject,
-                joint,
-                &home.grown(&(BigInt::from(self.period()) * subject.rule.radius())),
-            )?);
+            let home = bounds.translated(&self.web.sketch.travel(joint, &(&laps * &period)));
+            debris.extend(self.debris_at(subject, joint, &home.grown(&margin))?);
         }
         Ok(debris)
     }
 
     fn debris_at(&self, subject: &mut Subject<'_>, joint: usize, home: &Rect) -> Result<Vec<Object>> {
         let (web, period, origin) = (&self.web, &self.periods[joint], home.corner());
-        let motion = (period.to_i32().ok_or(Obstacle::TooLarge)?.into(), as_cell(&web.shift(joint, period))?);
+        let motion = (period.to_i32().ok_or(Obstacle::TooLarge)?.into(), as_cell(&web.sketch.travel(joint, period))?);
         let others =
             web.sketch.strands.iter().filter(|strand| strand.contains(&joint)).map(|[from, to]| from + to - joint);
         let strands = others.map(|other| self.approach(joint, other)).collect::<Result<Vec<_>>>()?;

@@ -8,41 +8,28 @@ use super::{Web, around};
 use crate::objects::Result;
 use crate::study::identify::cycle::least_divisor;
 use crate::study::identify::subject::Subject;
-use crate::tree::State;
-
-/// Compares parts of a web with what they become.
-struct Trials<'a> {
-    web: &'a Web,
-    /// The pattern after some generations.
-    later: FxHashMap<BigUint, State>,
-}
-
-impl Trials<'_> {
-    /// Past `reach` a joint's rows are apart, and each only repeats itself. So twice that shows all of it.
-    fn joint_recurs(&mut self, subject: &mut Subject<'_>, joint: usize, generations: &BigUint) -> Result<bool> {
-        if generations.is_odd() && !subject.lists.can_recur_after(1) {
-            return Ok(false);
-        }
-        if !self.later.contains_key(generations) {
-            self.later.insert(generations.clone(), subject.advance(&self.web.state, generations.clone())?);
-        }
-        let (part, by) = (around(&self.web.places[joint], &(&self.web.reach * 2)), self.web.shift(joint, generations));
-        let before = self.web.state.tree.cropped(subject.store, &part)?.shifted(subject.store, &by)?;
-        Ok(self.later[generations].tree.cropped(subject.store, &part.translated(&by))? == before)
-    }
-}
+use crate::tree::Tree;
 
 /// For each joint, the least time after which it and its strands are the same, moved on.
 pub(super) fn of_joints(subject: &mut Subject<'_>, web: &Web, period: BigUint) -> Result<Vec<BigUint>> {
-    let (mut trials, joints) = (Trials { web, later: FxHashMap::default() }, 0..web.sketch.len());
+    // The pattern after some generations.
+    let mut later = FxHashMap::<BigUint, Tree>::default();
+    let mut recurs = |joint: usize, generations: &BigUint| -> Result<bool> {
+        if generations.is_odd() && !subject.lists.can_recur_after(1) {
+            return Ok(false);
+        }
+        if !later.contains_key(generations) {
+            later.insert(generations.clone(), subject.advance(&web.state, generations.clone())?.tree);
+        }
+        // Past `reach` a joint's rows are apart, and each only repeats itself. So twice that shows all of it.
+        let (part, by) = (around(&web.places[joint], &(&web.reach * 2)), web.sketch.travel(joint, generations));
+        let before = web.state.tree.cropped(subject.store, &part)?.shifted(subject.store, &by)?;
+        Ok(later[generations].cropped(subject.store, &part.translated(&by))? == before)
+    };
+    let joints = 0..web.sketch.len();
     // Most factors are no joint's, and one run can show that for all.
     let common = least_divisor(period, &web.sketch.denominator.unsigned_abs().into(), |generations| {
-        joints.clone().try_fold(true, |all, joint| Ok(all && trials.joint_recurs(subject, joint, generations)?))
+        joints.clone().try_fold(true, |all, joint| Ok(all && recurs(joint, generations)?))
     })?;
-    let of_joint = |joint| {
-        least_divisor(common.clone(), &web.sketch.beat(joint), |generations| {
-            trials.joint_recurs(subject, joint, generations)
-        })
-    };
-    joints.map(of_joint).collect()
+    joints.map(|joint| least_divisor(common.clone(), &web.sketch.beat(joint), |time| recurs(joint, time))).collect()
 }

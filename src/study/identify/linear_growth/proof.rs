@@ -70,13 +70,13 @@ impl Row {
 pub(super) fn holds(subject: &mut Subject<'_>, web: &Web, period: &BigUint) -> Result<bool> {
     // A grid looks the same only along an axis on which it has no edges.
     let edges = subject.rule.grid().map_or([0; 2], |grid| [grid.width, grid.height]);
-    if (0..web.sketch.len()).any(|joint| (0..2).any(|axis| edges[axis] != 0 && web.sketch.velocity(joint)[axis] != 0)) {
+    if web.sketch.joints.iter().any(|velocity| (0..2).any(|axis| edges[axis] != 0 && velocity[axis] != 0)) {
         return Ok(false);
     }
     let store = &mut *subject.store;
     let (mut rest, mut next) = (web.state.tree.clone(), Tree::empty(store));
     let mut add_moved = |store: &mut Store, part: &Tree, joint: usize| -> Result<()> {
-        let moved = part.shifted(store, &web.shift(joint, period))?;
+        let moved = part.shifted(store, &web.sketch.travel(joint, period))?;
         next = next.union(store, &moved)?;
         Ok(())
     };

@@ -68,10 +68,6 @@ impl Sketch {
         self.joints.len()
     }
 
-    pub fn velocity(&self, joint: usize) -> Point {
-        self.joints[joint]
-    }
-
     /// How far a joint goes in some generations, rounded down.
     pub fn travel(&self, joint: usize, generations: &BigUint) -> Offset {
         let generations = BigInt::from(generations.clone());
