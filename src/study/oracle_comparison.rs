@@ -52,7 +52,31 @@ impl Universe {
     /// ```
     pub fn compare(&mut self, generations: &Natural, control: &Control) -> Result<Comparison> {
         let generations = self.check_naive(generations, control)?;
-        self.compare_to(Oracle::new(&self.pattern)?, generations, control)
+        let mut oracle = Oracle::new(&self.pattern)?;
+        let (start, mut replay) = (self.pattern.state.clone(), oracle.clone());
+        let clock = Instant::now();
+        self.advance_with(&generations.into(), &control.muted())?;
+        let hashlife_time = clock.elapsed();
+        oracle.advance(generations, control)?;
+        let naive_time = clock.elapsed() - hashlife_time;
+        let mut difference = disagreement(&self.pattern, &oracle);
+        if difference.is_some() {
+            // Each generation is reached in one jump, since a fault may lie in jumps of one length.
+            let end = self.pattern.state.clone();
+            for generation in 0..generations {
+                self.pattern.state = self
+                    .pattern
+                    .space
+                    .run(|store, stepper| stepper.advance(store, &start, &generation.into(), control))?;
+                if let Some(earlier) = disagreement(&self.pattern, &replay) {
+                    difference = Some(earlier);
+                    break;
+                }
+                replay.advance(1, control)?;
+            }
+            self.pattern.state = end;
+        }
+        Ok(Comparison { difference, hashlife_time, naive_time })
     }
 
     /// Refuses a run that would take the [`Oracle`] more than about a minute, going by the
@@ -84,33 +108,6 @@ impl Universe {
             reached += stride;
         }
         Ok(wanted)
-    }
-
-    fn compare_to(&mut self, mut oracle: Oracle, generations: u64, control: &Control) -> Result<Comparison> {
-        let (start, mut replay) = (self.pattern.state.clone(), oracle.clone());
-        let clock = Instant::now();
-        self.advance_with(&generations.into(), &control.muted())?;
-        let hashlife_time = clock.elapsed();
-        oracle.advance(generations, control)?;
-        let naive_time = clock.elapsed() - hashlife_time;
-        let mut difference = disagreement(&self.pattern, &oracle);
-        if difference.is_some() {
-            // Each generation is reached in one jump, since a fault may lie in jumps of one length.
-            let end = self.pattern.state.clone();
-            for generation in 0..generations {
-                self.pattern.state = self
-                    .pattern
-                    .space
-                    .run(|store, stepper| stepper.advance(store, &start, &generation.into(), control))?;
-                if let Some(earlier) = disagreement(&self.pattern, &replay) {
-                    difference = Some(earlier);
-                    break;
-                }
-                replay.advance(1, control)?;
-            }
-            self.pattern.state = end;
-        }
-        Ok(Comparison { difference, hashlife_time, naive_time })
     }
 }
 
@@ -152,10 +149,9 @@ mod tests {
             first += 1;
         }
 
-        let oracle = Oracle::new(&acorn).unwrap();
         *acorn.space.stepper() = Stepper::new(highlife.rule());
         let mut universe = Universe::new(acorn);
-        let difference = universe.compare_to(oracle, 300, &control).unwrap().difference.unwrap();
+        let difference = universe.compare(&300.into(), &control).unwrap().difference.unwrap();
         assert!(first > 0);
         assert_eq!(difference.generation, first.into());
         let lacking = |a: &Oracle, b: &Oracle| a.cells.keys().filter(|cell| !b.cells.contains_key(cell)).count();

@@ -6,7 +6,7 @@ use crate::base::{Error, Integer, Natural, Offset, Result, Transform};
 use crate::objects::Shape;
 use crate::pattern::{Pattern, other_background};
 use crate::rule::grid::Topology;
-use crate::tree::{Tree, first_cells};
+use crate::tree::first_cells;
 
 /// The most copies that are listed.
 const MAX_LISTED: usize = 1_000_000;
@@ -83,7 +83,25 @@ impl Pattern {
         };
         let background = if period.is_some() { self.background() } else { object.background() };
         let phases = object.phases(period.unwrap_or(1), background)?.map(adopted).collect::<Result<Vec<_>>>()?;
-        Ok(Found { period, ..pattern.find_phases(&phases, limit)? })
+        let joined = pattern.rule().grid().filter(|grid| grid.topology != Topology::Plane);
+        pattern.edit(|store| {
+            let (mut count, mut shapes, mut corners) = (BigUint::ZERO, Vec::new(), Vec::new());
+            for shape in Shape::all(store, &phases)? {
+                let places = match &joined {
+                    Some(grid) => shape.places_on(grid, store, &pattern.state.tree),
+                    None => shape.places(store, &pattern.state.tree),
+                }?;
+                count += places.population(store);
+                shapes.push((shape.transform, shape.phase));
+                corners.push(places);
+            }
+            let sighting = |(Offset { x, y }, shape): (Offset, usize)| {
+                let (transform, phase) = shapes[shape];
+                Sighting { x: Integer(x), y: Integer(y), transform, phase }
+            };
+            let first = first_cells(store, &corners, limit)?.into_iter().map(sighting).collect();
+            Ok(Found { count: Natural(count), first, period })
+        })
     }
 
     /// The cells to look for, which have no marks unless this pattern has. It refuses a search that cannot be made.
@@ -97,27 +115,5 @@ impl Pattern {
             return Err(Error::invalid("the object has no live cells"));
         }
         Ok(Self { control: self.control.clone(), ..object.copied_under(ours)? })
-    }
-
-    fn find_phases(&self, phases: &[(u64, Tree)], limit: usize) -> Result<Found> {
-        let joined = self.rule().grid().filter(|grid| grid.topology != Topology::Plane);
-        self.edit(|store| {
-            let (mut count, mut shapes, mut corners) = (BigUint::ZERO, Vec::new(), Vec::new());
-            for shape in Shape::all(store, phases)? {
-                let places = match &joined {
-                    Some(grid) => shape.places_on(grid, store, &self.state.tree),
-                    None => shape.places(store, &self.state.tree),
-                }?;
-                count += places.population(store);
-                shapes.push((shape.transform, shape.phase));
-                corners.push(places);
-            }
-            let sighting = |(Offset { x, y }, shape): (Offset, usize)| {
-                let (transform, phase) = shapes[shape];
-                Sighting { x: Integer(x), y: Integer(y), transform, phase }
-            };
-            let first = first_cells(store, &corners, limit)?.into_iter().map(sighting).collect();
-            Ok(Found { count: Natural(count), first, period: None })
-        })
     }
 }

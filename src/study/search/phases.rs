@@ -17,12 +17,6 @@ impl Pattern {
         u64::try_from(&period).ok().filter(|&period| period <= MAX_PERIOD).map(Some).ok_or_else(too_long)
     }
 
-    pub(super) fn next_phase(&self) -> Result<Self> {
-        let mut universe = Universe::new(self.clone());
-        universe.advance_with(&1.into(), &self.control().muted())?;
-        Ok(universe.pattern)
-    }
-
     /// Its first `count` phases with their numbers, but for those on the other background.
     pub(super) fn phases(
         &self,
@@ -33,12 +27,12 @@ impl Pattern {
         if self.background() != background && (count == 1 || !alternates) {
             return Err(other_background());
         }
-        let mut pattern = self.clone();
+        let (mut universe, control) = (Universe::new(self.clone()), self.control().muted());
         let phases = (0..count).map(move |phase| {
             if phase > 0 {
-                pattern = pattern.next_phase()?;
+                universe.advance_with(&1.into(), &control)?;
             }
-            Ok((pattern.background() == background).then(|| (phase, pattern.clone())))
+            Ok((universe.pattern.background() == background).then(|| (phase, universe.pattern.clone())))
         });
         Ok(phases.filter_map(Result::transpose))
     }
