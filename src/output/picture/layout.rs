@@ -1,6 +1,10 @@
 //! Fits a region of the plane to a picture.
 
-use crate::base::{Integer, Natural, Rect};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use crate::base::Rect;
 
 /// A view, and the grid of samples that is taken of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,50 +26,39 @@ pub(super) struct Room {
     pub largest_cell: usize,
 }
 
-fn natural(n: usize) -> Natural {
-    (n as u64).into()
-}
-
-/// `n * times / over`, rounded up.
-fn scale(n: &Natural, times: &Natural, over: &Natural) -> Natural {
-    (&(n * times) + over).checked_sub(&1.into()).and_then(|sum| sum.checked_div(over)).unwrap_or_default()
-}
-
 /// A rectangle at least as large, with the same centre.
-fn around(region: &Rect, width: Natural, height: Natural) -> Rect {
-    let back = |new: &Natural, old: Natural| {
-        Integer::from(new.checked_sub(&old).and_then(|more| more.checked_div(&2.into())).unwrap_or_default())
-    };
-    Rect::new(&region.x() - &back(&width, region.width()), &region.y() - &back(&height, region.height()), width, height)
+fn around(region: &Rect, width: BigInt, height: BigInt) -> Rect {
+    let left = &region.left - (&width - BigInt::from(region.width().0)) / 2u8;
+    let top = &region.top - (&height - BigInt::from(region.height().0)) / 2u8;
+    Rect { right: &left + width, bottom: &top + height, left, top }
 }
 
 /// A bounding box with a little room around it.
 pub(super) fn with_margin(bounds: Option<Rect>) -> Rect {
-    let bounds = bounds.unwrap_or(Rect::new(0.into(), 0.into(), 1.into(), 1.into()));
-    let margins = &scale(&bounds.width().max(bounds.height()), &1.into(), &50.into()) * &2.into();
-    around(&bounds, &bounds.width() + &margins, &bounds.height() + &margins)
+    let bounds = bounds.unwrap_or(Rect::from_edges(0, 0, 1, 1));
+    bounds.grown(&bounds.width().max(bounds.height()).0.div_ceil(&50u8.into()).into())
 }
 
 impl Layout {
     pub fn fit(region: &Rect, room: Room) -> Self {
-        let small = |side: Natural, most: usize| side.to_u64().map(|side| side as usize).filter(|&side| side <= most);
-        if let (Some(columns), Some(rows)) = (small(region.width(), room.width), small(region.height(), room.height)) {
+        let (width, height) = (region.width().0, region.height().0);
+        let small = |side: &BigUint, most: usize| side.to_usize().filter(|&side| side <= most);
+        if let (Some(columns), Some(rows)) = (small(&width, room.width), small(&height, room.height)) {
             let cell = (room.width / columns).min(room.height / rows).min(room.largest_cell);
             let (columns, rows) =
                 if room.exact { (room.width.div_ceil(cell), room.height.div_ceil(cell)) } else { (columns, rows) };
-            return Self { view: around(region, natural(columns), natural(rows)), columns, rows, cell: Some(cell) };
+            return Self { view: around(region, columns.into(), rows.into()), columns, rows, cell: Some(cell) };
         }
         // One side sets the scale, as a ratio of cells to pixels.
-        let (width, height) = (natural(room.width), natural(room.height));
-        let is_wide = &region.width() * &height >= &region.height() * &width;
-        let (cells, pixels) = if is_wide { (region.width(), width) } else { (region.height(), height) };
-        let samples = |side: Natural, most: usize| match room.exact {
+        let is_wide = &width * room.height >= &height * room.width;
+        let (cells, pixels) = if is_wide { (&width, room.width) } else { (&height, room.height) };
+        let samples = |side: &BigUint, most: usize| match room.exact {
             true => most,
-            false => small(scale(&side, &pixels, &cells), most).unwrap_or(most).max(most.div_ceil(16)),
+            false => small(&(side * pixels).div_ceil(cells), most).unwrap_or(most).max(most.div_ceil(16)),
         };
-        let (columns, rows) = (samples(region.width(), room.width), samples(region.height(), room.height));
-        let view = around(region, scale(&natural(columns), &cells, &pixels), scale(&natural(rows), &cells, &pixels));
-        Self { view, columns, rows, cell: None }
+        let (columns, rows) = (samples(&width, room.width), samples(&height, room.height));
+        let side = |samples: usize| BigInt::from((cells * samples).div_ceil(&pixels.into()));
+        Self { view: around(region, side(columns), side(rows)), columns, rows, cell: None }
     }
 }
 
