@@ -98,6 +98,7 @@ impl Figure {
     pub fn check(&self, medium: Medium) -> Result<()> {
         let sides = self.size.into_iter().flat_map(<[u64; 2]>::from).chain(self.room);
         let title = self.title.as_deref().unwrap_or_default();
+        let is_empty = matches!(&self.framing, Framing::Viewport(rect) if rect.width().min(rect.height()) == 0.into());
         match medium {
             _ if sides.clone().any(|side| side > MAX_SIDE) => {
                 Err(Error::too_large(format!("a picture's size is at most {MAX_SIDE} a side")))
@@ -108,19 +109,13 @@ impl Figure {
             _ if self.frames == 0 || sides.min() == Some(0) => {
                 Err(Error::invalid("a picture needs a frame, a width and a height"))
             }
-            _ if self.framing.is_empty() => Err(Error::invalid("a viewport needs a width and a height")),
+            _ if is_empty => Err(Error::invalid("a viewport needs a width and a height")),
             Medium::Png | Medium::Svg if self.frames > 1 => {
                 Err(Error::invalid("a PNG or an SVG holds one frame; end the name in .gif"))
             }
             Medium::Png | Medium::Gif => super::png::check_lettering(title),
             Medium::Svg | Medium::Text => Ok(()),
         }
-    }
-}
-
-impl Framing {
-    fn is_empty(&self) -> bool {
-        matches!(self, Self::Viewport(rect) if rect.width().min(rect.height()) == 0.into())
     }
 }
 

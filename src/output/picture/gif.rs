@@ -4,9 +4,9 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use super::frame::Frame;
 use super::page::Page;
 use super::palette::Palette;
+use super::shading::Frame;
 use super::theme::Ink;
 use super::{Figure, lzw, png};
 use crate::base::Result;

@@ -19,7 +19,6 @@
 
 mod drawing;
 mod figure;
-mod frame;
 mod gif;
 mod layout;
 mod lzw;

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, RasterizedChar, get_raster};
 
-use super::frame::Frame;
 use super::page::{Font, GRID_FROM, Label, Page};
 use super::palette::Palette;
+use super::shading::Frame;
 use super::theme::Ink;
 use crate::base::{Error, Result, quote};
 

@@ -11,7 +11,7 @@ use crate::pattern::universe::Universe;
 use crate::tree::weights::Weights;
 
 /// Takes a frame's rows, from the top.
-pub(super) type RowSink<'a> = &'a mut dyn FnMut(&[Ink]) -> Result<()>;
+type RowSink<'a> = &'a mut dyn FnMut(&[Ink]) -> Result<()>;
 
 /// The shade of the emptiest pixel that holds a cell, however dense the rest.
 const FAINTEST: Ink = Ink(4);
@@ -26,33 +26,49 @@ const CHUNK: usize = 32;
 const SPECK: usize = 2;
 const SOLITUDE: usize = 6;
 
+/// One frame of a figure, as each medium gets it: a pattern in front of the camera.
+pub(super) struct Frame<'a> {
+    pub pattern: &'a Pattern,
+    pub view: Rect,
+    pub shading: &'a mut Shading,
+}
+
+impl Frame<'_> {
+    pub fn take(&mut self, sink: RowSink<'_>) -> Result<()> {
+        let Self { pattern, view, shading } = self;
+        if shading.shows_cells {
+            shading.take_cells(pattern, view, sink)
+        } else {
+            shading.take_shades(pattern, view, sink)
+        }
+    }
+}
+
 /// Takes frames with one layout and one scale of shades.
 pub(super) struct Shading {
     columns: usize,
     rows: usize,
     shows_cells: bool,
-    pub marks_changes: bool,
-    pub dots_lone_pixels: bool,
+    marks_changes: bool,
+    dots_lone_pixels: bool,
     /// Only if states are to be told apart.
-    pub palette: Option<Palette>,
+    palette: Option<Palette>,
     rows_per_band: usize,
     /// The greatest density so far. Sparse patterns would be invisible on an absolute scale.
     densest: f32,
 }
 
 impl Shading {
-    pub fn new(layout: &Layout, memory: u64) -> Self {
-        let Layout { columns, rows, .. } = *layout;
-        let rows_per_band = (LARGEST_BAND.min(memory / MEMORY_PER_SAMPLE) as usize / columns).max(1);
-        let shows_cells = layout.cell.is_some();
+    /// Text has no palette, and no pixels to dot.
+    pub fn new(layout: &Layout, marks_changes: bool, palette: Option<&Palette>, memory: u64) -> Self {
         Self {
-            columns,
-            rows,
-            shows_cells,
-            marks_changes: false,
-            dots_lone_pixels: false,
-            palette: None,
-            rows_per_band,
+            columns: layout.columns,
+            rows: layout.rows,
+            shows_cells: layout.cell.is_some(),
+            marks_changes,
+            dots_lone_pixels: palette.is_some(),
+            palette: palette.filter(|palette| palette.of_states.is_some()).cloned(),
+            rows_per_band: (LARGEST_BAND.min(memory / MEMORY_PER_SAMPLE) as usize / layout.columns).max(1),
             densest: 0.0,
         }
     }
@@ -65,10 +81,6 @@ impl Shading {
     fn densities(&self, pattern: &Pattern, view: &Rect, band: Range<usize>) -> Result<Vec<f32>> {
         pattern.control().check()?;
         pattern.densities(view, self.columns, self.rows, band)
-    }
-
-    pub fn take(&mut self, pattern: &Pattern, view: &Rect, sink: RowSink<'_>) -> Result<()> {
-        if self.shows_cells { self.take_cells(pattern, view, sink) } else { self.take_shades(pattern, view, sink) }
     }
 
     fn take_cells(&self, pattern: &Pattern, view: &Rect, sink: RowSink<'_>) -> Result<()> {

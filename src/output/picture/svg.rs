@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::Figure;
-use super::frame::Frame;
 use super::page::{Area, Font, GRID_FROM, Label, Page};
 use super::palette::Palette;
+use super::shading::Frame;
 use super::theme::Ink;
 use crate::base::Result;
 

@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::Figure;
-use super::frame::Frame;
 use super::layout::{Layout, Room};
-use super::shading::rows_of;
+use super::shading::{Frame, rows_of};
 use super::theme::Ink;
 use crate::base::digits::{counted, grouped};
 use crate::base::{Rect, Result};
