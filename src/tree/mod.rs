@@ -234,28 +234,13 @@ impl Tree {
         from: &Store,
         to: &mut Store,
     ) -> Result<Self, Stop> {
-        fn copy(
-            from: &Store,
-            to: &mut Store,
-            memo: &mut FxHashMap<NodeId, NodeId>,
-            node: NodeId,
-            level: Level,
-        ) -> Result<NodeId, Stop> {
-            if let Some(&known) = memo.get(&node) {
-                return Ok(known);
-            }
-            let copied = if node.is_tag() {
-                node
-            } else if node.is_leaf() {
-                to.intern_leaf(from.leaf(node))?
-            } else {
-                build(to, level, |to, quadrant| copy(from, to, memo, from.children(node)[quadrant], level.below()))?
-            };
-            memo.insert(node, copied);
-            Ok(copied)
-        }
-        copies.insert(EMPTY, EMPTY);
-        let node = copy(from, to, copies, self.node(), self.level)?;
+        let node = rebuilt(to, copies, self.node(), self.level, &|to, node, _| {
+            Ok(match node {
+                _ if node.is_tag() => Replacement::Node(node),
+                _ if node.is_leaf() => Replacement::Node(to.intern_leaf(from.leaf(node))?),
+                _ => Replacement::Children(from.children(node)),
+            })
+        })?;
         Ok(Self { root: to.root(node), level: self.level })
     }
 }
@@ -279,4 +264,35 @@ fn build(
         let children = [child(store, NW)?, child(store, NE)?, child(store, SW)?, child(store, SE)?];
         store.join(children)
     })
+}
+
+/// What takes the place of a node in a square that is [`rebuilt`].
+enum Replacement {
+    Node(NodeId),
+    /// The branch of these, once they have been rebuilt too.
+    Children(Quad),
+}
+
+/// A square with each of its distinct nodes replaced once, from the top down. Empty ones stay empty.
+fn rebuilt(
+    store: &mut Store,
+    memo: &mut FxHashMap<NodeId, NodeId>,
+    node: NodeId,
+    level: Level,
+    replace: &impl Fn(&mut Store, NodeId, Level) -> Result<Replacement, Stop>,
+) -> Result<NodeId, Stop> {
+    if node.is_empty() {
+        return Ok(EMPTY);
+    }
+    if let Some(&known) = memo.get(&node) {
+        return Ok(known);
+    }
+    let new = match replace(store, node, level)? {
+        Replacement::Node(new) => new,
+        Replacement::Children(children) => {
+            build(store, level, |store, at| rebuilt(store, memo, children[at], level.below(), replace))?
+        }
+    };
+    memo.insert(node, new);
+    Ok(new)
 }

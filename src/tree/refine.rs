@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::store::quadrant::{column, row};
 use super::store::{Block, Leaf, MAX_PLANES, NodeId, Store};
-use super::{EMPTY, Level, build};
+use super::{Level, Replacement, build, rebuilt};
 use crate::base::Stop;
 
 /// The lowest bit of each byte.
@@ -76,25 +76,10 @@ pub(super) fn with_leaves(
     level: Level,
     replace: &impl Fn(&mut Store, NodeId) -> Result<NodeId, Stop>,
 ) -> Result<NodeId, Stop> {
-    fn rebuild(
-        store: &mut Store,
-        memo: &mut FxHashMap<NodeId, NodeId>,
-        (node, level): (NodeId, Level),
-        replace: &impl Fn(&mut Store, NodeId) -> Result<NodeId, Stop>,
-    ) -> Result<NodeId, Stop> {
-        if let Some(&known) = memo.get(&node) {
-            return Ok(known);
-        }
-        let rebuilt = match level {
-            Level::LEAF => replace(store, node)?,
-            _ => build(store, level, |store, at| {
-                rebuild(store, memo, (store.children(node)[at], level.below()), replace)
-            })?,
-        };
-        memo.insert(node, rebuilt);
-        Ok(rebuilt)
-    }
-    rebuild(store, &mut FxHashMap::from_iter([(EMPTY, EMPTY)]), (square, level), replace)
+    rebuilt(store, &mut FxHashMap::default(), square, level, &|store, node, level| match level {
+        Level::LEAF => replace(store, node).map(Replacement::Node),
+        _ => Ok(Replacement::Children(store.children(node))),
+    })
 }
 
 /// The same cells, with blocks at [their level](Level::BLOCK).

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::states::{map_planes, masked};
 use super::store::quadrant::{NW, at, column, row};
 use super::store::{Leaf, NodeId, Quad, Store};
-use super::{EMPTY, Level, ROW_OFFSET, Tree, build, four_among, full_squares};
+use super::{EMPTY, Level, ROW_OFFSET, Replacement, Tree, build, four_among, full_squares, rebuilt};
 use crate::base::{Offset, Rect, Stop, Symmetry};
 
 /// The part of a position that lies within a leaf.
@@ -86,32 +86,21 @@ impl Cut {
 }
 
 /// Rotates or reflects a square onto itself.
-struct Turn {
-    symmetry: Symmetry,
-    memo: FxHashMap<NodeId, NodeId>,
-}
-
-impl Turn {
-    fn of(&mut self, store: &mut Store, node: NodeId, level: Level) -> Result<NodeId, Stop> {
-        if node.is_empty() || self.symmetry == Symmetry::default() {
-            return Ok(node);
-        }
-        if let Some(&known) = self.memo.get(&node) {
-            return Ok(known);
-        }
-        let turned = if level == Level::LEAF {
-            map_planes(store, [node], |[leaf]| leaf.transformed(self.symmetry))?
-        } else {
-            let mut moved = [EMPTY; 4];
-            for (quadrant, child) in store.children(node).into_iter().enumerate() {
-                let (x, y) = self.symmetry.within(2, column(quadrant), row(quadrant));
-                moved[at(x, y)] = child;
-            }
-            build(store, level, |store, quadrant| self.of(store, moved[quadrant], level.below()))?
-        };
-        self.memo.insert(node, turned);
-        Ok(turned)
+fn turn(store: &mut Store, square: NodeId, level: Level, symmetry: Symmetry) -> Result<NodeId, Stop> {
+    if symmetry == Symmetry::default() {
+        return Ok(square);
     }
+    rebuilt(store, &mut FxHashMap::default(), square, level, &|store, node, level| {
+        if level == Level::LEAF {
+            return map_planes(store, [node], |[leaf]| leaf.transformed(symmetry)).map(Replacement::Node);
+        }
+        let mut moved = [EMPTY; 4];
+        for (quadrant, child) in store.children(node).into_iter().enumerate() {
+            let (x, y) = symmetry.within(2, column(quadrant), row(quadrant));
+            moved[at(x, y)] = child;
+        }
+        Ok(Replacement::Children(moved))
+    })
 }
 
 impl Tree {
@@ -174,8 +163,7 @@ impl Tree {
         frame: &Rect,
         corner: &Offset,
     ) -> Result<Self, Stop> {
-        let node =
-            store.retrying(|store| Turn { symmetry, memo: FxHashMap::default() }.of(store, self.node(), self.level))?;
+        let node = store.retrying(|store| turn(store, self.node(), self.level, symmetry))?;
         let turned = Self { root: store.root(node), level: self.level };
         // Measured from the root's centre, about which it turned.
         let (columns, rows) =
