@@ -262,7 +262,7 @@ impl Iterator for Components {
     fn next(&mut self) -> Option<Self::Item> {
         let rest = self.rest.take().filter(|rest| !rest.state.tree.is_empty())?;
         let part = rest.built(|store, tree| {
-            let first = tree.some_cells(store, 1).pop().unwrap_or_default();
+            let first = tree.some_cell(store).unwrap_or_default();
             let seed = Tree::rectangle(store, &Rect::of_cell(&first))?;
             Ok(tree.flooded(store, &seed)?)
         });

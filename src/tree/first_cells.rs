@@ -6,29 +6,18 @@ use std::collections::BinaryHeap;
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
-use super::store::quadrant::{ALL, column, row};
 use super::store::{Leaf, NodeId, Store};
-use super::{Level, Tree, with_stack};
+use super::{Level, Tree, quarters, with_stack};
 use crate::base::{Offset, Stop};
 
 impl Tree {
-    /// Up to `limit` cells, a quadrant at a time. Within one row that is from left to right.
-    pub fn some_cells(&self, store: &Store, limit: usize) -> Vec<Offset> {
-        let (mut cells, mut squares) = (Vec::new(), vec![(self.node(), self.level, self.level.square().corner())]);
-        while let Some((node, level, corner)) = squares.pop().filter(|_| cells.len() < limit) {
-            if level == Level::LEAF {
-                let leaf = store.occupied(node);
-                let found = leaf.cells().take(limit - cells.len());
-                cells.extend(found.map(|(x, y)| Offset::new(&corner.x + x, &corner.y + y)));
-                continue;
-            }
-            let (children, half) = (store.children(node), level.below().side());
-            for quadrant in ALL.into_iter().rev().filter(|&quadrant| !children[quadrant].is_empty()) {
-                let corner = Offset::new(&corner.x + &half * column(quadrant), &corner.y + &half * row(quadrant));
-                squares.push((children[quadrant], level.below(), corner));
-            }
+    /// The first cell, taking a quadrant at a time. Within one row that is the leftmost.
+    pub fn some_cell(&self, store: &Store) -> Option<Offset> {
+        let (mut corner, mut node) = (self.level.square().corner(), self.node());
+        for level in (Level::LEAF.0..self.level.0).rev().map(Level) {
+            (corner, node) = quarters(store, &corner, node, &level.side()).next()?;
         }
-        cells
+        store.occupied(node).cells().next().map(|(x, y)| corner.plus(&Offset::new(x, y)))
     }
 }
 
@@ -117,11 +106,7 @@ pub(crate) fn first_cells(store: &Store, trees: &[Tree], limit: usize) -> Result
         match part {
             Part::Square { node, level: Level::LEAF, top } => queue.add_cell(tree, node, Offset { x, y: top }, None),
             Part::Square { node, level, top } => {
-                let half = level.below().side();
-                for (quadrant, child) in
-                    ALL.into_iter().zip(store.children(node)).filter(|(_, child)| !child.is_empty())
-                {
-                    let corner = Offset::new(&x + &half * column(quadrant), &top + &half * row(quadrant));
+                for (corner, child) in quarters(store, &Offset { x, y: top }, node, &level.below().side()) {
                     queue.add_square(tree, child, level.below(), corner);
                 }
             }

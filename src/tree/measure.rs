@@ -7,9 +7,9 @@ use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
 use super::states::{by_state, states_of};
-use super::store::quadrant::{ALL, NE, NW, SE, SW, column, row};
+use super::store::quadrant::{NE, NW, SE, SW};
 use super::store::{Leaf, NodeId, Store};
-use super::{Level, Tree};
+use super::{Level, Tree, quarters};
 use crate::base::{Offset, Rect};
 
 /// How often each node of the next level down occurs, given how often each of this level does.
@@ -58,11 +58,8 @@ impl Tree {
         for level in (level.0..self.level.0).rev().map(Level) {
             counts = descend(store, &counts);
             let (side, is_rare) = (level.side(), |child: &NodeId| counts.get(child).is_some_and(|n| *n <= most.into()));
-            for (Offset { x, y }, node) in std::mem::take(&mut squares) {
-                let rare = ALL.into_iter().zip(store.children(node)).filter(|(_, child)| is_rare(child));
-                squares.extend(
-                    rare.map(|(at, child)| (Offset::new(&x + &side * column(at), &y + &side * row(at)), child)),
-                );
+            for (corner, node) in std::mem::take(&mut squares) {
+                squares.extend(quarters(store, &corner, node, &side).filter(|(_, child)| is_rare(child)));
             }
         }
         squares.into_iter().map(|(corner, _)| corner).collect()

@@ -25,7 +25,7 @@ pub(crate) mod weights;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
-use crate::base::{MAX_LOG2, Rect, Stop};
+use crate::base::{MAX_LOG2, Offset, Rect, Stop};
 use crate::rule::CompiledRule;
 use crate::rule::grid::Grid;
 pub(crate) use builder::Canvas;
@@ -104,6 +104,17 @@ fn four_among(grandchildren: [Quad; 4], left: usize, top: usize) -> Quad {
         let (x, y) = (left + column(quadrant), top + row(quadrant));
         grandchildren[at(x / 2, y / 2)][at(x % 2, y % 2)]
     })
+}
+
+/// The corners and nodes of a branch's children that have cells, given its own corner and their side.
+pub(crate) fn quarters(
+    store: &Store,
+    corner: &Offset,
+    node: NodeId,
+    side: &BigInt,
+) -> impl Iterator<Item = (Offset, NodeId)> {
+    let occupied = store.children(node).into_iter().enumerate().filter(|(_, child)| !child.is_empty());
+    occupied.map(move |(at, child)| (Offset::new(&corner.x + side * column(at), &corner.y + side * row(at)), child))
 }
 
 /// A set of cells, each with its [state](states). It means something only with the store that made it, where it outlives collections.

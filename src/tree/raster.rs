@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::store::quadrant::{ALL, column, row};
 use super::store::{Leaf, NodeId, Store, ones};
 use super::weights::{Weight, Weights};
-use super::{Level, ROW_OFFSET, Tree, by_state};
+use super::{Level, ROW_OFFSET, Tree, by_state, quarters};
 use crate::base::{Offset, Rect};
 
 /// The descent starts from squares that are 2 to this power samples across, which is more than most viewports.
@@ -128,16 +128,11 @@ impl Tree {
         while level > wanted {
             level = level.below();
             let (side, parents) = (level.side(), std::mem::take(&mut squares));
+            let meets_view = |Offset { x, y }: &Offset| {
+                *x < view.right && *y < view.bottom && x + &side > view.left && y + &side > view.top
+            };
             for (corner, parent) in parents {
-                for (quadrant, child) in store.children(parent).into_iter().enumerate() {
-                    if child.is_empty() {
-                        continue;
-                    }
-                    let (x, y) = (&corner.x + &side * column(quadrant), &corner.y + &side * row(quadrant));
-                    if x < view.right && y < view.bottom && &x + &side > view.left && &y + &side > view.top {
-                        squares.push((Offset { x, y }, child));
-                    }
-                }
+                squares.extend(quarters(store, &corner, parent, &side).filter(|(corner, _)| meets_view(corner)));
             }
         }
         (level, squares)

@@ -19,7 +19,7 @@ const MAX_KINDS: usize = 32;
 
 /// The cells around the first one in `edge`, across gaps of up to `gap` dead cells.
 fn group_at(store: &mut Store, tree: &Tree, edge: &Rect, gap: u32) -> Result<Tree> {
-    let cell = Rect::of_cell(&tree.cropped(store, edge)?.some_cells(store, 1).pop().unwrap_or_default());
+    let cell = Rect::of_cell(&tree.cropped(store, edge)?.some_cell(store).unwrap_or_default());
     let nearby = tree.cropped(store, &cell.grown(&LARGEST_SHIP.into()))?;
     let (seed, brush) =
         (Tree::rectangle(store, &cell)?, Tree::rectangle(store, &Rect::from_edges(0, 0, gap + 1, gap + 1))?);

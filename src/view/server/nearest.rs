@@ -4,9 +4,8 @@ use num_bigint::BigInt;
 
 use crate::base::Offset;
 use crate::pattern::Pattern;
-use crate::tree::Level;
-use crate::tree::store::quadrant::{ALL, column, row};
-use crate::tree::store::{Leaf, NodeId, ones};
+use crate::tree::store::{Leaf, ones};
+use crate::tree::{Level, quarters};
 
 /// The descent keeps this many squares at each level. So its cost follows the depth of the tree, and the cell that it
 /// finds is as near as makes no difference on a screen.
@@ -24,12 +23,7 @@ pub(super) fn nearest_cell(pattern: &Pattern, to: &Offset) -> Option<Offset> {
     let mut squares = vec![(tree.level().square().corner(), tree.node())];
     for level in (Level::LEAF.0..tree.level().0).rev().map(Level) {
         let side = &level.side();
-        let quarters = |(corner, node): &(Offset, NodeId)| {
-            let place = |quadrant| corner.plus(&Offset::new(side * column(quadrant), side * row(quadrant)));
-            let children = ALL.into_iter().zip(store.children(*node)).filter(|(_, child)| !child.is_empty());
-            Vec::from_iter(children.map(|(quadrant, child)| (place(quadrant), child)))
-        };
-        squares = squares.iter().flat_map(quarters).collect();
+        squares = squares.iter().flat_map(|(corner, node)| quarters(store, corner, *node, side)).collect();
         squares.sort_by_cached_key(|(corner, _)| distance(to, corner, side));
         squares.truncate(SQUARES_KEPT);
     }
