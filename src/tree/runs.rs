@@ -158,11 +158,7 @@ impl Tree {
         entry: impl Fn((i64, i64), u8) -> T,
     ) -> Option<Vec<T>> {
         let Some(bounds) = self.bounds(store) else { return Some(Vec::new()) };
-        let near = |edge: &BigInt, from: &BigInt| (edge - from).bits() <= 60;
-        let fits = near(&bounds.left, &origin.x)
-            && near(&bounds.right, &origin.x)
-            && near(&bounds.top, &origin.y)
-            && near(&bounds.bottom, &origin.y);
+        let fits = bounds.translated(&Offset::default().minus(origin)).reach_in_bits() <= 60;
         let population = self.population(store).to_usize().filter(|&population| fits && population <= limit)?;
         let mut cells = Vec::with_capacity(population);
         let Ok(()) = self.try_for_each_cell(store, origin, |x, y, state| {

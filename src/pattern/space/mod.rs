@@ -49,7 +49,7 @@ impl Space {
         self.shared_limit.as_ref().map(|limit| limit.turn_of(self))
     }
 
-    /// The store, once the stepper has let go of what it keeps between stages.
+    /// The store, once the stepper has let go of what it keeps between stages: its tiles and its threads.
     fn rested(&self) -> RwLockWriteGuard<'_, Store> {
         let mut store = self.store_mut();
         if self.stepper.get().is_some() {
@@ -58,20 +58,11 @@ impl Space {
         store
     }
 
-    /// Frees its tiles and its threads.
-    pub fn rest(&self) {
-        drop(self.rested());
-    }
-
     /// Frees all that its patterns do not need, and returns the bytes that are left.
     pub fn slim(&self) -> u64 {
         let mut store = self.rested();
         store.slim();
         store.footprint()
-    }
-
-    pub fn limit_to(&self, resources: Resources) {
-        self.rested().limit_to(resources);
     }
 
     pub fn stepper(&self) -> MutexGuard<'_, Stepper> {

@@ -68,7 +68,7 @@ impl Members {
     }
 
     fn rest_last(&mut self) {
-        self.0.last().and_then(|member| member.space.upgrade()).iter().for_each(|space| space.rest());
+        self.0.last().and_then(|member| member.space.upgrade()).iter().for_each(|space| drop(space.rested()));
         self.measure();
     }
 
@@ -147,7 +147,7 @@ impl SharedLimit {
         let (elsewhere, step) = (held_by(idle) + self.lent.load(Relaxed), (all.memory() / STEPS).max(1));
         let allowance = all.with_memory(all.memory().saturating_sub(elsewhere / step * step));
         if worker.allowance.replace(allowance) != Some(allowance) {
-            space.limit_to(allowance);
+            space.rested().limit_to(allowance);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The collector: marks what must stay and the RESULTs most worth keeping, then slides them down.
 
+use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -149,7 +150,7 @@ impl Store {
             return Err(Stop::Time);
         }
         self.compact(&marks);
-        self.populations.clear();
+        self.populations.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
         self.collections += 1;
         let capacity = self.budget().next_capacity(self.lengths(), self.capacity());
         self.resize(capacity.unwrap_or(self.capacity()), true).map(|()| room)

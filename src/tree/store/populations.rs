@@ -1,7 +1,7 @@
 //! The populations of some nodes, kept from one count to the next. A pattern that is counted at every generation has
 //! mostly the nodes that it had before.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
@@ -10,21 +10,14 @@ use super::{NodeId, Store};
 /// The table is emptied when it has this many entries, which take about 300 KiB.
 const MOST_ENTRIES: usize = 14_000;
 
-#[derive(Default)]
-pub(super) struct Populations(Mutex<FxHashMap<NodeId, u64>>);
-
-impl Populations {
-    /// After a collection, the ids are those of other nodes.
-    pub fn clear(&mut self) {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
-    }
-}
+/// A collection must empty it, since the ids are then those of other nodes.
+pub(super) type Populations = Mutex<FxHashMap<NodeId, u64>>;
 
 impl Store {
     /// The cells of a node that is `height` levels above the leaves, and at most 2^31 cells wide. It gives up on one
     /// with more distinct parts than the table holds, or if another thread is using that.
     pub fn remembered_population(&self, node: NodeId, height: usize) -> Option<u64> {
-        let mut known = self.populations.0.try_lock().ok()?;
+        let mut known = self.populations.try_lock().ok()?;
         if known.len() > MOST_ENTRIES / 2 {
             known.clear();
         }
