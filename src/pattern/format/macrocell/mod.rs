@@ -2,9 +2,7 @@
 
 mod lifelib;
 mod nodes;
-mod numberer;
 mod repeats;
-mod states;
 mod timeline;
 mod write;
 

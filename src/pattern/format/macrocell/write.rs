@@ -6,13 +6,11 @@ use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use super::nodes::quartet_of;
-use super::numberer::Numberer;
 use super::repeats::{BloomFilter, Repeats};
-use super::states::SmallSquares;
 use crate::pattern::Pattern;
 use crate::pattern::format::description::write_description;
 use crate::pattern::format::rule_file::embedded;
-use crate::tree::store::quadrant::{column, row};
+use crate::tree::store::quadrant::{ALL, column, row};
 use crate::tree::store::{BitBlock, NodeId, Store};
 use crate::tree::{Level, Tree, states_of, with_stack};
 
@@ -37,78 +35,103 @@ fn shared_parts(tree: &Tree, store: &Store) -> Repeats {
     filter.finish()
 }
 
-/// The blocks and quartets of a two-state tree that have been written.
-struct Bitmaps {
-    /// Only these are worth remembering.
-    shared: Repeats,
+/// Numbers squares as it writes them, children first, so the file depends on the cells alone.
+struct Printer<'a, W> {
+    out: W,
+    store: &'a Store,
+    written: u32,
+    nodes: FxHashMap<NodeId, u32>,
+    /// The blocks and quartets that are worth remembering. `None` in the form for many states, which has no 8×8
+    /// bitmaps and goes down to squares of four cells.
+    shared: Option<Repeats>,
     blocks: FxHashMap<BitBlock, u32>,
     quartets: FxHashMap<[u32; 4], u32>,
+    /// The squares within leaves of many states, by their level and their children.
+    small_squares: FxHashMap<(u32, [u32; 4]), u32>,
 }
 
-impl Bitmaps {
-    fn quartet(&mut self, out: &mut Numberer<impl Write>, blocks: [BitBlock; 4]) -> io::Result<u32> {
+impl<W: Write> Printer<'_, W> {
+    fn node(&mut self, node: NodeId, level: Level) -> io::Result<u32> {
+        if let Some(&number) = self.nodes.get(&node) {
+            return Ok(number);
+        }
+        let (mut children, below, store) = ([0; 4], level.below(), self.store);
+        for quadrant in ALL {
+            children[quadrant] = if level > Level::LEAF {
+                with_stack(level, || self.node(store.children(node)[quadrant], below))?
+            } else if self.shared.is_some() {
+                self.quartet(quartet_of(store.leaf(node), quadrant))?
+            } else {
+                let corner = (column(quadrant) << below.0, row(quadrant) << below.0);
+                self.small_square(&states_of(store, node), below.0, corner)?
+            };
+        }
+        let number = self.branch(level.0, children)?;
+        self.nodes.insert(node, number);
+        Ok(number)
+    }
+
+    fn quartet(&mut self, blocks: [BitBlock; 4]) -> io::Result<u32> {
         let mut children = [0; 4];
         for (block, child) in blocks.into_iter().zip(&mut children) {
-            *child = self.block(out, block)?;
+            *child = self.block(block)?;
         }
         if let Some(&number) = self.quartets.get(&children) {
             return Ok(number);
         }
-        let number = out.branch(4, children)?;
-        if self.shared.holds(blocks) {
+        let number = self.branch(4, children)?;
+        if self.shared.as_ref().is_some_and(|shared| shared.holds(blocks)) {
             self.quartets.insert(children, number);
         }
         Ok(number)
     }
 
-    fn block(&mut self, out: &mut Numberer<impl Write>, block: BitBlock) -> io::Result<u32> {
+    fn block(&mut self, block: BitBlock) -> io::Result<u32> {
         if let Some(&number) = self.blocks.get(&block) {
             return Ok(number);
         }
-        let number = out.block(block)?;
-        if self.shared.holds(block) {
-            self.blocks.insert(block, number);
+        let mut line = Vec::with_capacity(73);
+        for row in &block.to_le_bytes()[..8 - block.leading_zeros() as usize / 8] {
+            line.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 != 0 { b'*' } else { b'.' }));
+            line.push(b'$');
         }
-        Ok(number)
+        line.push(b'\n');
+        self.out.write_all(&line)?;
+        self.written += 1;
+        if self.shared.as_ref().is_some_and(|shared| shared.holds(block)) {
+            self.blocks.insert(block, self.written);
+        }
+        Ok(self.written)
     }
-}
 
-/// The two forms in which a file gives the insides of leaves.
-enum Insides {
-    Bitmaps(Bitmaps),
-    States(SmallSquares),
-}
-
-struct NodePrinter<'a, W> {
-    out: Numberer<W>,
-    store: &'a Store,
-    insides: Insides,
-    nodes: FxHashMap<NodeId, u32>,
-}
-
-impl<W: Write> NodePrinter<'_, W> {
-    fn node(&mut self, node: NodeId, level: Level) -> io::Result<u32> {
-        if let Some(&number) = self.nodes.get(&node) {
+    /// The number of a square whose top-left cell is (`x`, `y`), or at level 0 that cell's state.
+    fn small_square(
+        &mut self,
+        state_at: &impl Fn(usize, usize) -> u8,
+        level: u32,
+        (x, y): (usize, usize),
+    ) -> io::Result<u32> {
+        let Some(below) = level.checked_sub(1) else { return Ok(state_at(x, y).into()) };
+        let mut children = [0; 4];
+        for quadrant in ALL {
+            let corner = (x + (column(quadrant) << below), y + (row(quadrant) << below));
+            children[quadrant] = self.small_square(state_at, below, corner)?;
+        }
+        if children == [0; 4] {
+            return Ok(0);
+        }
+        if let Some(&number) = self.small_squares.get(&(level, children)) {
             return Ok(number);
         }
-        let (mut children, below) = ([0; 4], level.below());
-        for (quadrant, child) in children.iter_mut().enumerate() {
-            *child = match &mut self.insides {
-                _ if level > Level::LEAF => {
-                    with_stack(level, || self.node(self.store.children(node)[quadrant], below))?
-                }
-                Insides::Bitmaps(bitmaps) => {
-                    bitmaps.quartet(&mut self.out, quartet_of(self.store.leaf(node), quadrant))?
-                }
-                Insides::States(squares) => {
-                    let corner = (column(quadrant) << below.0, row(quadrant) << below.0);
-                    squares.number(&mut self.out, &states_of(self.store, node), below.0, corner)?
-                }
-            };
-        }
-        let number = self.out.branch(level.0, children)?;
-        self.nodes.insert(node, number);
+        let number = self.branch(level, children)?;
+        self.small_squares.insert((level, children), number);
         Ok(number)
+    }
+
+    fn branch(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> io::Result<u32> {
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.written += 1;
+        Ok(self.written)
     }
 }
 
@@ -131,15 +154,16 @@ fn write_from_rule_on(pattern: &Pattern, out: &mut impl Write) -> io::Result<()>
     }
     write_description(out, &pattern.description, ["#N ", "#O ", "#C "])?;
     let (store, tree) = (&pattern.store(), &pattern.state.tree);
-    // Golly reads no bitmaps under a rule file, even one of two states.
-    let insides = match pattern.rule().numbers_its_states() {
-        true => Insides::States(SmallSquares::default()),
-        false => Insides::Bitmaps(Bitmaps {
-            shared: shared_parts(tree, store),
-            blocks: FxHashMap::from_iter([(0, 0)]),
-            quartets: FxHashMap::from_iter([([0; 4], 0)]),
-        }),
+    let mut printer = Printer {
+        out,
+        store,
+        written: 0,
+        nodes: FxHashMap::from_iter([(NodeId::EMPTY, 0)]),
+        // Golly reads no bitmaps under a rule file, even one of two states.
+        shared: (!pattern.rule().numbers_its_states()).then(|| shared_parts(tree, store)),
+        blocks: FxHashMap::from_iter([(0, 0)]),
+        quartets: FxHashMap::from_iter([([0; 4], 0)]),
+        small_squares: FxHashMap::default(),
     };
-    let nodes = FxHashMap::from_iter([(NodeId::EMPTY, 0)]);
-    NodePrinter { out: Numberer { out, written: 0 }, store, insides, nodes }.node(tree.node(), tree.level()).map(drop)
+    printer.node(tree.node(), tree.level()).map(drop)
 }
