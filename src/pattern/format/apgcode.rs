@@ -40,7 +40,7 @@ pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64)> + Clone) -> String 
 }
 
 /// Reads a file whose pattern is a code on a line of its own. The code becomes its name.
-pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let code = loop {
         match lines.next_trimmed()?.ok_or_else(|| Error::invalid("the file is empty"))? {
             ([], _) => {}
@@ -53,7 +53,7 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut S
 }
 
 /// The cells of a code, with their top-left corner at the origin, or centred on a grid.
-pub(super) fn paint(code: &str, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+pub(super) fn paint(code: &str, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let cells = decode(code)?;
     let (width, height) = cells.iter().fold((0, 0), |(width, height), &(x, y)| (width.max(x + 1), height.max(y + 1)));
     let centred = header.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));

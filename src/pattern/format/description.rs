@@ -11,6 +11,7 @@ const MAX_COMMENTS: usize = 16 << 20;
 pub(super) const COMMENT_WIDTH: usize = 2000;
 
 /// Counts lines of text that are held in memory, against the limit on comments and the limit on memory.
+#[derive(Default)]
 pub(super) struct TextBudget {
     text_bytes: usize,
     memory_left: u64,

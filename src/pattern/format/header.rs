@@ -20,8 +20,9 @@ use crate::rule::{Rule, SUPER_STATES};
 use crate::tree::Tree;
 use crate::tree::store::Store;
 
-pub(super) struct Header<'a> {
-    options: &'a LoadOptions,
+#[derive(Default)]
+pub(super) struct Header {
+    options: LoadOptions,
     pub rule: StatedRule,
     pub states: StatesMet,
     /// Whether every state but 0 is a colour of a live cell, as in MCell's Life.
@@ -42,24 +43,9 @@ pub(super) struct Header<'a> {
     script: ViewerScript,
 }
 
-impl<'a> Header<'a> {
-    pub fn new(options: &'a LoadOptions) -> Self {
-        Self {
-            options,
-            rule: StatedRule::default(),
-            states: StatesMet::default(),
-            has_colours: false,
-            has_lifelibs_states: false,
-            position: None,
-            has_coordinates: false,
-            generation: BigUint::ZERO,
-            description: Description::default(),
-            apgcode: None,
-            notes: Vec::new(),
-            unread: Vec::new(),
-            comments: TextBudget::new(options.resources.memory()),
-            script: ViewerScript::default(),
-        }
+impl Header {
+    pub fn new(options: &LoadOptions) -> Self {
+        Self { options: options.clone(), comments: TextBudget::new(options.resources.memory()), ..Self::default() }
     }
 
     /// The memory limit in bytes.
@@ -114,7 +100,7 @@ impl<'a> Header<'a> {
     }
 
     pub fn set_rule(&mut self, text: &[u8], line: u64) {
-        if let Some(earlier) = self.rule.set(&decode(text), line, self.options) {
+        if let Some(earlier) = self.rule.set(&decode(text), line, &self.options) {
             let later = self.effective_rule();
             self.note(format!("the file gives the rule as {earlier} and then as {later}; the later one counts"));
         }
@@ -160,7 +146,7 @@ impl<'a> Header<'a> {
     /// Refuses a name that stands for no rule. Where the file states none, a comment may.
     fn settle_rule(&mut self) -> Result<()> {
         self.rule.take_fault().map_or(Ok(()), Err)?;
-        if let Some(rule) = self.rule.hiding_a_file(self.options) {
+        if let Some(rule) = self.rule.hiding_a_file(&self.options) {
             self.note(format!("the rule {rule} inside the file counts, and your file of that name differs from it"));
         }
         if self.is_rule_forced() || self.rule.is_given() {
@@ -308,7 +294,7 @@ pub(super) fn near_point(text: &[u8]) -> Result<(i128, i128)> {
 }
 
 /// Reads a `#` line of Life 1.05 or 1.06, in which a bare `#N` means the normal rule.
-pub(super) fn read_life_tag(line: &[u8], number: u64, header: &mut Header<'_>) -> Result<()> {
+pub(super) fn read_life_tag(line: &[u8], number: u64, header: &mut Header) -> Result<()> {
     check_no_error_value(line)?;
     match rule_after(line) {
         Some(b"") => {}

@@ -9,7 +9,7 @@ use crate::pattern::Pattern;
 use crate::tree::store::Store;
 use crate::tree::{Canvas, Tree};
 
-pub(crate) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+pub(crate) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let mut canvas = Canvas::new(store, &Offset::default());
     let (mut is_announced, mut is_binary, mut pairs) = (false, true, 0u64);
     while let Some((line, number)) = lines.next_trimmed()? {

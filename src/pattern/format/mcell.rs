@@ -21,7 +21,7 @@ struct RuleLines {
 }
 
 impl RuleLines {
-    fn apply(self, header: &mut Header<'_>) -> Result<()> {
+    fn apply(self, header: &mut Header) -> Result<()> {
         if let (false, None, Some((line, game))) = (header.is_rule_forced(), &self.replacement, &self.game)
             && !(game.eq_ignore_ascii_case(b"generations") && self.rule.is_some())
         {
@@ -59,7 +59,7 @@ fn cells_after(line: &[u8]) -> Option<&[u8]> {
 }
 
 /// Reads a line that holds no cells. `rule_lines` are gone once any has.
-fn read_tag(line: &[u8], number: u64, rule_lines: Option<&mut RuleLines>, header: &mut Header<'_>) -> Result<()> {
+fn read_tag(line: &[u8], number: u64, rule_lines: Option<&mut RuleLines>, header: &mut Header) -> Result<()> {
     let value = |tag| value_after(line, tag).map(|value| (number, value.to_vec()));
     if ["#RULE", "#GOLLY", "#GAME", "#BOARD", "#WRAP"].iter().any(|tag| value_after(line, tag).is_some()) {
         let late = || Error::invalid(format!("{} must stand before the cells", quote(line)));
@@ -84,7 +84,7 @@ fn read_tag(line: &[u8], number: u64, rule_lines: Option<&mut RuleLines>, header
     Ok(())
 }
 
-pub(crate) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+pub(crate) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let mut rule_lines = RuleLines::default();
     loop {
         let no_cells = || Error::invalid("the file has no #L line of cells; was it cut short?");

@@ -198,7 +198,7 @@ impl Pattern {
 }
 
 /// The pattern whose cells `read` gives, with all that it puts in the header.
-fn build(options: &LoadOptions, read: impl FnOnce(&mut Header<'_>, &mut Store) -> Result<Tree>) -> Result<Pattern> {
+fn build(options: &LoadOptions, read: impl FnOnce(&mut Header, &mut Store) -> Result<Tree>) -> Result<Pattern> {
     let (mut store, mut header) = (Store::new(options.resources)?, Header::new(options));
     store.replace_control(Some(options.control.clone()));
     let tree = read(&mut header, &mut store)?;
@@ -224,7 +224,7 @@ fn build(options: &LoadOptions, read: impl FnOnce(&mut Header<'_>, &mut Store) -
     Ok(pattern)
 }
 
-fn read_lines(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+fn read_lines(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let (syntax, titles) = detect::sniff(lines, header.effective_rule().has_many_states(), store.resources().memory())?;
     if let Some(title) = titles.first() {
         header.note(format!("the text above the pattern, from {}, was read as a comment", quote(title)));

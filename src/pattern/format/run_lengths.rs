@@ -101,7 +101,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Reads one line. If the body ends in it, returns what follows the `!`.
-    pub fn read<'l>(&mut self, line: &'l [u8], number: u64, header: &mut Header<'_>) -> Result<Option<&'l [u8]>> {
+    pub fn read<'l>(&mut self, line: &'l [u8], number: u64, header: &mut Header) -> Result<Option<&'l [u8]>> {
         let mut rest = line;
         loop {
             if self.dialect == Dialect::Rle && self.count.is_none() {
@@ -236,7 +236,7 @@ impl<'a> Runs<'a> {
 
     /// Once the rule is known, settles the tags whose meaning depends on it. Tells whether `B` and `O` were capitals,
     /// so that only the cells in odd states are alive.
-    pub fn settle_tags(&mut self, header: &mut Header<'_>) -> Result<bool> {
+    pub fn settle_tags(&mut self, header: &mut Header) -> Result<bool> {
         if header.states_allowed() > 2 {
             return self.two_state_tag.take().map_or(Ok(false), Err);
         }

@@ -33,7 +33,7 @@ impl Planes {
         self.0.iter_mut().zip(0..).for_each(|(plane, bit)| plane.push(BLOCK_LEVEL, if bit == 0 { block } else { 0 }));
     }
 
-    fn read_branch(&mut self, line: &[u8], number: u64, header: &mut Header<'_>, store: &mut Store) -> Result<()> {
+    fn read_branch(&mut self, line: &[u8], number: u64, header: &mut Header, store: &mut Store) -> Result<()> {
         let malformed = || Error::invalid(format!("{} is not a node, which is a level and four numbers", quote(line)));
         let [level, mut children @ ..] = five_numbers(line).ok_or_else(malformed)?;
         let level = match u32::try_from(level) {
@@ -112,7 +112,7 @@ fn read_block(line: &[u8]) -> Result<BitBlock> {
     Ok(block)
 }
 
-pub(crate) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+pub(crate) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let (mut nodes, mut timeline, mut is_tidy) = (Planes(vec![Nodes::new()]), Timeline::default(), false);
     while let Some((line, number)) = lines.next_trimmed()? {
         match line.first() {
@@ -143,7 +143,7 @@ pub(crate) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut S
 }
 
 /// The number of the node that is the pattern.
-fn root(nodes: &Planes, timeline: Timeline, is_tidy: bool, header: &mut Header<'_>) -> Result<usize> {
+fn root(nodes: &Planes, timeline: Timeline, is_tidy: bool, header: &mut Header) -> Result<usize> {
     if let Some((frame, generation)) = timeline.finish()? {
         header.leave_out(
             "other frames",
@@ -162,7 +162,7 @@ fn root(nodes: &Planes, timeline: Timeline, is_tidy: bool, header: &mut Header<'
     Ok(nodes.count() - 1)
 }
 
-fn read_tag(line: &[u8], number: u64, header: &mut Header<'_>) -> Result<()> {
+fn read_tag(line: &[u8], number: u64, header: &mut Header) -> Result<()> {
     // A small `g` may be a comment's first word.
     let generation = if line.starts_with(b"#G") { position_after(line, "#G") } else { numbers_after(line, "#g") };
     match (rule_after(line), generation) {

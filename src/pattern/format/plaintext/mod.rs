@@ -145,14 +145,14 @@ impl<'a> Picture<'a> {
         }
     }
 
-    fn finish(self, header: &mut Header<'_>) -> Result<Tree> {
+    fn finish(self, header: &mut Header) -> Result<Tree> {
         let (tree, note) = self.rows.finish()?;
         note.into_iter().for_each(|note| header.note(note));
         Ok(tree)
     }
 }
 
-pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let (mut picture, mut stated_size, mut height) = (Picture::new(lines, store)?, None, 0);
     while let Some(line) = lines.take()? {
         let text = decode(&line.text);
@@ -201,7 +201,7 @@ pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header<'_>, store
 }
 
 /// Reads the text below a picture, such as a search program's messages, as comments.
-fn read_messages(first: Line, lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<()> {
+fn read_messages(first: Line, lines: &mut Lines<'_>, header: &mut Header) -> Result<()> {
     header.note(format!("the text below the pattern, from {}, was read as a comment", quote(&first.text)));
     header.comment(&first.text)?;
     while let Some((line, _)) = lines.next_trimmed()? {
@@ -216,7 +216,7 @@ fn read_messages(first: Line, lines: &mut Lines<'_>, header: &mut Header<'_>) ->
     Ok(())
 }
 
-fn read_plaintext_comment(text: &[u8], header: &mut Header<'_>) -> Result<()> {
+fn read_plaintext_comment(text: &[u8], header: &mut Header) -> Result<()> {
     match (after(text.trim_ascii_start(), "Name:"), after(text.trim_ascii_start(), "Author:")) {
         (Some(name), _) => header.name(name),
         (_, Some(author)) => header.author(author),
@@ -225,7 +225,7 @@ fn read_plaintext_comment(text: &[u8], header: &mut Header<'_>) -> Result<()> {
 }
 
 /// Blocks of rows, each at its `#P`. Some old files list coordinates instead.
-pub(super) fn read_life_105(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+pub(super) fn read_life_105(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let mut picture = Picture::new(lines, store)?;
     while let Some(line) = lines.take()? {
         let (text, decoded) = (line.text.trim_ascii(), decode(&line.text));

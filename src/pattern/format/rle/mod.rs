@@ -59,7 +59,7 @@ impl Shape {
 }
 
 /// Reads the lines above the body, and returns the header's size and the body's first line.
-fn read_head(lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<(Size, Line)> {
+fn read_head(lines: &mut Lines<'_>, header: &mut Header) -> Result<(Size, Line)> {
     let (mut size, mut header_lines) = (Size::default(), 0);
     loop {
         let no_body = || Error::invalid("the header has no cells after it; was the file cut short?");
@@ -77,7 +77,7 @@ fn read_head(lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<(Size, Li
     }
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header<'_>, store: &mut Store) -> Result<Tree> {
+pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let (size, first) = read_head(lines, header)?;
     let mut runs = Runs::new(Canvas::new(store, &origin(header, size)), Dialect::Rle);
     let (first_line, mut last_line) = (first.number, first.number);
@@ -152,7 +152,7 @@ fn value_length(value: &[u8], marks: &[u8]) -> usize {
 }
 
 /// Reads `x = 3, y = 3, rule = B3/S23`, and returns the body if that starts on the same line.
-fn read_header(line: &[u8], number: u64, header: &mut Header<'_>, size: &mut Size) -> Result<Option<Vec<u8>>> {
+fn read_header(line: &[u8], number: u64, header: &mut Header, size: &mut Size) -> Result<Option<Vec<u8>>> {
     let mut rest = line;
     while let Some((key, value)) = split_key(rest) {
         let key = key.to_ascii_lowercase();
@@ -191,7 +191,7 @@ fn read_header(line: &[u8], number: u64, header: &mut Header<'_>, size: &mut Siz
 }
 
 /// Where the body's first cell goes. On a grid, a pattern that fits is centred.
-fn origin(header: &Header<'_>, Size { width, height }: Size) -> Offset {
+fn origin(header: &Header, Size { width, height }: Size) -> Offset {
     match (&header.position, header.grid()) {
         (Some(position), _) => position.clone(),
         (None, None) => Offset::default(),

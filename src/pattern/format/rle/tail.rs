@@ -26,7 +26,7 @@ fn is_pattern(line: &[u8]) -> bool {
 }
 
 /// Reads the rest of a file. All that is not the pattern's rule is kept as comments.
-pub(in crate::pattern::format) fn read_tail(lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<()> {
+pub(in crate::pattern::format) fn read_tail(lines: &mut Lines<'_>, header: &mut Header) -> Result<()> {
     let mut tail = Tail::default();
     while let Some(line) = lines.take()? {
         let text = line.text.trim_ascii();
@@ -52,7 +52,7 @@ struct Tail {
 }
 
 impl Tail {
-    fn read(&mut self, line: &[u8], header: &mut Header<'_>) -> Result<()> {
+    fn read(&mut self, line: &[u8], header: &mut Header) -> Result<()> {
         let text = line.trim_ascii();
         if text.is_empty() {
             self.gap = self.gap.map(|gap| gap + 1);
@@ -73,7 +73,7 @@ impl Tail {
     }
 }
 
-fn read_rule(first: Line, name: &str, lines: &mut Lines<'_>, header: &mut Header<'_>) -> Result<()> {
+fn read_rule(first: Line, name: &str, lines: &mut Lines<'_>, header: &mut Header) -> Result<()> {
     if header.is_rule_forced() {
         header.pass_over_rule(name);
         // It is read to its end all the same, since only that shows a gzipped file to be whole.
