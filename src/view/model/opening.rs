@@ -150,7 +150,7 @@ impl Opener {
     }
 
     pub fn read_rule(&mut self, file: &Upload) -> Result<Rule> {
-        let rule = Rule::read_named(&file.name, &file.bytes, self.options.resources.memory());
+        let rule = Rule::read_named(&file.name, &file.bytes[..], self.options.resources.memory());
         rule.map_err(|error| file.blame(error)).inspect(|rule| self.remember(rule))
     }
 

@@ -5,7 +5,7 @@ use crate::base::{Result, quote};
 use crate::pattern::format::apgcode_prefix::is_apgcode;
 use crate::pattern::format::header::Header;
 use crate::pattern::format::lines::{Line, Lines, after, tagged};
-use crate::pattern::format::rule_file::embedded::{Appendix, read_appendix};
+use crate::pattern::format::rule_file::embedded::read_appendix;
 use crate::pattern::format::rule_file::name_in;
 
 /// Whether a line starts a rule file.
@@ -81,8 +81,5 @@ fn read_rule(first: Line, name: &str, lines: &mut Lines<'_>, header: &mut Header
         return Ok(());
     }
     lines.put_back(vec![first]);
-    match read_appendix(lines, header.memory())? {
-        Appendix::Rule(rule) => header.rule.define(rule),
-        Appendix::Looks(text) => text.lines().try_for_each(|line| header.comment(line.as_bytes())),
-    }
+    read_appendix(lines, header)
 }

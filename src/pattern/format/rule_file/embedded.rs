@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use super::{Contents, LARGEST_FILE, too_large};
 use crate::base::{Error, Result, quote};
 use crate::pattern::format::description::COMMENT_WIDTH;
+use crate::pattern::format::header::Header;
 use crate::pattern::format::lines::Lines;
 use crate::rule::Rule;
 
@@ -19,20 +20,14 @@ const TAG: &str = "#@";
 const HEADING: &str = "#@ rule file ";
 const VERSION: &str = "1";
 
-/// What follows a pattern from its `@RULE` line on.
-pub enum Appendix {
-    Rule(Rule),
-    /// Colours, icons or names of states, for a rule that is defined elsewhere.
-    Looks(String),
-}
-
-/// Reads the rest of a file.
-pub fn read_appendix(lines: &mut Lines<'_>, memory: u64) -> Result<Appendix> {
-    let mut contents = Contents::of(lines, None, memory)?;
+/// Reads what follows a pattern from its `@RULE` line on. Colours, icons or names of states, for a rule that is
+/// defined elsewhere, are kept as comments.
+pub(in crate::pattern::format) fn read_appendix(lines: &mut Lines<'_>, header: &mut Header) -> Result<()> {
+    let mut contents = Contents::of(lines, None, header.memory())?;
     let name = contents.name.take().unwrap_or_default();
     match contents.is_looks_alone() {
-        true => Ok(Appendix::Looks(format!("@RULE {name}\n{}", contents.text))),
-        false => contents.into_rule(&name).map(Appendix::Rule),
+        true => format!("@RULE {name}\n{}", contents.text).lines().try_for_each(|line| header.comment(line.as_bytes())),
+        false => header.rule.define(contents.into_rule(&name)?),
     }
 }
 
@@ -81,7 +76,7 @@ pub fn read_from_comments(heading: &[u8], lines: &mut Lines<'_>, memory: u64) ->
             return Err(Error::OutOfMemory);
         }
     }
-    Rule::read_within(file.trim_ascii_start(), memory).map_err(|error| match error {
+    Rule::read_named("", file.trim_ascii_start(), memory).map_err(|error| match error {
         Error::Invalid { line: Some(line), cause } => Error::invalid(cause).at_line(heading_line + line),
         error => error,
     })

@@ -181,12 +181,14 @@ impl Rule {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn read(source: impl Read) -> Result<Self> {
-        Self::read_within(source, Resources::default().memory())
+        Self::read_named("", source, Resources::default().memory())
     }
 
-    pub(crate) fn read_within(source: impl Read, memory: u64) -> Result<Self> {
-        let mut contents = Contents::read(source, None, memory)?;
-        let name = contents.name.take().unwrap_or_default();
+    /// The rule in a file that is not on the disk. One of Golly's older kinds takes its name from `file`, which may be empty.
+    pub(crate) fn read_named(file: &str, source: impl Read, memory: u64) -> Result<Self> {
+        let (stem, heading) = search::split_extension(file).unwrap_or_default();
+        let mut contents = Contents::read(source, heading, memory)?;
+        let name = contents.name.take().unwrap_or_else(|| stem.to_owned());
         contents.into_rule(&name)
     }
 }

@@ -67,7 +67,7 @@ fn files_for<'a>(name: &'a str, folders: &'a [PathBuf]) -> impl Iterator<Item = 
 }
 
 /// The name before the extension of a rule file, and the heading that such a file leaves out.
-fn split_extension(file: &str) -> Option<(&str, Option<&'static str>)> {
+pub(super) fn split_extension(file: &str) -> Option<(&str, Option<&'static str>)> {
     let (stem, extension) = file.rsplit_once('.')?;
     EXTENSIONS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|(_, heading)| (stem, heading))
 }
@@ -173,15 +173,6 @@ impl Rule {
             true => Self::completed(Ok(rule_in(path.as_ref(), read(path.as_ref(), memory)?, memory)?), text, grid),
             false => options.rule_named(text, Preference::UsersFile),
         }
-    }
-
-    /// The rule in a file that is not on the disk. One of Golly's older kinds takes its name from `file`.
-    #[cfg(feature = "view")]
-    pub(crate) fn read_named(file: &str, bytes: &[u8], memory: u64) -> Result<Self> {
-        let (stem, heading) = split_extension(file).unwrap_or_default();
-        let mut contents = Contents::read(bytes, heading, memory)?;
-        let name = contents.name.take().unwrap_or_else(|| stem.to_owned());
-        contents.into_rule(&name)
     }
 
     /// The rule that a pattern file means by some text, which may not be a path.
