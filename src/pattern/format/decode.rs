@@ -7,9 +7,6 @@ use flate2::read::MultiGzDecoder;
 
 use crate::base::{Error, Result};
 
-/// The most that a gzipped file may unpack to.
-const MAX_UNPACKED: u64 = 4 << 30;
-
 /// How other packed files start, what they are, and what opens them.
 const ARCHIVES: [(&[u8], &str, &str); 5] = [
     (b"PK\x03\x04", "a zip file", "unzip"),
@@ -22,8 +19,6 @@ const ARCHIVES: [(&[u8], &str, &str); 5] = [
 pub(crate) struct Text<'a> {
     pub reader: Box<dyn Read + 'a>,
     pub is_gzipped: bool,
-    /// The most bytes that should be read.
-    pub limit: u64,
 }
 
 impl<'a> Text<'a> {
@@ -38,6 +33,6 @@ impl<'a> Text<'a> {
         let bytes: Box<dyn Read + 'a> =
             if is_gzipped { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
         let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes));
-        Ok(Self { reader, is_gzipped, limit: if is_gzipped { MAX_UNPACKED } else { u64::MAX } })
+        Ok(Self { reader, is_gzipped })
     }
 }

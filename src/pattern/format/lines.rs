@@ -8,6 +8,8 @@ use crate::base::{Control, Error, Result};
 
 /// The bytes read between two looks at the control.
 const CHECK_INTERVAL: u64 = 1 << 20;
+/// The most that a gzipped file may unpack to.
+const MAX_UNPACKED: u64 = 4 << 30;
 
 /// Text that surrounds a pattern on a forum, and white space that a browser puts into it.
 const PASTED: [(&[u8], &[u8]); 6] = [
@@ -52,7 +54,7 @@ impl<'a> Lines<'a> {
             current: Line { number: 0, text: Vec::new() },
             lines_read: 0,
             returns: 0,
-            allowance: text.limit,
+            allowance: if text.is_gzipped { MAX_UNPACKED } else { u64::MAX },
             gzipped: text.is_gzipped,
             has_quotes: false,
             longest: usize::try_from(memory / 2).unwrap_or(usize::MAX),

@@ -144,12 +144,6 @@ impl<'a> Picture<'a> {
             self.doubt.get_or_insert((line, "this empty line could be a dead row or layout; remove it or fill it in"));
         }
     }
-
-    fn finish(self, header: &mut Header) -> Result<Tree> {
-        let (tree, note) = self.rows.finish()?;
-        note.into_iter().for_each(|note| header.note(note));
-        Ok(tree)
-    }
 }
 
 pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
@@ -178,7 +172,7 @@ pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &m
     }
     // Blank lines at the end may or may not be rows.
     let (width, heights) = (picture.rows.width, height..=picture.rows.y);
-    let tree = picture.finish(header)?;
+    let tree = picture.rows.finish(header)?;
     if let Some([a, b]) = stated_size.map(|size| size.map(i128::from))
         && ![(a, b), (b, a)].contains(&(height, width))
     {
@@ -247,7 +241,7 @@ pub(super) fn read_life_105(lines: &mut Lines<'_>, header: &mut Header, store: &
     if !picture.rows.has_begun() {
         return Err(Error::invalid("the header has no cells after it; was the file cut short?"));
     }
-    picture.finish(header)
+    picture.rows.finish(header)
 }
 
 pub(super) fn write_plaintext(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {

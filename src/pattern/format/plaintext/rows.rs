@@ -3,6 +3,7 @@
 use super::legend::{GAP, Legend};
 use super::row::{Row, Spacing};
 use crate::base::{Error, Result};
+use crate::pattern::format::header::Header;
 use crate::pattern::format::run_lengths::MAX_RUN;
 use crate::tree::{Canvas, Tree};
 
@@ -133,8 +134,8 @@ impl<'a> Rows<'a> {
         if is_indented && !has_dead && !is_whole { Err(doubtful_spaces(line)) } else { Ok(()) }
     }
 
-    /// The tree, and any note on how it was read.
-    pub fn finish(self) -> Result<(Tree, Option<String>)> {
+    /// The tree. Any note on how it was read goes to the header.
+    pub fn finish(self, header: &mut Header) -> Result<Tree> {
         let is_matrix = self.legend.dead == Some('0') || (self.legend.dead.is_none() && self.legend.live == Some('1'));
         if let Some(line) = self.ragged.filter(|_| is_matrix) {
             return Err(Error::invalid("this row of the matrix is not as long as those above it").at_line(line));
@@ -142,8 +143,8 @@ impl<'a> Rows<'a> {
         if let Some(line) = self.spaced.filter(|_| self.is_uneven || self.legend.dead.is_none()) {
             return Err(doubtful_spaces(line));
         }
-        let note = self.legend.finish()?;
-        Ok((self.canvas.finish()?, note))
+        self.legend.finish()?.into_iter().for_each(|note| header.note(note));
+        self.canvas.finish()
     }
 }
 
