@@ -75,14 +75,6 @@ pub struct Rule {
     is_super: bool,
 }
 
-/// A two-state rule, as a notation gives it.
-struct Spelled {
-    /// In canonical form.
-    name: String,
-    table: Table,
-    ring: usize,
-}
-
 /// The state of the cells far from a pattern. Only a rule with B0 brings them to life.
 ///
 /// ```

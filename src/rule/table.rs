@@ -10,6 +10,7 @@
 
 use std::ops::{BitAnd, BitXor, Not};
 
+use super::tabulated::image;
 use crate::base::Symmetry;
 
 pub(crate) const CENTRE: usize = 16;
@@ -24,12 +25,7 @@ pub(crate) fn neighbour_bit(dx: i64, dy: i64) -> usize {
 
 /// A neighbourhood, rotated or reflected.
 pub(crate) fn transform(neighbourhood: usize, symmetry: Symmetry) -> usize {
-    let offsets = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
-    offsets
-        .filter(|&(dx, dy)| neighbourhood & neighbour_bit(dx, dy) != 0)
-        .map(|(dx, dy)| symmetry.apply(dx, dy))
-        .map(|(dx, dy)| neighbour_bit(dx, dy))
-        .sum()
+    (0..9).filter(|place| neighbourhood & 256 >> place != 0).map(|place| 256 >> image(place, symmetry)).sum()
 }
 
 /// Any Boolean function of a neighbourhood.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::base::Symmetry;
 use crate::rule::table::{CENTRE, RING, Table, transform};
-use crate::rule::{Spelled, UNKNOWN};
+use crate::rule::{Rule, UNKNOWN};
 
 const NW: usize = 256;
 const N: usize = 128;
@@ -115,7 +115,7 @@ impl Half {
 }
 
 /// The error is the end of a sentence that says what is wrong.
-pub(crate) fn parse(text: &str) -> Result<Spelled, String> {
+pub(crate) fn parse(text: &str) -> Result<Rule, String> {
     let text: String = text.split_whitespace().collect::<String>().to_ascii_lowercase().replace('_', "/");
     let (text, suffix, ring) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
         (Some(text), _) => (text, "H", RING ^ NE ^ SW),
@@ -128,7 +128,7 @@ pub(crate) fn parse(text: &str) -> Result<Spelled, String> {
         let half = if cells & CENTRE == 0 { &birth } else { &survival };
         half.0[(cells & ring).count_ones() as usize] & CLASS_OF[cells & ring] != 0
     });
-    Ok(Spelled { name: format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical()), table, ring })
+    Ok(Rule::spelled(format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical()), table, ring))
 }
 
 /// Splits a rule into its births and survivals, without their letters `b` and `s`.

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use crate::rule::Spelled;
+use crate::rule::Rule;
 use crate::rule::table::{ALL_ALIVE, CENTRE, Table};
 
 /// The cells that index each size of table, from its highest bit.
@@ -54,15 +54,15 @@ fn index(cells: &[usize], neighbourhood: usize) -> usize {
     cells.iter().fold(0, |index, cell| index << 1 | usize::from(neighbourhood & cell != 0))
 }
 
-fn spelled(table: Table, cells: &[usize]) -> Spelled {
+fn spelled(table: Table, cells: &[usize]) -> Rule {
     let mut bytes = vec![0u8; (1 << cells.len()) / 8];
     let alive = (0..=ALL_ALIVE).filter(|&neighbourhood| table.get(neighbourhood));
     alive.map(|neighbourhood| index(cells, neighbourhood)).for_each(|index| bytes[index / 8] |= 0x80 >> (index % 8));
-    Spelled { name: format!("MAP{}", BASE64.encode(&bytes)), table, ring: ring_of(cells) }
+    Rule::spelled(format!("MAP{}", BASE64.encode(&bytes)), table, ring_of(cells))
 }
 
 /// `states` is the number that Generations notation or a suffix gives. The error is the end of a sentence that says what is wrong.
-pub(crate) fn parse(code: &str, states: Option<usize>) -> Result<Spelled, String> {
+pub(crate) fn parse(code: &str, states: Option<usize>) -> Result<Rule, String> {
     let (usual, code) = (cells_of(code), unpadded(code));
     let usual = usual.ok_or_else(|| format!("has {} characters after MAP, not 86, 22 or 6", code.len()))?;
     let cells = if usual == HEXAGONAL && states.is_some() { HEXAGONAL_WITH_STATES } else { usual };

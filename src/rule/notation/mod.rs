@@ -10,12 +10,13 @@ use std::str::FromStr;
 use super::family::Family;
 use super::grid::Grid;
 use super::history::Suffix;
+use super::table::Table;
 use super::tabulated::wireworld;
-use super::{Origin, Rule, Spelled, names};
+use super::{Origin, Rule, names};
 use crate::base::{Error, Result, quote};
 
 /// `states` is the number that Generations notation or a suffix gives.
-fn live_cells(text: &str, states: Option<usize>) -> Result<Spelled, String> {
+fn live_cells(text: &str, states: Option<usize>) -> Result<Rule, String> {
     match (map::strip_prefix(text), wolfram::strip_prefix(text)) {
         (Some(code), _) => map::parse(code, states),
         (_, Some(number)) => wolfram::parse(number),
@@ -24,13 +25,14 @@ fn live_cells(text: &str, states: Option<usize>) -> Result<Spelled, String> {
 }
 
 impl Rule {
-    fn spelled(Spelled { name, table, ring }: Spelled) -> Self {
+    /// A two-state rule, as a notation gives it. The name is in canonical form.
+    fn spelled(name: String, table: Table, ring: usize) -> Self {
         Self { name, table, origin: Origin::Notation { ring }, ..Self::default() }
     }
 
     fn generations(live: &str, digits: &str) -> Result<Self, String> {
         let states = generations::count_states(digits)?;
-        let live = Self::spelled(live_cells(live, Some(states))?);
+        let live = live_cells(live, Some(states))?;
         match states {
             _ if live.has_b0() => {
                 Err("is a Generations rule with B0, under which empty space comes alive; that is not supported".into())
@@ -46,9 +48,7 @@ impl Rule {
     fn notation(text: &str, states: Option<usize>) -> Result<Self, String> {
         match generations::split(text) {
             Some((live, digits)) => Self::generations(&live, &digits),
-            None => {
-                live_cells(text, states).map(Self::spelled).map_err(|fault| names::unsupported(text).unwrap_or(fault))
-            }
+            None => live_cells(text, states).map_err(|fault| names::unsupported(text).unwrap_or(fault)),
         }
     }
 

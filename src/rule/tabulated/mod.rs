@@ -13,7 +13,7 @@ use super::Neighbourhood;
 use crate::base::Symmetry;
 pub(crate) use cases::{CaseList, Cases};
 pub(crate) use decision_tree::DecisionTree;
-pub(crate) use neighbourhood::{Group, Shape};
+pub(crate) use neighbourhood::{Group, Shape, image};
 
 /// A rule with at most this many neighbourhoods is compared, and tested for symmetry, by trying them all.
 const MOST_TRIED: usize = 1 << 20;
@@ -77,10 +77,9 @@ impl Transitions {
         };
         let keeps_outcome = |(number, &outcome): (usize, &u8)| {
             let cells = self.numbered(number);
-            self.next_state(&std::array::from_fn(|place| cells[neighbourhood::image(place, symmetry)])) == outcome
+            self.next_state(&std::array::from_fn(|place| cells[image(place, symmetry)])) == outcome
         };
-        let keeps_shape =
-            self.shape.places().iter().all(|&place| self.shape.has(neighbourhood::image(place, symmetry)));
+        let keeps_shape = self.shape.places().iter().all(|&place| self.shape.has(image(place, symmetry)));
         is_declared || (keeps_shape && self.outcomes().is_some_and(|all| all.iter().enumerate().all(keeps_outcome)))
     }
 

@@ -23,7 +23,7 @@ pub(crate) enum Group {
 }
 
 /// Where a symmetry takes a place in the 3×3 block.
-pub(super) fn image(place: usize, symmetry: Symmetry) -> usize {
+pub(crate) fn image(place: usize, symmetry: Symmetry) -> usize {
     let (x, y) = symmetry.within(3, place % 3, place / 3);
     3 * y + x
 }
