@@ -1,15 +1,11 @@
 //! Patterns under History rules, whose live cells make a two-state pattern of their own.
 
-use std::sync::Arc;
-
 use super::Pattern;
-use super::space::Space;
 use super::workspace::Workspace;
-use crate::base::{Natural, Resources, Result};
+use crate::base::{Natural, Result};
 use crate::rule::Rule;
 use crate::rule::family::history::BOUNDARY;
-use crate::tree::store::Store;
-use crate::tree::{State, Tree};
+use crate::tree::Tree;
 
 /// # History
 ///
@@ -74,11 +70,7 @@ impl Pattern {
 
     /// One of its store's trees as a pattern of another rule, within what is left of its memory limit.
     fn moved_under(&self, rule: &Rule, tree: &Tree) -> Result<Self> {
-        let copy = |resources: Resources| {
-            let mut store = Store::new(resources)?;
-            let state = State { tree: tree.copied(&self.store(), &mut store)?, generation: self.generation().0 };
-            Ok(Self { space: Arc::new(Space::new(store, rule.clone())?), state, ..self.clone() })
-        };
+        let copy = |resources| self.in_new_space(tree, rule.clone(), resources);
         if let Some(limit) = &self.space.shared_limit {
             return Workspace(limit.clone()).make(copy);
         }

@@ -152,9 +152,13 @@ impl Pattern {
 
     /// The same, in a rule whose grid holds the cells.
     pub(crate) fn copied_under(&self, rule: Rule) -> Result<Self> {
-        let mut store = Store::new(self.space.resources())?;
-        let tree = self.state.tree.copied(&self.store(), &mut store)?;
-        let state = State { tree, generation: self.state.generation.clone() };
+        self.in_new_space(&self.state.tree, rule, self.space.resources())
+    }
+
+    /// One of its store's trees, in place of its own and in a new store.
+    fn in_new_space(&self, tree: &Tree, rule: Rule, resources: Resources) -> Result<Self> {
+        let mut store = Store::new(resources)?;
+        let state = State { tree: tree.copied(&self.store(), &mut store)?, generation: self.state.generation.clone() };
         Ok(Self { space: Arc::new(Space::new(store, rule)?), state, ..self.clone() })
     }
 
