@@ -55,7 +55,7 @@ pub use pattern::universe::{Stats, Universe};
 pub use pattern::workspace::{Loan, Workspace};
 pub use pattern::{Components, Pattern};
 pub use rule::{Background, Rule};
-pub use study::census::{Census, CensusEntry, CensusOptions, GrowingSoup, LongLivedSoup};
+pub use study::census::{Census, CensusEntry, CensusOptions, Find, FindKind, FindLog, GrowingSoup, LargeSoup, LongLivedSoup};
 pub use study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
 pub use study::oracle_comparison::{Comparison, Difference};
 pub use study::search::{Diff, Found, Leeway, Mapping, Sighting};

@@ -11,15 +11,31 @@ use crate::rule::table::neighbour_bit;
 pub(crate) struct Cell {
     pub y: i64,
     pub x: i64,
+    /// Its state less 1, so 0 unless it is dying under a Generations rule. Moving a cell keeps it.
+    pub age: u8,
 }
 
 impl Cell {
     pub fn new((x, y): (i64, i64)) -> Self {
-        Self { y, x }
+        Self { y, x, age: 0 }
+    }
+
+    pub fn in_state((x, y): (i64, i64), state: u8) -> Self {
+        Self { y, x, age: state - 1 }
+    }
+
+    /// Its place and its state.
+    pub fn parts(self) -> ((i64, i64), u8) {
+        ((self.x, self.y), self.age + 1)
     }
 
     pub fn axes(self) -> [i64; 2] {
         [self.x, self.y]
+    }
+
+    /// The displacement from another cell to this one.
+    pub fn offset_from(self, other: Self) -> Self {
+        Self { age: 0, ..self - other }
     }
 }
 
@@ -27,7 +43,7 @@ impl Add for Cell {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { y: self.y + other.y, x: self.x + other.x }
+        Self { y: self.y + other.y, x: self.x + other.x, ..self }
     }
 }
 
@@ -35,7 +51,7 @@ impl Sub for Cell {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self { y: self.y - other.y, x: self.x - other.x }
+        Self { y: self.y - other.y, x: self.x - other.x, ..self }
     }
 }
 
@@ -43,7 +59,7 @@ impl Mul<i64> for Cell {
     type Output = Self;
 
     fn mul(self, times: i64) -> Self {
-        Self { y: self.y * times, x: self.x * times }
+        Self { y: self.y * times, x: self.x * times, ..self }
     }
 }
 
@@ -60,7 +76,7 @@ pub(crate) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
 
 /// The shift that takes one sorted list to the other, if there is one and they are not empty.
 pub(crate) fn translation(from: &[Cell], to: &[Cell]) -> Option<Cell> {
-    let by = *to.first()? - *from.first()?;
+    let by = to.first()?.offset_from(*from.first()?);
     (from.len() == to.len() && shifted(from, by).eq(to.iter().copied())).then_some(by)
 }
 
@@ -87,17 +103,17 @@ pub(crate) fn differing<'a>(a: &'a [Cell], b: &'a [Cell]) -> impl Iterator<Item 
     })
 }
 
-/// A 3×3 square with a live cell in it.
+/// A 3×3 square with a cell in it.
 pub(crate) struct Neighbourhood<'a> {
     pub centre: Cell,
-    /// Its index in a transition table.
+    /// Its index in a transition table, if all its cells are alive.
     pub bits: usize,
     cells: &'a [Cell],
     rows: [Range<usize>; 3],
 }
 
 impl Neighbourhood<'_> {
-    /// The places in the list of its live cells.
+    /// The places in the list of its cells.
     pub fn members(&self) -> impl Iterator<Item = usize> + Clone {
         self.rows.clone().into_iter().flatten()
     }
@@ -121,14 +137,24 @@ impl Neighbourhood<'_> {
     }
 
     pub fn bit(&self, member: usize) -> usize {
-        let Cell { x, y } = self.cells[member] - self.centre;
+        let Cell { x, y, .. } = self.cells[member] - self.centre;
         neighbour_bit(x, y)
+    }
+
+    /// The bits of those cells that are not dying, and the age of the one in the centre.
+    pub fn live_bits_and_age(&self) -> (usize, Option<u8>) {
+        let centre = self.rows[1].clone().map(|member| self.cells[member]).find(|cell| cell.x == self.centre.x);
+        (self.live_members().map(|member| self.bit(member)).sum(), centre.map(|cell| cell.age))
+    }
+
+    fn live_members(&self) -> impl Iterator<Item = usize> {
+        self.members().filter(|&member| self.cells[member].age == 0)
     }
 
     /// Its live cells divided among their owners, each with the bits that it alone would give.
     pub fn shares<T: PartialEq>(&self, mut owner: impl FnMut(usize) -> T, shares: &mut Vec<(T, usize)>) {
         shares.clear();
-        for member in self.members() {
+        for member in self.live_members() {
             let owner = owner(member);
             match shares.iter_mut().find(|share| share.0 == owner) {
                 Some(share) => share.1 |= self.bit(member),
@@ -151,7 +177,7 @@ pub(super) fn for_each_neighbourhood(cells: &[Cell], mut visit: impl FnMut(&Neig
         };
         rows = [rows[1].clone(), rows[2].clone(), row_from(next, y + 1)];
         let mut around = Neighbourhood {
-            centre: Cell { y, x: 0 },
+            centre: Cell::new((0, y)),
             bits: 0,
             cells,
             rows: rows.clone().map(|row| row.start..row.start),

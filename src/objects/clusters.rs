@@ -43,18 +43,18 @@ pub(crate) fn clusters(lists: &ListRule, mut cells: Vec<Cell>, generations: i64)
             if !lists.is_open(around.centre) {
                 return;
             }
-            let ((label, is_mixed), lives) = (around.first_label(&labels), table.get(around.bits));
+            let ((label, is_mixed), child) = (around.first_label(&labels), lists.next_cell(table, around));
             // Neighbours that keep a cell dead need each other, if some of them alone would bear it.
             // That means little until adjoining cells have been joined.
             let mut restrain = || {
                 around.shares(|member| families.find(labels[member]), &mut shares);
                 shares.iter().any(|&(_, bits)| table.get(bits))
             };
-            if is_mixed && (lives || around.bits & CENTRE != 0 || (time >= 2 && restrain())) {
+            if is_mixed && (child.is_some() || around.bits & CENTRE != 0 || (time >= 2 && restrain())) {
                 families.join(around.members().map(|member| labels[member]));
             }
-            if lives {
-                next.push(around.centre);
+            if let Some(child) = child {
+                next.push(child);
                 next_labels.push(label);
             }
         });

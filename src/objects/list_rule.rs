@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::cell_list::{Cell, for_each_neighbourhood};
+use super::cell_list::{Cell, Neighbourhood, for_each_neighbourhood};
 use super::obstacle::Result;
 use super::orientation::Orientation;
 use crate::base::Control;
@@ -73,12 +73,25 @@ impl ListRule {
         }
     }
 
+    /// What the centre of a neighbourhood becomes under one of its tables, unless that is empty.
+    #[inline(always)]
+    pub fn next_cell(&self, table: &Table, around: &Neighbourhood<'_>) -> Option<Cell> {
+        let age = match self.compiled.last_age {
+            0 => table.get(around.bits).then_some(0)?,
+            last_age => match around.live_bits_and_age() {
+                (bits, None | Some(0)) if table.get(bits) => 0,
+                (_, age) => age.filter(|&age| age < last_age)? + 1,
+            },
+        };
+        self.is_open(around.centre).then_some(Cell { age, ..around.centre })
+    }
+
     pub fn step(&self, cells: &[Cell], time: i64) -> Result<Vec<Cell>> {
         self.control.check()?;
         let (table, mut next) = (self.table(time), Vec::with_capacity(cells.len() + 8));
         for_each_neighbourhood(cells, |around| {
-            if table.get(around.bits) && self.is_open(around.centre) {
-                next.push(around.centre);
+            if let Some(cell) = self.next_cell(table, around) {
+                next.push(cell);
             }
         });
         Ok(next)

@@ -31,9 +31,9 @@ pub(crate) use list_rule::{ListRule, Walls};
 pub use motion::Motion;
 #[cfg(test)]
 pub(crate) use names::NAMES;
-pub(crate) use names::name;
 pub(crate) use object::{Catalogue, Object, Orbit};
 pub(crate) use obstacle::{Obstacle, Result};
+pub(crate) use orientation::Orientation;
 pub use placement::PlacedObject;
 pub(crate) use separate::{Ash, Separation, separate};
 pub(crate) use shapes::Shape;

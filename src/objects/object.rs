@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::cell_list::{Cell, shifted, translation};
+use super::cell_list::{Cell, shifted, sorted, translation};
 use super::list_rule::ListRule;
 use super::obstacle::Result;
 use super::track_meetings::{Track, velocity};
@@ -48,6 +48,17 @@ impl Object {
     pub fn at(&self, time: i64) -> impl Iterator<Item = Cell> + Clone {
         let (laps, phase) = time.div_mod_floor(&self.orbit.period());
         shifted(&self.orbit.phases[phase as usize], self.origin + self.orbit.shift * laps)
+    }
+
+    pub fn population(&self, time: i64) -> usize {
+        self.orbit.phases[time.rem_euclid(self.orbit.period()) as usize].len()
+    }
+
+    /// The same, turned or displaced by `map`, and running some generations late.
+    pub fn mapped(&self, map: impl Fn(Cell) -> Cell, delay: i64) -> Self {
+        let phases = (0..self.orbit.period()).map(|time| sorted(self.at(time - delay).map(&map))).collect();
+        let shift = map(self.orbit.shift) - map(Cell::default());
+        Self { orbit: Rc::new(Orbit { phases, shift }), origin: Cell::default() }
     }
 
     pub fn velocity(&self) -> (Cell, i64) {

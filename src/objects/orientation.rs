@@ -17,13 +17,19 @@ pub(crate) enum Orientation {
 }
 
 impl Orientation {
-    pub fn apply(self, Cell { x, y }: Cell) -> Cell {
-        Cell::new(match self {
+    pub fn apply(self, Cell { x, y, age }: Cell) -> Cell {
+        let (x, y) = match self {
             Self::Square(symmetry) => symmetry.apply(x, y),
             Self::Hexagonal { sixths, reflected } => {
                 (0..sixths).fold(if reflected { (y, x) } else { (x, y) }, |(x, y), _| (x - y, x))
             }
-        })
+        };
+        Cell { y, x, age }
+    }
+
+    /// Whether it takes each cell back to where another found it.
+    pub fn undoes(self, other: Self) -> bool {
+        [(1, 0), (0, 1)].map(Cell::new).into_iter().all(|cell| self.apply(other.apply(cell)) == cell)
     }
 
     /// Those that preserve a rule: the square's, or the hexagon's if the rule has more of those.
@@ -35,7 +41,7 @@ impl Orientation {
         }
         let image = |orientation: Self, bits: usize| {
             let alive = HEXAGON.into_iter().filter(|&(x, y)| bits & neighbour_bit(x, y) != 0);
-            alive.map(|cell| orientation.apply(Cell::new(cell))).map(|Cell { x, y }| neighbour_bit(x, y)).sum()
+            alive.map(|cell| orientation.apply(Cell::new(cell))).map(|Cell { x, y, .. }| neighbour_bit(x, y)).sum()
         };
         let table = compiled.table(Parity::Even);
         let hexagonal: Vec<_> = (0..12)

@@ -6,6 +6,7 @@ use super::list_rule::ListRule;
 use super::motion::Motion;
 use super::object::{Catalogue, Object};
 use super::obstacle::Obstacle;
+use super::orientation::Orientation;
 use super::separate::{Separation, separate};
 use super::split::split;
 use super::statistics::corners;
@@ -37,11 +38,11 @@ pub struct PlacedObject {
 
 impl Pattern {
     /// Its objects in the reading order of their boxes, split as a census splits them. It fails unless the pattern is in
-    /// a two-state rule on the plane, and is made of objects that never meet, with periods of up to 1,024.
+    /// a two-state or Generations rule on the plane, and is made of objects that never meet, with periods of up to 1,024.
     pub fn objects(&self) -> Result<Vec<PlacedObject>> {
         let pattern = self.as_studied()?;
-        if pattern.rule().has_many_states() || pattern.rule().grid().is_some() {
-            return Err(Error::invalid("objects are listed only in two-state rules on the unbounded plane"));
+        if !pattern.rule().has_objects() || pattern.rule().grid().is_some() {
+            return Err(Error::invalid("objects are listed only in two-state and Generations rules on the unbounded plane"));
         }
         let mut objects = pattern.placed_objects().map_err(|obstacle| match obstacle {
             Obstacle::Stopped(stop) => stop.into(),
@@ -59,8 +60,7 @@ impl Pattern {
         let lists = ListRule::new(compiled, compiled.parity(&self.state.generation), self.space.resources().memory());
         let lists = &ListRule { control: self.control(), ..lists };
         let origin = self.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
-        let cells = self.state.tree.cells(&self.store(), &origin, lists.max_cells).ok_or(Obstacle::TooLarge)?;
-        let cells = Vec::from_iter(cells.into_iter().map(Cell::new));
+        let cells = self.state.tree.list(&self.store(), &origin, lists.max_cells, Cell::in_state).ok_or(Obstacle::TooLarge)?;
         let catalogue = &mut Catalogue::default();
         for window in WINDOWS {
             let Separation::Ash(ash) = separate(lists, catalogue, cells.clone(), 0, window)? else { continue };
@@ -79,13 +79,7 @@ impl Pattern {
     fn place(&self, object: &Object, lists: &ListRule, origin: &Offset, time: i64) -> Result<PlacedObject, Obstacle> {
         let (apgcode, pose) = object.orbit.apgcode_and_pose(lists)?;
         let corner = origin.plus(&offset(corners(&Vec::from_iter(object.at(time))).0));
-        let undoes_pose = |transform: &Transform| {
-            let comes_back = |cell: Cell| {
-                let Cell { x, y } = pose.orientation.apply(cell);
-                Cell::new(transform.symmetry().apply(x, y)) == cell
-            };
-            [(1, 0), (0, 1)].map(Cell::new).into_iter().all(comes_back)
-        };
+        let undoes_pose = |transform: &Transform| Orientation::Square(transform.symmetry()).undoes(pose.orientation);
         Ok(PlacedObject {
             name: common_name(self.rule(), &apgcode),
             apgcode,

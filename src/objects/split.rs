@@ -75,8 +75,7 @@ pub(crate) fn split(lists: &ListRule, catalogue: &mut Catalogue, whole: &Object)
 fn solve(lists: &ListRule, puzzle: &Object) -> Result<Vec<Vec<Cell>>> {
     let Pose { time, orientation } = puzzle.orbit.standard_pose(lists)?;
     let (period, posed) = (puzzle.orbit.period(), |cell| orientation.apply(cell));
-    let phases = (time..time + period).map(|time| sorted(puzzle.at(time).map(posed))).collect();
-    let standard = Orbit { phases, shift: posed(puzzle.orbit.shift) };
+    let standard = puzzle.mapped(posed, -time).orbit;
     let lists = &ListRule { parity: Parity::Even, ..lists.clone() };
     let Atoms { atoms, restraints } = Atoms::of(lists, &standard)?;
     let mut best = (usize::MAX, Partition::new(atoms[0].len()));
@@ -98,7 +97,7 @@ impl Atoms {
             lists.control.check()?;
             let (table, mut children) = (lists.table(time as i64), firsts[(time + 1) % firsts.len()]..);
             for_each_neighbourhood(phase, |around| {
-                let child = table.get(around.bits).then(|| children.next()).flatten();
+                let child = lists.next_cell(table, around).and_then(|_| children.next());
                 if child.is_some() || around.bits & CENTRE != 0 {
                     let members = around.members().filter(|&member| around.bit(member) & neighbours != 0);
                     cells.join(members.map(|member| firsts[time] + member).chain(child));

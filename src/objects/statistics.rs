@@ -10,6 +10,7 @@ use super::orientation::Orientation;
 use super::pose::Pose;
 use crate::base::primes;
 use crate::pattern::format::apgcode;
+use crate::pattern::format::lifelib_states::layers_of;
 
 /// The longest side of a box for which there is an apgcode.
 const APGCODE_SIDE: i64 = 10_000;
@@ -18,7 +19,7 @@ const APGCODE_SIDE: i64 = 10_000;
 pub(crate) fn corners<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> (Cell, Cell) {
     let none = (Cell::new((i64::MAX, i64::MAX)), Cell::new((i64::MIN, i64::MIN)));
     cells.into_iter().fold(none, |(low, high), cell| {
-        (Cell { y: low.y.min(cell.y), x: low.x.min(cell.x) }, Cell { y: high.y.max(cell.y), x: high.x.max(cell.x) })
+        (Cell::new((low.x.min(cell.x), low.y.min(cell.y))), Cell::new((high.x.max(cell.x), high.y.max(cell.y))))
     })
 }
 
@@ -35,7 +36,7 @@ impl Orbit {
             return Err(Obstacle::TooLarge);
         }
         let ((_, code), pose) = self.least_pose(lists, |cells| {
-            let code = apgcode::encode(cells.iter().map(|cell| (cell.x, cell.y)));
+            let code = apgcode::encode(cells.iter().map(|cell| (cell.x, cell.y, layers_of(cell.age, lists.compiled.last_age))));
             (code.len(), code)
         })?;
         let prefix = match self.period() {

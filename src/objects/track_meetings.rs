@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::cell_list::Cell;
 use super::list_rule::ListRule;
 use super::obstacle::{Obstacle, Result};
+use super::orientation::Orientation;
 
 /// An interval of times or of batch numbers. An end at the type's limit is unbounded.
 pub(crate) type Interval = RangeInclusive<i128>;
@@ -36,6 +37,7 @@ struct Condition {
 
 /// Copies of a track: batch k, from 0 on, is moved by k times `shift` and runs k periods late.
 /// It is born at the end of its period.
+#[derive(Clone, Copy)]
 pub(crate) struct Stream {
     pub shift: Cell,
     pub period: i64,
@@ -56,9 +58,29 @@ impl Track {
     }
 
     pub fn include(&mut self, cell: Cell, time: i64) {
-        for (axis, position) in self.comoving(cell, time).into_iter().enumerate() {
+        self.include_comoving(self.comoving(cell, time));
+    }
+
+    fn include_comoving(&mut self, place: [i128; 2]) {
+        for (axis, position) in place.into_iter().enumerate() {
             (self.low[axis], self.high[axis]) = (self.low[axis].min(position), self.high[axis].max(position));
         }
+    }
+
+    /// The same, displaced and running some generations late.
+    pub fn moved(&self, by: Cell, delay: i64) -> Self {
+        let [x, y] = self.comoving(by, delay);
+        Self { low: [self.low[0] + x, self.low[1] + y], high: [self.high[0] + x, self.high[1] + y], ..*self }
+    }
+
+    /// A track that holds this one, turned.
+    pub fn turned(&self, orientation: Orientation) -> Self {
+        let mut turned = Self::new(orientation.apply(self.shift), self.period);
+        let [across, down] = [(1, 0), (0, 1)].map(|unit| orientation.apply(Cell::new(unit)).axes().map(i128::from));
+        for [x, y] in [self.low, self.high, [self.low[0], self.high[1]], [self.high[0], self.low[1]]] {
+            turned.include_comoving([0, 1].map(|axis| x * across[axis] + y * down[axis]));
+        }
+        turned
     }
 
     /// The same with a margin of some cells all round.
@@ -176,7 +198,7 @@ pub(crate) fn meetings(lists: &ListRule, tracks: &[Track]) -> Result<Vec<Meeting
 /// A velocity in lowest terms: a shift and the generations that it takes.
 pub(crate) fn velocity(shift: Cell, period: i64) -> (Cell, i64) {
     let divisor = shift.x.gcd(&shift.y).gcd(&period);
-    (Cell { y: shift.y / divisor, x: shift.x / divisor }, period / divisor)
+    (Cell::new((shift.x / divisor, shift.y / divisor)), period / divisor)
 }
 
 /// No search goes further than this, so that times and positions fit 64 bits with room to spare.

@@ -1,4 +1,4 @@
-//! A two-state rule as the engine runs it.
+//! The rule of the live cells, as the engine runs it.
 
 use num_bigint::BigUint;
 
@@ -29,6 +29,8 @@ pub(crate) struct CompiledRule {
     pub strobes: bool,
     /// See [`Rule::radius`](super::Rule::radius).
     pub radius: i64,
+    /// The generations for which a cell that does not survive is dying. It is 0 but under Generations.
+    pub last_age: u8,
 }
 
 impl CompiledRule {

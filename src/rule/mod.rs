@@ -144,6 +144,11 @@ impl Rule {
         self.states() > 2
     }
 
+    /// Whether its patterns can be divided into objects, which have apgcodes.
+    pub(crate) fn has_objects(&self) -> bool {
+        matches!(self.family, Family::TwoState | Family::Generations { .. })
+    }
+
     /// The bits that it takes to write a state.
     pub(crate) fn planes(&self) -> usize {
         (self.states() - 1).ilog2() as usize + 1
@@ -180,6 +185,12 @@ impl Rule {
 
     pub(crate) fn grid(&self) -> Option<Grid> {
         self.grid
+    }
+
+    /// The width and height of its grid, if that is a torus with no shift and no unbounded side.
+    pub(crate) fn torus(&self) -> Option<(i64, i64)> {
+        let grid = self.grid.filter(|grid| grid.topology == grid::Topology::Torus { shift_x: 0, shift_y: 0 })?;
+        (grid.width > 0 && grid.height > 0).then_some((grid.width, grid.height))
     }
 
     /// The same rule on the unbounded plane.
@@ -219,7 +230,8 @@ impl Rule {
 
     /// That of the live cells, which is the whole of a two-state rule.
     pub(crate) fn compiled(&self) -> CompiledRule {
-        let steady = |table| CompiledRule { even: table, odd: table, strobes: false, radius: self.radius() };
+        let last_age = if let Family::Generations { states } = self.family { (states - 2) as u8 } else { 0 };
+        let steady = |table| CompiledRule { even: table, odd: table, strobes: false, radius: self.radius(), last_age };
         match (self.has_b0(), self.table.get(ALL_ALIVE)) {
             (false, _) => steady(self.table),
             (true, true) => steady(!self.table.of_inverted_cells()),

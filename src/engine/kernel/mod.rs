@@ -9,14 +9,17 @@ mod bit_planes;
 mod blocks;
 mod circuit;
 mod circuit_interpreter;
+mod lanes;
 mod rule_file;
 mod rule_file_cache;
 mod shuffle_lookup;
-mod soup_tile;
+mod soup_window;
 mod streamlife;
+pub(crate) mod strips;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod totalistic;
 mod two_states;
 mod vector;
 #[cfg(target_arch = "x86_64")]
@@ -35,7 +38,7 @@ pub(crate) use circuit_interpreter::Scratch;
 pub(crate) use rule_file::RuleFileKernel;
 pub(crate) use rule_file_cache::{ByRows, HashedCache};
 use shuffle_lookup::Lookup;
-pub(crate) use soup_tile::{Changes, LAG, MIDDLE, Outcome, STRIDE, Spread};
+pub(crate) use soup_window::{Changes, WindowKernel, WindowQueue};
 pub(crate) use streamlife::{Axis, Movement, Velocities};
 pub(crate) use tile::DirtyMask;
 use vector::Vector;
@@ -70,7 +73,7 @@ impl Backend {
     /// The back ends that this processor runs, slowest first.
     fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        let has_avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+        let has_avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl");
         let candidates = [
             (Self::Portable, true),
             #[cfg(target_arch = "x86_64")]
@@ -308,26 +311,6 @@ impl Kernel {
         }
     }
 
-    /// Runs the [middle](MIDDLE) of the middle of nine squares, in reading order, for a [`STRIDE`].
-    #[inline]
-    pub fn stride(&self, around: &[&Plane; 9], outcome: &mut Outcome, scratch: &mut Scratch) -> Changes {
-        match self.logic {
-            Logic::Life => self.dispatch(soup_tile::Stride::<true> { around, outcome }, scratch),
-            _ => self.dispatch(soup_tile::Stride::<false> { around, outcome }, scratch),
-        }
-    }
-
-    /// Sets `target` to the cells of such a middle that are alive in any of the first generations of a stride.
-    pub fn envelope(
-        &self,
-        around: &[&Plane; 9],
-        generations: usize,
-        target: &mut Plane,
-        scratch: &mut Scratch,
-    ) -> Spread {
-        self.dispatch(soup_tile::Envelope { around, generations, target }, scratch)
-    }
-
     #[inline(always)]
     fn dispatch<R: Routine>(&self, routine: R, scratch: &mut Scratch) -> R::Output {
         match self.backend {
@@ -335,7 +318,7 @@ impl Kernel {
             // SAFETY: `Backend::available` found AVX2.
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 => unsafe { x86::run_avx2(routine, &self.logic, scratch) },
-            // SAFETY: `Backend::available` found AVX-512F and BW.
+            // SAFETY: `Backend::available` found AVX-512F, BW and VL.
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512 { has_vbmi: false } => unsafe { x86::run_avx512(routine, &self.logic, scratch) },
             // SAFETY: it found VBMI too.

@@ -1,8 +1,12 @@
 //! Eight rows of 64 cells as one value, and the portable way to compute with them.
 
+use super::lanes::Lanes;
+
 /// The operations that the base case needs. Every method must inline into the function that
 /// enables a back end's instructions.
 pub(super) trait Vector: Copy {
+    type Half: Lanes;
+
     fn from_array(rows: [u64; 8]) -> Self;
     fn to_array(self) -> [u64; 8];
     fn and(self, other: Self) -> Self;
@@ -144,6 +148,8 @@ impl Portable {
 }
 
 impl Vector for Portable {
+    type Half = [u32; 8];
+
     #[inline(always)]
     fn from_array(rows: [u64; 8]) -> Self {
         Self(rows)

@@ -1,11 +1,12 @@
 //! The AVX2 and AVX-512 back ends.
 //!
-//! The two vector types are private, and are used only under the entry points, which enable
+//! The vector types are private, and are used only under the entry points, which enable
 //! their instructions. That is what makes each intrinsic here safe to call.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use super::lanes::Lanes;
 use super::vector::{Vector, looked_up_in_parts};
 use super::{Logic, Routine, Scratch};
 
@@ -14,21 +15,21 @@ pub(super) fn run_avx2<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scra
     routine.run::<Avx2>(logic, scratch)
 }
 
-#[target_feature(enable = "avx512f,avx512bw")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl")]
 pub(super) fn run_avx512<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
     routine.run::<Avx512<false>>(logic, scratch)
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi")]
 pub(super) fn run_avx512_vbmi<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
     routine.run::<Avx512<true>>(logic, scratch)
 }
 
-/// Defines methods of [`Vector`] whose bodies are intrinsics.
+/// Defines methods whose bodies are intrinsics.
 macro_rules! intrinsics {
-    ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
+    ($(fn $name:ident$(<const $constant:ident: i32>)?($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
-        fn $name($($parameters)*) -> $output {
+        fn $name$(<const $constant: i32>)?($($parameters)*) -> $output {
             // SAFETY: the instructions are available (see the module's comment), and every
             // `transmute` is between plain integers of one size.
             unsafe { $body }
@@ -36,10 +37,40 @@ macro_rules! intrinsics {
     )*};
 }
 
+/// Under AVX-512 the compiler joins these operations into gates of three inputs.
+#[derive(Clone, Copy)]
+struct Ymm(__m256i);
+
+impl Lanes for Ymm {
+    intrinsics! {
+        fn from_array(rows: [u32; 8]) -> Self { Self(transmute::<[u32; 8], __m256i>(rows)) }
+        fn to_array(self) -> [u32; 8] { transmute::<__m256i, [u32; 8]>(self.0) }
+        fn from_words(words: [u64; 4]) -> Self { Self(transmute::<[u64; 4], __m256i>(words)) }
+        fn to_words(self) -> [u64; 4] { transmute::<__m256i, [u64; 4]>(self.0) }
+        fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn shifted_up<const PLACES: i32>(self) -> Self { Self(_mm256_slli_epi32::<PLACES>(self.0)) }
+        fn shifted_down<const PLACES: i32>(self) -> Self { Self(_mm256_srli_epi32::<PLACES>(self.0)) }
+        fn previous_lanes(self) -> Self {
+            Self(_mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6)))
+        }
+        fn next_lanes(self) -> Self {
+            Self(_mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0)))
+        }
+        fn occupied_lanes(self) -> u8 {
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(self.0, _mm256_setzero_si256()))) as u8
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Avx2(__m256i, __m256i);
 
 impl Vector for Avx2 {
+    type Half = Ymm;
+
     intrinsics! {
         fn from_array(rows: [u64; 8]) -> Self {
             let [low, high] = transmute::<[u64; 8], [__m256i; 2]>(rows);
@@ -105,6 +136,8 @@ impl Vector for Avx2 {
 struct Avx512<const HAS_VBMI: bool>(__m512i);
 
 impl<const HAS_VBMI: bool> Vector for Avx512<HAS_VBMI> {
+    type Half = Ymm;
+
     intrinsics! {
         fn from_array(rows: [u64; 8]) -> Self { Self(transmute::<[u64; 8], __m512i>(rows)) }
         fn to_array(self) -> [u64; 8] { transmute::<__m512i, [u64; 8]>(self.0) }

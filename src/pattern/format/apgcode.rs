@@ -2,21 +2,37 @@
 //!
 //! The cells are cut into strips of five rows, joined by `z`. Each column of a strip is one digit in
 //! base 32, with the top cell lowest. `w`, `x` and `y0` to `yz` stand for 2, 3 and 4 to 39 zeros.
+//!
+//! Under a Generations rule, each [layer](super::lifelib_states) of the cells is written so, after an underscore of its own.
+
+use std::collections::BTreeMap;
 
 use super::apgcode_prefix::Prefix;
 use super::header::Header;
+use super::lifelib_states::state_in_golly;
 use super::lines::{Lines, decode as as_text};
 use super::rle::read_tail;
 use crate::base::{Error, Offset, Result, quote};
+use crate::rule::Rule;
+use crate::rule::family::Family;
 use crate::tree::store::Store;
 use crate::tree::{Canvas, Tree};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-/// The part after the underscore, for some cells in one orientation.
-pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64)> + Clone) -> String {
-    let (left, top) = cells.clone().fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
-    let mut bits: Vec<_> = cells.map(|(x, y)| ((y - top) / 5, x - left, 1usize << ((y - top) % 5))).collect();
+/// The part after the prefix's underscore, for some cells in one orientation. Each has a bit for each layer that it is in.
+pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64, u16)> + Clone) -> String {
+    let (left, top, layers) =
+        cells.clone().fold((i64::MAX, i64::MAX, 1), |(left, top, all), (x, y, own)| (left.min(x), top.min(y), all | own));
+    let layer = |layer: u32| {
+        let within = cells.clone().filter(|(_, _, layers)| layers >> layer & 1 != 0);
+        Some(encode_layer(within.map(|(x, y, _)| (x - left, y - top)))).filter(|code| !code.is_empty())
+    };
+    Vec::from_iter((0..=layers.ilog2()).map(|number| layer(number).unwrap_or_else(|| "0".to_owned()))).join("_")
+}
+
+fn encode_layer(cells: impl Iterator<Item = (i64, i64)>) -> String {
+    let mut bits: Vec<_> = cells.map(|(x, y)| (y / 5, x, 1usize << (y % 5))).collect();
     bits.sort_unstable();
     let (mut code, mut strip, mut column) = (String::new(), 0, 0);
     for digit in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
@@ -39,6 +55,20 @@ pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64)> + Clone) -> String 
     code
 }
 
+/// The cells that a well-formed code draws, alive or dying.
+pub(crate) fn population(code: &str) -> u64 {
+    let (mut cells, mut layer, mut bytes) = (0, 0, code.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'_' => layer += 1,
+            b'y' if layer > 0 => drop(bytes.next()),
+            _ if matches!(layer, 1 | 2) => cells += char::from(byte).to_digit(32).map_or(0, u32::count_ones),
+            _ => {}
+        }
+    }
+    cells.into()
+}
+
 /// Reads a file whose pattern is a code on a line of its own. The code becomes its name.
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let code = loop {
@@ -54,43 +84,52 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
 
 /// The cells of a code, with their top-left corner at the origin, or centred on a grid.
 pub(super) fn paint(code: &str, header: &mut Header, store: &mut Store) -> Result<Tree> {
-    let cells = decode(code)?;
-    let (width, height) = cells.iter().fold((0, 0), |(width, height), &(x, y)| (width.max(x + 1), height.max(y + 1)));
+    let cells = decode(code, &header.effective_rule())?;
+    let (width, height) = cells.iter().fold((0, 0), |(width, height), &((x, y), _)| (width.max(x + 1), height.max(y + 1)));
     let centred = header.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
     header.name(code.as_bytes())?;
     header.apgcode = Some(code.to_owned());
-    Canvas::of_cells(store, &header.position.clone().or(centred).unwrap_or_default(), cells)
+    Canvas::of_states(store, &header.position.clone().or(centred).unwrap_or_default(), cells)
 }
 
-/// The cells of a whole code.
-fn decode(code: &str) -> Result<Vec<(i64, i64)>> {
+/// The cells of a whole code, each with its state.
+fn decode(code: &str, rule: &Rule) -> Result<Vec<((i64, i64), u8)>> {
     let refuse = |cause: &str| Error::invalid(format!("{} is not an apgcode: {cause}", quote(code)));
     let (_, body) = code.split_once('_').ok_or_else(|| refuse("it has no underscore"))?;
-    let prefix = Prefix::of(code).filter(|_| !body.is_empty());
+    let prefix = Prefix::of(code).filter(|_| !body.split('_').any(str::is_empty));
     let prefix = prefix.ok_or_else(|| refuse("it should be like xs4_33, xp2_7 or xq4_153"))?;
-    let mut digits = body.bytes().map(|byte| DIGITS.iter().position(|&digit| digit == byte).map(|value| value as i64));
-    let (mut cells, mut x, mut top) = (Vec::new(), 0, 0);
-    while let Some(digit) = digits.next() {
-        match digit.ok_or_else(|| refuse("only digits and small letters may follow the underscore"))? {
-            32 => x += 2,
-            33 => x += 3,
-            34 => {
-                x +=
-                    4 + digits.next().flatten().ok_or_else(|| refuse("`y` needs a digit or a small letter after it"))?
-            }
-            35 => (x, top) = (0, top + 5),
-            column => {
-                cells.extend((0..5).filter(|y| column >> y & 1 != 0).map(|y| (x, top + y)));
-                x += 1;
-            }
-        }
+    if body.contains('_') && !matches!(rule.family(), Family::Generations { .. }) {
+        return Err(Error::invalid(format!("{} has several layers, as in a Generations rule, and the rule is {rule}", quote(code))));
+    }
+    let mut cells = BTreeMap::<(i64, i64), u64>::new();
+    for (text, layer) in body.split('_').zip(0..) {
+        let bit = 1u64.checked_shl(layer).ok_or_else(|| refuse("it has too many layers"))?;
+        decode_layer(text, |cell| *cells.entry(cell).or_default() |= bit).map_err(refuse)?;
     }
     match prefix {
         Prefix::StillLife { population } if population != cells.len() as u64 => {
             Err(refuse(&format!("it says {population} cells, and holds {}", cells.len())))
         }
-        _ => Ok(cells),
+        _ => cells.into_iter().map(|(cell, layers)| Ok((cell, state_in_golly(layers, rule)? as u8))).collect(),
     }
+}
+
+fn decode_layer(text: &str, mut visit: impl FnMut((i64, i64))) -> Result<(), &'static str> {
+    let mut digits = text.bytes().map(|byte| DIGITS.iter().position(|&digit| digit == byte).map(|value| value as i64));
+    let (mut x, mut top) = (0, 0);
+    while let Some(digit) = digits.next() {
+        match digit.ok_or("only digits and small letters may follow the underscore")? {
+            32 => x += 2,
+            33 => x += 3,
+            34 => x += 4 + digits.next().flatten().ok_or("`y` needs a digit or a small letter after it")?,
+            35 => (x, top) = (0, top + 5),
+            column => {
+                (0..5).filter(|y| column >> y & 1 != 0).for_each(|y| visit((x, top + y)));
+                x += 1;
+            }
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -100,9 +139,11 @@ mod tests {
     #[test]
     fn gaps_of_every_length_round_trip() {
         for gap in 0..130 {
-            let cells = vec![(0, 0), (gap + 1, 0), (3, 11)];
-            assert_eq!(decode(&format!("xs3_{}", encode(cells.iter().copied()))).unwrap(), cells);
+            let cells = [(0, 0), (gap + 4, 0), (3, 11)];
+            let code = format!("xs3_{}", encode(cells.into_iter().map(|(x, y)| (x, y, 1))));
+            assert_eq!(decode(&code, &Rule::default()).unwrap(), [0, 2, 1].map(|place| (cells[place], 1)));
+            assert_eq!(population(&code), 3);
         }
-        assert_eq!(encode([(0, 0), (41, 0)].into_iter()), "1yz01");
+        assert_eq!(encode([(0, 0, 1), (41, 0, 1)].into_iter()), "1yz01");
     }
 }

@@ -8,6 +8,7 @@ mod description;
 mod detect;
 mod header;
 mod life106;
+pub(crate) mod lifelib_states;
 mod lines;
 mod macrocell;
 mod mcell;

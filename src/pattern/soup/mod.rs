@@ -80,10 +80,10 @@ impl Pattern {
     /// ```
     pub fn symmetric_soup(seed: &str, symmetry: SoupSymmetry, options: &LoadOptions) -> Result<Self> {
         let mut cells = Vec::new();
-        symmetry.lay_out(seed, &mut cells);
-        let ([left, top], [width, height]) = symmetry.extent();
+        symmetry.lay_out(seed, |x, y| cells.push((x, y)));
+        let [width, height] = symmetry.extent();
         let mut soup = Self::painted(width, height, options, |canvas, _| {
-            cells.iter().try_for_each(|&(x, y)| canvas.paint((x - left).into(), (y - top).into(), 1))
+            cells.iter().try_for_each(|&(x, y)| canvas.paint(x.into(), y.into(), 1))
         })?;
         symmetry.check_kept_by(soup.rule())?;
         soup.set_comments([format!("A soup of the symmetry {symmetry}, from the seed {seed}")]);

@@ -26,6 +26,8 @@ enum Source {
     Triangle,
     /// Those, and upside down in the quadrant above, those on the diagonal or below it.
     BothTriangles,
+    /// A larger square of this side, which takes a hash for every 256 cells.
+    Large(i64),
 }
 
 /// Where the centre lies on the x axis and on the y axis: at cell 0, or 1 if between that and cell -1.
@@ -49,6 +51,8 @@ pub struct SoupSymmetry {
     source: Source,
     group: &'static [Transform],
     centring: Centring,
+    /// How many times each cell is made into four.
+    inflations: u8,
 }
 
 const C2: &[Transform] = &[Identity, Flip];
@@ -82,8 +86,20 @@ const ALL: [SoupSymmetry; 20] = [
     named("1x256", Source::Rows(BITS), &[Identity], CELL),
 ];
 
+/// Mateon1 devised these.
+const LARGE: [SoupSymmetry; 5] = [
+    named("Mateon1_32x32_Test", Source::Large(32), &[Identity], CELL),
+    named("Mateon1_64x64_Test", Source::Large(64), &[Identity], CELL),
+    named("Mateon1_128x128_Test", Source::Large(128), &[Identity], CELL),
+    named("Mateon1_256x256_Test", Source::Large(256), &[Identity], CELL),
+    named("Mateon1_512x512_Test", Source::Large(512), &[Identity], CELL),
+];
+
+/// No soup is inflated past this many cells.
+const MOST_CELLS: i64 = 512 * 512;
+
 const fn named(name: &'static str, source: Source, group: &'static [Transform], centring: Centring) -> SoupSymmetry {
-    SoupSymmetry { name, source, group, centring }
+    SoupSymmetry { name, source, group, centring, inflations: 0 }
 }
 
 /// What a transform looks like in a left-right mirror.
@@ -98,7 +114,8 @@ fn in_mirror(transform: Transform) -> Transform {
 }
 
 impl SoupSymmetry {
-    /// Every one, with C1 first.
+    /// Every one that has 256 random cells and is not inflated, with C1 first. A name may also be that of a larger
+    /// square, such as `Mateon1_64x64_Test`, and each `i` before a name doubles the size of every cell.
     pub fn all() -> impl Iterator<Item = Self> {
         ALL.into_iter()
     }
@@ -113,50 +130,72 @@ impl SoupSymmetry {
         Err(Error::invalid(format!("the rule {rule} lacks the symmetry {self}; it allows {kept}")))
     }
 
-    /// That of the hash's own rows.
-    fn width(self) -> i64 {
-        if let Source::Rows(width) = self.source { width } else { BITS.isqrt() }
+    /// How many copies it makes of each cell.
+    pub(crate) fn order(self) -> usize {
+        self.group.len()
     }
 
-    /// The first cell and the size of the box that its soups fill.
-    pub(super) fn extent(self) -> ([i64; 2], [i64; 2]) {
-        let corners = [(0, 0), (self.width() - 1, BITS / self.width() - 1)];
-        let copies = corners.into_iter().flat_map(|corner| self.copies(corner));
+    /// The width and height of the random cells.
+    fn size(self) -> [i64; 2] {
+        match self.source {
+            Source::Rows(width) => [width, BITS / width],
+            Source::Large(side) => [side; 2],
+            _ => [BITS.isqrt(); 2],
+        }
+    }
+
+    /// The first cell and the size of the box that its soups fill, before they are inflated.
+    fn frame(self) -> ([i64; 2], [i64; 2]) {
+        let [width, height] = self.size();
+        let copies = [(0, 0), (width - 1, height - 1)].into_iter().flat_map(|corner| self.copies(corner));
         let (left, top) = copies.fold((0, 0), |(left, top), (x, y)| (left.min(x), top.min(y)));
-        ([left, top], [self.width() - left, BITS / self.width() - top])
+        ([left, top], [width - left, height - top])
     }
 
-    /// Sets `cells` to those of a seed's soup, each listed once.
-    pub(crate) fn lay_out(self, seed: &str, cells: &mut Vec<(i64, i64)>) {
-        self.lay_out_unmirrored(seed, cells);
-        let ([left, _], [width, _]) = self.extent();
-        cells.iter_mut().for_each(|(x, _)| *x = 2 * left + width - 1 - *x);
+    /// The width and height of the box that its soups fill.
+    pub(crate) fn extent(self) -> [i64; 2] {
+        self.frame().1.map(|side| side << self.inflations)
     }
 
-    fn lay_out_unmirrored(self, seed: &str, cells: &mut Vec<(i64, i64)>) {
-        cells.clear();
-        let width = self.width();
-        let hash: [u8; 32] = Sha256::digest(seed).into();
-        for (word, start) in hash.as_chunks::<8>().0.iter().zip((0..BITS).step_by(64)) {
-            let places = ones(u64::from_be_bytes(*word).reverse_bits()).map(|bit| start + bit as i64);
-            cells.extend(places.map(|place| (place & (width - 1), place >> width.ilog2())));
+    /// Visits each cell of a seed's soup once, measured from the corner of that box.
+    pub(crate) fn lay_out(self, seed: &str, mut visit: impl FnMut(i64, i64)) {
+        let (([left, top], [width, _]), side) = (self.frame(), 1 << self.inflations);
+        let mut place = |(x, y): (i64, i64)| match (width - 1 - (x - left), y - top) {
+            (x, y) if side == 1 => visit(x, y),
+            (x, y) => (0..side * side).for_each(|part| visit(x * side + part % side, y * side + part / side)),
+        };
+        if self.order() == 1 {
+            return self.for_each_random_cell(seed, place);
         }
-        if self.group.len() == 1 {
-            return;
-        }
-        let (hashed, is_transposed) =
-            (std::mem::take(cells), self.source == Source::Transposed && !seed.starts_with("l_"));
-        for (x, y) in hashed {
-            let is_triangular = matches!(self.source, Source::Triangle | Source::BothTriangles);
-            if x >= y || !is_triangular {
-                cells.extend(self.copies(if is_transposed { (y, x) } else { (x, y) }));
+        let (mut rows, is_transposed) = ([0u32; 32], self.source == Source::Transposed && !seed.starts_with("l_"));
+        let mut copy = |cell| self.copies(cell).for_each(|(x, y)| rows[(y - top) as usize % 32] |= 1 << (x - left));
+        self.for_each_random_cell(seed, |(x, y)| {
+            if x >= y || !matches!(self.source, Source::Triangle | Source::BothTriangles) {
+                copy(if is_transposed { (y, x) } else { (x, y) });
             }
             if x <= y && self.source == Source::BothTriangles {
-                cells.extend(self.copies(self.image(FlipY, (x, y))));
+                copy(self.image(FlipY, (x, y)));
+            }
+        });
+        (top..).zip(rows).for_each(|(y, row)| ones(row).for_each(|x| place((left + x as i64, y))));
+    }
+
+    fn for_each_random_cell(self, seed: &str, mut visit: impl FnMut((i64, i64))) {
+        let [width, height] = self.size();
+        for block in 0..width * height / BITS {
+            let suffix = if block == 0 { String::new() } else { format!(":{block:03}") };
+            let hash: [u8; 32] = Sha256::new().chain_update(seed).chain_update(suffix).finalize().into();
+            for (&word, number) in hash.as_chunks::<8>().0.iter().zip(4 * block..) {
+                for bit in ones(u64::from_be_bytes(word).reverse_bits()).map(|bit| bit as i64) {
+                    let (place, squares) = (64 * number + bit, width / 8);
+                    visit(match self.source {
+                        // Each word is a square of 8×8, and those go from the other side.
+                        Source::Large(_) => (8 * (squares - 1 - number % squares) + bit % 8, 8 * (number / squares) + bit / 8),
+                        _ => (place & (width - 1), place >> width.ilog2()),
+                    });
+                }
             }
         }
-        cells.sort_unstable();
-        cells.dedup();
     }
 
     fn copies(self, cell: (i64, i64)) -> impl Iterator<Item = (i64, i64)> {
@@ -180,16 +219,22 @@ impl FromStr for SoupSymmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::all().find(|symmetry| symmetry.name.eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            let names = ALL.map(|symmetry| symmetry.name).join(", ");
-            Error::invalid(format!("{} is not a symmetry of soups; those are {names}", quote(text)))
-        })
+        let name = text.trim().trim_start_matches('i');
+        let found = Self::all().chain(LARGE).find(|symmetry| symmetry.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let (names, first, last) = (ALL.map(|symmetry| symmetry.name).join(", "), LARGE[0], LARGE[LARGE.len() - 1]);
+            Error::invalid(format!("{} is not a symmetry of soups; those are {names}, and {first} to {last}", quote(text)))
+        })?;
+        let inflated = Self { inflations: (text.trim().len() - name.len()).min(16) as u8, ..found };
+        match inflated.extent() {
+            [width, height] if width * height <= MOST_CELLS => Ok(inflated),
+            _ => Err(Error::invalid(format!("{} is inflated past the area of 512×512 cells", quote(text)))),
+        }
     }
 }
 
 impl fmt::Display for SoupSymmetry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
+        write!(f, "{}{}", "i".repeat(self.inflations.into()), self.name)
     }
 }
 

@@ -1,8 +1,11 @@
 //! Runs numbered soups until each is proved, and adds up what they leave.
 
-mod options;
+mod finds;
+pub(crate) mod options;
+mod own_patterns;
 pub(crate) mod ranges;
 mod runner;
+mod supply;
 mod threads;
 pub(crate) mod totals;
 
@@ -10,11 +13,13 @@ use std::ops::Range;
 
 use super::identify::Kind;
 use crate::base::{Control, Error, Resources, Result};
-use crate::objects::{Motion, name as name_in_life};
+use crate::objects::{Motion, common_name};
+pub use finds::{Find, FindKind, FindLog};
 pub use options::CensusOptions;
 use ranges::{Ranges, hull};
+use supply::Supply;
 use totals::Findings;
-pub use totals::LongLivedSoup;
+pub use totals::{LargeSoup, LongLivedSoup};
 
 /// What some numbered soups leave, each as [`identify`](crate::Universe::identify) would say.
 ///
@@ -43,7 +48,7 @@ pub struct Census {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CensusEntry {
-    /// Its name on Catagolue.
+    /// Its name on Catagolue. That of an engine starts with `yl`, and `zz_` is for a whole soup that grows in another way.
     pub apgcode: String,
     /// Its common name, if the rule is Life and it has one.
     pub name: Option<&'static str>,
@@ -61,7 +66,7 @@ pub struct GrowingSoup {
     pub soup: u64,
     /// A gun, a rake or a puffer.
     pub kind: Kind,
-    /// The period and displacement of its engine.
+    /// The period and displacement of its chief engine.
     pub motion: Motion,
 }
 
@@ -77,7 +82,7 @@ impl Census {
 
     /// Adds those of some soups that it lacks. After a stop it keeps what was done, and the same call goes on.
     ///
-    /// Each thread needs [96 MiB](Self::MEMORY_PER_THREAD) of the memory. A rule in which over a quarter of soups explode is refused.
+    /// Each thread needs [96 MiB](Self::MEMORY_PER_THREAD) of the memory. A rule in which over three quarters of soups explode is refused.
     pub fn search(&mut self, soups: Range<u64>, resources: Resources, control: &Control) -> Result<()> {
         self.search_in_stages(soups, resources, control, |_| Ok(()))
     }
@@ -94,9 +99,13 @@ impl Census {
         if self.options.is_mirrored {
             return Err(Error::invalid("this census is of the mirror images of Catagolue's soups, and cannot go on"));
         }
-        let (options, wanted) = (self.options.clone(), self.done.missing_from(&soups));
-        let search = threads::Search::new(&options, wanted, self.findings.last_ranked(), resources, control)?;
+        if self.options.has_own_patterns() {
+            return Err(Error::invalid("this census is of the user's own patterns, and has no seeds to go on from"));
+        }
+        threads::count(resources)?;
         self.ask_for(&soups);
+        let (options, wanted) = (self.options.clone(), Supply::Seeded(self.done.missing_from(&soups).into()));
+        let search = threads::Search::new(&options, wanted, self.findings.last_ranked(), resources, control)?;
         if self.soups() == 0 && !soups.is_empty() {
             search.check_stability()?;
         }
@@ -108,9 +117,11 @@ impl Census {
         })
     }
 
-    /// Notes that some soups are wanted, so that they are among its [`gaps`](Self::gaps) until they are added.
+    /// Notes that some soups are wanted, so that they are among its [`gaps`](Self::gaps) until they are added. That
+    /// includes any that are [`uncounted`](Self::uncounted).
     pub fn ask_for(&mut self, soups: &Range<u64>) {
         self.span = hull(self.span.clone(), soups);
+        self.findings.take_uncounted(soups).into_iter().for_each(|soup| self.done.remove(soup));
     }
 
     /// Adds another part of the same search. If one holds all the soups of the other, it stands for both. It fails, and
@@ -135,11 +146,14 @@ impl Census {
         self.options.check_same(&other.options)?;
         let holds = |whole: &Self, part: &Self| part.ranges().iter().all(|range| whole.missing_from(range).is_empty());
         if let Some(shared) = other.ranges().iter().find_map(|range| self.done.within(range).next()) {
-            if holds(other, self) {
+            // The numbers of the user's patterns do not say that they are the same ones.
+            let may_be_same = !self.options.has_own_patterns() || self.findings == other.findings;
+            let is_older = holds(self, other) && other.findings.uncounted.len() > self.findings.uncounted.len();
+            if may_be_same && holds(other, self) && !is_older {
                 (self.done, self.findings) = (other.done.clone(), other.findings.clone());
             }
-            if holds(self, other) {
-                self.ask_for(&other.span);
+            if may_be_same && holds(self, other) {
+                self.span = hull(self.span.clone(), &other.span);
                 return Ok(());
             }
             return Err(Error::invalid(format!(
@@ -148,7 +162,7 @@ impl Census {
             )));
         }
         self.add(other.ranges(), &other.findings)?;
-        self.ask_for(&other.span);
+        self.span = hull(self.span.clone(), &other.span);
         Ok(())
     }
 
@@ -186,12 +200,11 @@ impl Census {
         self.done.missing_from(soups)
     }
 
-    /// What the soups that settled left: the commonest first, and then by apgcode.
+    /// What the soups left: the commonest first, and then by apgcode.
     pub fn objects(&self) -> Vec<CensusEntry> {
-        let is_life = self.options.rule().is_life();
         let mut entries = Vec::from_iter(self.findings.objects.iter().map(|(apgcode, found)| CensusEntry {
             apgcode: apgcode.to_string(),
-            name: name_in_life(apgcode).filter(|_| is_life),
+            name: common_name(self.options.rule(), apgcode),
             count: found.count,
             samples: found.samples.clone(),
         }));
@@ -204,7 +217,17 @@ impl Census {
         &self.findings.longest_lived
     }
 
-    /// The soups that grow for ever, in order. They add no objects.
+    /// The ten soups that settled into the most cells, the largest first.
+    pub fn largest(&self) -> &[LargeSoup] {
+        &self.findings.largest
+    }
+
+    /// How many soups are proved to grow for ever. Each adds its engines and its debris to the objects.
+    pub fn growing_soups(&self) -> u64 {
+        self.findings.growing_count
+    }
+
+    /// The first 10,000 of those, in order.
     pub fn growing(&self) -> Vec<GrowingSoup> {
         let growing = self.findings.growing.clone().into_iter();
         growing.map(|(soup, (kind, motion))| GrowingSoup { soup, kind, motion }).collect()
@@ -213,5 +236,11 @@ impl Census {
     /// The numbers of the soups of which nothing was proved within the budget, in order. They add no objects.
     pub fn unresolved(&self) -> Vec<u64> {
         self.findings.unresolved.iter().copied().collect()
+    }
+
+    /// The numbers of the growing and unresolved soups of a file of version 1 or 2, where they added nothing. A search that
+    /// includes them runs them again.
+    pub fn uncounted(&self) -> Vec<u64> {
+        self.findings.uncounted.iter().copied().collect()
     }
 }

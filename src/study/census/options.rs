@@ -7,6 +7,8 @@ use crate::base::{Error, Result, quote};
 use crate::pattern::soup::SoupSymmetry;
 use crate::rule::Rule;
 
+/// What Catagolue has in place of a symmetry, for patterns that are not soups.
+pub(crate) const OWN_PATTERNS: &str = "stdin";
 const LONGEST_SEED: usize = 256;
 const MOST_GENERATIONS: u64 = 1 << 40;
 
@@ -24,6 +26,7 @@ pub struct CensusOptions {
     rule: Rule,
     seed: String,
     symmetry: SoupSymmetry,
+    has_own_patterns: bool,
     max_generations: u64,
     /// Whether the soups are the mirror images of Catagolue's, as in a file of version 1, and the rule tells them apart.
     pub(crate) is_mirrored: bool,
@@ -36,6 +39,7 @@ impl Default for CensusOptions {
             rule: Rule::default(),
             seed: "k_".to_owned(),
             symmetry: SoupSymmetry::default(),
+            has_own_patterns: false,
             max_generations: 1 << 20,
             is_mirrored: false,
         }
@@ -43,7 +47,7 @@ impl Default for CensusOptions {
 }
 
 impl CensusOptions {
-    /// Sets the rule, which must have two states and no bounded grid. Of a History rule, the live cells run.
+    /// Sets the rule, which has two states or is of Generations, on the plane or on a torus. Of a History rule, the live cells run.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule: rule.of_live_cells().without_super(), ..self }
@@ -59,6 +63,12 @@ impl CensusOptions {
     #[must_use]
     pub fn with_symmetry(self, symmetry: SoupSymmetry) -> Self {
         Self { symmetry, ..self }
+    }
+
+    /// Makes it a census of [the user's own patterns](super::Census::add_patterns), which are numbered as soups are.
+    #[must_use]
+    pub fn with_own_patterns(self) -> Self {
+        Self { has_own_patterns: true, symmetry: SoupSymmetry::default(), ..self }
     }
 
     /// Sets the generation, from 1 to 2^40, by about which a soup is proved or else listed as unresolved.
@@ -82,6 +92,16 @@ impl CensusOptions {
         self.symmetry
     }
 
+    /// Whether it is of the user's own patterns.
+    pub fn has_own_patterns(&self) -> bool {
+        self.has_own_patterns
+    }
+
+    /// Catagolue's name for its soups.
+    pub(crate) fn symmetry_name(&self) -> String {
+        if self.has_own_patterns { OWN_PATTERNS.to_owned() } else { self.symmetry.to_string() }
+    }
+
     /// The budget of generations.
     pub fn max_generations(&self) -> u64 {
         self.max_generations
@@ -103,11 +123,17 @@ impl CensusOptions {
 
     pub(super) fn check(&self) -> Result<()> {
         let rule = &self.rule;
+        let [width, height] = self.symmetry.extent();
         let fault = match () {
-            () if rule.has_many_states() => {
-                format!("a census needs a rule of two states, and {rule} has {}", rule.states())
+            () if !rule.has_objects() => {
+                format!("a census needs a rule of two states or of Generations, and {rule} has {} states", rule.states())
             }
-            () if rule.grid().is_some() => format!("a census runs on the unbounded plane, and {rule} is bounded"),
+            () if rule.grid().is_some() && rule.torus().is_none() => {
+                format!("a census runs on the unbounded plane or on a plain torus, and {rule} is neither")
+            }
+            () if !self.has_own_patterns && rule.torus().is_some_and(|sides| sides.0 < width || sides.1 < height) => {
+                format!("the soups of {} are {width}×{height}, and do not fit on the torus of {rule}", self.symmetry)
+            }
             () if self.seed.len() > LONGEST_SEED => format!("the seed is longer than {LONGEST_SEED} bytes"),
             () if self.seed.contains(char::is_control) => {
                 format!("the seed {} has a control character", quote(&self.seed))
@@ -130,9 +156,7 @@ impl CensusOptions {
         let (what, theirs, ours) = match () {
             () if !self.rule.runs_like(&other.rule) => ("rule", other.rule.to_string(), self.rule.to_string()),
             () if self.seed != other.seed => ("seed", quote(&other.seed), quote(&self.seed)),
-            () if self.symmetry != other.symmetry => {
-                ("symmetry", other.symmetry.to_string(), self.symmetry.to_string())
-            }
+            () if self.symmetry_name() != other.symmetry_name() => ("symmetry", other.symmetry_name(), self.symmetry_name()),
             () if self.max_generations != other.max_generations => {
                 ("budget of generations", grouped(other.max_generations), grouped(self.max_generations))
             }

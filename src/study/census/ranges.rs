@@ -25,6 +25,14 @@ impl Ranges {
         self.0.splice(touched, [joined]);
     }
 
+    pub fn remove(&mut self, number: u64) {
+        let place = self.0.partition_point(|range| range.end <= number);
+        if let Some(range) = self.0.get(place).filter(|range| range.contains(&number)) {
+            let parts = [range.start..number, number + 1..range.end];
+            self.0.splice(place..=place, parts.into_iter().filter(|part| !part.is_empty()));
+        }
+    }
+
     /// The parts of a range that are in the set.
     pub fn within(&self, range: &Range<u64>) -> impl Iterator<Item = Range<u64>> {
         let from_its_start = &self.0[self.0.partition_point(|ours| ours.end <= range.start)..];
@@ -68,6 +76,9 @@ mod tests {
             assert!(ranges.0.is_sorted_by(|first, second| first.end < second.start));
             assert_eq!(ranges.count(), set.len() as u64);
             assert!(ranges.within(&c).flatten().eq(c.clone().filter(|number| set.contains(number))));
+            let mut fewer = ranges.clone();
+            fewer.remove(c.start);
+            assert!(fewer.0.into_iter().flatten().eq(set.iter().copied().filter(|&number| number != c.start)));
             assert!(ranges.missing_from(&c).into_iter().flatten().eq(c.filter(|number| !set.contains(number))));
         }
     }

@@ -1,31 +1,40 @@
 //! Shares soups among threads, which hand in their findings a batch at a time.
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::runner::{Fate, MEMORY as RUNNER_MEMORY, SoupRunner};
+use super::supply::{Share, Supply};
 use super::totals::Findings;
-use super::{CensusOptions, LongLivedSoup};
+use super::{CensusOptions, LargeSoup, LongLivedSoup};
 use crate::base::{Control, Error, Resources, Result, Stop};
+use crate::objects::Cell;
+use crate::pattern::Pattern;
+use crate::pattern::format::{Format, apgcode};
 
-/// With room for the tiles and the shapes that are known.
+/// With room for the grid and the shapes that are known.
 pub(super) const MEMORY_PER_THREAD: u64 = RUNNER_MEMORY + (32 << 20);
-/// The most soups that a thread takes at once, and the time after which it hands in what it has.
-const LARGEST_SHARE: u64 = 8192;
+/// The time after which a thread hands in what it has.
 const LONGEST_BATCH: Duration = Duration::from_millis(500);
-/// A rule is explosive if more than a quarter of a sample of soups explode by a fixed generation, whatever the budget.
+/// A rule is explosive if more than three quarters of a sample of soups explode by a fixed generation, whatever the budget.
 const TRIAL_GENERATIONS: u64 = 1 << 17;
 const TRIAL_SOUPS: u64 = 32;
-const MOST_EXPLOSIONS: u64 = TRIAL_SOUPS / 4;
+const MOST_EXPLOSIONS: u64 = TRIAL_SOUPS * 3 / 4;
+
+/// How many threads some resources allow.
+pub(super) fn count(resources: Resources) -> Result<u64> {
+    match (resources.workers() as u64).min(resources.memory() / MEMORY_PER_THREAD) {
+        0 => Err(Error::too_large(format!("a census needs at least {} MiB of memory", MEMORY_PER_THREAD >> 20))),
+        threads => Ok(threads),
+    }
+}
 
 pub(super) struct Search<'a> {
     options: &'a CensusOptions,
-    /// The soups that no thread has taken.
-    waiting: Mutex<VecDeque<Range<u64>>>,
+    supply: Mutex<Supply>,
     /// The last of the longest-lived. It only saves work: a soup that settles sooner needs no exact lifespan.
     last_ranked: Mutex<Option<LongLivedSoup>>,
     threads: u64,
@@ -35,16 +44,13 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(
         options: &'a CensusOptions,
-        soups: Vec<Range<u64>>,
+        supply: Supply,
         last_ranked: Option<LongLivedSoup>,
         resources: Resources,
         control: &'a Control,
     ) -> Result<Self> {
-        let threads = (resources.workers() as u64).min(resources.memory() / MEMORY_PER_THREAD);
-        if threads == 0 {
-            return Err(Error::too_large(format!("a census needs at least {} MiB of memory", MEMORY_PER_THREAD >> 20)));
-        }
-        Ok(Self { options, waiting: Mutex::new(soups.into()), last_ranked: last_ranked.into(), threads, control })
+        let threads = count(resources)?;
+        Ok(Self { options, supply: supply.into(), last_ranked: last_ranked.into(), threads, control })
     }
 
     /// Refuses an explosive rule. It tries the same soups whichever are wanted, so all parts of a search agree.
@@ -85,64 +91,83 @@ impl<'a> Search<'a> {
             })
         })
     }
-
-    /// Shares shrink near the end, so that the threads finish together.
-    fn take_share(&self) -> Option<Range<u64>> {
-        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let range = waiting.pop_front()?;
-        let end = range.start + ((range.end - range.start) / (2 * self.threads)).clamp(1, LARGEST_SHARE);
-        if end < range.end {
-            waiting.push_front(end..range.end);
-        }
-        Some(range.start..end)
-    }
 }
 
 struct Worker<'a> {
     search: &'a Search<'a>,
     runner: SoupRunner,
-    /// What is left of the soups that it took.
-    share: Range<u64>,
+    share: Share,
+    /// The first soup of that which is still to be run.
+    next: u64,
     /// Those of the soup in hand.
-    cells: Vec<(i64, i64)>,
+    cells: Vec<Cell>,
 }
 
 impl<'a> Worker<'a> {
     fn new(search: &'a Search<'a>, budget: u64) -> Self {
-        let runner = SoupRunner::new(search.options.rule(), budget, search.control);
-        Self { search, runner, share: 0..0, cells: Vec::new() }
+        let runner = SoupRunner::new(search.options.rule(), budget, search.options.symmetry().order(), search.control);
+        Self { search, runner, share: Share::default(), next: 0, cells: Vec::new() }
     }
 
     fn lay_out(&mut self, soup: u64) {
-        self.search.options.symmetry().lay_out(&self.search.options.seed_of(soup), &mut self.cells);
+        let options = self.search.options;
+        self.cells.clear();
+        match options.has_own_patterns() {
+            true => self.cells.extend(&self.share.patterns[(soup - self.share.soups.start) as usize]),
+            false => options.symmetry().lay_out(&options.seed_of(soup), |x, y| self.cells.push(Cell::new((x, y)))),
+        }
     }
 
-    fn next_batch(&mut self) -> Result<Option<(Range<u64>, Findings)>, Stop> {
-        if self.share.is_empty() {
-            let Some(share) = self.search.take_share() else { return Ok(None) };
-            self.share = share;
+    fn next_batch(&mut self) -> Result<Option<(Range<u64>, Findings)>> {
+        if self.next == self.share.soups.end {
+            let mut supply = self.search.supply.lock().unwrap_or_else(PoisonError::into_inner);
+            let Some(share) = supply.take_share(self.search.threads) else { return Ok(None) };
+            (self.next, self.share) = (share.soups.start, share);
         }
         // A stop loses the batch in hand, so batches shorten as a deadline nears.
         let length = self.search.control.time_left().map_or(LONGEST_BATCH, |left| LONGEST_BATCH.min(left / 4));
-        let (first, started) = (self.share.start, Instant::now());
+        let (first, started) = (self.next, Instant::now());
         let (mut findings, mut settled) = (Findings::default(), Vec::new());
-        while let Some(soup) = self.share.next() {
+        while self.next < self.share.soups.end && (self.next == first || started.elapsed() <= length) {
+            let soup = self.next;
             self.search.control.check()?;
             self.lay_out(soup);
-            match self.runner.fate(&self.cells)? {
+            let objects = match self.runner.fate(&self.cells)? {
                 Fate::Settles { objects, by } => {
-                    objects.into_iter().for_each(|object| findings.count(object, soup));
                     settled.push((by, soup));
+                    let population = objects.iter().map(|object| apgcode::population(object)).sum();
+                    findings.rank_by_size(LargeSoup { soup, population });
+                    objects
                 }
-                Fate::Grows(kind, motion) => drop(findings.growing.insert(soup, (kind, motion))),
-                Fate::Unresolved => drop(findings.unresolved.insert(soup)),
-            }
-            if started.elapsed() > length {
-                break;
-            }
+                Fate::Grows { objects, kind, motion } => {
+                    findings.growing.insert(soup, (kind, motion));
+                    findings.growing_count += 1;
+                    objects
+                }
+                Fate::SeemsToGrow(trend) => vec![trend.apgcode().into()],
+                Fate::Unresolved => {
+                    findings.unresolved.insert(soup);
+                    Vec::new()
+                }
+            };
+            objects.into_iter().for_each(|object| findings.count(object, soup));
+            self.next += 1;
         }
         self.rank(settled, &mut findings)?;
-        Ok(Some((first..self.share.start, findings)))
+        if self.search.options.has_own_patterns() {
+            for soup in findings.named_soups() {
+                findings.patterns.insert(soup, self.as_rle(soup)?);
+            }
+        }
+        Ok(Some((first..self.next, findings)))
+    }
+
+    fn as_rle(&mut self, soup: u64) -> Result<String> {
+        self.lay_out(soup);
+        let (cells, mut text) = (self.cells.iter().map(|cell| (cell.x, cell.y, cell.age + 1)), Vec::new());
+        let resources = Resources::default().with_memory(RUNNER_MEMORY);
+        Pattern::from_states(cells, self.search.options.rule().clone(), resources)?.write(&mut text, Format::Rle)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
     /// Finds the exact lifespans of the soups that may be among the longest-lived, given a bound on each.

@@ -69,8 +69,8 @@ impl Bystanders {
         // Usually all can go at once. A group that cannot is halved.
         let mut groups = vec![&self.objects[..]];
         while let Some(group) = groups.pop().filter(|group| !group.is_empty()) {
-            let cells = group.iter().flat_map(|object| object.at(0)).map(|cell| (cell.x, cell.y));
-            let paint = |store: &mut _| Canvas::of_cells(store, &self.origin, cells.clone());
+            let cells = group.iter().flat_map(|object| object.at(0)).map(Cell::parts);
+            let paint = |store: &mut _| Canvas::of_states(store, &self.origin, cells.clone());
             let now = subject
                 .store
                 .retrying(paint)

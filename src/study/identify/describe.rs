@@ -10,6 +10,7 @@ use super::emitter::{Conjecture, Emitter, PERIODS_SEEN};
 use super::linear_growth::ProvedGrowth;
 use super::strategies::Search;
 use super::subject::Subject;
+use super::torus;
 use crate::base::{Natural, Rect};
 use crate::objects::{Ash, Cell, Motion, Object, Objects, Obstacle, Orbit, Result, common_name, corners, named, tally};
 use crate::tree::State;
@@ -64,17 +65,24 @@ pub(super) fn recurrent(
     analysis.name = analysis.apgcode.as_deref().and_then(|apgcode| common_name(subject.rule, apgcode));
     analysis.modulus =
         analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&subject.lists).unsigned_abs().into()));
-    let census =
-        objects.unwrap_or_else(|| on_plane.and_then(|whole| count(subject, std::slice::from_ref(whole), false)));
+    let census = objects.unwrap_or_else(|| {
+        let objects = match on_plane {
+            Err(_) if subject.rule.torus().is_some() => {
+                torus::objects(subject, onset, found.period.to_i64().ok_or(Obstacle::TooLarge)?)?
+            }
+            whole => vec![whole?.clone()],
+        };
+        count(subject, &objects, false)
+    });
     let splits = |census: &Vec<Objects>| census.len() > 1 || census.iter().any(|objects| !objects.count.0.is_one());
     analysis.census = analysis.or_omit(&["census"], census).filter(|census| has_history || splits(census));
     analysis
 }
 
-/// Objects are things of two states and of the plane. A pattern on a grid has them only if it runs the same there.
+/// Objects are things of the plane. A pattern on a grid has them only if it runs the same there.
 fn check_is_object(subject: &Subject<'_>, orbit: &Orbit) -> Result<()> {
     let is_object =
-        !subject.rule.has_many_states() && (subject.rule.grid().is_none() || orbit.runs_under(&subject.lists)?);
+        subject.rule.has_objects() && (subject.rule.grid().is_none() || orbit.runs_under(&subject.lists)?);
     if is_object { Ok(()) } else { Err(Obstacle::NotApplicable) }
 }
 
@@ -98,7 +106,7 @@ fn orbit(subject: &mut Subject<'_>, found: &Return, onset: &State) -> Result<Orb
 }
 
 fn add_statistics(subject: &Subject<'_>, analysis: &mut Analysis, orbit: Result<&Orbit>) {
-    // An orbit's cells have no states, so it cannot tell which of them change.
+    // Heat and volatility are defined for two states.
     let whole =
         orbit.and_then(|orbit| if subject.rule.has_many_states() { Err(Obstacle::NotApplicable) } else { Ok(orbit) });
     if analysis.kind == Kind::Oscillator {
@@ -214,8 +222,8 @@ pub(super) fn unknown(subject: &Subject<'_>, search: &Search) -> Analysis {
         Some(lag) => {
             Some(format!("the population was gaining the same every {lag} generations, but no engine was proved"))
         }
-        None if subject.rule.has_many_states() => {
-            Some("with more than two states, only a recurrence of the whole pattern is sought".to_owned())
+        None if !subject.rule.has_objects() => {
+            Some("in this rule of many states, only a recurrence of the whole pattern is sought".to_owned())
         }
         None if subject.rule.grid().is_some() => Some(
             "on a bounded grid, only a recurrence of the whole pattern is sought, or growth along an open axis"

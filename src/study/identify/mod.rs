@@ -10,15 +10,17 @@ mod cycle;
 mod debris;
 mod describe;
 pub(crate) mod emitter;
+pub(crate) mod growth_code;
 mod growth_survey;
 mod lifespan;
-mod linear_growth;
+pub(crate) mod linear_growth;
 mod recipe_period;
 mod recurrence;
 mod strategies;
 pub(crate) mod subject;
 #[cfg(test)]
 mod tests;
+pub(crate) mod torus;
 
 use std::time::{Duration, Instant};
 

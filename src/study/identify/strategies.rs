@@ -76,8 +76,7 @@ impl Search {
             emitters,
             survey: Survey::new(subject),
             is_web_due: false,
-            // Its engines are told by lists of cells, which have no states.
-            may_be_web: !subject.rule.has_many_states(),
+            may_be_web: subject.rule.has_objects(),
             may_give_up: true,
             short_of_memory: false,
             outgrew_objects: false,
@@ -96,8 +95,8 @@ impl Search {
 
     fn strategies(subject: &Subject<'_>) -> Vec<Strategy> {
         let mut strategies = vec![Strategy::Recurrence, Strategy::SparseRecurrence];
-        // Objects that never meet are a matter of the unbounded plane, and of lists of cells, which have no states.
-        if subject.rule.grid().is_none() && !subject.rule.has_many_states() {
+        // Objects that never meet are a matter of the unbounded plane.
+        if subject.rule.grid().is_none() && subject.rule.has_objects() {
             strategies.extend([Strategy::Ash, Strategy::Emitter]);
         }
         let has_room = subject.rule.grid().is_none_or(|grid| grid.width == 0 || grid.height == 0);

@@ -72,8 +72,7 @@ impl Subject<'_> {
 
     /// The cells as a list, unless there are too many or they lie too far apart.
     pub fn cells(&self, state: &State) -> Result<Vec<Cell>> {
-        let cells = state.tree.cells(self.store, &self.origin, self.lists.max_cells).ok_or(Obstacle::TooLarge)?;
-        Ok(cells.into_iter().map(Cell::new).collect())
+        state.tree.list(self.store, &self.origin, self.lists.max_cells, Cell::in_state).ok_or(Obstacle::TooLarge)
     }
 
     /// The shift that takes one state to the other, by exact comparison. On a grid, it lies along an

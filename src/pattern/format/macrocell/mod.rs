@@ -1,6 +1,5 @@
 //! Golly's macrocell format: the quadtree itself, one node a line. It is never expanded to cells.
 
-mod lifelib;
 mod nodes;
 mod repeats;
 mod timeline;
@@ -43,7 +42,7 @@ impl Planes {
         };
         for state in children.iter_mut().filter(|_| level == 1) {
             if header.has_lifelibs_states && *state > 1 {
-                *state = lifelib::state_in_golly(*state, &header.rule_as_written())?;
+                *state = super::lifelib_states::state_in_golly(*state, &header.rule_as_written())?;
             }
             header.states.add(*state, number)?;
             while *state >> self.0.len() != 0 {

@@ -2,76 +2,140 @@
 
 use num_traits::ToPrimitive;
 
-use super::period_check::Growth;
+use super::growth_check::{Sample, Trend};
 use super::{Apgcode, Fate};
 use crate::base::{Control, Error, Resources, Stop};
-use crate::objects::{Ash, Catalogue, ListRule, Obstacle, Result, tally};
+use crate::objects::{Ash, Catalogue, Cell, ListRule, Object, Obstacle, Result, corners, tally};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::study::identify::ash::AshSearch;
-use crate::study::identify::emitter::EmitterSearch;
+use crate::study::identify::emitter::{Emitter, EmitterSearch};
 use crate::study::identify::subject::Subject;
+use crate::study::identify::{linear_growth, torus};
 
 /// The memory limit for one pattern. It is fixed, since it bounds what can be proved.
 pub(crate) const MEMORY: u64 = 64 << 20;
+/// No proof is sought of more cells than this, or of a fifth as many that grow much faster than time.
+const MOST_CELLS: i64 = 250_000;
+/// A population is watched for at most this many generations in a row, or this share of the budget if that is more.
+const SAMPLES: i64 = 4096;
+const SAMPLES_PER_BUDGET: i64 = 256;
+/// Steady growth is tried as a web once this many attempts at one engine have failed.
+const ATTEMPTS_BEFORE_WEB: u32 = 4;
+/// Catagolue's name for linear growth that has no code of its own.
+const LINEAR: &str = "zz_LINEAR";
 
-/// Studies some cells. Only a stop is an error, and any other obstacle leaves no answer.
-fn study<T>(
+/// Studies some cells, which on a torus are centred. Only a stop is an error, and any other obstacle leaves no answer.
+pub(super) fn study<T>(
     rule: &Rule,
-    cells: &[(i64, i64)],
+    cells: &[Cell],
     control: &Control,
     work: impl FnOnce(&mut Subject<'_>) -> Result<T>,
 ) -> Result<Option<T>, Stop> {
     let resources = Resources::default().with_memory(MEMORY).with_threads(1);
-    let pattern =
-        Pattern::from_cells(cells.iter().copied(), rule.clone(), resources).map_err(|_: Error| Stop::Memory)?;
+    let (low, high) = corners(cells);
+    let centred = |&Cell { x, y, age }: &Cell| (x - low.x - (high.x - low.x + 1) / 2, y - low.y - (high.y - low.y + 1) / 2, age + 1);
+    let pattern = match Pattern::from_states(cells.iter().map(centred), rule.clone(), resources) {
+        Err(Error::OutOfMemory) if cells.len() as i64 <= MOST_CELLS => return Err(Stop::Memory),
+        Err(_) => return Ok(None),
+        Ok(pattern) => pattern,
+    };
     match Subject::with(&pattern, |subject| subject.under(control, work)) {
         Err(obstacle @ Obstacle::Stopped(stop)) if !obstacle.is_lasting() => Err(stop),
         outcome => Ok(outcome.ok()),
     }
 }
 
-/// A population is watched for at most this many generations in a row, or this share of the budget if that is more.
-const SAMPLES: i64 = 4096;
-const SAMPLES_PER_BUDGET: i64 = 256;
+/// Whether the intervals between three samples gained cells at rates that are within an eighth of each other.
+fn is_steady(samples: [Sample; 3]) -> bool {
+    let [a, b, c] = samples.map(|sample| (i128::from(sample.time), i128::from(sample.population)));
+    let (earlier, later) = ((b.1 - a.1) * (c.0 - b.0), (c.1 - b.1) * (b.0 - a.0));
+    earlier > 0 && 8 * (later - earlier).abs() <= earlier
+}
 
-/// What becomes of some cells, if that is proved by generation `budget`.
-pub(super) fn fate(rule: &Rule, cells: &[(i64, i64)], budget: i64, control: &Control) -> Result<Option<Fate>, Stop> {
+/// What becomes of some cells, if that is found by generation `budget`.
+pub(super) fn fate(rule: &Rule, cells: &[Cell], budget: i64, control: &Control) -> Result<Option<Fate>, Stop> {
     study(rule, cells, control, |subject| {
-        let (mut state, mut growth) = (subject.start.clone(), Growth::default());
-        let mut ash = AshSearch::new(&state);
-        let mut emitters = EmitterSearch::new(&state).with_most_samples(SAMPLES.max(budget / SAMPLES_PER_BUDGET));
-        while let time = ash.next_time().min(emitters.next_time())
-            && time <= budget
-        {
-            state = subject.advance_to(&state, time)?;
-            if growth.is_due(time) {
-                growth.add(time, subject.population(&state).to_i64().unwrap_or(i64::MAX));
-            }
-            if growth.is_too_large() || growth.is_explosive() {
-                return Err(Obstacle::TooLarge);
-            } else if time == ash.next_time() {
-                if let Some(ash) = ash.attempt_on(subject, state.clone())? {
-                    return settled(&subject.lists, &mut subject.catalogue, &ash);
-                }
-            } else if !growth.is_steady() {
-                emitters.pass();
-            } else if let Some(emitter) = emitters.attempt_on(subject, state.clone())? {
-                return Ok(Fate::Grows(emitter.kind(), emitter.motion()));
-            }
+        if rule.grid().is_none() {
+            return on_plane(subject, budget);
         }
-        Err(Obstacle::Unproved)
+        let (by, objects) = torus::settle(subject, budget)?;
+        Ok(Fate::Settles { objects: apgcodes(&subject.lists, &mut subject.catalogue, &objects)?, by })
     })
 }
 
+fn on_plane(subject: &mut Subject<'_>, budget: i64) -> Result<Fate> {
+    // Each sample is at least twice as late as the one before.
+    let (mut state, mut samples, mut attempts) = (subject.start.clone(), [Sample::default(); 3], 0);
+    let mut ash = AshSearch::new(&state);
+    let mut emitters = EmitterSearch::new(&state).with_most_samples(SAMPLES.max(budget / SAMPLES_PER_BUDGET));
+    while let time = ash.next_time().min(emitters.next_time())
+        && time <= budget
+    {
+        state = subject.advance_to(&state, time)?;
+        if time >= 2 * samples[2].time {
+            let population = subject.population(&state).to_i64().unwrap_or(i64::MAX);
+            samples = [samples[1], samples[2], Sample { time, population, activity: 0 }];
+        }
+        let [_, earlier, latest] = samples;
+        if let Some(trend) = Trend::between(earlier, latest).filter(|_| earlier.time > 0 && latest.population > MOST_CELLS / 5) {
+            return Ok(Fate::SeemsToGrow(trend));
+        } else if latest.population > MOST_CELLS {
+            break;
+        } else if time == ash.next_time() {
+            if let Some(ash) = ash.attempt_on(subject, state.clone())? {
+                return settled(&subject.lists, &mut subject.catalogue, &ash);
+            }
+        } else if !is_steady(samples) {
+            emitters.pass();
+        } else if let Some(emitter) = emitters.attempt_on(subject, state.clone())? {
+            return one_engine(subject, &emitter);
+        } else {
+            attempts += 1;
+            if attempts == ATTEMPTS_BEFORE_WEB
+                && let Some(fate) = web(subject)?
+            {
+                return Ok(fate);
+            }
+        }
+    }
+    Err(Obstacle::Unproved)
+}
+
+fn one_engine(subject: &mut Subject<'_>, emitter: &Emitter) -> Result<Fate> {
+    let (apgcode, bystanders) = emitter.apgcode_and_bystanders(subject)?;
+    let mut objects = apgcodes(&subject.lists, &mut subject.catalogue, &[&bystanders[..], &emitter.parts.debris].concat())?;
+    objects.push(apgcode.into());
+    Ok(Fate::Grows { objects, kind: emitter.kind(), motion: emitter.motion() })
+}
+
+fn web(subject: &mut Subject<'_>) -> Result<Option<Fate>> {
+    let growth = match linear_growth::prove_alone(subject) {
+        Err(obstacle) if obstacle.is_lasting() => return Ok(None),
+        outcome => outcome?,
+    };
+    let onset = growth.web.onset(subject)?;
+    let debris = growth.web.debris(subject, &onset)?;
+    let mut objects = apgcodes(&subject.lists, &mut subject.catalogue, &debris)?;
+    match growth.apgcode(subject, &debris)? {
+        Some(apgcode) => objects.push(apgcode.into()),
+        None => objects.extend(growth.engines.iter().map(|_| LINEAR.into())),
+    }
+    Ok(Some(Fate::Grows { objects, kind: growth.engines[0].kind, motion: growth.engines[0].motion.clone() }))
+}
+
+/// That of each of the finest parts of some objects.
+fn apgcodes(lists: &ListRule, catalogue: &mut Catalogue, objects: &[Object]) -> Result<Vec<Apgcode>> {
+    let counts = tally(lists, catalogue, objects, false)?.into_iter();
+    Ok(counts.flat_map(|((apgcode, _), count)| std::iter::repeat_n(Apgcode::from(apgcode), count as usize)).collect())
+}
+
 pub(super) fn settled(lists: &ListRule, catalogue: &mut Catalogue, ash: &Ash) -> Result<Fate> {
-    let counts = tally(lists, catalogue, &ash.objects, false)?.into_iter();
-    let objects = counts.flat_map(|((apgcode, _), count)| std::iter::repeat_n(Apgcode::from(apgcode), count as usize));
-    Ok(Fate::Settles { objects: objects.collect(), by: ash.time as u64 })
+    Ok(Fate::Settles { objects: apgcodes(lists, catalogue, &ash.objects)?, by: ash.time as u64 })
 }
 
 /// The lifespan of some cells that are known to be ash `by` a time.
-pub(super) fn lifespan(rule: &Rule, cells: &[(i64, i64)], by: i64, control: &Control) -> Result<Option<u64>, Stop> {
+pub(super) fn lifespan(rule: &Rule, cells: &[Cell], by: i64, control: &Control) -> Result<Option<u64>, Stop> {
     study(rule, cells, control, |subject| {
         let mut search = AshSearch::starting_at(&subject.start, by);
         while !search.is_over() {

@@ -2,35 +2,42 @@
 
 use std::ops::Range;
 
-use super::grid_cells::{GridCells, SIDE};
+use crate::engine::kernel::strips::{RUN, Strips};
+use crate::objects::Cell;
 use crate::tree::store::ones;
 
 /// The farthest apart that two cells can be, and share a neighbourhood.
 const NEAR: usize = 2;
-/// An island is sought within a window of one strip by this many rows, around its first cell.
+/// An island is sought within a box of one run by this many rows, around its first cell.
 const ROWS: usize = 56;
-/// The columns of that window in which a cell may be near one outside.
-const EDGE_COLUMNS: u64 = 0b11 | 0b11 << (SIDE as usize - NEAR);
+/// The columns of that box in which a cell may be near one outside.
+const EDGE_COLUMNS: u64 = 0b11 | 0b11 << (RUN - NEAR);
 
-/// A few cells, as a bit each.
+/// A few cells, as a bit each. It is kept for its memory, and used for one island after another.
 pub(crate) struct Island {
-    /// The cell that bit 0 of the first row stands for.
+    /// The cell that bit 0 of the first row of the box stands for.
     left: i64,
     top: i64,
     rows: [u64; ROWS],
     /// The rows from the first that has a cell to the last.
     used: Range<usize>,
+    /// Those rows in each plane in turn, from the first column that has a cell.
+    shape: Vec<u64>,
+    columns: Range<i64>,
 }
 
 impl Island {
-    /// The cells that can be reached from a live one by steps to near cells, unless they leave the window.
-    pub(crate) fn around(grid_cells: &GridCells, x: i64, y: i64) -> Option<Self> {
-        let (left, top) = (x - SIDE / 2, y - ROWS as i64 / 2);
-        let (mut rows, mut used) = ([0; ROWS], ROWS / 2..ROWS / 2 + 1);
-        // The window's live cells are read as far as they are near the rows in use.
-        let (mut live, mut read) = ([0; ROWS], used.clone());
-        live[used.start] = grid_cells.strip(left, y);
-        rows[used.start] = Some(live[used.start] & 1 << (SIDE / 2)).filter(|&cell| cell != 0)?;
+    pub fn new() -> Self {
+        Self { left: 0, top: 0, rows: [0; ROWS], used: 0..0, shape: Vec::new(), columns: 0..0 }
+    }
+
+    /// Finds the cells that can be reached from one by steps to near cells, unless they leave the box.
+    pub(super) fn flood(&mut self, plane: &Strips, (x, y): (i64, i64)) -> Option<()> {
+        let (left, top, rows) = (x - RUN as i64 / 2, y - ROWS as i64 / 2, &mut self.rows);
+        // The box's cells are read as far as they are near the rows in use.
+        let (mut used, mut read, mut live) = (ROWS / 2..ROWS / 2 + 1, ROWS / 2..ROWS / 2 + 1, [0; ROWS]);
+        (*rows, live[used.start]) = ([0; ROWS], plane.run(left, y));
+        rows[used.start] = Some(live[used.start] & 1 << (RUN / 2)).filter(|&cell| cell != 0)?;
         // Each row whose cells have grown claims what is near them, until none has.
         let mut grown = 1u64 << used.start;
         while grown != 0 {
@@ -41,7 +48,7 @@ impl Island {
             (grown, used) = (grown & (grown - 1), used.start.min(row)..used.end.max(row + 1));
             let wanted = used.start - NEAR..used.end + NEAR;
             for unread in [wanted.start..read.start, read.end..wanted.end] {
-                unread.for_each(|row| live[row] = grid_cells.strip(left, top + row as i64));
+                unread.for_each(|row| live[row] = plane.run(left, top + row as i64));
             }
             read = wanted;
             let near = widened(widened(rows[row]));
@@ -50,51 +57,51 @@ impl Island {
                 (rows[other], grown) = (rows[other] | claimed, grown | u64::from(claimed != 0) << other);
             }
         }
-        Some(Self { left, top, rows, used })
+        (self.left, self.top, self.used) = (left, top, used);
+        Some(())
     }
 
-    pub(super) fn erase_from(&self, grid_cells: &mut GridCells) {
-        self.used.clone().for_each(|row| grid_cells.erase(self.left, self.top + row as i64, self.rows[row]));
+    pub(super) fn erase_from(&self, plane: &mut Strips) {
+        self.used.clone().for_each(|row| plane.erase(self.left, self.top + row as i64, self.rows[row]));
     }
 
-    /// Keeps only the cells that are alive in a grid.
-    pub(super) fn restrict_to(&mut self, grid_cells: &GridCells) {
-        self.used.clone().for_each(|row| self.rows[row] &= grid_cells.strip(self.left, self.top + row as i64));
+    /// Takes its [shape](Self::shape) from what some planes have at its cells.
+    pub(super) fn fill_from(&mut self, planes: &[Strips]) {
+        let all = self.rows[self.used.clone()].iter().fold(0, |all, row| all | row);
+        let blank = all.trailing_zeros();
+        self.columns = self.left + i64::from(blank)..self.left + i64::from(u64::BITS - all.leading_zeros());
+        self.shape.clear();
+        for plane in planes {
+            let cells = |row: usize| (self.rows[row] & plane.run(self.left, self.top + row as i64)) >> blank;
+            self.shape.extend(self.used.clone().map(cells));
+        }
     }
 
-    /// Moves its bits as far down as they go, so that the [`shape`](Self::shape) is the same wherever it lies.
-    pub(crate) fn align(&mut self) {
-        let blank = self.columns().trailing_zeros() % u64::BITS;
-        self.rows[self.used.clone()].iter_mut().for_each(|row| *row >>= blank);
-        self.left += i64::from(blank);
-    }
-
-    fn columns(&self) -> u64 {
-        self.shape().iter().fold(0, |all, row| all | row)
-    }
-
-    /// Its rows, measured from its [`corner`](Self::corner).
+    /// It is the same wherever the island lies.
     pub fn shape(&self) -> &[u64] {
-        &self.rows[self.used.clone()]
+        &self.shape
     }
 
-    pub fn corner(&self) -> (i64, i64) {
-        (self.left, self.top + self.used.start as i64)
+    pub fn corner(&self) -> Cell {
+        Cell::new((self.columns.start, self.top + self.used.start as i64))
     }
 
     /// Its columns and its rows.
     pub fn bounds(&self) -> [Range<i64>; 2] {
-        let ((left, top), width) = (self.corner(), u64::BITS - self.columns().leading_zeros());
-        [left..left + i64::from(width), top..top + self.used.len() as i64]
+        [self.columns.clone(), self.top + self.used.start as i64..self.top + self.used.end as i64]
     }
 
-    pub fn population(&self) -> usize {
-        self.shape().iter().map(|row| row.count_ones() as usize).sum()
+    pub fn population(&self) -> u32 {
+        self.shape[..self.used.len()].iter().map(|row| row.count_ones()).sum()
     }
 
     /// Its cells in reading order, measured from its corner.
-    pub fn cells(&self) -> impl Iterator<Item = (i64, i64)> {
-        self.shape().iter().zip(0..).flat_map(|(&row, y)| ones(row).map(move |x| (x as i64, y)))
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let height = self.used.len();
+        let age = move |x: usize, y: usize| {
+            self.shape[y..].iter().step_by(height).skip(1).zip(0..).map(|(row, bit)| ((row >> x & 1) << bit) as u8).sum()
+        };
+        (0..height).flat_map(move |y| ones(self.shape[y]).map(move |x| Cell { y: y as i64, x: x as i64, age: age(x, y) }))
     }
 }
 

@@ -6,27 +6,88 @@ use rustc_hash::FxHashMap;
 
 use super::Apgcode;
 use super::island::Island;
-use crate::objects::{Catalogue, Cell, ListRule, Object, Obstacle, Result, corners, split};
+use crate::objects::{Catalogue, Cell, ListRule, Object, Obstacle, Result, Track, corners, split};
 
 /// The longest period of a ship that is recognised.
 const MAX_SHIP_PERIOD: i64 = 32;
 /// All is forgotten once the shapes hold about this many cells and rows.
-const CAPACITY: usize = 1 << 19;
+pub(super) const CAPACITY: usize = 1 << 18;
 /// What an entry's own allocations count for.
 const OVERHEAD: usize = 16;
 
-/// An island that recurs. Its cells are measured from the island's corner.
+/// Some cells that recur.
 pub(super) struct Periodic {
     pub object: Object,
+    pub track: Track,
     /// The corners of the box around all the phases of its first period.
     pub envelope: (Cell, Cell),
     /// The objects that it splits into.
-    pub apgcodes: Vec<Apgcode>,
+    pub parts: Vec<(Object, Apgcode)>,
+}
+
+/// The finest objects that have been met, with their codes. There are far fewer of them than of the islands that they make up.
+#[derive(Default)]
+pub(super) struct KnownObjects {
+    catalogue: Catalogue,
+    apgcodes: FxHashMap<Vec<Cell>, Apgcode>,
+}
+
+impl KnownObjects {
+    pub fn split(&mut self, lists: &ListRule, object: &Object) -> Result<Vec<(Object, Apgcode)>> {
+        let parts = split(lists, &mut self.catalogue, object)?;
+        let named = |part: Object| {
+            if !self.apgcodes.contains_key(&part.orbit.phases[0]) {
+                self.apgcodes.insert(part.orbit.phases[0].clone(), part.orbit.apgcode(lists)?.into());
+            }
+            let apgcode = self.apgcodes[&part.orbit.phases[0]].clone();
+            Ok((part, apgcode))
+        };
+        parts.into_iter().map(named).collect()
+    }
+}
+
+impl Periodic {
+    /// That of some sorted cells, if they have a period of at most `max_period`.
+    pub fn of(lists: &ListRule, known: &mut KnownObjects, cells: &[Cell], max_period: i64) -> Result<Option<Rc<Self>>> {
+        let Some(object) = Catalogue::default().recognise(lists, cells, max_period)? else { return Ok(None) };
+        let ((low, high), parts) = (corners(object.orbit.phases.iter().flatten()), known.split(lists, &object)?);
+        let envelope = (low + object.origin, high + object.origin);
+        Ok(Some(Rc::new(Self { envelope, track: object.track(0), object, parts })))
+    }
+
+    pub fn apgcodes(&self) -> impl Iterator<Item = &Apgcode> {
+        self.parts.iter().map(|(_, apgcode)| apgcode)
+    }
+
+    pub fn weight(&self) -> usize {
+        OVERHEAD + 2 * self.object.orbit.weight()
+    }
+}
+
+/// Such cells, measured from a corner and from a time.
+#[derive(Clone)]
+pub(super) struct Placed {
+    pub periodic: Rc<Periodic>,
+    pub corner: Cell,
+    pub time: i64,
+}
+
+impl Placed {
+    /// Its finest objects, measured from the grid's own corner and from time 0.
+    pub fn parts(&self) -> impl Iterator<Item = (Object, &Apgcode)> {
+        let place = |object: &Object| object.mapped(|cell| cell + self.corner, self.time);
+        self.periodic.parts.iter().map(move |(object, apgcode)| (place(object), apgcode))
+    }
+
+    pub fn cells(&self, time: i64) -> impl Iterator<Item = Cell> {
+        self.periodic.object.at(time - self.time).map(|cell| cell + self.corner)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct KnownIslands {
     known: FxHashMap<Box<[u64]>, Option<Rc<Periodic>>>,
+    objects: KnownObjects,
     weight: usize,
 }
 
@@ -52,18 +113,9 @@ impl KnownIslands {
         if self.weight > CAPACITY {
             *self = Self::default();
         }
-        let found = study(lists, island, max_period)?.map(Rc::new);
-        self.weight += OVERHEAD + island.shape().len() + found.as_ref().map_or(0, |found| found.object.orbit.weight());
+        let found = Periodic::of(lists, &mut self.objects, &Vec::from_iter(island.cells()), max_period)?;
+        self.weight += OVERHEAD + island.shape().len() + found.as_ref().map_or(0, |found| found.weight());
         self.known.insert(island.shape().into(), found.clone());
         Ok(found)
     }
-}
-
-fn study(lists: &ListRule, island: &Island, max_period: i64) -> Result<Option<Periodic>> {
-    let (cells, catalogue) = (Vec::from_iter(island.cells().map(Cell::new)), &mut Catalogue::default());
-    let Some(object) = catalogue.recognise(lists, &cells, max_period)? else { return Ok(None) };
-    let parts = split(lists, catalogue, &object)?;
-    let apgcodes = parts.iter().map(|part| Ok(part.orbit.apgcode(lists)?.into())).collect::<Result<_>>()?;
-    let (low, high) = corners(object.orbit.phases.iter().flatten());
-    Ok(Some(Periodic { envelope: (low + object.origin, high + object.origin), object, apgcodes }))
 }

@@ -1,56 +1,67 @@
 //! Proves what becomes of one small pattern after another, as [`identify`](crate::Universe::identify) would, but
 //! in microseconds, and within a budget of generations and not of time.
 //!
-//! A pattern runs in a [`SoupGrid`], while [`EscapedShips`] carries the ships that are clear of it. There are three
+//! A pattern runs in a [`SoupGrid`], while [`EscapedShips`] carries the ships that are clear of it. There are four
 //! ways to a proof, each slower and rarer than the one before:
 //!
 //! 1. The grid recurs, and every ship has left it behind. Mostly it falls asleep, and otherwise its activity
 //!    becomes periodic, which proposes a period.
-//! 2. Its activity is periodic but it does not recur, and [`separate`] proves that all the cells are [ash](crate::study::identify::ash).
-//! 3. The searches of [`fallback`] find ash or an emitter.
+//! 2. It is [`growing`] steadily, and falls into engines and objects that never meet.
+//! 3. Its activity is periodic but it does not recur, and [`separate`] proves that all the cells are [ash](crate::study::identify::ash).
+//! 4. The searches of [`fallback`] find ash or linear growth. On a torus they are the only way.
 //!
-//! The grid is *asleep* when it has period 1 or 2. Its *activity* is the number of cells that changed in the last stride.
+//! The grid is *asleep* when it is the same after every stride. Its *activity* is the number of cells that changed in the last stride.
 //!
 //! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found.
 
+mod awake;
+mod engines;
 mod escaped_ships;
 mod fallback;
-mod grid_cells;
+mod growing;
+mod growth_check;
 mod island;
+mod known_engines;
 mod known_islands;
+mod lifespan;
 mod period_check;
 mod soup_grid;
 #[cfg(test)]
 mod tests;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::base::{Control, Stop};
-use crate::engine::kernel::STRIDE;
-use crate::objects::{Ash, Catalogue, Cell, ListRule, Motion, Obstacle, Separation, separate, sorted};
+use crate::engine::kernel::{Kernel, strips};
+use crate::objects::{Ash, Catalogue, Cell, ListRule, Motion, Obstacle, Separation, corners, separate, sorted};
 use crate::rule::{Parity, Rule};
 use crate::study::identify::analysis::Kind;
 use crate::study::identify::ash::AshSearch;
 use escaped_ships::{Effort, EscapedShips};
 pub(crate) use fallback::MEMORY;
-use known_islands::KnownIslands;
-use period_check::{Growth, PeriodCheck};
+use growth_check::{GrowthCheck, Sample, Trend};
+use island::Island;
+use known_engines::KnownEngines;
+use known_islands::{KnownIslands, Periodic};
+use period_check::PeriodCheck;
 use soup_grid::{ReachedEdge, SoupGrid};
 
-/// The generations between two searches for escaping ships.
-const REMOVAL_INTERVAL: i64 = 5 * STRIDE as i64;
+const STRIDE: i64 = strips::STRIDE as i64;
+/// The generations between two searches for escaping ships, and between two that include the larger ones.
+const REMOVAL_INTERVAL: i64 = 60;
+const LARGE_REMOVAL_INTERVAL: i64 = 480;
 /// The generations between two notes of the activity. It is a multiple of the periods of all common objects.
-const CHECK_INTERVAL: i64 = 3 * REMOVAL_INTERVAL;
+const CHECK_INTERVAL: i64 = 120;
 /// The grid's period may be this many times that of its activity.
 const MAX_PERIOD_MULTIPLE: i64 = 8;
 /// HashLife takes over a pattern that passes any of these limits.
 const MAX_GENERATIONS: i64 = 1 << 17;
-const MAX_TILES: usize = 2048;
-const MAX_SHIPS: usize = 512;
-const MAX_FAILED_SEPARATIONS: u32 = 3;
-
-/// A soup that falls asleep later than this is not run again to narrow the bound on its lifespan.
-const LONGEST_SHORT_LIFE: i64 = 1024;
+const MAX_WINDOWS: usize = 16_384;
+const MAX_SHIPS: usize = 2048;
+const MAX_FAILURES: u32 = 3;
+/// The cells of an ordinary soup.
+const ORDINARY_POPULATION: usize = 128;
 
 pub(crate) type Apgcode = Arc<str>;
 
@@ -58,12 +69,11 @@ pub(crate) type Apgcode = Arc<str>;
 #[derive(Debug)]
 pub(crate) enum Fate {
     /// It becomes these objects, of which there may be none. Its lifespan is at most `by`.
-    Settles {
-        objects: Vec<Apgcode>,
-        by: u64,
-    },
-    /// It grows for ever, by an engine of this kind and motion.
-    Grows(Kind, Motion),
+    Settles { objects: Vec<Apgcode>, by: u64 },
+    /// It grows for ever. `objects` are its engines and its debris, and the chief engine has this kind and motion.
+    Grows { objects: Vec<Apgcode>, kind: Kind, motion: Motion },
+    /// It is judged to grow in some other way, which is not proved.
+    SeemsToGrow(Trend),
     Unresolved,
 }
 
@@ -75,12 +85,12 @@ enum Ending {
         period: i64,
     },
     Separated(Ash),
+    Otherwise(Fate),
 }
 
 /// Why a pattern left the grid with no proof.
 enum NoProof {
     Stopped(Stop),
-    Explosive,
     /// It needs the general searches.
     NeedsFallback,
 }
@@ -100,112 +110,108 @@ impl From<Obstacle> for NoProof {
     }
 }
 
-/// One thread's means to run patterns in a rule of two states on the unbounded plane.
+/// One thread's means to run patterns in a rule that [has objects](Rule::has_objects), on the plane or on a torus.
 pub(crate) struct SoupRunner {
     rule: Rule,
     budget: i64,
+    /// How many copies of each cell a pattern's symmetry makes.
+    copies: usize,
     lists: ListRule,
     grid: SoupGrid,
     escaped: EscapedShips,
     islands: KnownIslands,
+    engines: KnownEngines,
+    island: Island,
     /// The generation of the grid.
     time: i64,
 }
 
 impl SoupRunner {
     /// No attempt at a proof starts later than generation `budget`.
-    pub fn new(rule: &Rule, budget: u64, control: &Control) -> Self {
+    pub fn new(rule: &Rule, budget: u64, copies: usize, control: &Control) -> Self {
         let lists = ListRule { control: control.muted(), ..ListRule::new(rule.compiled(), Parity::Even, MEMORY) };
-        let (grid, budget) = (SoupGrid::new(&lists.compiled), budget as i64);
         Self {
             rule: rule.clone(),
-            budget,
+            budget: budget as i64,
+            copies,
+            grid: SoupGrid::new(Kernel::new(&lists.compiled), &lists.compiled),
             lists,
-            grid,
             escaped: EscapedShips::default(),
             islands: KnownIslands::default(),
+            engines: KnownEngines::default(),
+            island: Island::new(),
             time: 0,
         }
     }
 
     /// `cells` are those of generation 0, each listed once.
-    pub fn fate(&mut self, cells: &[(i64, i64)]) -> Result<Fate, Stop> {
+    pub fn fate(&mut self, cells: &[Cell]) -> Result<Fate, Stop> {
         match self.run_in_grid(cells).and_then(|ending| self.count_objects(ending)) {
             Ok(fate) => Ok(fate),
             Err(NoProof::Stopped(stop)) => Err(stop),
-            Err(NoProof::Explosive) => Ok(Fate::Unresolved),
             Err(NoProof::NeedsFallback) => {
                 Ok(fallback::fate(&self.rule, cells, self.budget, &self.lists.control)?.unwrap_or(Fate::Unresolved))
             }
         }
     }
 
-    /// Whether a pattern grows so fast that it would be given up.
-    pub fn explodes(&mut self, cells: &[(i64, i64)]) -> Result<bool, Stop> {
+    /// Whether a pattern is soon seen to grow ever faster.
+    pub fn explodes(&mut self, cells: &[Cell]) -> Result<bool, Stop> {
         match self.run_in_grid(cells) {
             Err(NoProof::Stopped(stop)) => Err(stop),
-            outcome => Ok(matches!(outcome, Err(NoProof::Explosive))),
+            outcome => Ok(matches!(outcome, Ok(Ending::Otherwise(Fate::SeemsToGrow(Trend::Explosive | Trend::Quadratic))))),
         }
     }
 
-    /// The exact lifespan of a pattern that [settles](Fate::Settles) `by` some time, which takes a hundred times
-    /// as long as its fate. There is none if it is plainly less than `least`, or the ash is too large to trace back.
-    pub fn lifespan(&mut self, cells: &[(i64, i64)], by: u64, least: u64) -> Result<Option<u64>, Stop> {
-        let earlier = least.checked_sub(1).map(|time| time as i64 / STRIDE as i64 * STRIDE as i64);
-        match earlier.map(|time| self.is_ash_at(cells, time)) {
-            Some(Ok(true)) => Ok(None),
-            Some(Err(NoProof::Stopped(stop))) => Err(stop),
-            _ => fallback::lifespan(&self.rule, cells, by as i64, &self.lists.control),
+    fn run_in_grid(&mut self, cells: &[Cell]) -> Result<Ending, NoProof> {
+        if self.rule.grid().is_some() {
+            return Err(NoProof::NeedsFallback);
         }
-    }
-
-    /// Whether a pattern is seen to equal its final objects, run backwards, after a whole number of strides.
-    fn is_ash_at(&mut self, cells: &[(i64, i64)], time: i64) -> Result<bool, NoProof> {
-        let Ending::Recurs { since, period } = self.run_in_grid(cells)? else { return Ok(false) };
-        if since <= time || (period == STRIDE as i64 && since > LONGEST_SHORT_LIFE) {
-            return Ok(since <= time);
-        }
-        (0..(time - self.time).rem_euclid(period)).step_by(STRIDE).try_for_each(|_| self.stride())?;
-        let ash = self.cells(time);
         self.load(cells)?;
-        (0..time).step_by(STRIDE).try_for_each(|_| self.stride())?;
-        Ok(self.cells(time) == ash)
-    }
-
-    fn run_in_grid(&mut self, cells: &[(i64, i64)]) -> Result<Ending, NoProof> {
-        self.load(cells)?;
-        let (mut check, mut growth, mut next_check) = (PeriodCheck::default(), Growth::default(), CHECK_INTERVAL);
+        let mut growth = GrowthCheck::new(self.copies.max(cells.len() / ORDINARY_POPULATION));
+        let (mut check, mut next_check) = (PeriodCheck::default(), CHECK_INTERVAL);
         while self.time < MAX_GENERATIONS.min(self.budget) {
-            self.escaped.put_back_if_disturbed(&mut self.grid, self.time)?;
-            self.stride()?;
+            self.step()?;
             let since = self.time;
             if self.grid.is_asleep() && self.run_until_ships_leave()? {
                 self.grid.start_tracing();
-                return Ok(Ending::Recurs { since, period: STRIDE as i64 });
+                return Ok(Ending::Recurs { since, period: STRIDE });
             }
             // Waiting for ships to leave may have gone past the time of the check.
             if self.time >= next_check {
-                self.check_limits(&check, &mut growth)?;
-                if let Some(ending) = self.check_period(&mut check)? {
+                if let Some(fate) = self.check_growth(&mut growth)? {
+                    return Ok(Ending::Otherwise(fate));
+                }
+                if let Some(ending) = self.check_period(&mut check, &growth)? {
                     return Ok(ending);
                 }
+                let is_small = self.grid.busy_windows() <= MAX_WINDOWS && self.escaped.len() <= MAX_SHIPS;
+                if !is_small || check.failures.max(growth.failures) >= MAX_FAILURES {
+                    break;
+                }
                 next_check = (self.time / CHECK_INTERVAL + 1) * CHECK_INTERVAL;
-            }
-            if self.time % REMOVAL_INTERVAL == 0 {
-                self.remove_ships(Effort::Quick)?;
             }
         }
         Err(NoProof::NeedsFallback)
     }
 
-    /// Starts afresh, with some cells in the middle of a tile.
-    fn load(&mut self, cells: &[(i64, i64)]) -> Result<(), ReachedEdge> {
+    /// Starts afresh, with some cells in the middle.
+    fn load(&mut self, cells: &[Cell]) -> Result<(), ReachedEdge> {
         self.grid.clear();
         self.escaped.clear();
         self.time = 0;
-        let (sum_x, sum_y) = cells.iter().fold((0, 0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1));
-        let [dx, dy] = [sum_x, sum_y].map(|sum| SoupGrid::CENTRE - sum / cells.len().max(1) as i64);
-        self.grid.toggle(cells.iter().map(|&(x, y)| (x + dx, y + dy)))
+        let (low, high) = corners(cells);
+        self.grid.toggle(cells, SoupGrid::CENTRE - Cell::new((low.x.midpoint(high.x), low.y.midpoint(high.y))))
+    }
+
+    /// One stride of the whole pattern, with ships taken out and put back as is due.
+    #[inline]
+    fn step(&mut self) -> Result<(), NoProof> {
+        if self.time % REMOVAL_INTERVAL == 0 {
+            self.remove_ships(if self.time % LARGE_REMOVAL_INTERVAL == 0 { Effort::Usual } else { Effort::Least })?;
+        }
+        self.put_back_disturbed_ships()?;
+        self.stride()
     }
 
     fn stride(&mut self) -> Result<(), NoProof> {
@@ -214,19 +220,17 @@ impl SoupRunner {
     }
 
     fn count_stride(&mut self) -> Result<(), NoProof> {
-        self.time += STRIDE as i64;
+        self.time += STRIDE;
         if self.time % CHECK_INTERVAL == 0 { self.lists.control.check().map_err(NoProof::Stopped) } else { Ok(()) }
     }
 
     fn remove_ships(&mut self, effort: Effort) -> Result<(), NoProof> {
-        self.escaped.remove_ships(&mut self.grid, &mut self.islands, &self.lists, self.time, effort)
+        self.escaped.remove_ships(&mut self.grid, (&mut self.islands, &mut self.island), &self.lists, self.time, effort)
     }
 
     /// Puts back the ships that the coming stride could disturb, and tells whether there were any.
     fn put_back_disturbed_ships(&mut self) -> Result<bool, ReachedEdge> {
-        let ships = self.escaped.len();
-        self.escaped.put_back_if_disturbed(&mut self.grid, self.time)?;
-        Ok(self.escaped.len() < ships)
+        self.escaped.put_back_if_disturbed(&mut self.grid, self.time)
     }
 
     /// Runs a grid that recurs until its ships have left it, or else until one comes back.
@@ -235,25 +239,32 @@ impl SoupRunner {
             if self.put_back_disturbed_ships()? {
                 return Ok(false);
             }
-            self.stride()?;
+            match self.grid.is_asleep() {
+                true => self.time = self.escaped.safe_until(),
+                false => self.stride()?,
+            }
         }
         Ok(true)
     }
 
-    fn check_limits(&self, check: &PeriodCheck, growth: &mut Growth) -> Result<(), NoProof> {
-        if growth.is_due(self.time) {
-            growth.add(self.time, self.grid.population() as i64);
+    /// Notes the population, and judges or proves how that grows.
+    fn check_growth(&mut self, growth: &mut GrowthCheck) -> Result<Option<Fate>, NoProof> {
+        if !growth.wants_sample(self.time, self.grid.busy_windows()) {
+            return Ok(None);
         }
-        let is_small = self.grid.tiles() <= MAX_TILES && self.escaped.len() <= MAX_SHIPS && !growth.is_too_large();
-        if growth.is_explosive() {
-            return Err(NoProof::Explosive);
-        }
-        if is_small && check.failures < MAX_FAILED_SEPARATIONS { Ok(()) } else { Err(NoProof::NeedsFallback) }
+        let population = self.grid.population() + self.escaped.population(self.time);
+        growth.add(Sample { time: self.time, population: population as i64, activity: self.grid.activity() });
+        let Some(lag) = growth.steady_lag() else { return Ok(growth.trend(self.grid.busy_windows()).map(Fate::SeemsToGrow)) };
+        let fate = self.prove_growth(lag, growth.failures)?;
+        growth.wait_until(self.time + self.time / 2);
+        Ok(fate)
     }
 
-    /// Notes the activity, and seeks a proof if that has become periodic.
-    fn check_period(&mut self, check: &mut PeriodCheck) -> Result<Option<Ending>, NoProof> {
-        let Some(checks) = check.period_with(self.grid.activity(), self.time) else { return Ok(None) };
+    /// Notes the activity, and seeks a proof if that has become periodic. That of a puffer is too, so it waits
+    /// while the pattern grows.
+    fn check_period(&mut self, check: &mut PeriodCheck, growth: &GrowthCheck) -> Result<Option<Ending>, NoProof> {
+        let checks = check.period_with(self.grid.activity(), self.time);
+        let Some(checks) = checks.filter(|&checks| !growth.has_risen_for(checks)) else { return Ok(None) };
         let (since, ships) = (self.time, self.escaped.len());
         self.remove_ships(Effort::Thorough)?;
         if self.escaped.len() > ships {
@@ -285,28 +296,32 @@ impl SoupRunner {
         let (since, period) = match ending {
             Ending::Recurs { since, period } => (since, period),
             Ending::Separated(ash) => return Ok(fallback::settled(&self.lists, &mut Catalogue::default(), &ash)?),
+            Ending::Otherwise(fate) => return Ok(fate),
         };
-        let (mut objects, mut obstacle) = (Vec::from_iter(self.escaped.apgcodes().cloned()), None);
-        let is_counted = self.grid.for_each_part(|part| {
-            let known = self.islands.part(&self.lists, part, period).map_err(|error| obstacle = Some(error)).ok()?;
-            objects.extend_from_slice(&known.apgcodes);
-            Some(())
-        });
-        match (is_counted, obstacle) {
-            (_, Some(obstacle)) => Err(obstacle.into()),
-            (Some(()), None) => Ok(Fate::Settles { objects, by: since as u64 }),
-            (None, None) => match self.separate()? {
+        let mut objects = Vec::with_capacity(64);
+        objects.extend(self.escaped.placed().flat_map(|ship| ship.periodic.apgcodes()).cloned());
+        match self.for_each_part(period, |periodic, _| objects.extend(periodic.apgcodes().cloned()))? {
+            Some(()) => Ok(Fate::Settles { objects, by: since as u64 }),
+            None => match self.separate()? {
                 Separation::Ash(ash) => self.count_objects(Ending::Separated(ash)),
                 _ => Err(NoProof::NeedsFallback),
             },
         }
     }
 
+    /// Visits each part of a grid that has been traced for its period, with its corner, unless one is too large.
+    fn for_each_part(&mut self, period: i64, mut visit: impl FnMut(Rc<Periodic>, Cell)) -> Result<Option<()>, Obstacle> {
+        let mut outcome = Ok(());
+        let is_whole = self.grid.for_each_part(&mut self.island, |island| {
+            outcome = self.islands.part(&self.lists, island, period).map(|periodic| visit(periodic, island.corner()));
+            outcome.ok()
+        });
+        outcome.map(|()| is_whole)
+    }
+
     /// The cells of the grid as it is, and of the escaped ships at some time.
     fn cells(&self, time: i64) -> Vec<Cell> {
-        let mut cells = Vec::from_iter(self.escaped.cells(time));
-        self.grid.for_each_cell(|cell| cells.push(Cell::new(cell)));
-        sorted(cells)
+        sorted(self.escaped.cells(time).chain(self.grid.cells()))
     }
 
     fn separate(&self) -> Result<Separation, Obstacle> {

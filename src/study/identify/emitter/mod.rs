@@ -17,7 +17,7 @@ use super::subject::{Subject, later_time};
 use crate::base::{Offset, primes};
 use crate::objects::{Cell, MAX_TIME, Motion, Object, Obstacle, Result};
 use crate::tree::{State, Tree};
-use proof::Verdict;
+use proof::{Strides, Verdict};
 use propose::{Parts, Scene};
 pub(super) use wake::{Conjecture, PERIODS_SEEN};
 
@@ -29,10 +29,10 @@ type Growth = (i128, i128);
 
 /// An engine that is proved, with its least period.
 pub(crate) struct Emitter {
-    period: i64,
-    shift: Cell,
+    pub period: i64,
+    pub shift: Cell,
     /// What was proved, for a multiple of that period.
-    parts: Parts,
+    pub parts: Parts,
 }
 
 impl Emitter {
@@ -186,7 +186,7 @@ impl EmitterSearch {
             }
             Some(Lead { lag, growth }) => {
                 let scene = Scene::new(subject, &state, self.window())?;
-                let outcome = match (prove_some_multiple(subject, &scene, lag)?, growth) {
+                let outcome = match (prove_some_multiple(subject, &scene, lag, Strides::Any)?, growth) {
                     (Verdict::Proved(emitter), _) => return Ok(Some(emitter)),
                     (Verdict::Wait(generations), _) => (generations, None),
                     (Verdict::Unproved, Some(growth)) => (0, wake::conjecture(subject, &scene, lag, growth)?),
@@ -215,7 +215,19 @@ impl EmitterSearch {
     }
 }
 
-fn prove_some_multiple(subject: &mut Subject<'_>, scene: &Scene, lag: i64) -> Result<Verdict> {
+/// Proves a small pattern that is an engine already, in every generation. Its population repeats its gain after `lag`.
+pub(crate) fn prove_alone(subject: &mut Subject<'_>, lag: i64) -> Result<Emitter> {
+    const WINDOWS: [i64; 3] = [16, 64, 256];
+    for window in WINDOWS {
+        let scene = Scene::new(subject, &subject.start.clone(), window)?;
+        if let Verdict::Proved(emitter) = prove_some_multiple(subject, &scene, lag, Strides::OneGeneration)? {
+            return Ok(emitter);
+        }
+    }
+    Err(Obstacle::Unproved)
+}
+
+fn prove_some_multiple(subject: &mut Subject<'_>, scene: &Scene, lag: i64, strides: Strides) -> Result<Verdict> {
     let Some(mut parts) = multiples(lag).find_map(|period| scene.divide(subject, period).transpose()).transpose()?
     else {
         return Ok(Verdict::Unproved);
@@ -227,7 +239,7 @@ fn prove_some_multiple(subject: &mut Subject<'_>, scene: &Scene, lag: i64) -> Re
             parts = shorter;
         }
     }
-    proof::prove(subject, scene, &parts)
+    proof::prove(subject, scene, &parts, strides)
 }
 
 /// The periods to try. They are even, as the times of all lists of cells are, and are reduced later.

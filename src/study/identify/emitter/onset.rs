@@ -5,6 +5,7 @@ use num_integer::Integer;
 use super::Emitter;
 use crate::objects::{Cell, Object, Result};
 use crate::study::identify::debris::Bystanders;
+use crate::study::identify::growth_code::growth_code;
 use crate::study::identify::lifespan::first_settled;
 use crate::study::identify::subject::Subject;
 use crate::tree::State;
@@ -35,6 +36,21 @@ impl Emitter {
         let engine = subject.cells(&in_phase)?.into_iter().chain(parts.debris_at(phase));
         let moved_back = engine.map(|cell| cell + parts.shift * lap);
         Ok(odd_ones(moved_back.chain(parts.output_at(time, lap..0)).chain(parts.debris_at(time))))
+    }
+
+    /// Catagolue's code for the engine, and the debris that keeps pace with it.
+    pub fn apgcode_and_bystanders(&self, subject: &mut Subject<'_>) -> Result<(String, Vec<Object>)> {
+        let (parts, origin) = (&self.parts, subject.origin.clone());
+        let state = subject.advance_to(&subject.start.clone(), parts.time)?;
+        let bystanders = Bystanders::among(subject, (&state, &origin, subject.cells(&state)?), (self.period, self.shift))?;
+        let (state, delay) = (bystanders.state.clone(), subject.time(&bystanders.state) - parts.time);
+        let beside = bystanders.debris(subject)?;
+        let excluded = |time: i64| {
+            let left_behind = parts.debris.iter().map(|object| object.population(delay + time));
+            left_behind.chain(beside.iter().map(|object| object.population(time))).sum()
+        };
+        let cycle = parts.batch.iter().fold(self.period, |cycle, object| cycle.lcm(&object.orbit.period()).min(1 << 31));
+        Ok((growth_code(subject, &state, cycle, excluded)?, beside))
     }
 
     /// All that is neither the engine nor its output. The `onset` is where the streams are shortest.

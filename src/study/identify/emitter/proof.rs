@@ -37,6 +37,13 @@ pub(super) enum Verdict {
     Unproved,
 }
 
+/// Those that a proof may take. Only with a stride of one generation is the model known to be right at every time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Strides {
+    Any,
+    OneGeneration,
+}
+
 /// Bounds on when parts share a window.
 #[derive(Default)]
 struct Contacts {
@@ -84,9 +91,9 @@ impl Parts {
     }
 }
 
-pub(super) fn prove(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts) -> Result<Verdict> {
+pub(super) fn prove(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, strides: Strides) -> Result<Verdict> {
     let mut phases = vec![parts.engine.clone()];
-    let coarse = prove_by_strides(subject, scene, parts, &phases)?;
+    let coarse = if strides == Strides::Any { prove_by_strides(subject, scene, parts, &phases)? } else { Verdict::Unproved };
     let affordable = parts.engine.len().saturating_mul(parts.period as usize) <= subject.lists.max_cells;
     if matches!(coarse, Verdict::Proved(_)) || !affordable {
         return Ok(coarse);
@@ -179,7 +186,7 @@ fn reduced(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, laps: i64) -
     let beats = parts.period.gcd(&parts.shift.x).gcd(&parts.shift.y);
     let beat = parts.period / beats;
     let shift_in =
-        |time: i64| Cell { y: parts.shift.y / beats * (time / beat), x: parts.shift.x / beats * (time / beat) };
+        |time: i64| Cell::new((parts.shift.x / beats, parts.shift.y / beats)) * (time / beat);
     let least = least_divisor(parts.period.unsigned_abs().into(), &beat.unsigned_abs().into(), |shorter| {
         let time = shorter.to_i64().ok_or(Obstacle::TooLarge)?;
         if !subject.lists.can_recur_after(time) {

@@ -61,7 +61,7 @@ pub(super) fn conjecture(
                 changes[0].iter().copied().filter(|cell| first.binary_search(cell).is_err()).collect();
             let (whole, divisor) = (period, period.gcd(&shift.x).gcd(&shift.y));
             for parts in (1..=divisor).rev().filter(|parts| divisor % parts == 0) {
-                let (period, shift) = (period / parts, Cell { y: shift.y / parts, x: shift.x / parts });
+                let (period, shift) = (period / parts, Cell::new((shift.x / parts, shift.y / parts)));
                 let then = scene.cells_after(subject, whole + period)?;
                 let repeats = subject.lists.can_recur_after(period)
                     && shifted(&latest, shift).all(|cell| then.binary_search(&cell).is_ok());

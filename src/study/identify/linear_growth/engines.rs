@@ -13,17 +13,30 @@ use num_traits::{Signed, ToPrimitive};
 use super::contents::{self, Contents};
 use super::{ProvedWeb, Web};
 use crate::base::Natural;
-use crate::objects::{Counts, Motion, Obstacle, Result, named};
+use crate::objects::{Counts, Motion, Object, Obstacle, Result, named};
 use crate::study::identify::analysis::{Engine, Fraction, GrowthLaw, Kind};
+use crate::study::identify::growth_code::growth_code;
 use crate::study::identify::subject::Subject;
 
 /// What has been proved of a web.
-pub(in crate::study::identify) struct ProvedGrowth {
+pub(crate) struct ProvedGrowth {
     /// The chief one is first.
     pub engines: Vec<Engine>,
     /// The mean of the cells gained in a generation, and the same for each remainder of the time.
     pub growth: Result<(Fraction, Vec<Fraction>)>,
     pub web: Box<ProvedWeb>,
+}
+
+impl ProvedGrowth {
+    /// Catagolue's code, if there is one engine, and the population of the `debris` is constant so that it hides nothing.
+    pub fn apgcode(&self, subject: &mut Subject<'_>, debris: &[Object]) -> Result<Option<String>> {
+        let is_constant = |object: &Object| object.orbit.phases.iter().all(|phase| phase.len() == object.population(0));
+        let cycle = self.web.period().to_i64().filter(|_| self.engines.len() == 1 && debris.iter().all(is_constant));
+        match cycle.map(|cycle| growth_code(subject, &self.web.web.state, cycle, |_| 0)) {
+            Some(Err(obstacle)) if obstacle.is_lasting() => Ok(None),
+            outcome => outcome.transpose(),
+        }
+    }
 }
 
 /// A strand, as one of its joints sees it.

@@ -16,10 +16,11 @@ mod wick;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::growth_survey::{Round, nearest_rate};
+use super::analysis::TrendKind;
+use super::growth_survey::{Round, Survey, nearest_rate};
 use super::subject::Subject;
 use crate::base::{Offset, Rect};
-use crate::objects::Result;
+use crate::objects::{Obstacle, Result};
 use crate::tree::State;
 pub(super) use engines::ProvedGrowth;
 pub(super) use onset::ProvedWeb;
@@ -82,7 +83,7 @@ impl Web {
 }
 
 /// Tries the proof on the pattern at the end of a round of the survey.
-pub(crate) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State) -> Result<Option<ProvedGrowth>> {
+pub(super) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State) -> Result<Option<ProvedGrowth>> {
     let Some([_, rate_denominator]) = nearest_rate(round) else { return Ok(None) };
     let web = propose::web_of(subject, state, round.exponent)?;
     let Some(web) = web.filter(|web| !web.sketch.strands.is_empty()) else { return Ok(None) };
@@ -92,6 +93,25 @@ pub(crate) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State) -
     }
     let periods = periods::of_joints(subject, &web, period)?;
     engines::works(subject, ProvedWeb { web, periods })
+}
+
+/// Surveys a pattern that grows steadily and tries the proof, with no other strategy beside it and no clock.
+pub(crate) fn prove_alone(subject: &mut Subject<'_>) -> Result<ProvedGrowth> {
+    const DOUBLINGS: u32 = 64;
+    let mut survey = Survey::new(subject);
+    for _ in 0..DOUBLINGS {
+        survey.advance(subject)?;
+        let Some((round, state)) = survey.fresh_round().filter(|_| survey.is_telling()) else { continue };
+        match survey.kind() {
+            Some(TrendKind::Linear) => match attempt(subject, round, state) {
+                Ok(Some(growth)) => return Ok(growth),
+                Ok(None) | Err(Obstacle::NotApplicable) => {}
+                Err(obstacle) => return Err(obstacle),
+            },
+            _ => break,
+        }
+    }
+    Err(Obstacle::Unproved)
 }
 
 /// Whether the pattern is by then proved to be a web with no strands: periodic parts that fly apart for ever.

@@ -15,7 +15,7 @@ use crate::study::identify::subject::Subject;
 use crate::tree::{SetOperation, State, Tree};
 
 /// A web with the least period of each joint.
-pub(in crate::study::identify) struct ProvedWeb {
+pub(crate) struct ProvedWeb {
     pub(super) web: Web,
     pub(super) periods: Vec<BigUint>,
 }
@@ -26,8 +26,7 @@ fn as_cell(offset: &Offset) -> Result<Cell> {
 
 pub(super) fn cells_in(subject: &mut Subject<'_>, state: &State, region: &Rect, origin: &Offset) -> Result<Vec<Cell>> {
     let part = state.tree.cropped(subject.store, region)?;
-    let cells = part.cells(subject.store, origin, subject.lists.max_cells).ok_or(Obstacle::TooLarge)?;
-    Ok(cells.into_iter().map(Cell::new).collect())
+    part.list(subject.store, origin, subject.lists.max_cells, Cell::in_state).ok_or(Obstacle::TooLarge)
 }
 
 /// The cells that recur at every multiple of `pitch`, until that leads out of the region in which they are known.

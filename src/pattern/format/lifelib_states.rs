@@ -1,8 +1,13 @@
-//! The numbers that lifelib gives to states in its macrocell files, in which each bit is a layer of its own.
+//! The numbers that lifelib gives to states in its macrocell files and apgcodes, in which each bit is a layer of its own.
 
 use crate::base::{Error, Result};
 use crate::rule::Rule;
 use crate::rule::family::{Family, history};
+
+/// That of a cell of a Generations rule, by the generations since it was alive.
+pub(crate) fn layers_of(age: u8, last_age: u8) -> u16 {
+    if age == 0 { 1 } else { 2 | u16::from(last_age - age) << 2 }
+}
 
 /// Golly's number for a state, which is ours.
 pub(super) fn state_in_golly(state: u64, rule: &Rule) -> Result<u64> {
