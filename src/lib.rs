@@ -44,7 +44,7 @@ pub use output::picture;
 pub use output::report;
 #[cfg(all(feature = "report", feature = "save"))]
 pub use output::report::census::file::CensusFile;
-pub use pattern::format::{Format, LoadOptions};
+pub use pattern::format::{Format, LoadOptions, PatternStream};
 pub use pattern::oracle::Oracle;
 #[cfg(feature = "save")]
 pub use pattern::save::atomic_write::Draft;
@@ -55,7 +55,9 @@ pub use pattern::universe::{Stats, Universe};
 pub use pattern::workspace::{Loan, Workspace};
 pub use pattern::{Components, Pattern};
 pub use rule::{Background, Rule};
-pub use study::census::{Census, CensusEntry, CensusOptions, Find, FindKind, FindLog, GrowingSoup, LargeSoup, LongLivedSoup};
+pub use study::census::{
+    Census, CensusEntry, CensusOptions, Find, FindKind, FindLog, GrowingSoup, LargeSoup, LongLivedSoup,
+};
 pub use study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
 pub use study::oracle_comparison::{Comparison, Difference};
 pub use study::search::{Diff, Found, Leeway, Mapping, Sighting};

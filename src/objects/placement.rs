@@ -42,7 +42,9 @@ impl Pattern {
     pub fn objects(&self) -> Result<Vec<PlacedObject>> {
         let pattern = self.as_studied()?;
         if !pattern.rule().has_objects() || pattern.rule().grid().is_some() {
-            return Err(Error::invalid("objects are listed only in two-state and Generations rules on the unbounded plane"));
+            return Err(Error::invalid(
+                "objects are listed only in two-state and Generations rules on the unbounded plane",
+            ));
         }
         let mut objects = pattern.placed_objects().map_err(|obstacle| match obstacle {
             Obstacle::Stopped(stop) => stop.into(),
@@ -60,7 +62,8 @@ impl Pattern {
         let lists = ListRule::new(compiled, compiled.parity(&self.state.generation), self.space.resources().memory());
         let lists = &ListRule { control: self.control(), ..lists };
         let origin = self.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
-        let cells = self.state.tree.list(&self.store(), &origin, lists.max_cells, Cell::in_state).ok_or(Obstacle::TooLarge)?;
+        let cells =
+            self.state.tree.list(&self.store(), &origin, lists.max_cells, Cell::in_state).ok_or(Obstacle::TooLarge)?;
         let catalogue = &mut Catalogue::default();
         for window in WINDOWS {
             let Separation::Ash(ash) = separate(lists, catalogue, cells.clone(), 0, window)? else { continue };

@@ -36,7 +36,9 @@ impl Orbit {
             return Err(Obstacle::TooLarge);
         }
         let ((_, code), pose) = self.least_pose(lists, |cells| {
-            let code = apgcode::encode(cells.iter().map(|cell| (cell.x, cell.y, layers_of(cell.age, lists.compiled.last_age))));
+            let code = apgcode::encode(
+                cells.iter().map(|cell| (cell.x, cell.y, layers_of(cell.age, lists.compiled.last_age))),
+            );
             (code.len(), code)
         })?;
         let prefix = match self.period() {

@@ -12,7 +12,10 @@ pub const PATTERN: &str = "A file, - for standard input, a built-in name, an apg
 /// The help for `--symmetry`.
 pub fn symmetry_help() -> String {
     let names = Vec::from_iter(SoupSymmetry::all().map(|symmetry| symmetry.to_string()));
-    format!("One of Catagolue's symmetries: {}", names.join(", "))
+    format!(
+        "One of Catagolue's symmetries: {}; a larger square, such as Mateon1_64x64_Test; or one inflated, such as iC1",
+        names.join(", ")
+    )
 }
 
 type Refusal = Box<dyn std::error::Error + Send + Sync>;

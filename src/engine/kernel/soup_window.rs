@@ -52,7 +52,12 @@ impl WindowKernel {
     /// Sets some windows of `targets` to what they are in `planes` a [stride](STRIDE) later, and reports their changes. If
     /// it `TRACES`, it adds to one target their envelope: the cells that are not empty at some time before that.
     #[inline]
-    pub fn stride<const TRACES: bool>(&mut self, planes: &[Strips], targets: &mut [Strips], queue: &mut impl WindowQueue) {
+    pub fn stride<const TRACES: bool>(
+        &mut self,
+        planes: &[Strips],
+        targets: &mut [Strips],
+        queue: &mut impl WindowQueue,
+    ) {
         let (totals, last_age) = (self.totals.as_ref(), self.last_age);
         self.kernel.dispatch(Stride::<_, TRACES> { planes, targets, queue, totals, last_age }, &mut self.scratch);
     }
@@ -92,7 +97,8 @@ impl<V: Vector> Generation<V, 4> for (&Logic, &mut Scratch) {
         square = exchanged(advance(self.0, exchanged(square), 1, Parity::Even.after(generation as u64), self.1));
         for i in 0..8 {
             let [a, b, c, d, e, f, g, h] = square[i].to_array();
-            (next[i / 4][i % 4], next[i / 4 + 2][i % 4]) = (Lanes::from_words([a, b, c, d]), Lanes::from_words([e, f, g, h]));
+            (next[i / 4][i % 4], next[i / 4 + 2][i % 4]) =
+                (Lanes::from_words([a, b, c, d]), Lanes::from_words([e, f, g, h]));
         }
         next
     }
@@ -141,7 +147,9 @@ impl<Q: WindowQueue, const TRACES: bool> Stride<'_, Q, TRACES> {
         let mut ages = [[none; MOST_AGE_PLANES]; N];
         loop {
             let (mut cells, mut windows, mut count) = ([none; N], [WindowIndex::default(); N], 0);
-            while count < N && let Some(window) = queue.next() {
+            while count < N
+                && let Some(window) = queue.next()
+            {
                 (windows[count], cells[count]) = (window, with_halo(&planes[0], window));
                 for k in 0..age_planes {
                     ages[count][k] = with_halo(&planes[1 + k], window);
@@ -183,7 +191,8 @@ impl<Q: WindowQueue, const TRACES: bool> Stride<'_, Q, TRACES> {
                     changed = changed.or(store(&ages[n][k], &planes[1 + k], &mut targets[1 + k], windows[n]));
                 }
                 let (western, eastern) = (changed.and(Lanes::splat(WESTERN)), changed.and(Lanes::splat(EASTERN)));
-                queue.report(windows[n], [western.occupied_lanes(), changed.occupied_lanes(), eastern.occupied_lanes()]);
+                queue
+                    .report(windows[n], [western.occupied_lanes(), changed.occupied_lanes(), eastern.occupied_lanes()]);
             }
         }
     }

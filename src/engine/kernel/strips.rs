@@ -79,7 +79,9 @@ impl Window {
     }
 
     pub fn any_cell(&self) -> Option<(i64, i64)> {
-        let words = (0..).zip(self.words.as_flattened()).fold(0u32, |words, (place, &word)| words | u32::from(word != 0) << place);
+        let words = (0..)
+            .zip(self.words.as_flattened())
+            .fold(0u32, |words, (place, &word)| words | u32::from(word != 0) << place);
         let word = words.checked_ilog2()? as usize;
         self.row(word % 8, word / 8).next()
     }
@@ -116,7 +118,9 @@ impl Strips {
     pub(super) fn around(&self, index: WindowIndex) -> impl Fn(usize) -> [[u32; 8]; 3] {
         let words = &self.0[index.first_word() - STRIP_WORDS..][..3 * STRIP_WORDS - PITCH + 8];
         #[inline(always)]
-        move |array| [0, 1, 2].map(|strip| *words[strip * STRIP_WORDS + array * PITCH..].first_chunk().unwrap_or(&[0; 8]))
+        move |array| {
+            [0, 1, 2].map(|strip| *words[strip * STRIP_WORDS + array * PITCH..].first_chunk().unwrap_or(&[0; 8]))
+        }
     }
 
     /// The same for all four arrays, in its own strip.
@@ -157,7 +161,8 @@ impl Strips {
         let skipped = a.iter().zip(b).zip(c.iter().zip(d)).position(|((a, b), (c, d))| a | b | c | d != 0)?;
         groups.start += skipped;
         let rows = [a, b, c, d].map(|words| words[skipped]);
-        let array = (0..STRIDE).fold(0u32, |arrays, array| arrays | u32::from(rows[array] != 0) << array).trailing_zeros();
+        let array =
+            (0..STRIDE).fold(0u32, |arrays, array| arrays | u32::from(rows[array] != 0) << array).trailing_zeros();
         cells_of(strip, groups.start * STRIDE + array as usize, rows[array as usize % STRIDE]).next()
     }
 
@@ -195,7 +200,8 @@ impl Strips {
     pub fn crossed_by(columns: Range<i64>) -> impl Iterator<Item = (usize, u32)> {
         const SIDE: i64 = WIDTH as i64;
         (columns.start / SIDE..(columns.end + SIDE - 1) / SIDE).map(move |strip| {
-            let [start, end] = [columns.start, columns.end].map(|x| (x - strip * SIDE).clamp(0, SIDE) as usize + STRIDE);
+            let [start, end] =
+                [columns.start, columns.end].map(|x| (x - strip * SIDE).clamp(0, SIDE) as usize + STRIDE);
             (strip as usize, (1 << end) - (1 << start))
         })
     }

@@ -26,7 +26,8 @@ fn row_sums<L: Lanes>(cells: &Cells<L>) -> [(L, L); 6] {
 pub(super) fn life<L: Lanes>(cells: &Cells<L>) -> Cells<L> {
     let (sums, mut next) = (row_sums(cells), *cells);
     for i in [1, 2, 0, 3] {
-        let (west, east, above, below) = (cells[i].shifted_up::<1>(), cells[i].shifted_down::<1>(), sums[i], sums[i + 2]);
+        let (west, east, above, below) =
+            (cells[i].shifted_up::<1>(), cells[i].shifted_down::<1>(), sums[i], sums[i + 2]);
         let ((ones, carry), beside) = (L::add(above.0, below.0, west.xor(east)), west.and(east));
         // There are two or three neighbours if just one of the four twos is set.
         let is_odd = beside.xor(above.1).xor(carry.xor(below.1));
@@ -50,7 +51,9 @@ impl Totals {
         };
         let mut pairs = [0; 5];
         (0..=ALL_ALIVE).filter(|&cells| table.get(cells)).map(case).for_each(|(pair, bit)| pairs[pair] |= bit);
-        (0..=ALL_ALIVE).all(|cells| table.get(cells) == (pairs[case(cells).0] & case(cells).1 != 0)).then_some(Self(pairs))
+        (0..=ALL_ALIVE)
+            .all(|cells| table.get(cells) == (pairs[case(cells).0] & case(cells).1 != 0))
+            .then_some(Self(pairs))
     }
 
     /// Its branches go the same way every time, so a rule costs only the totals that it uses.

@@ -22,8 +22,9 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// The part after the prefix's underscore, for some cells in one orientation. Each has a bit for each layer that it is in.
 pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64, u16)> + Clone) -> String {
-    let (left, top, layers) =
-        cells.clone().fold((i64::MAX, i64::MAX, 1), |(left, top, all), (x, y, own)| (left.min(x), top.min(y), all | own));
+    let (left, top, layers) = cells
+        .clone()
+        .fold((i64::MAX, i64::MAX, 1), |(left, top, all), (x, y, own)| (left.min(x), top.min(y), all | own));
     let layer = |layer: u32| {
         let within = cells.clone().filter(|(_, _, layers)| layers >> layer & 1 != 0);
         Some(encode_layer(within.map(|(x, y, _)| (x - left, y - top)))).filter(|code| !code.is_empty())
@@ -85,7 +86,8 @@ pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store
 /// The cells of a code, with their top-left corner at the origin, or centred on a grid.
 pub(super) fn paint(code: &str, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let cells = decode(code, &header.effective_rule())?;
-    let (width, height) = cells.iter().fold((0, 0), |(width, height), &((x, y), _)| (width.max(x + 1), height.max(y + 1)));
+    let (width, height) =
+        cells.iter().fold((0, 0), |(width, height), &((x, y), _)| (width.max(x + 1), height.max(y + 1)));
     let centred = header.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
     header.name(code.as_bytes())?;
     header.apgcode = Some(code.to_owned());
@@ -99,7 +101,10 @@ fn decode(code: &str, rule: &Rule) -> Result<Vec<((i64, i64), u8)>> {
     let prefix = Prefix::of(code).filter(|_| !body.split('_').any(str::is_empty));
     let prefix = prefix.ok_or_else(|| refuse("it should be like xs4_33, xp2_7 or xq4_153"))?;
     if body.contains('_') && !matches!(rule.family(), Family::Generations { .. }) {
-        return Err(Error::invalid(format!("{} has several layers, as in a Generations rule, and the rule is {rule}", quote(code))));
+        return Err(Error::invalid(format!(
+            "{} has several layers, as in a Generations rule, and the rule is {rule}",
+            quote(code)
+        )));
     }
     let mut cells = BTreeMap::<(i64, i64), u64>::new();
     for (text, layer) in body.split('_').zip(0..) {

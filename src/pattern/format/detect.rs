@@ -24,7 +24,7 @@ pub(super) enum Syntax {
 }
 
 /// The format that a line names outright.
-fn announced(line: &[u8]) -> Option<Syntax> {
+pub(super) fn announced(line: &[u8]) -> Option<Syntax> {
     match after(line, "#Life").map(<[u8]>::trim_ascii_start) {
         Some(version) if version.starts_with(b"1.05") => Some(Syntax::Life105),
         Some(version) if version.starts_with(b"1.06") => Some(Syntax::Life106),

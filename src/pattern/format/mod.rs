@@ -20,6 +20,7 @@ mod run_lengths;
 mod script;
 mod stated_rule;
 mod states;
+mod stream;
 mod tags;
 mod write;
 
@@ -40,6 +41,7 @@ use detect::Syntax;
 use header::Header;
 use lines::Lines;
 pub(crate) use rule_file::Preference;
+pub use stream::PatternStream;
 pub use write::Format;
 
 /// How to load a pattern.

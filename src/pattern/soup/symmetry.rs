@@ -190,7 +190,9 @@ impl SoupSymmetry {
                     let (place, squares) = (64 * number + bit, width / 8);
                     visit(match self.source {
                         // Each word is a square of 8×8, and those go from the other side.
-                        Source::Large(_) => (8 * (squares - 1 - number % squares) + bit % 8, 8 * (number / squares) + bit / 8),
+                        Source::Large(_) => {
+                            (8 * (squares - 1 - number % squares) + bit % 8, 8 * (number / squares) + bit / 8)
+                        }
                         _ => (place & (width - 1), place >> width.ilog2()),
                     });
                 }
@@ -220,10 +222,15 @@ impl FromStr for SoupSymmetry {
 
     fn from_str(text: &str) -> Result<Self> {
         let name = text.trim().trim_start_matches('i');
-        let found = Self::all().chain(LARGE).find(|symmetry| symmetry.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let (names, first, last) = (ALL.map(|symmetry| symmetry.name).join(", "), LARGE[0], LARGE[LARGE.len() - 1]);
-            Error::invalid(format!("{} is not a symmetry of soups; those are {names}, and {first} to {last}", quote(text)))
-        })?;
+        let found =
+            Self::all().chain(LARGE).find(|symmetry| symmetry.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+                let (names, first, last) =
+                    (ALL.map(|symmetry| symmetry.name).join(", "), LARGE[0], LARGE[LARGE.len() - 1]);
+                Error::invalid(format!(
+                    "{} is not a symmetry of soups; those are {names}, and {first} to {last}",
+                    quote(text)
+                ))
+            })?;
         let inflated = Self { inflations: (text.trim().len() - name.len()).min(16) as u8, ..found };
         match inflated.extent() {
             [width, height] if width * height <= MOST_CELLS => Ok(inflated),

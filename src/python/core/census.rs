@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hashlife::report::{ObjectTable, Summary};
-use hashlife::{Census, CensusFile, CensusOptions, Loan, Result};
+use hashlife::{Census, CensusFile, CensusOptions, LoadOptions, Loan, Pattern, Result};
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -71,9 +71,14 @@ impl Tally {
 
 #[pymethods]
 impl Tally {
+    /// With no symmetry, it is of the user's own patterns.
     #[new]
-    fn new(choice: RuleChoice, seed: &str, symmetry: &str, max_gens: Option<Int>) -> PyResult<Self> {
-        let options = CensusOptions::default().with_seed(seed).with_symmetry(symmetry.parse().map_err(raise)?);
+    fn new(choice: RuleChoice, seed: &str, symmetry: Option<&str>, max_gens: Option<Int>) -> PyResult<Self> {
+        let options = CensusOptions::default().with_seed(seed);
+        let options = match symmetry {
+            Some(symmetry) => options.with_symmetry(symmetry.parse().map_err(raise)?),
+            None => options.with_own_patterns(),
+        };
         let options = choice.rule().map_err(raise)?.into_iter().fold(options, CensusOptions::with_rule);
         let max_gens = max_gens.map(|budget| budget.small("max_gens")).transpose()?;
         Census::new(max_gens.into_iter().fold(options, CensusOptions::with_max_generations))
@@ -122,6 +127,29 @@ impl Tally {
             let (Kept { census, file }, resources) = (&mut *kept.lock(), loan.resources().with_threads(threads));
             census.search_in_stages(soups.clone(), resources, &job.control, |census| save_if_due(file, census))
         })
+    }
+
+    /// `text` has their RLEs, which are run under the census's rule.
+    fn add_patterns(
+        &self,
+        py: Python<'_>,
+        text: PyBackedBytes,
+        first: Int,
+        threads: usize,
+        watch: Watch,
+    ) -> PyResult<()> {
+        let (kept, first) = (self.0.clone(), first.small("the first pattern's number")?);
+        job::run(py, Length::Long, Some(watch), move |job| {
+            let (_search, loan) = borrow_memory(job, threads)?;
+            let (Kept { census, file }, resources) = (&mut *kept.lock(), loan.resources().with_threads(threads));
+            let options = LoadOptions::default().with_rule(census.options().rule().clone()).with_resources(resources);
+            let patterns = Pattern::read_all(&text[..], &options)?;
+            census.add_patterns(patterns, first, resources, &job.control, |census| save_if_due(file, census))
+        })
+    }
+
+    fn haul(&self, py: Python<'_>) -> PyResult<Buffer> {
+        self.with(py, |kept| Buffer::filled(|out| kept.census.write_haul(out)))
     }
 
     fn merge(&self, py: Python<'_>, other: &Self) -> PyResult<()> {

@@ -11,7 +11,7 @@ Fraction(1, 6)
 """
 
 from . import _core
-from ._census import Census, GrowingSoup, LongLivedSoup, load_census
+from ._census import Census, GrowingSoup, LargeSoup, LongLivedSoup, load_census
 from ._errors import (
     HashlifeError,
     HashlifeWarning,
@@ -25,7 +25,7 @@ from ._pattern import Pattern
 from ._picture import Picture
 from ._report import Displacement, Emitted, Engine, Found, GrowthEstimate, GrowthLaw, Position, Report, Searched, Trend
 from ._resources import free_memory, memory_in_use, memory_limit, set_memory_limit, set_threads, threads
-from ._search import census
+from ._search import census, census_of
 from ._series import Series
 from ._sources import load, patterns, soup
 from ._viewer import Viewer
@@ -44,6 +44,7 @@ __all__ = [
     "HashlifeError",
     "HashlifeWarning",
     "InvalidError",
+    "LargeSoup",
     "LimitError",
     "LongLivedSoup",
     "MemoryLimitError",
@@ -58,6 +59,7 @@ __all__ = [
     "Trend",
     "Viewer",
     "census",
+    "census_of",
     "free_memory",
     "load",
     "load_census",

@@ -20,6 +20,13 @@ class LongLivedSoup(NamedTuple):
     lifespan: int
 
 
+class LargeSoup(NamedTuple):
+    """A soup, and the cells of the objects that it settled into."""
+
+    seed: str
+    population: int
+
+
 class GrowingSoup(NamedTuple):
     """A soup that is proved to grow for ever, and the motion of its gun, rake or puffer."""
 
@@ -48,8 +55,12 @@ class Census:
     census: dict[str, int]
     samples: dict[str, list[str]]
     longest_lived: list[LongLivedSoup]
+    largest: list[LargeSoup]
+    growing_soups: int
     growing: list[GrowingSoup]
     unresolved: list[str]
+    uncounted: list[str]
+    patterns: dict[str, str]
     _tally: _core.Tally = field(compare=False)
 
     def columns(self) -> dict[str, list[Any]]:
@@ -60,6 +71,10 @@ class Census:
             "count": list(self.census.values()),
             "samples": [self.samples[apgcode] for apgcode in self.census],
         }
+
+    def haul(self) -> str:
+        """The text of a Catagolue haul, to compare with apgsearch's. Nothing is uploaded."""
+        return self._tally.haul().decode()
 
     def save(self, path: FilePath) -> None:
         """Write the file that `load_census` and `hashlife census --merge` read."""
@@ -113,6 +128,10 @@ def finished(tally: _core.Tally) -> Census:
         gaps=_ranges(report["gaps"]),
         census={apgcode: int(count) for apgcode, count in report["census"].items()},
         longest_lived=[LongLivedSoup(soup["seed"], int(soup["lifespan"])) for soup in report["longest_lived"]],
+        largest=[LargeSoup(soup["seed"], int(soup["population"])) for soup in report["largest"]],
+        growing_soups=int(report["growing_soups"]),
+        uncounted=report.get("uncounted", []),
+        patterns=report.get("patterns", {}),
         growing=[_growing(soup) for soup in report["growing"]],
         _tally=tally,
     )

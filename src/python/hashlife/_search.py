@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from . import _cluster, _core
 from ._census import Census, finished
 from ._errors import FilePath, InvalidError, about
+from ._pattern import Pattern
 from ._reading import choose_rule
 from ._resources import threads
 from ._watch import Progress, watching
@@ -57,6 +58,37 @@ def census(
                 tally.search(wanted, threads(), watch.whole())
             else:
                 _cluster.search(client, tally, missing, watch)
+    except BaseException as error:
+        vars(error)["partial"] = finished(tally)
+        raise
+    return finished(tally)
+
+
+def census_of(
+    patterns: Iterable[Pattern],
+    seed: str = "pattern_",
+    *,
+    rule: FilePath | None = None,
+    first: int = 1,
+    max_gens: int | None = None,
+    timeout: float | None = None,
+) -> Census:
+    """Run your own patterns in place of soups, as `hashlife census --from` does.
+
+    They are numbered from `first`. All must be in one rule, unless `rule` gives them another.
+
+    >>> census_of([Pattern("r-pentomino"), Pattern("block")]).census["xs4_33"]
+    9
+    """
+    patterns = list(patterns)
+    rules = sorted({pattern.rule for pattern in patterns})
+    if rule is None and len(rules) > 1:
+        raise InvalidError(f"the patterns are in different rules, {rules[0]} and {rules[1]}; `rule` sets one for all")
+    tally = _core.Tally(choose_rule(rules[0] if rule is None and rules else rule), seed, None, max_gens)
+    text = "\n".join(pattern.rle_string() for pattern in patterns).encode()
+    try:
+        with watching(timeout, progress=False) as watch:
+            tally.add_patterns(text, operator.index(first), threads(), watch.whole())
     except BaseException as error:
         vars(error)["partial"] = finished(tally)
         raise

@@ -126,7 +126,10 @@ impl CensusOptions {
         let [width, height] = self.symmetry.extent();
         let fault = match () {
             () if !rule.has_objects() => {
-                format!("a census needs a rule of two states or of Generations, and {rule} has {} states", rule.states())
+                format!(
+                    "a census needs a rule of two states or of Generations, and {rule} has {} states",
+                    rule.states()
+                )
             }
             () if rule.grid().is_some() && rule.torus().is_none() => {
                 format!("a census runs on the unbounded plane or on a plain torus, and {rule} is neither")
@@ -156,7 +159,9 @@ impl CensusOptions {
         let (what, theirs, ours) = match () {
             () if !self.rule.runs_like(&other.rule) => ("rule", other.rule.to_string(), self.rule.to_string()),
             () if self.seed != other.seed => ("seed", quote(&other.seed), quote(&self.seed)),
-            () if self.symmetry_name() != other.symmetry_name() => ("symmetry", other.symmetry_name(), self.symmetry_name()),
+            () if self.symmetry_name() != other.symmetry_name() => {
+                ("symmetry", other.symmetry_name(), self.symmetry_name())
+            }
             () if self.max_generations != other.max_generations => {
                 ("budget of generations", grouped(other.max_generations), grouped(self.max_generations))
             }

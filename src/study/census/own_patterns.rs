@@ -44,7 +44,8 @@ impl Census {
             return Err(Error::invalid(format!("the patterns up to number {} are taken", self.span.end - 1)));
         }
         let (options, (sender, arriving)) = (self.options.clone(), mpsc::sync_channel(PATTERNS_AT_ONCE / 8));
-        let search = Search::new(&options, Supply::Given(arriving, first), self.findings.last_ranked(), resources, control)?;
+        let search =
+            Search::new(&options, Supply::Given(arriving, first), self.findings.last_ranked(), resources, control)?;
         thread::scope(|scope| {
             let running = thread::Builder::new().spawn_scoped(scope, move || {
                 search.run(|batch, findings| {
@@ -86,7 +87,10 @@ fn cells_of(pattern: Pattern, rule: &Rule, name: &str) -> Result<Vec<Cell>> {
         universe.advance(&1.into())?;
         pattern = universe.pattern;
     }
-    let corner = pattern.bounding_box().filter(|_| rule.grid().is_none()).map_or_else(Offset::default, |bounds| bounds.corner());
+    let corner =
+        pattern.bounding_box().filter(|_| rule.grid().is_none()).map_or_else(Offset::default, |bounds| bounds.corner());
     let cells = pattern.state.tree.list(&pattern.store(), &corner, MOST_CELLS, Cell::in_state);
-    cells.ok_or_else(|| Error::too_large(format!("{name} has over 65,536 cells or is over 2^60 wide, which is too much for a census")))
+    cells.ok_or_else(|| {
+        Error::too_large(format!("{name} has over 65,536 cells or is over 2^60 wide, which is too much for a census"))
+    })
 }

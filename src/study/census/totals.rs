@@ -97,7 +97,8 @@ impl Findings {
     /// The soups that its lists name.
     pub(super) fn named_soups(&self) -> BTreeSet<u64> {
         let samples = self.objects.values().flat_map(|object| object.samples.iter().copied());
-        let ranked = self.longest_lived.iter().map(|entry| entry.soup).chain(self.largest.iter().map(|entry| entry.soup));
+        let ranked =
+            self.longest_lived.iter().map(|entry| entry.soup).chain(self.largest.iter().map(|entry| entry.soup));
         samples.chain(ranked).chain(self.growing.keys().chain(&self.unresolved).copied()).collect()
     }
 
@@ -126,7 +127,7 @@ impl Findings {
         self.unresolved.extend(&other.unresolved);
         self.uncounted.extend(&other.uncounted);
         self.growing.extend(other.growing.clone());
-        self.growing_count += other.growing_count;
+        self.growing_count = self.growing_count.saturating_add(other.growing_count);
         let mut places = 0..GROWING_KEPT;
         self.growing.retain(|soup, _| self.uncounted.contains(soup) || places.next().is_some());
         self.patterns.extend(other.patterns.clone());

@@ -41,7 +41,8 @@ fn of_populations(mut populations: Vec<i64>) -> Option<String> {
     let period = (1..=cycle).find(|&period| repeats(period, period))?;
     let beat = (1..=period).find(|&beat| repeats(period, beat))?;
     // These wrap at 32 bits, as apgsearch's do.
-    let moment = |power| (0..period).fold(0i32, |sum, time| sum.wrapping_add((gain(time, beat) as i32).wrapping_pow(power)));
+    let moment =
+        |power| (0..period).fold(0i32, |sum, time| sum.wrapping_add((gain(time, beat) as i32).wrapping_pow(power)));
     Some(format!("yl{period}_{beat}_{}_{}", moment(1), md5(&format!("{}#{}", moment(2), moment(3)))))
 }
 

@@ -23,7 +23,8 @@ pub(super) fn objects(subject: &mut Subject<'_>, state: &State, period: i64) -> 
     'trying: for window in WINDOWS {
         let margin = REACH + subject.rule.radius() * window;
         let turns = |side: i64| (-margin / side - 1..=margin / side + 1).map(move |turn| turn * side);
-        let is_near = |cell: &Cell| (-margin..width + margin).contains(&cell.x) && (-margin..height + margin).contains(&cell.y);
+        let is_near =
+            |cell: &Cell| (-margin..width + margin).contains(&cell.x) && (-margin..height + margin).contains(&cell.y);
         let shifts = turns(width).flat_map(|x| turns(height).map(move |y| Cell::new((x, y))));
         let copies = shifts.flat_map(|shift| cells.iter().map(move |&cell| cell + shift)).filter(is_near);
         let unfolded = sorted(copies.take(subject.lists.max_cells + 1));
@@ -33,7 +34,9 @@ pub(super) fn objects(subject: &mut Subject<'_>, state: &State, period: i64) -> 
         let mut objects = Vec::new();
         for cluster in crate::objects::clusters(&subject.lists, unfolded, window)? {
             if wrap(cluster[0]) == cluster[0] {
-                let Some(object) = subject.catalogue.recognise(&subject.lists, &cluster, 2 * window)? else { continue 'trying };
+                let Some(object) = subject.catalogue.recognise(&subject.lists, &cluster, 2 * window)? else {
+                    continue 'trying;
+                };
                 objects.push(object);
             }
         }
@@ -58,7 +61,8 @@ pub(crate) fn settle(subject: &mut Subject<'_>, budget: i64) -> Result<(u64, Vec
         state = subject.advance(&state, STAGE)?;
         if state.tree == landmark.tree {
             let period = &state.generation - &landmark.generation;
-            let Cycle { found, onset, .. } = Cycle::of_return(subject, Return { state: landmark, period, shift: Offset::default() });
+            let Cycle { found, onset, .. } =
+                Cycle::of_return(subject, Return { state: landmark, period, shift: Offset::default() });
             let period = found.period.to_i64().ok_or(Obstacle::TooLarge)?;
             return Ok((subject.time(&onset?).unsigned_abs(), objects(subject, &state, period)?));
         }

@@ -2,6 +2,7 @@
 
 #[cfg(all(feature = "report", feature = "save"))]
 pub(crate) mod file;
+mod haul;
 mod merge;
 mod read;
 pub(crate) mod text;
@@ -14,11 +15,11 @@ use serde::{Deserialize, Serialize};
 use super::SCHEMA;
 use super::json_values::{Decimal, Entries};
 use crate::base::{Integer, Natural, Result};
-use crate::study::census::{Census, GrowingSoup, LongLivedSoup};
+use crate::study::census::{Census, GrowingSoup, LargeSoup, LongLivedSoup};
 pub use merge::CensusParts;
 
 /// It rises if an older reader would misread the file. Every version stays readable.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// The report of `census`. `docs/census.md` describes its keys, and [`Census`] has their values.
 #[derive(Clone, Debug, Serialize)]
@@ -47,8 +48,16 @@ struct Document {
     census: Entries<String, Decimal<u64>>,
     samples: Entries<String, Vec<String>>,
     longest_lived: Vec<LongLived>,
+    #[serde(default)]
+    largest: Vec<Large>,
+    /// Before version 3, `growing` lists them all.
+    growing_soups: Option<Decimal<u64>>,
     growing: Vec<Growing>,
     unresolved: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    uncounted: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patterns: Option<Entries<String, String>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,6 +70,12 @@ struct Soups {
 struct LongLived {
     seed: String,
     lifespan: Decimal<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Large {
+    seed: String,
+    population: Decimal<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -85,6 +100,9 @@ impl CensusReport {
         let soups = |range: &Range<u64>| Soups { first: Decimal(range.start), soups: Decimal(range.end - range.start) };
         let long_lived =
             |&LongLivedSoup { soup, lifespan }| LongLived { seed: options.seed_of(soup), lifespan: Decimal(lifespan) };
+        let large =
+            |&LargeSoup { soup, population }| Large { seed: options.seed_of(soup), population: Decimal(population) };
+        let patterns = census.findings.patterns.iter().map(|(&soup, rle)| (options.seed_of(soup), rle.clone()));
         let growing = |GrowingSoup { soup, kind, motion }| Growing {
             seed: options.seed_of(soup),
             kind: kind.to_string(),
@@ -97,7 +115,7 @@ impl CensusReport {
             rule: options.rule().to_string(),
             rule_table: options.rule().is_from_file().then(|| options.rule().as_map()),
             seed: options.seed().to_owned(),
-            symmetry: options.symmetry().to_string(),
+            symmetry: options.symmetry_name(),
             mirrored: options.is_mirrored,
             max_gens: Decimal(options.max_generations()),
             complete: gaps.is_empty(),
@@ -107,8 +125,12 @@ impl CensusReport {
             census: Entries(objects.iter().map(|entry| (entry.apgcode.clone(), Decimal(entry.count))).collect()),
             samples: Entries(objects.iter().map(|entry| (entry.apgcode.clone(), seeds(&entry.samples))).collect()),
             longest_lived: census.longest_lived().iter().map(long_lived).collect(),
+            largest: census.largest().iter().map(large).collect(),
+            growing_soups: Some(Decimal(census.growing_soups())),
             growing: census.growing().into_iter().map(growing).collect(),
             unresolved: seeds(&census.unresolved()),
+            uncounted: seeds(&census.uncounted()),
+            patterns: options.has_own_patterns().then(|| Entries(patterns.collect())),
         })
     }
 }

@@ -7,13 +7,14 @@ use std::ops::Range;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::error::Category;
 
-use super::{Document, Growing, LongLived, Soups, VERSION};
+use super::{Document, Growing, Large, LongLived, Soups, VERSION};
 use crate::base::{Error, Result, Transform, quote};
 use crate::objects::Motion;
 use crate::rule::Rule;
+use crate::study::census::options::OWN_PATTERNS;
 use crate::study::census::ranges::hull;
 use crate::study::census::totals::{Findings, KEPT, Occurrences};
-use crate::study::census::{Census, CensusOptions, LongLivedSoup};
+use crate::study::census::{Census, CensusOptions, LargeSoup, LongLivedSoup};
 use crate::study::identify::Kind;
 
 pub(super) fn known_version<'de, D: Deserializer<'de>>(source: D) -> Result<u32, D::Error> {
@@ -72,7 +73,12 @@ fn options(document: &Document) -> Result<CensusOptions> {
         _ => document.rule.parse()?,
     };
     let options = CensusOptions::default().with_rule(rule).with_seed(&document.seed);
-    Ok(options.with_symmetry(document.symmetry.parse()?).with_max_generations(document.max_gens.0))
+    let options = options.with_max_generations(document.max_gens.0);
+    Ok(if document.symmetry == OWN_PATTERNS {
+        options.with_own_patterns()
+    } else {
+        options.with_symmetry(document.symmetry.parse()?)
+    })
 }
 
 fn ranges(listed: &[Soups]) -> Result<Vec<Range<u64>>> {
@@ -83,8 +89,8 @@ fn ranges(listed: &[Soups]) -> Result<Vec<Range<u64>>> {
 fn findings(document: Document, census: &Census) -> Result<Findings> {
     let (mut findings, mut samples) = (Findings::default(), BTreeMap::from_iter(document.samples.0));
     for (apgcode, count) in document.census.0 {
-        let is_apgcode =
-            apgcode.starts_with('x') && apgcode.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        let is_apgcode = apgcode.starts_with(['x', 'y', 'z'])
+            && apgcode.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         let samples = samples.remove(&apgcode).unwrap_or_default();
         let samples = samples.iter().map(|seed| number(seed, census)).collect::<Result<Vec<_>>>()?;
         let possible = 1..=count.0.min(KEPT as u64);
@@ -99,10 +105,28 @@ fn findings(document: Document, census: &Census) -> Result<Findings> {
     for LongLived { seed, lifespan } in document.longest_lived {
         findings.rank([LongLivedSoup { soup: number(&seed, census)?, lifespan: lifespan.0 }]);
     }
+    for Large { seed, population } in document.largest {
+        findings.rank_by_size(LargeSoup { soup: number(&seed, census)?, population: population.0 });
+    }
     for growing in document.growing {
         findings.growing.insert(number(&growing.seed, census)?, engine(growing)?);
     }
     findings.unresolved = document.unresolved.iter().map(|seed| number(seed, census)).collect::<Result<_>>()?;
+    findings.growing_count = document.growing_soups.map_or(findings.growing.len() as u64, |count| count.0);
+    let listed = findings.growing.keys().chain(&findings.unresolved).copied();
+    findings.uncounted = match document.version {
+        ..3 => listed.collect(),
+        _ => document.uncounted.iter().map(|seed| number(seed, census)).collect::<Result<_>>()?,
+    };
+    let is_listed = |soup| findings.growing.contains_key(soup) || findings.unresolved.contains(soup);
+    if !(findings.growing.len() as u64..=census.soups()).contains(&findings.growing_count)
+        || !findings.uncounted.iter().all(is_listed)
+    {
+        return Err(damaged("its `growing_soups` or `uncounted` do not agree with its lists".to_owned()));
+    }
+    for (seed, rle) in document.patterns.into_iter().flat_map(|patterns| patterns.0) {
+        findings.patterns.insert(number(&seed, census)?, rle);
+    }
     Ok(findings)
 }
 

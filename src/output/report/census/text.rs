@@ -11,7 +11,7 @@ use crate::study::census::{Census, CensusEntry};
 const LONGEST_LIST: usize = 10;
 const SAMPLES: usize = 3;
 
-fn total(objects: &[CensusEntry]) -> u128 {
+pub(super) fn total(objects: &[CensusEntry]) -> u128 {
     objects.iter().map(|entry| u128::from(entry.count)).sum()
 }
 
@@ -19,26 +19,43 @@ impl Summary {
     /// What `census` says above its [table](ObjectTable).
     pub fn of_census(census: &Census) -> Self {
         let (options, objects, mut text) = (census.options(), &census.objects(), Self::default());
-        let (soups, kinds) = (counted(census.soups(), "soup"), counted(objects.len(), "kind"));
-        let uncounted = [(census.growing().len(), "growing"), (census.unresolved().len(), "unresolved")];
-        let uncounted = uncounted
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, state)| format!("{} {state}", grouped(count)));
-        let apart = Some(Vec::from_iter(uncounted).join(" and ")).filter(|list| !list.is_empty());
+        let noun = if options.has_own_patterns() { "pattern" } else { "soup" };
+        let (soups, kinds) = (counted(census.soups(), noun), counted(objects.len(), "kind"));
+        let (uncounted, mut unresolved) = (census.uncounted(), census.unresolved());
+        unresolved.retain(|soup| uncounted.binary_search(soup).is_err());
+        let left_out = [(uncounted.len(), "uncounted"), (unresolved.len(), "unresolved")];
+        let left_out =
+            left_out.iter().filter(|(count, _)| *count > 0).map(|(count, state)| format!("{} {state}", grouped(count)));
+        let apart = Some(Vec::from_iter(left_out).join(" and ")).filter(|list| !list.is_empty());
         let apart = apart.map(|list| format!(", apart from {list},")).unwrap_or_default();
         text.headline(match total(objects) {
             0 => format!("{soups}{apart} left no objects."),
             total => format!("{soups}{apart} left {} of {kinds}.", counted(total, "object")),
         });
-        text.row("Rule", options.rule()).row("Symmetry", options.symmetry());
+        text.row("Rule", options.rule())
+            .optional("Symmetry", (!options.has_own_patterns()).then(|| options.symmetry()));
         text.optional("Layout", options.is_mirrored.then_some("the mirror images of Catagolue's soups"));
-        text.row("Soups", or_none(listed_seeds(census, census.ranges()), "\n"));
+        text.row(
+            if options.has_own_patterns() { "Patterns" } else { "Soups" },
+            or_none(listed_seeds(census, census.ranges()), "\n"),
+        );
         text.optional("Missing", Some(listed_seeds(census, &census.gaps()).join("\n")).filter(|gaps| !gaps.is_empty()));
         let lifespans = census.longest_lived().iter();
         let lifespans = lifespans
             .map(|entry| format!("{}: {}", options.seed_of(entry.soup), counted(entry.lifespan, "generation")));
-        text.row("Longest-lived", or_none(lifespans.collect(), "\n")).row("Growing", or_none(growing(census), "\n"));
+        text.row("Longest-lived", or_none(lifespans.collect(), "\n"));
+        let largest = census.largest().iter().take(SAMPLES);
+        let largest =
+            largest.map(|entry| format!("{}: {}", options.seed_of(entry.soup), counted(entry.population, "cell")));
+        text.row("Largest", or_none(largest.collect(), "\n")).row("Growing", or_none(growing(census), "\n"));
+        let judged = objects.iter().filter(|entry| entry.apgcode.starts_with("zz_") && entry.apgcode != "zz_LINEAR");
+        let judged = Some(judged.map(|entry| u128::from(entry.count)).sum::<u128>()).filter(|&count| count > 0);
+        text.optional(
+            "Not proved",
+            judged.map(|count| format!("{} seemed to replicate or explode: see zz_ below", counted(count, noun))),
+        );
+        let advice = "an older version ran these, and added nothing for them; resume the search to count them";
+        text.optional("Uncounted", (!uncounted.is_empty()).then_some(advice));
         let unresolved = shortened(census.unresolved().into_iter().map(|soup| options.seed_of(soup)), LONGEST_LIST);
         text.row("Unresolved", or_none(unresolved, ", "));
         text
@@ -59,7 +76,9 @@ fn growing(census: &Census) -> Vec<String> {
         let seeds = shortened(soups.into_iter().map(|soup| census.options().seed_of(soup)), SAMPLES);
         format!("{kind} of period {}{speed}: {}", grouped(period), seeds.join(", "))
     };
-    shortened(engines.into_iter().map(line), LONGEST_LIST)
+    let (listed, all) = (census.findings.growing.len() as u64, census.growing_soups());
+    let unlisted = (all > listed).then(|| format!("those are the first {} of {}", grouped(listed), grouped(all)));
+    shortened(engines.into_iter().map(line), LONGEST_LIST).into_iter().chain(unlisted).collect()
 }
 
 /// The first few of some ranges of soups, by their seeds.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::engine::kernel::{Changes, WindowQueue};
 use crate::engine::kernel::strips::{GROUPS, STRIDE, STRIPS, WIDTH, WINDOW_GROUPS, WindowIndex};
+use crate::engine::kernel::{Changes, WindowQueue};
 
 /// A strip is cut into *segments* of this many groups. Each has a word, with a bit for each of those and for some on
 /// either side, so that a window's changes fit in one word wherever it lies. Two segments may then both run a group.
@@ -41,7 +41,8 @@ impl Awake {
         // No change is in the halo, so none spreads into another strip's byte.
         let (changes, mut len) = (u32::from_le_bytes([changes[0], changes[1], changes[2], 0]), self.len);
         let reached = (changes << 1 | changes | changes >> 1).to_le_bytes();
-        let western = ((usize::from(window.strip) - 1) * SEGMENTS + segment as usize).min(ALL_SEGMENTS - 1 - 2 * SEGMENTS);
+        let western =
+            ((usize::from(window.strip) - 1) * SEGMENTS + segment as usize).min(ALL_SEGMENTS - 1 - 2 * SEGMENTS);
         for (place, reached) in [0, 1, 2].map(|strip| (western + strip * SEGMENTS, reached[strip])) {
             let before = self.groups[place];
             self.groups[place] = before | u64::from(reached) << first_bit;
@@ -121,7 +122,8 @@ impl Extent {
         let widened = |[first, end]: [u16; 2], start: u16, length: u16| [first.min(start), end.max(start + length)];
         let own = &mut self.by_strip[usize::from(strip) % STRIPS];
         *own = widened(*own, group, WINDOW_GROUPS as u16);
-        (self.strips, self.groups) = (widened(self.strips, strip, 1), widened(self.groups, group, WINDOW_GROUPS as u16));
+        (self.strips, self.groups) =
+            (widened(self.strips, strip, 1), widened(self.groups, group, WINDOW_GROUPS as u16));
     }
 
     fn strips(&self) -> Range<usize> {

@@ -48,7 +48,12 @@ impl Scene {
     pub fn add_object(&mut self, placed: &Placed) {
         self.parts += 1;
         let part = self.parts;
-        self.pieces.extend(placed.parts().map(|(object, apgcode)| Piece { object, apgcode: apgcode.clone(), part, start: 0 }));
+        self.pieces.extend(placed.parts().map(|(object, apgcode)| Piece {
+            object,
+            apgcode: apgcode.clone(),
+            part,
+            start: 0,
+        }));
     }
 
     pub fn add_engine(&mut self, lone: LoneEngine, envelope: Vec<(i64, i64)>) {
@@ -61,7 +66,8 @@ impl Scene {
     /// The soup's engines and its debris, if that is proved.
     pub fn fate(&self, lists: &ListRule, horizon: i64) -> Result<Option<Fate>> {
         let chief = self.engines.iter().map(|engine| (engine.lone.kind, engine.lone.motion()));
-        let Some((kind, motion)) = chief.max_by_key(|(kind, motion)| (*kind == Kind::Puffer, *kind == Kind::Rake, motion.clone()))
+        let Some((kind, motion)) =
+            chief.max_by_key(|(kind, motion)| (*kind == Kind::Puffer, *kind == Kind::Rake, motion.clone()))
         else {
             return Ok(None);
         };
@@ -90,10 +96,12 @@ impl Scene {
 
     /// The objects that are not earlier output. That is whatever an unbroken row of copies leads back to from a batch.
     fn debris(&self) -> impl Iterator<Item = &Apgcode> {
-        let mut left = FxHashMap::from_iter(self.pieces.iter().map(|piece| (Vec::from_iter(piece.object.at(0)), &piece.apgcode)));
+        let mut left =
+            FxHashMap::from_iter(self.pieces.iter().map(|piece| (Vec::from_iter(piece.object.at(0)), &piece.apgcode)));
         for LoneEngine { batch, stream, .. } in self.engines.iter().map(|engine| &engine.lone) {
             for object in batch {
-                let copy = |back: i64| Vec::from_iter(object.at(back * stream.period).map(|cell| cell - stream.shift * back));
+                let copy =
+                    |back: i64| Vec::from_iter(object.at(back * stream.period).map(|cell| cell - stream.shift * back));
                 (1..).map_while(|back| left.remove(&copy(back))).for_each(drop);
             }
         }
@@ -112,11 +120,12 @@ impl Engine {
         let tracks = Vec::from_iter(batch.iter().map(|object| object.track(0)));
         batch.iter().all(|object| is_seen(object, 0))
             && others.all(|(is_still, track)| {
-                let has_passed = |(object, first): (&Object, &Track)| match track.meeting_with_stream(first, stream, radius) {
-                    Some((_, batches)) if is_still && stays(object) => is_seen(object, *batches.end()),
-                    Some((times, _)) => *times.end() < horizon.into(),
-                    None => true,
-                };
+                let has_passed =
+                    |(object, first): (&Object, &Track)| match track.meeting_with_stream(first, stream, radius) {
+                        Some((_, batches)) if is_still && stays(object) => is_seen(object, *batches.end()),
+                        Some((times, _)) => *times.end() < horizon.into(),
+                        None => true,
+                    };
                 own.meeting(track, radius).is_none_or(|times| *times.end() < horizon.into())
                     && batch.iter().zip(&tracks).all(has_passed)
             })
@@ -130,7 +139,8 @@ impl Engine {
     }
 
     fn is_divided_from(&self, other: &Self, radius: i64) -> bool {
-        let directions = (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy))).filter(|&direction| direction != (0, 0));
+        let directions =
+            (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy))).filter(|&direction| direction != (0, 0));
         { directions }.any(|(dx, dy): (i64, i64)| {
             let limits = self.limit((dx, dy)).zip(other.limit((-dx, -dy)));
             limits.is_some_and(|(ours, theirs)| -theirs - ours > 2 * radius * (dx.abs() + dy.abs()))

@@ -7,10 +7,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{NoProof, STRIDE};
 use super::island::Island;
 use super::known_islands::{KnownIslands, Periodic, Placed};
 use super::soup_grid::{ReachedEdge, SoupGrid};
+use super::{NoProof, STRIDE};
 use crate::objects::{Cell, ListRule, Track};
 
 /// A ship with no cell near is not looked at again for this many generations.
@@ -147,7 +147,9 @@ impl EscapedShips {
             let (x, y) = self.sightings[rank];
             let around = [x, y].map(|middle| middle - CLEARANCE..middle + CLEARANCE + 1);
             if (effort == Effort::Least && grid.has_more_than(MOST_CELLS_OF_SMALL, around))
-                || grid.find_island((x, y), island).is_none() || island.population() > MOST_CELLS {
+                || grid.find_island((x, y), island).is_none()
+                || island.population() > MOST_CELLS
+            {
                 continue;
             }
             let room = island.bounds().map(|span| span.start - CLEARANCE..span.end + CLEARANCE);

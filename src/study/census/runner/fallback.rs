@@ -1,5 +1,7 @@
 //! The general searches, on HashLife, taking turns by the generation that each has reached.
 
+use std::time::Duration;
+
 use num_traits::ToPrimitive;
 
 use super::growth_check::{Sample, Trend};
@@ -20,8 +22,10 @@ const MOST_CELLS: i64 = 250_000;
 /// A population is watched for at most this many generations in a row, or this share of the budget if that is more.
 const SAMPLES: i64 = 4096;
 const SAMPLES_PER_BUDGET: i64 = 256;
-/// Steady growth is tried as a web once this many attempts at one engine have failed.
+/// Growth with a rhythm is tried as a web once this many attempts at one engine have failed.
 const ATTEMPTS_BEFORE_WEB: u32 = 4;
+/// That looks far past the budget, and takes under a second unless chaos breaks out there.
+const LONGEST_WEB_SEARCH: Duration = Duration::from_secs(30);
 /// Catagolue's name for linear growth that has no code of its own.
 const LINEAR: &str = "zz_LINEAR";
 
@@ -34,7 +38,9 @@ pub(super) fn study<T>(
 ) -> Result<Option<T>, Stop> {
     let resources = Resources::default().with_memory(MEMORY).with_threads(1);
     let (low, high) = corners(cells);
-    let centred = |&Cell { x, y, age }: &Cell| (x - low.x - (high.x - low.x + 1) / 2, y - low.y - (high.y - low.y + 1) / 2, age + 1);
+    let centred = |&Cell { x, y, age }: &Cell| {
+        (x - low.x - (high.x - low.x + 1) / 2, y - low.y - (high.y - low.y + 1) / 2, age + 1)
+    };
     let pattern = match Pattern::from_states(cells.iter().map(centred), rule.clone(), resources) {
         Err(Error::OutOfMemory) if cells.len() as i64 <= MOST_CELLS => return Err(Stop::Memory),
         Err(_) => return Ok(None),
@@ -77,8 +83,8 @@ fn on_plane(subject: &mut Subject<'_>, budget: i64) -> Result<Fate> {
             let population = subject.population(&state).to_i64().unwrap_or(i64::MAX);
             samples = [samples[1], samples[2], Sample { time, population, activity: 0 }];
         }
-        let [_, earlier, latest] = samples;
-        if let Some(trend) = Trend::between(earlier, latest).filter(|_| earlier.time > 0 && latest.population > MOST_CELLS / 5) {
+        let latest = samples[2];
+        if let Some(trend) = Trend::of(samples).filter(|_| latest.population > MOST_CELLS / 5) {
             return Ok(Fate::SeemsToGrow(trend));
         } else if latest.population > MOST_CELLS {
             break;
@@ -91,7 +97,7 @@ fn on_plane(subject: &mut Subject<'_>, budget: i64) -> Result<Fate> {
         } else if let Some(emitter) = emitters.attempt_on(subject, state.clone())? {
             return one_engine(subject, &emitter);
         } else {
-            attempts += 1;
+            attempts += u32::from(emitters.rhythm.is_some());
             if attempts == ATTEMPTS_BEFORE_WEB
                 && let Some(fate) = web(subject)?
             {
@@ -104,15 +110,16 @@ fn on_plane(subject: &mut Subject<'_>, budget: i64) -> Result<Fate> {
 
 fn one_engine(subject: &mut Subject<'_>, emitter: &Emitter) -> Result<Fate> {
     let (apgcode, bystanders) = emitter.apgcode_and_bystanders(subject)?;
-    let mut objects = apgcodes(&subject.lists, &mut subject.catalogue, &[&bystanders[..], &emitter.parts.debris].concat())?;
+    let mut objects =
+        apgcodes(&subject.lists, &mut subject.catalogue, &[&bystanders[..], &emitter.parts.debris].concat())?;
     objects.push(apgcode.into());
     Ok(Fate::Grows { objects, kind: emitter.kind(), motion: emitter.motion() })
 }
 
 fn web(subject: &mut Subject<'_>) -> Result<Option<Fate>> {
-    let growth = match linear_growth::prove_alone(subject) {
-        Err(obstacle) if obstacle.is_lasting() => return Ok(None),
-        outcome => outcome?,
+    let guard = subject.lists.control.with_timeout(LONGEST_WEB_SEARCH);
+    let Ok(growth) = subject.under(&guard, linear_growth::prove_alone) else {
+        return Ok(subject.lists.control.check().map(|()| None)?);
     };
     let onset = growth.web.onset(subject)?;
     let debris = growth.web.debris(subject, &onset)?;

@@ -60,7 +60,8 @@ impl SoupRunner {
             activities.push(self.grid.activity());
         }
         let count = activities.len();
-        let repeats = |&strides: &usize| count.is_multiple_of(strides) && activities[strides..] == activities[..count - strides];
+        let repeats =
+            |&strides: &usize| count.is_multiple_of(strides) && activities[strides..] == activities[..count - strides];
         let strides = (1..count).find(repeats).unwrap_or(count);
         let calmest = (0..strides).min_by_key(|&place| [0, 1].map(|later| activities[(place + later) % count]));
         (0..=calmest.unwrap_or(0)).try_for_each(|_| self.step())?;

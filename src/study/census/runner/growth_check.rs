@@ -19,13 +19,15 @@ impl Trend {
         }
     }
 
-    /// That of a large population, if it has grown as a high enough power of the time since an earlier sample.
-    pub fn between(earlier: Sample, latest: Sample) -> Option<Self> {
-        let growth = i128::from(latest.population) * i128::from(earlier.time) * 100;
-        let linear = i128::from(earlier.population) * i128::from(latest.time);
-        match growth / linear.max(1) {
-            190.. => Some(Self::Quadratic),
-            125.. => Some(Self::Explosive),
+    /// That of a large population at three times, each about twice the last, if it has lately outgrown the time.
+    pub fn of([first, earlier, latest]: [Sample; 3]) -> Option<Self> {
+        let percent_of_linear = |earlier: Sample, later: Sample| {
+            let linear = i128::from(earlier.population) * i128::from(later.time);
+            100 * i128::from(later.population) * i128::from(earlier.time) / linear.max(1)
+        };
+        match [percent_of_linear(first, earlier), percent_of_linear(earlier, latest)] {
+            [190..=210, 190..=210] => Some(Self::Quadratic),
+            [_, 125..=i128::MAX] => Some(Self::Explosive),
             _ => None,
         }
     }
@@ -35,7 +37,7 @@ impl Trend {
 pub(crate) struct Sample {
     pub time: i64,
     pub population: i64,
-    /// The cells that changed in the last stride.
+    /// The cells that are new since the last stride.
     pub activity: usize,
 }
 
@@ -43,9 +45,9 @@ pub(crate) struct Sample {
 const FIRST_TIME: i64 = 1920;
 const FIRST_WINDOWS: usize = 64;
 /// Nothing is said to explode with fewer busy windows than this, for each copy of a soup.
-const EXPLOSIVE_WINDOWS: usize = 400;
+const EXPLOSIVE_WINDOWS: usize = 250;
 /// A replicator's activity *collapses*: from over this much for each copy, it falls to a third by the next sample.
-const COLLAPSING_ACTIVITY: usize = 800;
+const COLLAPSING_ACTIVITY: usize = 400;
 /// The samples in a row for which a gain must repeat.
 const REPEATS: usize = 6;
 
@@ -93,7 +95,8 @@ impl GrowthCheck {
     /// The samples of the last doubling of the time but some.
     fn doubling(&self, back: u32) -> &[Sample] {
         let now = self.samples.last().map_or(0, |latest| latest.time);
-        let [start, end] = [back + 1, back].map(|back| self.samples.partition_point(|sample| sample.time <= now >> back));
+        let [start, end] =
+            [back + 1, back].map(|back| self.samples.partition_point(|sample| sample.time <= now >> back));
         &self.samples[start..end]
     }
 
@@ -109,7 +112,9 @@ impl GrowthCheck {
         let peak = |samples: &[Sample]| samples.iter().map(|sample| sample.activity).max().unwrap_or(0);
         match (self.collapses(earlier), self.collapses(later)) {
             (1.., 2..) => (2 * peak(later) > 3 * peak(earlier)).then_some(Trend::Replicator),
-            (_, 0) if busy_windows >= EXPLOSIVE_WINDOWS * self.copies => Trend::between(*earlier.last()?, *later.last()?),
+            (_, 0) if busy_windows >= EXPLOSIVE_WINDOWS * self.copies => {
+                Trend::of([self.doubling(2).last().copied().unwrap_or_default(), *earlier.last()?, *later.last()?])
+            }
             _ => None,
         }
     }

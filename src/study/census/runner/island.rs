@@ -99,9 +99,16 @@ impl Island {
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let height = self.used.len();
         let age = move |x: usize, y: usize| {
-            self.shape[y..].iter().step_by(height).skip(1).zip(0..).map(|(row, bit)| ((row >> x & 1) << bit) as u8).sum()
+            self.shape[y..]
+                .iter()
+                .step_by(height)
+                .skip(1)
+                .zip(0..)
+                .map(|(row, bit)| ((row >> x & 1) << bit) as u8)
+                .sum()
         };
-        (0..height).flat_map(move |y| ones(self.shape[y]).map(move |x| Cell { y: y as i64, x: x as i64, age: age(x, y) }))
+        (0..height)
+            .flat_map(move |y| ones(self.shape[y]).map(move |x| Cell { y: y as i64, x: x as i64, age: age(x, y) }))
     }
 }
 

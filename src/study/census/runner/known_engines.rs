@@ -32,7 +32,8 @@ impl LoneEngine {
     fn of(subject: &mut Subject<'_>, emitter: &Emitter) -> Result<Self> {
         let (lists, parts) = (&subject.lists.clone(), &emitter.parts);
         let split = |objects: &[Object], delay: i64| -> Result<Vec<_>> {
-            let each = objects.iter().map(|object| KnownObjects::default().split(lists, &object.mapped(|cell| cell, delay)));
+            let each =
+                objects.iter().map(|object| KnownObjects::default().split(lists, &object.mapped(|cell| cell, delay)));
             Ok(each.collect::<Result<Vec<_>>>()?.concat())
         };
         let (mut track, mut cells) = (Track::new(parts.shift, parts.period), parts.engine.clone());
@@ -101,7 +102,13 @@ impl KnownEngines {
     }
 
     /// The engine that they are proved to be, with a period that is a small multiple of `lag` or divides that.
-    pub fn learn(&mut self, rule: &Rule, lists: &ListRule, cells: &[Cell], lag: i64) -> Result<Option<LoneEngine>, Stop> {
+    pub fn learn(
+        &mut self,
+        rule: &Rule,
+        lists: &ListRule,
+        cells: &[Cell],
+        lag: i64,
+    ) -> Result<Option<LoneEngine>, Stop> {
         let (shape, _) = from_corner(cells.to_vec());
         let found = fallback::study(rule, &shape, &lists.control, |subject| {
             let emitter = prove_alone(subject, lag)?;

@@ -27,12 +27,15 @@ impl SoupRunner {
         let Ending::Recurs { since, period } = self.run_in_grid(cells)? else { return Err(NoProof::NeedsFallback) };
         let mut placed = Vec::from_iter(self.escaped.placed().cloned());
         let time = self.time;
-        self.for_each_part(period, |periodic, corner| placed.push(Placed { periodic, corner, time }))?.ok_or(NoProof::NeedsFallback)?;
+        self.for_each_part(period, |periodic, corner| placed.push(Placed { periodic, corner, time }))?
+            .ok_or(NoProof::NeedsFallback)?;
         let objects = Vec::from_iter(placed.iter().flat_map(Placed::parts).map(|(object, _)| object));
         // The soup is run twice more, since it is only known afterwards where to stop.
         let start = self.last_mismatch(cells, &self.sheltered_cells(&objects), since)?;
         let earlier = (least - 1).div_euclid(STRIDE) * STRIDE;
-        if earlier >= start && self.cells_after(cells, earlier)? == sorted(objects.iter().flat_map(|object| object.at(earlier))) {
+        if earlier >= start
+            && self.cells_after(cells, earlier)? == sorted(objects.iter().flat_map(|object| object.at(earlier)))
+        {
             return Ok(None);
         }
         let cells = self.cells_after(cells, start)?;
@@ -42,7 +45,9 @@ impl SoupRunner {
         let mut meetings = meetings(&self.lists, &tracks)?;
         meetings.retain(|meeting| tracks[meeting.pair[0]].velocity() != tracks[meeting.pair[1]].velocity());
         let ash = Ash { time, objects, tracks, meetings };
-        let onset = fallback::study(&self.rule, &cells, &self.lists.control, |subject| ash.onset(subject).map(|onset| subject.time(&onset)));
+        let onset = fallback::study(&self.rule, &cells, &self.lists.control, |subject| {
+            ash.onset(subject).map(|onset| subject.time(&onset))
+        });
         Ok(onset.map_err(NoProof::Stopped)?.map(|onset| (start + onset).unsigned_abs()))
     }
 
@@ -52,7 +57,8 @@ impl SoupRunner {
         let ships: Vec<Track> = ships.iter().map(|ship| ship.track(0).widened(STRIDE)).collect();
         let is_sheltered = |object: &&Object| {
             let track = object.track(0);
-            STRIDE % object.orbit.period() == 0 && ships.iter().all(|ship| ship.meeting(&track, self.lists.compiled.radius).is_none())
+            STRIDE % object.orbit.period() == 0
+                && ships.iter().all(|ship| ship.meeting(&track, self.lists.compiled.radius).is_none())
         };
         still.into_iter().filter(is_sheltered).flat_map(|object| object.at(0)).collect()
     }
@@ -62,7 +68,9 @@ impl SoupRunner {
         self.load(cells)?;
         let mut missing = 0;
         while self.time < end {
-            let is_missing = |&place: &usize| !self.grid.has(sheltered[place]) && !self.escaped.may_have(sheltered[place], self.time);
+            let is_missing = |&place: &usize| {
+                !self.grid.has(sheltered[place]) && !self.escaped.may_have(sheltered[place], self.time)
+            };
             match (missing..sheltered.len()).chain(0..missing).find(is_missing) {
                 Some(place) => missing = place,
                 None => break,

@@ -12,7 +12,8 @@
 //!
 //! The grid is *asleep* when it is the same after every stride. Its *activity* is the number of cells that changed in the last stride.
 //!
-//! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found.
+//! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found. The
+//! one exception is a last guard in [`fallback`], against a search that would never end.
 
 mod awake;
 mod engines;
@@ -49,7 +50,7 @@ use soup_grid::{ReachedEdge, SoupGrid};
 
 const STRIDE: i64 = strips::STRIDE as i64;
 /// The generations between two searches for escaping ships, and between two that include the larger ones.
-const REMOVAL_INTERVAL: i64 = 60;
+const REMOVAL_INTERVAL: i64 = 80;
 const LARGE_REMOVAL_INTERVAL: i64 = 480;
 /// The generations between two notes of the activity. It is a multiple of the periods of all common objects.
 const CHECK_INTERVAL: i64 = 120;
@@ -69,9 +70,16 @@ pub(crate) type Apgcode = Arc<str>;
 #[derive(Debug)]
 pub(crate) enum Fate {
     /// It becomes these objects, of which there may be none. Its lifespan is at most `by`.
-    Settles { objects: Vec<Apgcode>, by: u64 },
+    Settles {
+        objects: Vec<Apgcode>,
+        by: u64,
+    },
     /// It grows for ever. `objects` are its engines and its debris, and the chief engine has this kind and motion.
-    Grows { objects: Vec<Apgcode>, kind: Kind, motion: Motion },
+    Grows {
+        objects: Vec<Apgcode>,
+        kind: Kind,
+        motion: Motion,
+    },
     /// It is judged to grow in some other way, which is not proved.
     SeemsToGrow(Trend),
     Unresolved,
@@ -159,7 +167,9 @@ impl SoupRunner {
     pub fn explodes(&mut self, cells: &[Cell]) -> Result<bool, Stop> {
         match self.run_in_grid(cells) {
             Err(NoProof::Stopped(stop)) => Err(stop),
-            outcome => Ok(matches!(outcome, Ok(Ending::Otherwise(Fate::SeemsToGrow(Trend::Explosive | Trend::Quadratic))))),
+            outcome => {
+                Ok(matches!(outcome, Ok(Ending::Otherwise(Fate::SeemsToGrow(Trend::Explosive | Trend::Quadratic)))))
+            }
         }
     }
 
@@ -254,7 +264,9 @@ impl SoupRunner {
         }
         let population = self.grid.population() + self.escaped.population(self.time);
         growth.add(Sample { time: self.time, population: population as i64, activity: self.grid.activity() });
-        let Some(lag) = growth.steady_lag() else { return Ok(growth.trend(self.grid.busy_windows()).map(Fate::SeemsToGrow)) };
+        let Some(lag) = growth.steady_lag() else {
+            return Ok(growth.trend(self.grid.busy_windows()).map(Fate::SeemsToGrow));
+        };
         let fate = self.prove_growth(lag, growth.failures)?;
         growth.wait_until(self.time + self.time / 2);
         Ok(fate)
@@ -310,7 +322,11 @@ impl SoupRunner {
     }
 
     /// Visits each part of a grid that has been traced for its period, with its corner, unless one is too large.
-    fn for_each_part(&mut self, period: i64, mut visit: impl FnMut(Rc<Periodic>, Cell)) -> Result<Option<()>, Obstacle> {
+    fn for_each_part(
+        &mut self,
+        period: i64,
+        mut visit: impl FnMut(Rc<Periodic>, Cell),
+    ) -> Result<Option<()>, Obstacle> {
         let mut outcome = Ok(());
         let is_whole = self.grid.for_each_part(&mut self.island, |island| {
             outcome = self.islands.part(&self.lists, island, period).map(|periodic| visit(periodic, island.corner()));

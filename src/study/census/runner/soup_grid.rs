@@ -122,7 +122,9 @@ impl SoupGrid {
         }
         let groups = low.y as usize / STRIDE..high.y as usize / STRIDE + 1;
         let near = (low.x as usize - STRIDE) / WIDTH..=(high.x as usize + STRIDE) / WIDTH;
-        for (strip, group) in near.flat_map(|strip| groups.clone().step_by(WINDOW_GROUPS).map(move |group| (strip, group))) {
+        for (strip, group) in
+            near.flat_map(|strip| groups.clone().step_by(WINDOW_GROUPS).map(move |group| (strip, group)))
+        {
             let window = WindowIndex { strip: strip as u16, group: group as u16 };
             self.extent.include(window);
             self.awake.wake(window, [0, (2 << (groups.end - group).min(WINDOW_GROUPS)) - 2, 0]);
@@ -192,7 +194,8 @@ impl SoupGrid {
             let [a, b, c, d] = self.planes[0].words(strip, &self.extent.groups_within(strip, &groups));
             for ((&a, &b), (&c, &d)) in a.iter().zip(b).zip(c.iter().zip(d)) {
                 if (a | b | c | d) & wanted != 0 {
-                    let pair = |low: u32, high: u32| (u64::from(low & wanted) | u64::from(high & wanted) << 32).count_ones();
+                    let pair =
+                        |low: u32, high: u32| (u64::from(low & wanted) | u64::from(high & wanted) << 32).count_ones();
                     let Some(fewer) = most.checked_sub(pair(a, b) + pair(c, d)) else { return true };
                     most = fewer;
                 }
@@ -207,7 +210,8 @@ impl SoupGrid {
 
     /// Its cells, in no particular order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        let places = self.extent.by_strip().flat_map(|(strip, groups)| Vec::from_iter(self.planes[0].cells(strip, &groups)));
+        let places =
+            self.extent.by_strip().flat_map(|(strip, groups)| Vec::from_iter(self.planes[0].cells(strip, &groups)));
         places.map(|place| cell_at(&self.planes, place))
     }
 
@@ -229,7 +233,9 @@ impl SoupGrid {
             self.extent.by_strip().all(|(strip, groups)| marked.words(strip, &groups) == plane.words(strip, &groups))
         };
         // The windows that ran are the likeliest to differ.
-        self.ran.iter().all(|&(window, _)| Window::of([&self.planes[0], &self.marked[0]], window, u32::bitxor).columns() == 0)
+        self.ran
+            .iter()
+            .all(|&(window, _)| Window::of([&self.planes[0], &self.marked[0]], window, u32::bitxor).columns() == 0)
             && self.marked.iter().zip(&self.planes).all(is_same)
     }
 
@@ -297,21 +303,27 @@ mod tests {
 
     #[test]
     fn every_back_end_strides_as_the_oracle_steps() {
-        let named = ["Life", "B2-a/S12", "B2/S34H", "B013/S23", "MAPGIEAABABBQACUAEAAMBAAI", "23/3/3", "2-a3/2e3/7", "/2/256"];
-        let digits = |bits: u32| String::from_iter((0..9).filter(|digit| bits >> digit & 1 != 0).map(|n| n.to_string()));
+        let named =
+            ["Life", "B2-a/S12", "B2/S34H", "B013/S23", "MAPGIEAABABBQACUAEAAMBAAI", "23/3/3", "2-a3/2e3/7", "/2/256"];
+        let digits =
+            |bits: u32| String::from_iter((0..9).filter(|digit| bits >> digit & 1 != 0).map(|n| n.to_string()));
         let counting = (1..40u32).map(|case| case.wrapping_mul(0x9e37_79b9) >> 12).map(|bits| match bits % 3 {
             0 => format!("{}/{}/{}", digits(bits >> 9), digits(bits & !1), 3 + bits % 7),
             _ => format!("B{}/S{}", digits(bits), digits(bits >> 9)),
         });
-        for (case, rule) in named.iter().flat_map(|rule| [rule; 4]).map(ToString::to_string).chain(counting).enumerate() {
+        for (case, rule) in named.iter().flat_map(|rule| [rule; 4]).map(ToString::to_string).chain(counting).enumerate()
+        {
             let rule: Rule = rule.parse().unwrap();
             let mut grid = SoupGrid::new(Kernel::on_backend(&rule.compiled(), case), &rule.compiled());
             let soup = Pattern::soup(&case.to_string(), 50, 30, 0.4, &Default::default()).unwrap().cells(2000).unwrap();
             // It lies across two segments.
             let offset = SoupGrid::CENTRE + Cell::new((case as i64, 70 + case as i64 % 5));
             grid.toggle(&Vec::from_iter(soup.into_iter().map(Cell::new)), offset).unwrap();
-            let states = |grid: &SoupGrid| Vec::from_iter(sorted(grid.cells()).iter().map(|cell| (cell.x, cell.y, cell.age + 1)));
-            let mut oracle = Oracle::new(&Pattern::from_states(states(&grid), rule.clone(), Default::default()).unwrap()).unwrap();
+            let states = |grid: &SoupGrid| {
+                Vec::from_iter(sorted(grid.cells()).iter().map(|cell| (cell.x, cell.y, cell.age + 1)))
+            };
+            let mut oracle =
+                Oracle::new(&Pattern::from_states(states(&grid), rule.clone(), Default::default()).unwrap()).unwrap();
             for _ in 0..6 {
                 grid.stride().unwrap();
                 oracle.advance(STRIDE as u64, &Control::new()).unwrap();

@@ -42,14 +42,16 @@ impl Emitter {
     pub fn apgcode_and_bystanders(&self, subject: &mut Subject<'_>) -> Result<(String, Vec<Object>)> {
         let (parts, origin) = (&self.parts, subject.origin.clone());
         let state = subject.advance_to(&subject.start.clone(), parts.time)?;
-        let bystanders = Bystanders::among(subject, (&state, &origin, subject.cells(&state)?), (self.period, self.shift))?;
+        let bystanders =
+            Bystanders::among(subject, (&state, &origin, subject.cells(&state)?), (self.period, self.shift))?;
         let (state, delay) = (bystanders.state.clone(), subject.time(&bystanders.state) - parts.time);
         let beside = bystanders.debris(subject)?;
         let excluded = |time: i64| {
             let left_behind = parts.debris.iter().map(|object| object.population(delay + time));
             left_behind.chain(beside.iter().map(|object| object.population(time))).sum()
         };
-        let cycle = parts.batch.iter().fold(self.period, |cycle, object| cycle.lcm(&object.orbit.period()).min(1 << 31));
+        let cycle =
+            parts.batch.iter().fold(self.period, |cycle, object| cycle.lcm(&object.orbit.period()).min(1 << 31));
         Ok((growth_code(subject, &state, cycle, excluded)?, beside))
     }
 

@@ -93,7 +93,8 @@ impl Parts {
 
 pub(super) fn prove(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, strides: Strides) -> Result<Verdict> {
     let mut phases = vec![parts.engine.clone()];
-    let coarse = if strides == Strides::Any { prove_by_strides(subject, scene, parts, &phases)? } else { Verdict::Unproved };
+    let coarse =
+        if strides == Strides::Any { prove_by_strides(subject, scene, parts, &phases)? } else { Verdict::Unproved };
     let affordable = parts.engine.len().saturating_mul(parts.period as usize) <= subject.lists.max_cells;
     if matches!(coarse, Verdict::Proved(_)) || !affordable {
         return Ok(coarse);
@@ -185,8 +186,7 @@ fn reduced(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, laps: i64) -
     // Only in a multiple of the beat does the engine move by whole cells.
     let beats = parts.period.gcd(&parts.shift.x).gcd(&parts.shift.y);
     let beat = parts.period / beats;
-    let shift_in =
-        |time: i64| Cell::new((parts.shift.x / beats, parts.shift.y / beats)) * (time / beat);
+    let shift_in = |time: i64| Cell::new((parts.shift.x / beats, parts.shift.y / beats)) * (time / beat);
     let least = least_divisor(parts.period.unsigned_abs().into(), &beat.unsigned_abs().into(), |shorter| {
         let time = shorter.to_i64().ok_or(Obstacle::TooLarge)?;
         if !subject.lists.can_recur_after(time) {

@@ -89,7 +89,8 @@ impl Scene {
         let length = |shift: &Cell| shift.x.abs().max(shift.y.abs());
         let mut shifts = match self.core.first() {
             Some(&anchor) => {
-                let within_reach = next.iter().map(|&cell| cell.offset_from(anchor)).filter(|shift| length(shift) <= period);
+                let within_reach =
+                    next.iter().map(|&cell| cell.offset_from(anchor)).filter(|shift| length(shift) <= period);
                 within_reach.filter(|&shift| shifted(&self.core, shift).all(|cell| next_set.contains(&cell))).collect()
             }
             // An engine may be all still lifes and spaceships, between two of its reactions.

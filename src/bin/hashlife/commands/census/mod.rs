@@ -1,39 +1,43 @@
 //! `hashlife census`.
 
+mod search;
+
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
 
-use hashlife::report::{CensusParts, CensusReport, ObjectTable, Summary, counted, grouped, listed_seeds};
+use hashlife::report::{CensusParts, CensusReport, ObjectTable, Summary, listed_seeds};
 use hashlife::{Census, CensusFile, CensusOptions, Natural, SoupSymmetry};
 
 use crate::console::{Stream, complain};
 use crate::context::Context;
-use crate::failure::{Exit, Failure, Outcome, stopped_early};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::output::{Destination, numbered, write_new};
 use crate::text::Printed;
-use crate::{input, options, progress};
+use crate::{input, options};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("task").required(true))]
 #[command(after_help = "Examples:
   hashlife census --soups 100,000
   hashlife census --soups 1e8 --seed ada_ --symmetry D8_1 --rule HighLife -o highlife.json
+  my-search | hashlife census --from -
   hashlife census --merge part-*.json --rarest-first")]
 pub struct Args {
     /// How many soups to run, such as 1000 or 1e6
     #[arg(long, value_name = "N", group = "task", allow_negative_numbers = true, value_parser = number)]
     soups: Option<u64>,
+    /// Run every pattern in these files in place of soups, such as a search program's output; - is standard input
+    #[arg(long, value_name = "FILE", group = "task", num_args = 1.., conflicts_with = "symmetry")]
+    from: Vec<PathBuf>,
     /// Add up these saved parts of one search, or show one; - is standard input
     #[arg(long, value_name = "FILE", group = "task", num_args = 1.., conflicts_with_all = ["seed", "first", "symmetry", "max_gens"])]
     merge: Vec<PathBuf>,
-    /// What each soup's seed starts with, such as ada_; its number follows
-    #[arg(long, value_name = "ROOT", default_value = "k_", allow_negative_numbers = true)]
-    seed: String,
-    /// The number of the first soup
-    #[arg(long, value_name = "K", default_value = "0", allow_negative_numbers = true, value_parser = number)]
-    first: u64,
+    /// What each soup's seed starts with, such as ada_; its number follows [default: k_, or pattern_ with --from]
+    #[arg(long, value_name = "ROOT", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// The number of the first soup [default: 0, or 1 with --from]
+    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = number)]
+    first: Option<u64>,
     #[arg(long, value_name = "S", default_value = "C1", help = options::symmetry_help())]
     symmetry: SoupSymmetry,
     /// List a soup as unresolved if nothing is proved of it by about this generation
@@ -45,6 +49,9 @@ pub struct Args {
     /// Start the table with the rarest objects
     #[arg(long)]
     rarest_first: bool,
+    /// Print the text of a Catagolue haul in place of the report; nothing is uploaded
+    #[arg(long, conflicts_with_all = ["json", "rarest_first"])]
+    haul: bool,
 }
 
 fn number(text: &str) -> Result<u64, String> {
@@ -82,17 +89,18 @@ impl Output {
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let mut output = args.output.as_deref().map(Output::new).transpose()?;
     let (census, stop) = match args.soups {
-        Some(soups) => search(args, soups, output.as_mut(), context)?,
+        Some(soups) => search::soups(args, soups, output.as_mut(), context)?,
+        None if args.merge.is_empty() => search::own_patterns(args, output.as_mut(), context)?,
         None => merge(&args.merge, output.as_ref(), context)?,
     };
     let mut failures = Vec::from_iter(stop);
     if let Some(Err(failure)) = output.as_mut().map(|output| output.save(&census)) {
-        let is_worth_rescuing = failure.exit != Exit::Done && args.soups.is_some();
+        let is_worth_rescuing = failure.exit != Exit::Done && args.merge.is_empty();
         failures.push(failure);
         failures.extend(is_worth_rescuing.then(|| rescue(&census, output.as_ref()).unwrap_or_else(|failure| failure)));
     }
     let stream = output.map_or(Stream::Out, |output| output.destination.report_stream());
-    failures.extend(print(&census, args.rarest_first, stream, context).err());
+    failures.extend(print(&census, args, stream, context).err());
     Ok(failures.iter().map(complain).fold(Exit::Done, Exit::max))
 }
 
@@ -101,63 +109,6 @@ fn rescue(census: &Census, output: Option<&Output>) -> Outcome<Failure> {
     let model = output.map(|output| &output.destination);
     let path = write_new(numbered("hashlife".as_ref(), ".census", "json"), model, |out| census.write(out))?;
     Ok(Failure { exit: Exit::Done, message: format!("the census was saved as {}", path.display()) })
-}
-
-/// The census, and why it stopped short.
-fn search(
-    args: &Args,
-    count: u64,
-    mut output: Option<&mut Output>,
-    context: &Context,
-) -> Outcome<(Census, Option<Failure>)> {
-    let soups = match args.first.checked_add(count) {
-        None => return Err(Failure::bad_input("--first and --soups must add up to less than 2^64")),
-        Some(_) if count == 0 => return Err(Failure::bad_input("--soups must be at least 1")),
-        Some(end) => args.first..end,
-    };
-    let options = CensusOptions::default().with_rule(context.rule(None)?.unwrap_or_default()).with_seed(&args.seed);
-    let options = options.with_symmetry(args.symmetry).with_max_generations(args.max_gens);
-    let fresh = Census::new(options.clone())?;
-    if args.seed.ends_with(|last: char| last.is_ascii_digit()) {
-        let (seed, first) = (&args.seed, options.seed_of(args.first));
-        context
-            .note(format!("the first soup's seed is {first}, which other seeds may share; {seed}_ would be its own"));
-    }
-    let saved = output.as_ref().map(|output| output.saved(&options, std::slice::from_ref(&soups))).transpose()?;
-    let mut census = saved.flatten().unwrap_or(fresh);
-    let (before, started) = (census.soups(), Instant::now());
-    if before > 0 {
-        context.note(format!("resuming with {} of {} done", grouped(before), counted(count, "soup")));
-    }
-    context.catch_signals();
-    let done = AtomicU64::new(before);
-    let status = || {
-        let done = done.load(Ordering::Relaxed);
-        (done as f64 / count as f64, format!("{}, {}", counted(done, "soup"), rate(done - before, started.elapsed())))
-    };
-    let outcome = progress::showing(context, status, |bar| {
-        census.search_in_stages(soups, context.resources, &context.control, |census| {
-            done.store(census.soups(), Ordering::Relaxed);
-            // A save that fails is no reason to lose the search. The last one decides the exit code.
-            let due = output.as_mut().filter(|output| output.file.as_ref().is_some_and(CensusFile::is_due));
-            if let Some(Err(failure)) = due.map(|output| output.save(census)) {
-                bar.suspend(|| complain(&failure));
-            }
-            Ok(())
-        })
-    });
-    let (stop, ran, time) = (stopped_early(outcome)?, census.soups() - before, started.elapsed());
-    if context.options.stats || time >= Duration::from_secs(1) {
-        context.note(format!("ran {} in {:.1} s, {}", counted(ran, "soup"), time.as_secs_f64(), rate(ran, time)));
-    }
-    Ok((census, stop))
-}
-
-fn rate(soups: u64, time: Duration) -> String {
-    match soups as f64 / time.as_secs_f64() {
-        few @ ..10.0 => format!("{few:.2} a second"),
-        many => format!("{} a second", grouped(many.round() as u64)),
-    }
 }
 
 /// The sum of some parts, and what they leave out.
@@ -179,13 +130,18 @@ fn merge(paths: &[PathBuf], output: Option<&Output>, context: &Context) -> Outco
     Ok((whole, (!missing.is_empty()).then_some(failure)))
 }
 
-fn print(census: &Census, rarest_first: bool, stream: Stream, context: &Context) -> Outcome<()> {
+fn print(census: &Census, args: &Args, stream: Stream, context: &Context) -> Outcome<()> {
+    if args.haul {
+        let mut text = Vec::new();
+        census.write_haul(&mut text)?;
+        return stream.print(String::from_utf8_lossy(&text).trim_end());
+    }
     Summary::of_census(census).print(&CensusReport::new(census), stream, context)?;
     let mut objects = census.objects();
     if context.options.json || objects.is_empty() {
         return Ok(());
     }
-    if rarest_first {
+    if args.rarest_first {
         objects.sort_by_key(|entry| entry.count);
     }
     stream.print(format!("\n{}", ObjectTable::new(census, objects)))
