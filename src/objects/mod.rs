@@ -30,7 +30,7 @@ pub(crate) use count::{Counts, common_name, named, tally};
 pub(crate) use list_rule::{ListRule, Walls};
 pub use motion::Motion;
 #[cfg(test)]
-pub(crate) use names::NAMES;
+pub(crate) use names::all as all_names;
 pub(crate) use object::{Catalogue, Object, Orbit};
 pub(crate) use obstacle::{Obstacle, Result};
 pub(crate) use orientation::Orientation;

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cell_list::{Cell, for_each_neighbourhood, sorted};
+use super::cell_list::{Cell, for_each_neighbourhood};
 use super::list_rule::ListRule;
 use super::object::{Catalogue, Object, Orbit};
 use super::obstacle::{Obstacle, Result};

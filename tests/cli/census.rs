@@ -134,3 +134,42 @@ fn a_second_search_cannot_take_the_file_of_one_that_is_running() {
     assert_eq!(signal(&folder, child, "TERM").exit, Some(130));
     assert_eq!(folder.names(), ["link.json", "run.json"]);
 }
+
+#[test]
+fn a_search_programs_output_is_run_in_place_of_soups() {
+    let folder = Folder::new();
+    let output = "Searching...\\n.....\\nResults\\n*****\\n#N one\\nx = 3, y = 3\\nb2o$2o$\\nbo!\\nDone!\\n2o$2o!\\nxp2_7\\n\\
+        5, B3/S23, 1, 1, 4, bo$2bo$3o!\\n.O.\\nO.O\\n.O.\\n\\nOO\\nOO\\n";
+    folder.expect(0, &format!("printf '{output}' > found; sed 's/$/\\r/' found | gzip > found.gz"));
+    let report = folder.expect(0, "hashlife census --from found -o saved --json").json();
+    let census = &report["census"];
+    assert_eq!([&report["soups"], &census["xs4_33"], &census["xq4_153"], &census["xs4_252"]], ["6", "10", "7", "1"]);
+    assert!(report["patterns"]["pattern_2"].as_str().unwrap().contains("2o$2o!"));
+    assert_eq!(folder.expect(0, "hashlife census --from - --json < found.gz").json(), report);
+    assert!(folder.expect(2, "hashlife census --from found -o saved").err.contains("besides these"));
+    folder.expect(0, "hashlife census --from found --first 7 -o more");
+    assert_eq!(folder.expect(0, "hashlife census --merge saved more --json").json()["soups"], "12");
+}
+
+#[test]
+fn a_bad_pattern_is_named_by_its_line_and_those_before_it_are_kept() {
+    let folder = Folder::new();
+    for (bad, cause) in
+        [("x = 3, y = 2\\n3o$\\n3%%!", "found:5: "), ("x = 3, y = 1, rule = B36/S23\\n3o!", "found:3: pattern_2 is in")]
+    {
+        let run =
+            folder.expect(2, &format!("printf '3o!\\nnext\\n{bad}\\n' > found; hashlife census --from found --json"));
+        assert!(run.err.contains(cause) && run.json()["census"]["xp2_7"] == "1", "{}", run.err);
+    }
+    assert!(folder.expect(2, "echo nothing here | hashlife census --from -").err.contains("no pattern"));
+    assert!(folder.expect(2, "hashlife census --from missing").err.contains("missing"));
+}
+
+#[test]
+fn a_find_is_told_while_the_input_is_still_open() {
+    let folder = Folder::new();
+    let feed = "echo '2o$2o!'; until [ -s saved ]; do echo '2o$2o!'; sleep 0.2; done; sleep 1; \
+        echo xp3_695qc8zx33; until grep -q -e xp3_695 -e limit log; do sleep 0.1; done";
+    folder.expect(0, &format!("touch log; ({feed}) | hashlife census --from - -o saved --timeout 1m 2> log"));
+    assert!(String::from_utf8(folder.read("log")).unwrap().contains("leaves a new object: xp3_695qc8zx33 (jam)"));
+}

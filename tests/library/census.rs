@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use hashlife::{
-    Analysis, Census, CensusOptions, Control, Error, Kind, LoadOptions, Pattern, Resources, SoupSymmetry, Universe,
+    Analysis, Census, CensusOptions, Control, Error, FindKind, FindLog, Kind, LoadOptions, Natural, Pattern, Resources,
+    SoupSymmetry, Universe,
 };
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 /// The first soup of Life that does: it makes a switch engine.
 const GROWER: u64 = 117_288;
+
+const GENERATIONS: [(&str, &str); 3] = [("23/3/3", "xq4_46bqs8_08"), ("345/2/4", "xq1_11_66_22"), ("345/2/7", "xq1_z11_vv_aa_cc_gg")];
 
 fn options(rule: &str, symmetry: &str) -> CensusOptions {
     CensusOptions::default().with_rule(rule.parse().unwrap()).with_symmetry(symmetry.parse().unwrap())
@@ -26,13 +31,26 @@ fn identified(options: &CensusOptions, soup: u64) -> Analysis {
     Universe::new(pattern).identify(&Control::new()).unwrap()
 }
 
+/// The objects by apgcode, and the number of engines.
+type Counts = (BTreeMap<String, (Natural, Option<&'static str>)>, u64);
+
+fn counts(census: &Census) -> Counts {
+    let (objects, engines): (Vec<_>, Vec<_>) =
+        census.objects().into_iter().partition(|entry| entry.apgcode.starts_with('x'));
+    let objects = objects.into_iter().map(|entry| (entry.apgcode, (entry.count.into(), entry.name)));
+    (objects.collect(), engines.iter().map(|entry| entry.count).sum())
+}
+
+fn expected_counts(analysis: &Analysis) -> Counts {
+    let objects = analysis.census.iter().chain(&analysis.debris).flatten().cloned();
+    (objects.map(|entry| (entry.apgcode, (entry.count, entry.name))).collect(), analysis.engines.len() as u64)
+}
+
 #[track_caller]
 fn assert_agrees_soup_by_soup(options: &CensusOptions, soups: impl IntoIterator<Item = u64>) {
     for soup in soups {
         let (found, expected) = (census(options, soup..soup + 1), identified(options, soup));
-        let counts = found.objects().into_iter().map(|entry| (entry.apgcode, (entry.count.into(), entry.name)));
-        let objects = expected.census.into_iter().flatten().map(|entry| (entry.apgcode, (entry.count, entry.name)));
-        assert_eq!(BTreeMap::from_iter(counts), BTreeMap::from_iter(objects), "{options:?}, {soup}");
+        assert_eq!(counts(&found), expected_counts(&expected), "{options:?}, {soup}");
         let grows = matches!(expected.kind, Kind::Gun | Kind::Rake | Kind::Puffer);
         let engine = found.growing().pop().map(|growing| (growing.kind, growing.motion));
         assert_eq!(engine, expected.motion.filter(|_| grows).map(|motion| (expected.kind, motion)));
@@ -50,7 +68,17 @@ fn it_agrees_with_identify_in_life() {
 
 #[test]
 fn it_agrees_with_identify_in_other_rules() {
-    for rule in ["HighLife", "Day & Night", "tlife", "B2/S34H", "B36/S125", "B01245/S01245"] {
+    for rule in [
+        "HighLife",
+        "Day & Night",
+        "tlife",
+        "B2/S34H",
+        "B36/S125",
+        "B01245/S01245",
+        "23/3/3",
+        "2345/45/5",
+        "B3/S23:T24,18",
+    ] {
         assert_agrees_soup_by_soup(&options(rule, "C1"), 0..12);
     }
 }
@@ -82,10 +110,128 @@ fn each_symmetry_lays_out_its_soup_as_it_always_will() {
 }
 
 #[test]
-fn a_soup_that_grows_is_listed_and_adds_nothing() {
+fn larger_and_inflated_soups_are_lifelibs() {
+    let moment = |symmetry: &str| {
+        let soup = Pattern::symmetric_soup("k_0", symmetry.parse().unwrap(), &Default::default()).unwrap();
+        soup.cells(1 << 16).unwrap().iter().map(|(x, y)| (x + 1).pow(2) * (y + 3)).sum::<i64>()
+    };
+    assert_eq!(
+        ["iC1", "iiD2_+1", "Mateon1_32x32_Test", "Mateon1_128x128_Test"].map(moment),
+        [3_468_588, 384_580_476, 3_434_180, 2_998_959_272]
+    );
+    assert!("iiiiiiC1".parse::<SoupSymmetry>().unwrap_err().to_string().contains("inflated past"));
+    assert_agrees_soup_by_soup(&options("Life", "Mateon1_32x32_Test"), 0..2);
+}
+
+#[test]
+fn a_soup_that_grows_adds_its_debris_and_its_engine_by_catagolues_code() {
     let found = census(&CensusOptions::default(), GROWER..GROWER + 1);
-    assert_eq!((found.growing()[0].kind, found.objects().len()), (Kind::Puffer, 0));
+    let engine = found.objects().into_iter().find(|entry| entry.apgcode.starts_with("yl")).unwrap();
+    assert!(engine.name.unwrap().ends_with("switch engine") && found.growing_soups() == 1);
     assert_agrees_soup_by_soup(&CensusOptions::default(), [GROWER]);
+    // This is the code that apgsearch gives.
+    let found = census(&options("B368/S245", "C1"), 0..400);
+    let engine =
+        found.objects().into_iter().find(|entry| entry.apgcode == "yl170_1_8_4a9d539b04cbe36bc88b71b4c04b0035");
+    assert_eq!(engine.unwrap().samples, [58, 179, 185, 307]);
+    assert_agrees_soup_by_soup(found.options(), [58, 179, 185, 307]);
+}
+
+#[test]
+fn replicators_and_explosions_are_counted_by_kind() {
+    for (rule, soup, kind) in [
+        ("HighLife", 39, "zz_REPLICATOR"),
+        ("HighLife", 152, "zz_REPLICATOR"),
+        ("HighLife", 6444, "zz_REPLICATOR"),
+        ("B37/S23", 5, "zz_EXPLOSIVE"),
+    ] {
+        let mut found = census(&options(rule, "C1"), 0..1);
+        found.search(soup..soup + 1, Resources::default(), &Control::new()).unwrap();
+        let judged = Vec::from_iter(found.objects().into_iter().filter(|entry| entry.samples.contains(&soup)));
+        assert_eq!((judged.len(), &judged[0].apgcode[..]), (1, kind));
+    }
+    assert_eq!(of_patterns(&["max"].map(|name| Pattern::builtin(name).unwrap())).objects()[0].apgcode, "zz_QUADRATIC");
+}
+
+#[test]
+fn objects_of_generations_have_lifelibs_codes_and_are_read_from_them() {
+    for (rule, code) in GENERATIONS {
+        let loading = LoadOptions::default().with_rule(rule.parse().unwrap());
+        let object = Pattern::read(code.as_bytes(), &loading).unwrap();
+        assert!(object.notes().is_empty());
+        assert_eq!(Universe::new(object).identify(&Control::new()).unwrap().apgcode.as_deref(), Some(code));
+        assert!(code.parse::<Pattern>().unwrap_err().to_string().contains("Generations"));
+    }
+}
+
+fn of_patterns(patterns: &[Pattern]) -> Census {
+    let mut census = Census::new(CensusOptions::default().with_own_patterns()).unwrap();
+    census
+        .add_patterns(patterns.iter().cloned().map(Ok), 0, Resources::default(), &Control::new(), |_| Ok(()))
+        .unwrap();
+    census
+}
+
+#[test]
+fn soups_given_as_patterns_add_up_the_same_and_can_be_had_back() {
+    let soup =
+        |number| Pattern::symmetric_soup(&format!("k_{number}"), Default::default(), &Default::default()).unwrap();
+    let (given, seeded) = (of_patterns(&Vec::from_iter((0..300).map(soup))), census(&CensusOptions::default(), 0..300));
+    assert_eq!(
+        (given.objects(), given.longest_lived(), given.largest()),
+        (seeded.objects(), seeded.longest_lived(), seeded.largest())
+    );
+    let best = given.longest_lived()[0];
+    let again = Universe::new(given.pattern(best.soup).unwrap().parse().unwrap()).identify(&Control::new()).unwrap();
+    assert_eq!(again.lifespan, Some(best.lifespan.into()));
+    assert!((0..300).any(|number| given.pattern(number).is_none()));
+    // Other patterns with the same numbers are no rerun of these.
+    assert!(given.clone().merge(&of_patterns(&[soup(7)])).unwrap_err().to_string().contains("overlaps"));
+}
+
+#[test]
+fn each_find_is_told_once() {
+    let mut found = census(&options("Life", "D8_1"), 0..30);
+    let (mut log, before) = (FindLog::new(&found), found.clone());
+    found.search(0..600, Resources::default(), &Control::new()).unwrap();
+    let finds = log.new_finds(&found);
+    let count = |is_wanted: fn(&FindKind) -> bool| finds.iter().filter(|find| is_wanted(&find.kind)).count();
+    assert_eq!(count(|kind| matches!(kind, FindKind::NewObject(_))), found.objects().len() - before.objects().len());
+    assert_eq!(count(|kind| matches!(kind, FindKind::Lifespan(_) | FindKind::Population(_))), 2);
+    assert!(count(|kind| matches!(kind, FindKind::RarePeriod(_))) > 0 && finds.iter().all(|find| find.soup >= 30));
+    assert!(log.new_finds(&found).is_empty());
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn it_agrees_with_identify_in_random_rules(
+        births in prop::sample::subsequence(vec!["2n", "4c", "4t", "5y", "6", "7", "8"], 0..3),
+        survivals in prop::sample::subsequence(vec!["0", "1", "2", "2", "3", "3", "4", "4q", "5", "6", "7", "8"], 2..6),
+        states in prop::sample::select(vec![2, 2, 3, 4, 6]),
+    ) {
+        let (mut births, mut survivals) = ([births, vec!["3"]].concat(), survivals);
+        for counts in [&mut births, &mut survivals] {
+            counts.sort_unstable();
+            counts.dedup_by_key(|count| count.as_bytes()[0]);
+        }
+        let options = options(&format!("{}/{}/{states}", survivals.concat(), births.concat()), "C1").with_max_generations(2048);
+        let mut found = Census::new(options.clone()).unwrap();
+        prop_assume!(found.search(0..6, Resources::default(), &Control::new()).is_ok());
+        let (mut expected, mut proved) = (Counts::default(), Census::new(options.clone()).unwrap());
+        let judged = Vec::from_iter(found.objects().into_iter().filter(|entry| entry.apgcode.starts_with("zz")).flat_map(|entry| entry.samples));
+        for soup in (0..6).filter(|soup| !judged.contains(soup) && !found.unresolved().contains(soup)) {
+            let (objects, engines) = expected_counts(&identified(&options, soup));
+            for (apgcode, (count, name)) in objects {
+                let total = expected.0.entry(apgcode).or_insert((0.into(), name));
+                total.0 = (total.0.to_u64().unwrap() + count.to_u64().unwrap()).into();
+            }
+            expected.1 += engines;
+            proved.search(soup..soup + 1, Resources::default(), &Control::new()).unwrap();
+            prop_assert_eq!(counts(&proved), expected.clone(), "{}, {}", options.rule(), soup);
+        }
+    }
 }
 
 #[test]
@@ -136,8 +282,9 @@ fn only_parts_of_one_search_are_merged() {
 fn what_cannot_be_counted_is_refused() {
     let life = CensusOptions::default();
     let faults = [
-        (options("Star Wars", "C1"), "two states"),
-        (options("B3/S23:T64,64", "C1"), "unbounded"),
+        (options("WireWorld", "C1"), "two states or of Generations"),
+        (options("B3/S23:P64,64", "C1"), "plain torus"),
+        (options("B3/S23:T64,20", "D8_1"), "do not fit"),
         (options("B2/S34H", "C4_1"), "lacks the symmetry C4_1; it allows C1, C2_1"),
         (options("Coral", "C1").with_max_generations(10), "explosive"),
         (life.clone().with_seed("a\nb"), "control character"),
@@ -154,28 +301,68 @@ fn what_cannot_be_counted_is_refused() {
 mod files {
     use super::*;
 
-    const FIXTURE: &str = include_str!("../fixtures/census-2.json");
+    const FIXTURE: &str = include_str!("../fixtures/census-3.json");
+    const VERSION_2: &str = include_str!("../fixtures/census-2.json");
 
-    #[test]
-    fn version_2_opens_whole_and_is_written_the_same() {
-        for fixture in [FIXTURE, include_str!("../fixtures/census-2-mirrored.json")] {
-            let (saved, mut written) = (Census::read(fixture.as_bytes()).unwrap(), Vec::new());
-            saved.write(&mut written).unwrap();
-            assert_eq!(String::from_utf8(written).unwrap(), fixture);
-        }
-        let saved = Census::read(FIXTURE.as_bytes()).unwrap();
+    fn opened(text: &str) -> Census {
+        Census::read(text.as_bytes()).unwrap()
+    }
+
+    fn written(census: &Census) -> String {
+        let mut text = Vec::new();
+        census.write(&mut text).map(|()| String::from_utf8(text).unwrap()).unwrap()
+    }
+
+    fn run_again(saved: &Census) -> Census {
         let mut again = Census::new(saved.options().clone()).unwrap();
         saved.ranges().iter().for_each(|range| again.merge(&census(saved.options(), range.clone())).unwrap());
-        assert_eq!(again, saved);
+        again
+    }
+
+    #[test]
+    fn version_3_opens_whole_and_is_written_the_same() {
+        for fixture in [FIXTURE, include_str!("../fixtures/census-3-patterns.json")] {
+            assert_eq!(written(&opened(fixture)), fixture);
+        }
+        let saved = opened(FIXTURE);
+        assert_eq!(run_again(&saved), saved);
         assert!(!saved.growing().is_empty() && !saved.unresolved().is_empty() && !saved.gaps().is_empty());
     }
 
     #[test]
+    fn version_2_keeps_every_key_and_its_soups_that_added_nothing_are_run_again() {
+        let json = |text: &str| serde_json::from_str::<BTreeMap<String, serde_json::Value>>(text).unwrap();
+        for fixture in [VERSION_2, include_str!("../fixtures/census-2-mirrored.json")] {
+            let new = json(&written(&opened(fixture)));
+            assert!(json(fixture).iter().all(|(key, value)| key == "version" || new[key] == *value));
+        }
+        let (mut old, new) = (opened(&written(&opened(VERSION_2))), opened(FIXTURE));
+        assert_eq!(old.uncounted(), [826, 340_316]);
+        for parts in [[VERSION_2, FIXTURE], [FIXTURE, VERSION_2]] {
+            assert_eq!(opened(&parts.concat()), new);
+        }
+        new.ranges().iter().for_each(|range| old.search(range.clone(), Resources::default(), &Control::new()).unwrap());
+        assert_eq!((old.objects(), old.growing(), old.unresolved()), (new.objects(), new.growing(), new.unresolved()));
+        assert_eq!((old.uncounted(), old.growing_soups(), old.ranges()), (vec![], 1, new.ranges()));
+    }
+
+    #[test]
     fn version_1_becomes_the_census_of_catagolues_soups_where_the_rule_has_their_mirror() {
-        let migrated = |text: &str| Census::read(text.as_bytes()).unwrap();
-        assert_eq!(migrated(include_str!("../fixtures/census.json")), migrated(FIXTURE));
-        let in_rule_file = migrated(include_str!("../fixtures/census-rule-file.json"));
-        assert_eq!(census(in_rule_file.options(), in_rule_file.ranges()[0].clone()), in_rule_file);
+        assert_eq!(opened(include_str!("../fixtures/census.json")), opened(VERSION_2));
+        let in_rule_file = opened(include_str!("../fixtures/census-rule-file.json"));
+        let again = run_again(&in_rule_file);
+        assert_eq!((again.objects(), again.longest_lived()), (in_rule_file.objects(), in_rule_file.longest_lived()));
+    }
+
+    #[test]
+    fn a_haul_names_the_rule_as_catagolue_does() {
+        for (rule, name) in [("Life", "b3s23"), ("23/3/3", "g3b3s23"), ("tlife", "b3s2-i34q"), ("B2/S34H", "b2s34h")] {
+            let mut text = Vec::new();
+            census(&options(rule, "C1"), 0..2).write_haul(&mut text).unwrap();
+            assert!(
+                String::from_utf8(text).unwrap().contains(&format!("\n@RULE {name}\n@SYMMETRY C1\n@NUM_SOUPS 2\n"))
+            );
+        }
     }
 
     #[test]
@@ -226,10 +413,11 @@ mod files {
     #[test]
     fn a_file_that_disagrees_with_itself_is_refused() {
         let faults = [
-            (FIXTURE.replace(r#""version":2"#, r#""version":3"#), "needs a later hashlife"),
+            (FIXTURE.replace(r#""version":3"#, r#""version":4"#), "needs a later hashlife"),
             (FIXTURE.replace(r#""complete":false"#, r#""complete":true"#), "do not all agree"),
             (FIXTURE.replacen(r#""xs4_33":"#, r#""xp2_7":"#, 1), "listed once"),
             (FIXTURE.replacen(r#"["k_0""#, r#"["k_77777777""#, 1), "`k_77777777` is not one of its soups"),
+            (FIXTURE.replace(r#""growing_soups":"1""#, r#""growing_soups":"0""#), "do not agree with its lists"),
             (FIXTURE.replace("puffer", "dies"), "no gun, rake or puffer"),
             (FIXTURE.to_owned() + &FIXTURE.replace("8192", "99"), "census 2 of the file: it has a different budget"),
             ("\"apgcode\",\"occurrences\"\n\"xs4_33\",\"7\"".to_owned(), "as Catagolue and apgsearch give"),

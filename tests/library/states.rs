@@ -240,7 +240,7 @@ fn recurrence_and_search_tell_states_apart() {
     let idle: Pattern = "#CXRLE Pos=9,0\nx = 0, y = 0, rule = WireWorld\n.3C$C3.C$.3C!".parse().unwrap();
     assert_eq!(later.union(&idle).unwrap().find(&clock, 9).unwrap().count, 1.into());
     let ship = Universe::new("x = 0, y = 0, rule = /2/3\nBA$BA!".parse().unwrap()).identify(&Control::new()).unwrap();
-    assert_eq!((ship.motion.unwrap().speed().unwrap(), ship.apgcode), ("c orthogonal".into(), None));
+    assert_eq!((ship.motion.unwrap().speed().unwrap(), ship.apgcode), ("c orthogonal".into(), Some("xq1_03_3".into())));
 }
 
 #[test]

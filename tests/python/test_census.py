@@ -38,6 +38,23 @@ def test_a_census_adds_up_what_identify_says_of_each_soup():
     assert hashlife.soup(seed, "C2_4").identify().lifespan == lifespan
 
 
+def test_own_patterns_are_run_in_place_of_soups():
+    found = hashlife.census_of(hashlife.soup(f"k_{number}") for number in range(20))
+    assert (found.census, found.symmetry, found.ranges) == (census(20).census, "stdin", [range(1, 21)])
+    seed, population = found.largest[0]
+    assert hashlife.census_of([hashlife.Pattern(found.patterns[seed])]).largest[0].population == population
+    assert pickle.loads(pickle.dumps(found)) == found
+    assert "\n@NUM_SOUPS 20\n" in found.haul()
+    with pytest.raises(InvalidError, match="different rules"):
+        hashlife.census_of([hashlife.Pattern("block"), hashlife.Pattern("block", "HighLife")])
+
+
+def test_a_cluster_counts_engines_as_this_machine_does(client):
+    found = census(1500, rule="B368/S245", client=client)
+    assert found == census(1500, rule="B368/S245")
+    assert found.growing_soups == len(found.growing) > 5
+
+
 def test_parts_merge_and_overlaps_do_not():
     first, last = census(40), census(40, first=60)
     assert (first + last).gaps == [range(40, 60)]
@@ -51,6 +68,7 @@ def test_parts_merge_and_overlaps_do_not():
 def test_a_census_is_kept_in_a_file_or_a_pickle(fixtures, tmp_path):
     old = hashlife.load_census(fixtures / "census.json")
     assert (old.soups, old.census["xp2_7"], old.growing[0].kind, len(old.unresolved)) == (6, 16, "puffer", 1)
+    assert old.uncounted == ["k_826", "k_340316"]
     old.save(tmp_path / "again.json.gz")
     assert hashlife.load_census(tmp_path / "again.json.gz") == pickle.loads(pickle.dumps(old)) == old
 

@@ -178,18 +178,6 @@ impl Plane {
         &mut self.0[y % 8][y / 8]
     }
 
-    pub fn population(&self) -> usize {
-        self.0.as_flattened().iter().map(|row| row.count_ones() as usize).sum()
-    }
-
-    /// Some live cell, as (x, y).
-    #[inline]
-    pub fn any_cell(&self) -> Option<(usize, usize)> {
-        let (i, rows) = self.0.iter().enumerate().find(|(_, rows)| rows.iter().fold(0, |all, row| all | row) != 0)?;
-        let lane = rows.iter().enumerate().fold(0u8, |lanes, (lane, &row)| lanes | u8::from(row != 0) << lane).ilog2();
-        Some((rows[lane as usize].trailing_zeros() as usize, 8 * lane as usize + i))
-    }
-
     #[inline]
     pub fn combine(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|i| std::array::from_fn(|lane| operation(self.0[i][lane], other.0[i][lane]))))

@@ -33,7 +33,7 @@ impl Supply {
         match self {
             Self::Seeded(waiting) => {
                 let range = waiting.pop_front()?;
-                let end = range.start + ((range.end - range.start) / (2 * threads)).clamp(1, LARGEST_SHARE);
+                let end = range.start + ((range.end - range.start) / (2 * threads - 1)).clamp(1, LARGEST_SHARE);
                 if end < range.end {
                     waiting.push_front(end..range.end);
                 }

@@ -1,7 +1,7 @@
 //! What only the inside can test.
 
 use super::*;
-use crate::objects::NAMES;
+use crate::objects::all_names;
 use crate::pattern::Pattern;
 use crate::tree::State;
 
@@ -22,7 +22,7 @@ fn colliding_fingerprints_prove_nothing() {
 
 #[test]
 fn every_named_apgcode_is_canonical() {
-    for (code, name) in NAMES {
+    for (code, name) in all_names().filter(|(code, _)| code.starts_with('x')) {
         let mut universe = Universe::new(Pattern::from_apgcode(code, &Default::default()).unwrap());
         let analysis = universe.identify(&Control::new()).unwrap();
         assert_eq!((analysis.apgcode.as_deref(), analysis.name, analysis.census), (Some(code), Some(name), None));

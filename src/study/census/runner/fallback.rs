@@ -81,10 +81,10 @@ fn on_plane(subject: &mut Subject<'_>, budget: i64) -> Result<Fate> {
         state = subject.advance_to(&state, time)?;
         if time >= 2 * samples[2].time {
             let population = subject.population(&state).to_i64().unwrap_or(i64::MAX);
-            samples = [samples[1], samples[2], Sample { time, population, activity: 0 }];
+            samples = [samples[1], samples[2], Sample { time, population, ..Sample::default() }];
         }
         let latest = samples[2];
-        if let Some(trend) = Trend::of(samples).filter(|_| latest.population > MOST_CELLS / 5) {
+        if let Some(trend) = Trend::of(samples[1], &samples).filter(|_| latest.population > MOST_CELLS / 5) {
             return Ok(Fate::SeemsToGrow(trend));
         } else if latest.population > MOST_CELLS {
             break;
@@ -99,7 +99,7 @@ fn on_plane(subject: &mut Subject<'_>, budget: i64) -> Result<Fate> {
         } else {
             attempts += u32::from(emitters.rhythm.is_some());
             if attempts == ATTEMPTS_BEFORE_WEB
-                && let Some(fate) = web(subject)?
+                && let Some(fate) = web(subject, time)?
             {
                 return Ok(fate);
             }
@@ -116,9 +116,9 @@ fn one_engine(subject: &mut Subject<'_>, emitter: &Emitter) -> Result<Fate> {
     Ok(Fate::Grows { objects, kind: emitter.kind(), motion: emitter.motion() })
 }
 
-fn web(subject: &mut Subject<'_>) -> Result<Option<Fate>> {
+fn web(subject: &mut Subject<'_>, steady_from: i64) -> Result<Option<Fate>> {
     let guard = subject.lists.control.with_timeout(LONGEST_WEB_SEARCH);
-    let Ok(growth) = subject.under(&guard, linear_growth::prove_alone) else {
+    let Ok(growth) = subject.under(&guard, |subject| linear_growth::prove_alone(subject, steady_from)) else {
         return Ok(subject.lists.control.check().map(|()| None)?);
     };
     let onset = growth.web.onset(subject)?;

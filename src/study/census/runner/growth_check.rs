@@ -1,6 +1,8 @@
 //! Watches a pattern for signs that it grows for ever. Steady growth proposes a period for a proof. Any other growth
 //! is only judged, since no proof of it is sought.
 
+use rustc_hash::FxHashSet;
+
 /// How a pattern seems to grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trend {
@@ -19,15 +21,18 @@ impl Trend {
         }
     }
 
-    /// That of a large population at three times, each about twice the last, if it has lately outgrown the time.
-    pub fn of([first, earlier, latest]: [Sample; 3]) -> Option<Self> {
-        let percent_of_linear = |earlier: Sample, later: Sample| {
-            let linear = i128::from(earlier.population) * i128::from(later.time);
-            100 * i128::from(later.population) * i128::from(earlier.time) / linear.max(1)
-        };
-        match [percent_of_linear(first, earlier), percent_of_linear(earlier, latest)] {
-            [190..=210, 190..=210] => Some(Self::Quadratic),
-            [_, 125..=i128::MAX] => Some(Self::Explosive),
+    /// That of a large population, if it has outgrown the time since an `earlier` sample of about half the time. `recent`
+    /// are at least three that end with the latest.
+    pub fn of(earlier: Sample, recent: &[Sample]) -> Option<Self> {
+        let [first, .., latest] = *recent else { return None };
+        let linear = i128::from(earlier.population) * i128::from(latest.time);
+        let percent_of_linear = 100 * i128::from(latest.population) * i128::from(earlier.time) / linear.max(1);
+        let root = |sample: &Sample| (sample.population as f64).sqrt();
+        let slope = (root(&latest) - root(&first)) / (latest.time - first.time) as f64;
+        let is_on_parabola = |sample: &Sample| ((root(&first) + slope * (sample.time - first.time) as f64) / root(sample) - 1.0).abs() < 0.005;
+        match percent_of_linear {
+            160.. if recent.iter().all(is_on_parabola) => Some(Self::Quadratic),
+            125.. => Some(Self::Explosive),
             _ => None,
         }
     }
@@ -39,15 +44,21 @@ pub(crate) struct Sample {
     pub population: i64,
     /// The cells that are new since the last stride.
     pub activity: usize,
+    /// The width and the height of the grid's bounds, added up.
+    pub span: i64,
 }
 
 /// Samples start at this time, by which most soups have ended, or once so many windows are busy.
 const FIRST_TIME: i64 = 1920;
 const FIRST_WINDOWS: usize = 64;
 /// Nothing is said to explode with fewer busy windows than this, for each copy of a soup.
-const EXPLOSIVE_WINDOWS: usize = 250;
+const EXPLOSIVE_WINDOWS: usize = 200;
 /// A replicator's activity *collapses*: from over this much for each copy, it falls to a third by the next sample.
 const COLLAPSING_ACTIVITY: usize = 400;
+/// A fall of this many cells for each copy is enough, if the population also keeps to a few values.
+const COLLAPSING_POPULATION: i64 = 100;
+/// The fewest in a doubling of the time, for swings to be judged.
+const FEWEST_SAMPLES: usize = 24;
 /// The samples in a row for which a gain must repeat.
 const REPEATS: usize = 6;
 
@@ -107,14 +118,36 @@ impl GrowthCheck {
         samples.windows(2).filter(is_collapse).count()
     }
 
-    pub fn trend(&self, busy_windows: usize) -> Option<Trend> {
+    /// Whether the population falls by over some cells between two samples, in each third of some.
+    fn swings(samples: &[Sample], cells: i64) -> bool {
+        let is_fall = |pair: &[Sample]| pair[0].population - pair[1].population > cells;
+        samples.len() >= FEWEST_SAMPLES
+            && samples.chunks(samples.len().div_ceil(3)).all(|third| third.windows(2).any(is_fall))
+    }
+
+    /// A pattern that is `leaving` the grid can be watched no longer. If it is late and it was never steady, it is judged on less.
+    pub fn trend(&self, busy_windows: usize, leaving: bool) -> Option<Trend> {
         let (earlier, later) = (self.doubling(1), self.doubling(0));
+        let (before, now) = (*earlier.last()?, *later.last()?);
+        let is_last_look = leaving
+            && self.failures == 0
+            && later.len() >= FEWEST_SAMPLES
+            && 2 * now.population > 3 * before.population;
         let peak = |samples: &[Sample]| samples.iter().map(|sample| sample.activity).max().unwrap_or(0);
+        let (spreads, intensifies) = (2 * now.span > 3 * before.span, 2 * peak(later) > 3 * peak(earlier));
+        let fall = COLLAPSING_POPULATION * self.copies as i64;
+        // Chaos swings too, but never among few values, nor by much of its whole population.
+        let has_few_values =
+            || 3 * FxHashSet::from_iter(later.iter().map(|sample| sample.population)).len() <= 2 * later.len();
+        let swings_widely = Self::swings(later, (2 * fall).max(now.population / 16));
+        let windows = EXPLOSIVE_WINDOWS * self.copies;
         match (self.collapses(earlier), self.collapses(later)) {
-            (1.., 2..) => (2 * peak(later) > 3 * peak(earlier)).then_some(Trend::Replicator),
-            (_, 0) if busy_windows >= EXPLOSIVE_WINDOWS * self.copies => {
-                Trend::of([self.doubling(2).last().copied().unwrap_or_default(), *earlier.last()?, *later.last()?])
-            }
+            (1.., 2..) if spreads && intensifies => Some(Trend::Replicator),
+            _ if spreads && intensifies && Self::swings(later, fall) && has_few_values() => Some(Trend::Replicator),
+            // One that leaves debris.
+            _ if spreads && swings_widely => is_last_look.then_some(Trend::Replicator),
+            _ if is_last_look && busy_windows >= windows / 2 => Some(Trend::Explosive),
+            (_, 0) if busy_windows >= windows && later.len() >= 3 =>  Trend::of(before, later),
             _ => None,
         }
     }

@@ -179,6 +179,17 @@ impl SoupRunner {
         }
         self.load(cells)?;
         let mut growth = GrowthCheck::new(self.copies.max(cells.len() / ORDINARY_POPULATION));
+        match self.run_to_ending(&mut growth) {
+            Err(NoProof::NeedsFallback) => growth
+                .trend(self.grid.busy_windows(), true)
+                .map(Fate::SeemsToGrow)
+                .map(Ending::Otherwise)
+                .ok_or(NoProof::NeedsFallback),
+            outcome => outcome,
+        }
+    }
+
+    fn run_to_ending(&mut self, growth: &mut GrowthCheck) -> Result<Ending, NoProof> {
         let (mut check, mut next_check) = (PeriodCheck::default(), CHECK_INTERVAL);
         while self.time < MAX_GENERATIONS.min(self.budget) {
             self.step()?;
@@ -189,10 +200,10 @@ impl SoupRunner {
             }
             // Waiting for ships to leave may have gone past the time of the check.
             if self.time >= next_check {
-                if let Some(fate) = self.check_growth(&mut growth)? {
+                if let Some(fate) = self.check_growth(growth)? {
                     return Ok(Ending::Otherwise(fate));
                 }
-                if let Some(ending) = self.check_period(&mut check, &growth)? {
+                if let Some(ending) = self.check_period(&mut check, growth)? {
                     return Ok(ending);
                 }
                 let is_small = self.grid.busy_windows() <= MAX_WINDOWS && self.escaped.len() <= MAX_SHIPS;
@@ -263,9 +274,10 @@ impl SoupRunner {
             return Ok(None);
         }
         let population = self.grid.population() + self.escaped.population(self.time);
-        growth.add(Sample { time: self.time, population: population as i64, activity: self.grid.activity() });
+        let span = self.grid.bounds().iter().map(|bounds| bounds.end - bounds.start).sum();
+        growth.add(Sample { time: self.time, population: population as i64, activity: self.grid.activity(), span });
         let Some(lag) = growth.steady_lag() else {
-            return Ok(growth.trend(self.grid.busy_windows()).map(Fate::SeemsToGrow));
+            return Ok(growth.trend(self.grid.busy_windows(), false).map(Fate::SeemsToGrow));
         };
         let fate = self.prove_growth(lag, growth.failures)?;
         growth.wait_until(self.time + self.time / 2);
@@ -279,7 +291,9 @@ impl SoupRunner {
         let Some(checks) = checks.filter(|&checks| !growth.has_risen_for(checks)) else { return Ok(None) };
         let (since, ships) = (self.time, self.escaped.len());
         self.remove_ships(Effort::Thorough)?;
-        if self.escaped.len() > ships {
+        // Ships that fly close together come straight back, and the activity is then still that of the grid.
+        self.put_back_disturbed_ships()?;
+        if self.escaped.len() != ships {
             return Ok(None);
         }
         self.grid.mark();

@@ -139,6 +139,11 @@ impl Survey {
         self.outlook.trend.as_ref().map(|trend| trend.kind)
     }
 
+    /// The pattern at the latest power of two.
+    pub fn state(&self) -> Option<&State> {
+        self.states.back()
+    }
+
     /// The latest round and the pattern at its end, if that is as far as the survey has come.
     pub fn fresh_round(&self) -> Option<(&Round, &State)> {
         self.rounds.last().filter(|round| round.exponent == self.exponent).zip(self.states.back())

@@ -95,12 +95,18 @@ pub(super) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State) -
     engines::works(subject, ProvedWeb { web, periods })
 }
 
-/// Surveys a pattern that grows steadily and tries the proof, with no other strategy beside it and no clock.
-pub(crate) fn prove_alone(subject: &mut Subject<'_>) -> Result<ProvedGrowth> {
+/// Surveys a pattern that has grown steadily since some time, and tries the proof, with no other strategy beside it and no clock.
+pub(crate) fn prove_alone(subject: &mut Subject<'_>, steady_from: i64) -> Result<ProvedGrowth> {
     const DOUBLINGS: u32 = 64;
-    let mut survey = Survey::new(subject);
-    for _ in 0..DOUBLINGS {
+    let (mut survey, mut before) = (Survey::new(subject), BigUint::ZERO);
+    for doublings in 0..DOUBLINGS {
         survey.advance(subject)?;
+        let now = survey.state().map(|state| subject.population(state)).unwrap_or_default();
+        // Anything but linear growth could take an age to survey.
+        if doublings > steady_from.ilog2() + 1 && !(&before * 3u8..&before * 5u8).contains(&(&now * 2u8)) {
+            break;
+        }
+        before = now;
         let Some((round, state)) = survey.fresh_round().filter(|_| survey.is_telling()) else { continue };
         match survey.kind() {
             Some(TrendKind::Linear) => match attempt(subject, round, state) {
