@@ -148,7 +148,14 @@ fn census(criterion: &mut Criterion) {
     const SOUPS: u64 = 5000;
     let mut group = criterion.benchmark_group("census");
     group.throughput(Throughput::Elements(SOUPS));
-    for (rule, symmetry) in [("Life", "C1"), ("Life", "D8_1"), ("Day & Night", "C1"), ("tlife", "C1"), ("B368/S245", "C1"), ("23/3/3", "C1")] {
+    for (rule, symmetry) in [
+        ("Life", "C1"),
+        ("Life", "D8_1"),
+        ("Day & Night", "C1"),
+        ("tlife", "C1"),
+        ("B368/S245", "C1"),
+        ("23/3/3", "C1"),
+    ] {
         let options = CensusOptions::default().with_rule(rule.parse().expect("a valid rule"));
         let empty = Census::new(options.with_symmetry(symmetry.parse().expect("a symmetry"))).expect("valid options");
         let search = || empty.clone().search(0..SOUPS, Resources::default().with_threads(1), &Control::new());

@@ -108,7 +108,7 @@ impl Tree {
         self.with_leaves(store, |store, node| in_state(store, &store.occupied(node), state))
     }
 
-    /// The cells that are in a state other than 0, in state 1.
+    /// The cells that are in one state, as a tree of two states.
     pub fn cells_in(&self, store: &mut Store, state: u8) -> Result<Self, Stop> {
         self.with_leaves(store, |store, node| {
             let cells = by_state(store, node).into_iter().find(|&(found, _)| found == state);

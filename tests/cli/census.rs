@@ -146,7 +146,7 @@ fn a_search_programs_output_is_run_in_place_of_soups() {
     assert_eq!([&report["soups"], &census["xs4_33"], &census["xq4_153"], &census["xs4_252"]], ["6", "10", "7", "1"]);
     assert!(report["patterns"]["pattern_2"].as_str().unwrap().contains("2o$2o!"));
     assert_eq!(folder.expect(0, "hashlife census --from - --json < found.gz").json(), report);
-    assert!(folder.expect(2, "hashlife census --from found -o saved").err.contains("besides these"));
+    assert!(folder.expect(2, "hashlife census --from found -o saved").err.contains("not empty"));
     folder.expect(0, "hashlife census --from found --first 7 -o more");
     assert_eq!(folder.expect(0, "hashlife census --merge saved more --json").json()["soups"], "12");
 }
@@ -172,4 +172,24 @@ fn a_find_is_told_while_the_input_is_still_open() {
         echo xp3_695qc8zx33; until grep -q -e xp3_695 -e limit log; do sleep 0.1; done";
     folder.expect(0, &format!("touch log; ({feed}) | hashlife census --from - -o saved --timeout 1m 2> log"));
     assert!(String::from_utf8(folder.read("log")).unwrap().contains("leaves a new object: xp3_695qc8zx33 (jam)"));
+}
+
+#[test]
+fn no_pattern_is_split_or_passed_over_in_silence() {
+    let folder = Folder::new();
+    let run = |text: &str| folder.expect(0, &format!("printf '{text}' | hashlife census --from - --json"));
+    for (text, patterns) in [
+        ("#P 0 0\\n***\\n#P 10 10\\n**\\n**\\n", "1"),
+        ("!Name: a\\n.O\\n..O\\n!mid\\nOOO\\n!Name: b\\nOOO\\n", "2"),
+        (".X.\\n..X\\nXXX\\n\\n2o$2o!\\n", "2"),
+        ("bo$2bo$3o\\n\\n3o!\\n", "2"),
+    ] {
+        assert_eq!(run(text).json()["soups"], patterns, "{text}");
+    }
+    assert!(
+        run("3o!\\nFound: bo$2bo$3o!\\nxp2_7 44\\n")
+            .err
+            .contains(":2: a pattern among other words was passed over (2 lines")
+    );
+    folder.expect(2, "printf '3o!\\n3o!\\n' | hashlife census --from - --first 2^64-2");
 }

@@ -13,7 +13,8 @@ use proptest::test_runner::{Config, RngSeed};
 /// The first soup of Life that does: it makes a switch engine.
 const GROWER: u64 = 117_288;
 
-const GENERATIONS: [(&str, &str); 3] = [("23/3/3", "xq4_46bqs8_08"), ("345/2/4", "xq1_11_66_22"), ("345/2/7", "xq1_z11_vv_aa_cc_gg")];
+const GENERATIONS: [(&str, &str); 3] =
+    [("23/3/3", "xq4_46bqs8_08"), ("345/2/4", "xq1_11_66_22"), ("345/2/7", "xq1_z11_vv_aa_cc_gg")];
 
 fn options(rule: &str, symmetry: &str) -> CensusOptions {
     CensusOptions::default().with_rule(rule.parse().unwrap()).with_symmetry(symmetry.parse().unwrap())
@@ -352,6 +353,15 @@ mod files {
         let in_rule_file = opened(include_str!("../fixtures/census-rule-file.json"));
         let again = run_again(&in_rule_file);
         assert_eq!((again.objects(), again.longest_lived()), (in_rule_file.objects(), in_rule_file.longest_lived()));
+    }
+
+    #[test]
+    fn an_older_file_of_the_same_soups_takes_nothing_from_a_newer() {
+        let new = census(&CensusOptions::default(), 0..5);
+        let mut old: serde_json::Value = serde_json::from_str(&written(&new)).unwrap();
+        (old["version"], old["largest"]) = (2.into(), serde_json::json!([]));
+        assert_eq!(opened(&format!("{}{old}", written(&new))), new);
+        assert_eq!(opened(&format!("{old}{}", written(&new))), new);
     }
 
     #[test]

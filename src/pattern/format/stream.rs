@@ -19,13 +19,14 @@ pub struct PatternStream<'a> {
     lines: Lines<'a>,
     options: LoadOptions,
     line: u64,
+    doubtful: Option<(u64, u64)>,
     has_failed: bool,
 }
 
 impl Pattern {
     /// Reads one pattern after another: RLEs with or without headers, pictures, apgcodes one a line, and rows of
     /// `population, rule, dx, dy, period, RLE`. Any other line is passed over. An empty line ends a picture, unless that has
-    /// `!` comments above it. A macrocell, Life 1.05, Life 1.06 or MCell pattern goes on to the next line that names a format.
+    /// `!` comments or a `#P` line above it. A macrocell, Life 1.05, Life 1.06 or MCell pattern goes on to the next line that names a format.
     ///
     /// ```
     /// use hashlife::Pattern;
@@ -41,6 +42,7 @@ impl Pattern {
             lines,
             options: LoadOptions { source: None, ..options.clone() },
             line: 0,
+            doubtful: None,
             has_failed: false,
         })
     }
@@ -57,7 +59,17 @@ fn starts_runs(line: &[u8]) -> bool {
 }
 
 fn is_row(line: &[u8]) -> bool {
-    !line.is_empty() && line.iter().all(|byte| b".*Oo".contains(byte))
+    !line.is_empty() && line.iter().all(|byte| b".*OoX".contains(byte))
+}
+
+/// Whether a line goes on with a picture that has comments or a position above it.
+fn is_within_picture(line: &[u8]) -> bool {
+    line.is_empty() || line.starts_with(b"#P") || (line.starts_with(b"!") && !line.starts_with(b"!Name"))
+}
+
+/// Whether a message has a pattern among its words.
+fn mentions_pattern(line: &[u8]) -> bool {
+    line.split(u8::is_ascii_whitespace).any(|word| is_apgcode(word) || (word.contains(&b'$') && starts_runs(word)))
 }
 
 /// The RLE of a row of a table of ships.
@@ -75,6 +87,11 @@ impl PatternStream<'_> {
     /// The line on which the latest pattern starts, counted from 1, or 0 if there has been none.
     pub fn line(&self) -> u64 {
         self.line
+    }
+
+    /// How many of the messages so far have a pattern among their words, and the line of the first, if any do.
+    pub fn messages_with_patterns(&self) -> Option<(u64, u64)> {
+        self.doubtful
     }
 
     /// Adds lines to a text for as long as each `belongs`, and none has been the last.
@@ -111,10 +128,16 @@ impl PatternStream<'_> {
                 self.take_lines(&mut text, |line| !line.starts_with(b"x") || names_no_format(line), ends_runs)?
             }
             Some(_) => self.take_lines(&mut text, names_no_format, |_| false)?,
-            None if starts_runs(first) => self.take_lines(&mut text, names_no_format, ends_runs)?,
+            None if starts_runs(first) => {
+                self.take_lines(&mut text, |line| !line.is_empty() && names_no_format(line), ends_runs)?
+            }
             None if is_apgcode(first) => {}
             None if is_row(first) => {
-                self.take_lines(&mut text, |line| is_row(line) || (line.is_empty() && is_under_title), |_| false)?;
+                self.take_lines(
+                    &mut text,
+                    |line| is_row(line) || (is_under_title && is_within_picture(line)),
+                    |_| false,
+                )?;
                 // Dots alone show progress, and one line of stars is a rule under a heading.
                 let is_decoration =
                     |mark: u8| text.iter().all(|&byte| byte == mark || (mark == b'.' && byte.is_ascii_whitespace()));
@@ -129,7 +152,8 @@ impl PatternStream<'_> {
         let mut comments = Vec::<Line>::new();
         while let Some(line) = self.lines.take()? {
             let first = line.text.trim_ascii();
-            let is_under_title = comments.iter().any(|comment| comment.text.starts_with(b"!"));
+            let is_under_title =
+                comments.iter().any(|comment| comment.text.starts_with(b"!") || comment.text.starts_with(b"#P"));
             if let Some(body) = self.text_from(first, is_under_title)? {
                 self.line = line.number;
                 let above = comments.iter().flat_map(|comment| [&comment.text[..], b"\n"]);
@@ -146,6 +170,9 @@ impl PatternStream<'_> {
                 comments.extend((!first.is_empty() || !comments.is_empty()).then_some(line));
             } else {
                 comments.clear();
+                if mentions_pattern(first) {
+                    self.doubtful.get_or_insert((0, line.number)).0 += 1;
+                }
             }
         }
         Ok(None)

@@ -150,9 +150,13 @@ impl Census {
             let may_be_same = !self.options.has_own_patterns() || self.findings == other.findings;
             let is_older = holds(self, other) && other.findings.uncounted.len() > self.findings.uncounted.len();
             if may_be_same && holds(other, self) && !is_older {
-                (self.done, self.findings) = (other.done.clone(), other.findings.clone());
+                self.done = other.done.clone();
+                let replaced = std::mem::replace(&mut self.findings, other.findings.clone());
+                replaced.largest.into_iter().for_each(|soup| self.findings.rank_by_size(soup));
             }
             if may_be_same && holds(self, other) {
+                // The part that stands for both may be from before they were listed.
+                other.findings.largest.iter().for_each(|&soup| self.findings.rank_by_size(soup));
                 self.span = hull(self.span.clone(), &other.span);
                 return Ok(());
             }

@@ -55,7 +55,9 @@ impl Census {
                 })
             })?;
             let mut outcome = Ok(());
-            for (pattern, number) in patterns.into_iter().zip(first..u64::MAX) {
+            for (pattern, number) in patterns.into_iter().zip(first..=u64::MAX) {
+                let too_many = || Err(Error::too_large("the patterns' numbers must be less than 2^64 - 1"));
+                let pattern = if number == u64::MAX { too_many() } else { pattern };
                 match pattern.and_then(|pattern| cells_of(pattern, options.rule(), &options.seed_of(number))) {
                     Ok(cells) => match sender.send(cells) {
                         Ok(()) => continue,
@@ -79,7 +81,9 @@ impl Census {
 fn cells_of(pattern: Pattern, rule: &Rule, name: &str) -> Result<Vec<Cell>> {
     let mut pattern = pattern.as_studied()?;
     if !pattern.rule().runs_like(rule) {
-        return Err(Error::invalid(format!("{name} is in the rule {}, and the census is in {rule}", pattern.rule())));
+        let (own, hint) =
+            (pattern.rule(), if pattern.rule().is_life() { ", as is any that names no rule" } else { "" });
+        return Err(Error::invalid(format!("{name} is in the rule {own}{hint}, and the census is in {rule}")));
     }
     // Under a rule whose background alternates, a soup starts on a dead one.
     if rule.compiled().parity(&pattern.state.generation) == Parity::Odd {

@@ -132,7 +132,9 @@ impl<'a> Worker<'a> {
             let soup = self.next;
             self.search.control.check()?;
             self.lay_out(soup);
-            let objects = match self.runner.fate(&self.cells)? {
+            let fate =
+                if self.search.options.has_own_patterns() { SoupRunner::fate_if_engineered } else { SoupRunner::fate };
+            let objects = match fate(&mut self.runner, &self.cells)? {
                 Fate::Settles { objects, by } => {
                     settled.push((by, soup));
                     let population = objects.iter().map(|object| apgcode::population(object)).sum();

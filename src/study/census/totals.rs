@@ -71,7 +71,10 @@ impl Findings {
 
     pub fn rank_by_size(&mut self, soup: LargeSoup) {
         let key = |entry: &LargeSoup| (Reverse(entry.population), entry.soup);
-        if soup.population > 0 && self.largest.get(KEPT - 1).is_none_or(|last| key(&soup) < key(last)) {
+        if soup.population > 0
+            && self.largest.get(KEPT - 1).is_none_or(|last| key(&soup) < key(last))
+            && !self.largest.contains(&soup)
+        {
             self.largest.insert(self.largest.partition_point(|other| key(other) < key(&soup)), soup);
             self.largest.truncate(KEPT);
         }

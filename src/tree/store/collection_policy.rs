@@ -19,7 +19,7 @@ const SMALLEST_SAMPLE: usize = 100;
 const USEFUL_SHARE: f64 = 0.055;
 /// Stages so small that this many fit in the store would gain little from a larger one, whatever they reuse.
 const MANY_STAGES: u64 = 2048;
-/// The share of the memory in use that a early collection may fill with what it keeps by choice.
+/// The share of the memory in use that an early collection may fill with what it keeps by choice.
 const QUOTA: f64 = 0.2;
 /// A cycle too long for the store would look like chaos, so a stage grows it after this many collections.
 const PATIENCE: u32 = 16;

@@ -87,7 +87,7 @@ fn on_plane(subject: &mut Subject<'_>, budget: i64) -> Result<Fate> {
         if let Some(trend) = Trend::of(samples[1], &samples).filter(|_| latest.population > MOST_CELLS / 5) {
             return Ok(Fate::SeemsToGrow(trend));
         } else if latest.population > MOST_CELLS {
-            break;
+            return Err(Obstacle::TooLarge);
         } else if time == ash.next_time() {
             if let Some(ash) = ash.attempt_on(subject, state.clone())? {
                 return settled(&subject.lists, &mut subject.catalogue, &ash);
@@ -105,7 +105,11 @@ fn on_plane(subject: &mut Subject<'_>, budget: i64) -> Result<Fate> {
             }
         }
     }
-    Err(Obstacle::Unproved)
+    // A large ship can be slow to divide into objects, and plain to see whole.
+    let cells = subject.cells(&state)?;
+    let whole = subject.catalogue.recognise(&subject.lists, &cells, SAMPLES)?.ok_or(Obstacle::Unproved)?;
+    let objects = apgcodes(&subject.lists, &mut subject.catalogue, &[whole])?;
+    Ok(Fate::Settles { objects, by: subject.time(&state).unsigned_abs() })
 }
 
 fn one_engine(subject: &mut Subject<'_>, emitter: &Emitter) -> Result<Fate> {

@@ -6,9 +6,10 @@ use super::soup_grid::Part;
 use super::{Fate, NoProof, STRIDE, SoupRunner};
 use crate::objects::Cell;
 
-/// A first trace lasts this many of the engine's periods, and at least this many generations.
+/// A first trace lasts this many of the engine's periods, within these limits.
 const TRACED_PERIODS: i64 = 6;
 const SHORTEST_TRACE: i64 = 1024;
+const LONGEST_TRACE: i64 = 2400;
 /// The longest period of an object that is sought in a part before that is taken for an engine.
 const LONGEST_PERIOD: i64 = 256;
 
@@ -16,7 +17,7 @@ impl SoupRunner {
     /// The population has gained the same in each `lag`. The trace is longer after each of some `failures`.
     pub(super) fn prove_growth(&mut self, lag: i64, failures: u32) -> Result<Option<Fate>, NoProof> {
         let period = self.run_to_calmest_phase(lag)?;
-        let (start, horizon) = (self.time, SHORTEST_TRACE.max(TRACED_PERIODS * period) << failures);
+        let (start, horizon) = (self.time, (TRACED_PERIODS * period).clamp(SHORTEST_TRACE, LONGEST_TRACE) << failures);
         self.grid.mark();
         self.grid.start_tracing();
         while self.time < start + horizon {

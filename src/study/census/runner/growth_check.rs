@@ -29,7 +29,9 @@ impl Trend {
         let percent_of_linear = 100 * i128::from(latest.population) * i128::from(earlier.time) / linear.max(1);
         let root = |sample: &Sample| (sample.population as f64).sqrt();
         let slope = (root(&latest) - root(&first)) / (latest.time - first.time) as f64;
-        let is_on_parabola = |sample: &Sample| ((root(&first) + slope * (sample.time - first.time) as f64) / root(sample) - 1.0).abs() < 0.005;
+        let is_on_parabola = |sample: &Sample| {
+            ((root(&first) + slope * (sample.time - first.time) as f64) / root(sample) - 1.0).abs() < 0.005
+        };
         match percent_of_linear {
             160.. if recent.iter().all(is_on_parabola) => Some(Self::Quadratic),
             125.. => Some(Self::Explosive),
@@ -66,9 +68,9 @@ pub(super) struct GrowthCheck {
     /// How many ordinary soups the pattern is worth.
     copies: usize,
     samples: Vec<Sample>,
-    /// The times that steady growth led to no proof.
+    /// The times that steady growth has been seen, and is not proved.
     pub failures: u32,
-    not_before: i64,
+    pub not_before: i64,
 }
 
 impl GrowthCheck {
@@ -82,10 +84,6 @@ impl GrowthCheck {
 
     pub fn add(&mut self, sample: Sample) {
         self.samples.push(sample);
-    }
-
-    pub fn wait_until(&mut self, time: i64) {
-        (self.failures, self.not_before) = (self.failures + 1, time);
     }
 
     /// The least time in which the population has lately gained the same twice over.
@@ -118,36 +116,57 @@ impl GrowthCheck {
         samples.windows(2).filter(is_collapse).count()
     }
 
-    /// Whether the population falls by over some cells between two samples, in each third of some.
-    fn swings(samples: &[Sample], cells: i64) -> bool {
-        let is_fall = |pair: &[Sample]| pair[0].population - pair[1].population > cells;
-        samples.len() >= FEWEST_SAMPLES
-            && samples.chunks(samples.len().div_ceil(3)).all(|third| third.windows(2).any(is_fall))
+    /// The greatest fall of the population from one of some samples to the next.
+    fn greatest_fall(samples: &[Sample]) -> i64 {
+        samples.windows(2).map(|pair| pair[0].population - pair[1].population).max().unwrap_or(0)
     }
 
-    /// A pattern that is `leaving` the grid can be watched no longer. If it is late and it was never steady, it is judged on less.
+    /// Whether it falls by over some cells in each third of them.
+    fn swings(samples: &[Sample], cells: i64) -> bool {
+        samples.len() >= FEWEST_SAMPLES
+            && samples.chunks(samples.len().div_ceil(3)).all(|third| Self::greatest_fall(third) > cells)
+    }
+
+    /// Whether it gains ever faster, as that of an engine does not, however late that began.
+    fn accelerates(samples: &[Sample]) -> bool {
+        let gain = |span: usize, back: usize| {
+            let end = samples.len() - 1 - back * span;
+            samples[end].population - samples[end - span].population
+        };
+        let outgains = |span: usize, percent: i64| span > 0 && 100 * gain(span, 0) > percent * gain(span, 1);
+        outgains(samples.len().saturating_sub(1) / 2, 115) && outgains(samples.len().saturating_sub(1) / 4, 105)
+    }
+
+    /// Whether its swings widen on top of a rise, as where a replicator leaves debris. An engine's stay the same.
+    fn is_dirty_replicator(&self) -> bool {
+        let (oldest, later) = (self.doubling(2), self.doubling(0));
+        let least = |samples: &[Sample]| samples.iter().map(|sample| sample.population).min();
+        least(later).zip(least(oldest)).is_some_and(|(later, oldest)| later > 2 * oldest)
+            && 4 * Self::greatest_fall(later) > 5 * Self::greatest_fall(oldest)
+    }
+
+    /// A pattern that has been steady is not judged. One that is `leaving` the grid is judged on less.
     pub fn trend(&self, busy_windows: usize, leaving: bool) -> Option<Trend> {
         let (earlier, later) = (self.doubling(1), self.doubling(0));
-        let (before, now) = (*earlier.last()?, *later.last()?);
-        let is_last_look = leaving
-            && self.failures == 0
-            && later.len() >= FEWEST_SAMPLES
-            && 2 * now.population > 3 * before.population;
+        let (before, now) = (*earlier.last()?, *later.last().filter(|_| self.failures == 0)?);
         let peak = |samples: &[Sample]| samples.iter().map(|sample| sample.activity).max().unwrap_or(0);
         let (spreads, intensifies) = (2 * now.span > 3 * before.span, 2 * peak(later) > 3 * peak(earlier));
         let fall = COLLAPSING_POPULATION * self.copies as i64;
         // Chaos swings too, but never among few values, nor by much of its whole population.
         let has_few_values =
             || 3 * FxHashSet::from_iter(later.iter().map(|sample| sample.population)).len() <= 2 * later.len();
-        let swings_widely = Self::swings(later, (2 * fall).max(now.population / 16));
-        let windows = EXPLOSIVE_WINDOWS * self.copies;
+        let most = |samples: &[Sample]| samples.iter().map(|sample| sample.population).max().unwrap_or(0);
+        let multiplies = spreads && intensifies && most(later) > most(earlier) + fall / 2;
+        let is_busy = busy_windows << u8::from(leaving) >= EXPLOSIVE_WINDOWS * self.copies;
         match (self.collapses(earlier), self.collapses(later)) {
             (1.., 2..) if spreads && intensifies => Some(Trend::Replicator),
-            _ if spreads && intensifies && Self::swings(later, fall) && has_few_values() => Some(Trend::Replicator),
-            // One that leaves debris.
-            _ if spreads && swings_widely => is_last_look.then_some(Trend::Replicator),
-            _ if is_last_look && busy_windows >= windows / 2 => Some(Trend::Explosive),
-            (_, 0) if busy_windows >= windows && later.len() >= 3 =>  Trend::of(before, later),
+            _ if multiplies && Self::swings(later, fall) && has_few_values() => Some(Trend::Replicator),
+            _ if spreads && Self::swings(later, (2 * fall).max(now.population / 16)) => {
+                (leaving && self.is_dirty_replicator()).then_some(Trend::Replicator)
+            }
+            (_, 0) if is_busy && Self::accelerates(later) => {
+                Trend::of(before, later).or((leaving && intensifies).then_some(Trend::Explosive))
+            }
             _ => None,
         }
     }

@@ -163,6 +163,16 @@ impl SoupRunner {
         }
     }
 
+    /// The same for a pattern that may be engineered to look like anything, which is judged only if no proof is found.
+    pub fn fate_if_engineered(&mut self, cells: &[Cell]) -> Result<Fate, Stop> {
+        let fate = self.fate(cells)?;
+        if !matches!(fate, Fate::SeemsToGrow(_)) {
+            return Ok(fate);
+        }
+        let searched = fallback::fate(&self.rule, cells, self.budget, &self.lists.control)?;
+        Ok(searched.filter(|searched| !matches!(searched, Fate::SeemsToGrow(_))).unwrap_or(fate))
+    }
+
     /// Whether a pattern is soon seen to grow ever faster.
     pub fn explodes(&mut self, cells: &[Cell]) -> Result<bool, Stop> {
         match self.run_in_grid(cells) {
@@ -180,7 +190,7 @@ impl SoupRunner {
         self.load(cells)?;
         let mut growth = GrowthCheck::new(self.copies.max(cells.len() / ORDINARY_POPULATION));
         match self.run_to_ending(&mut growth) {
-            Err(NoProof::NeedsFallback) => growth
+            Err(NoProof::NeedsFallback) if self.time < self.budget => growth
                 .trend(self.grid.busy_windows(), true)
                 .map(Fate::SeemsToGrow)
                 .map(Ending::Otherwise)
@@ -268,25 +278,30 @@ impl SoupRunner {
         Ok(true)
     }
 
+    fn sample(&self, growth: &mut GrowthCheck) {
+        let population = (self.grid.population() + self.escaped.population(self.time)) as i64;
+        let span = self.grid.bounds().iter().map(|bounds| bounds.end - bounds.start).sum();
+        growth.add(Sample { time: self.time, population, activity: self.grid.activity(), span });
+    }
+
     /// Notes the population, and judges or proves how that grows.
     fn check_growth(&mut self, growth: &mut GrowthCheck) -> Result<Option<Fate>, NoProof> {
         if !growth.wants_sample(self.time, self.grid.busy_windows()) {
             return Ok(None);
         }
-        let population = self.grid.population() + self.escaped.population(self.time);
-        let span = self.grid.bounds().iter().map(|bounds| bounds.end - bounds.start).sum();
-        growth.add(Sample { time: self.time, population: population as i64, activity: self.grid.activity(), span });
+        self.sample(growth);
         let Some(lag) = growth.steady_lag() else {
             return Ok(growth.trend(self.grid.busy_windows(), false).map(Fate::SeemsToGrow));
         };
-        let fate = self.prove_growth(lag, growth.failures)?;
-        growth.wait_until(self.time + self.time / 2);
+        growth.failures += 1;
+        let fate = self.prove_growth(lag, growth.failures - 1)?;
+        growth.not_before = self.time + self.time / 2;
         Ok(fate)
     }
 
     /// Notes the activity, and seeks a proof if that has become periodic. That of a puffer is too, so it waits
     /// while the pattern grows.
-    fn check_period(&mut self, check: &mut PeriodCheck, growth: &GrowthCheck) -> Result<Option<Ending>, NoProof> {
+    fn check_period(&mut self, check: &mut PeriodCheck, growth: &mut GrowthCheck) -> Result<Option<Ending>, NoProof> {
         let checks = check.period_with(self.grid.activity(), self.time);
         let Some(checks) = checks.filter(|&checks| !growth.has_risen_for(checks)) else { return Ok(None) };
         let (since, ships) = (self.time, self.escaped.len());
@@ -298,7 +313,9 @@ impl SoupRunner {
         }
         self.grid.mark();
         self.grid.start_tracing();
-        while self.time < since + checks as i64 * CHECK_INTERVAL * MAX_PERIOD_MULTIPLE {
+        let (lag, population, mut bounds) =
+            (checks as i64 * CHECK_INTERVAL, self.grid.population(), self.grid.bounds());
+        while self.time < since + lag * MAX_PERIOD_MULTIPLE {
             if self.put_back_disturbed_ships()? {
                 return Ok(None);
             }
@@ -307,6 +324,19 @@ impl SoupRunner {
             if self.grid.is_as_marked() {
                 let ending = Ending::Recurs { since, period: self.time - since };
                 return Ok(self.run_until_ships_leave()?.then_some(ending));
+            }
+            if self.time % CHECK_INTERVAL == 0 && growth.wants_sample(self.time, 0) {
+                self.sample(growth);
+            }
+            // What goes on spreading will not recur.
+            if (self.time - since) % lag == 0 && std::mem::replace(&mut bounds, self.grid.bounds()) != bounds {
+                if self.grid.population() > population {
+                    check.not_before = self.time + self.time / 2;
+                    return Ok(None);
+                }
+                if self.time > since + lag {
+                    break;
+                }
             }
         }
         let wait = match self.separate()? {

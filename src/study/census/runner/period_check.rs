@@ -6,7 +6,7 @@ pub(super) struct PeriodCheck {
     activities: Vec<usize>,
     /// The times that a periodic activity led to no proof.
     pub failures: u32,
-    not_before: i64,
+    pub not_before: i64,
 }
 
 impl PeriodCheck {

@@ -10,6 +10,9 @@ use crate::{Analysis, Pattern, Transform, Universe};
 
 const GLIDER: &str = "bo$2bo$3o!";
 const BLOCK: &str = "2o$2o!";
+const P46_GUN: &str = "30b2o$29bobo15b2o$29bo17b2o$17bo11b3o$2o15b2o$2o16b2o$13b2o2b2o$29b3o$29bo17b2o$29bobo15b2o$\
+    13b2o2b2o11b2o$2o16b2o$2o15b2o$17bo!";
+const DIRTY_PUFFER: &str = "b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!";
 const PARTS: [&str; 9] =
     [GLIDER, GLIDER, GLIDER, "bo2bo$o$o3bo$4o!", BLOCK, "3o!", "b2o$2o$bo!", "3o$obo$obo!", "2bo4bo$2ob4ob2o$2bo4bo!"];
 
@@ -102,7 +105,8 @@ fn engines_are_proved_in_the_grid_in_any_orientation_and_together() {
     let pair = |transform, dx, dy| scene(&[(engine, Transform::Identity, 0, 0), (engine, transform, dx, dy)]);
     assert_grows_as_identified(&pair(Transform::Rcw, 400, 0), false);
     // `identify` takes two that fly side by side for one, and Catagolue does not.
-    let fate = SoupRunner::new(&Rule::default(), 1 << 20, 1, &Control::new()).fate(&pair(Transform::Identity, 300, -300));
+    let fate =
+        SoupRunner::new(&Rule::default(), 1 << 20, 1, &Control::new()).fate(&pair(Transform::Identity, 300, -300));
     let Ok(Fate::Grows { objects, .. }) = fate else { panic!("{fate:?}") };
     assert_eq!(Vec::from_iter(counted(&objects)), [("yl144_1_16_afb5f3db909e60548f086e22ee3353ac".to_owned(), 2)]);
     assert_grows_as_identified(
@@ -118,6 +122,20 @@ fn an_engine_is_not_proved_while_something_lies_in_its_way() {
         for lane in 0..3 {
             let parts = [(&builtin("gun")[..], Transform::Identity, 0, 0), (obstacle, transform, x + 2 * lane, y)];
             assert_grows_as_identified(&scene(&parts), false);
+        }
+    }
+}
+
+#[test]
+fn an_engine_whose_period_the_samples_miss_is_not_judged_at_any_budget() {
+    for engine in [P46_GUN, DIRTY_PUFFER] {
+        for budget in [6000, 1 << 20] {
+            let cells = scene(&[(engine, Transform::Identity, 0, 0)]);
+            let fate = SoupRunner::new(&Rule::default(), budget, 1, &Control::new()).fate(&cells).unwrap();
+            assert!(
+                matches!(fate, Fate::Grows { .. }) || (budget == 6000 && matches!(fate, Fate::Unresolved)),
+                "{fate:?}"
+            );
         }
     }
 }

@@ -121,6 +121,10 @@ fn patterns_in<'a>(
             if stream.line() == 0 {
                 context.note(format!("{name} holds no pattern"));
             }
+            if let Some((count, line)) = stream.messages_with_patterns() {
+                let lines = counted(count, "line");
+                context.note(format!("{name}:{line}: a pattern among other words was passed over ({lines} in all)"));
+            }
             return None;
         };
         place.borrow_mut().1 = stream.line();
@@ -145,7 +149,12 @@ pub fn own_patterns(args: &Args, output: Option<&mut Output>, context: &Context)
     let options = CensusOptions::default().with_own_patterns().with_rule(first.rule().clone());
     let options = options.with_seed(args.seed.as_deref().unwrap_or("pattern_")).with_max_generations(args.max_gens);
     let mut census = Census::new(options.clone())?;
-    output.as_ref().map(|output| output.saved(&options, &[])).transpose()?;
+    if let Some(output) = output.as_ref().filter(|output| output.saved(&options, &[]).is_err()) {
+        let name = output.destination.path().display();
+        return Err(Failure::bad_input(format!(
+            "{name}: it is not empty, and --from never adds to a file or replaces one"
+        )));
+    }
     let outcome = watch(&mut census, None, output, context, |census, stage| {
         let patterns = [Ok(first)].into_iter().chain(patterns);
         census.add_patterns(patterns, args.first.unwrap_or(1), context.resources, &context.control, stage)
