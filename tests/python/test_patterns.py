@@ -1,6 +1,7 @@
 """Patterns as values, from text, files, arrays and pickles."""
 
 import copy
+import dataclasses
 import pickle
 
 import numpy as np
@@ -233,7 +234,8 @@ def test_the_first_pickles_still_open(fixtures):
     gun, report, census = pickle.loads((fixtures / "values.pickle").read_bytes())
     assert (gun, gun.generation) == (Pattern("gun")[2**40], 2**40)
     assert (report.period, report.emits[0].displacement, str(report).count("gun of period 30")) == (30, (1, 1), 1)
-    assert census == hashlife.census(5)
+    # That release kept no list of the largest soups.
+    assert census == dataclasses.replace(hashlife.census(5), largest=[])
 
 
 def test_a_soup_takes_a_symmetry_or_a_size():
