@@ -18,14 +18,15 @@ pub(crate) enum MethodKind {
     Tiles,
     Blocks,
     Changes,
+    Sums,
 }
 
 impl MethodKind {
-    pub const ALL: [Self; 5] = [Self::HashLife, Self::StreamLife, Self::Tiles, Self::Blocks, Self::Changes];
+    pub const ALL: [Self; 6] = [Self::HashLife, Self::StreamLife, Self::Tiles, Self::Blocks, Self::Changes, Self::Sums];
 
     /// In `--stats` and `HASHLIFE_METHOD`.
     pub fn name(self) -> &'static str {
-        ["plain", "layers", "tiles", "blocks", "changes"][self as usize]
+        ["plain", "layers", "tiles", "blocks", "changes", "sums"][self as usize]
     }
 
     /// Whether it runs on a [board](super::flat). The others jump.

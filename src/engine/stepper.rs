@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::flat::{BoardThreads, blocks::BlockBoard, changes::ChangeBoard, tiles::TileBoard};
+use super::flat::{BoardThreads, blocks::BlockBoard, changes::ChangeBoard, sums::SumBoard, tiles::TileBoard};
 use super::hashlife::joined_edges;
 use super::hashlife::jump::Jumper;
 use super::method::{Context, Flat, HashLife, Method, StreamLife};
@@ -37,6 +37,7 @@ struct Boards {
     tiles: Flat<TileBoard>,
     blocks: Flat<BlockBoard>,
     changes: Flat<ChangeBoard>,
+    sums: Flat<SumBoard>,
 }
 
 impl Boards {
@@ -46,6 +47,7 @@ impl Boards {
             (MethodKind::Tiles, &mut self.tiles),
             (MethodKind::Blocks, &mut self.blocks),
             (MethodKind::Changes, &mut self.changes),
+            (MethodKind::Sums, &mut self.sums),
         ];
         boards.into_iter().fold(None, |found, (method, board)| {
             if method == wanted {

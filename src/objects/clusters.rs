@@ -3,6 +3,7 @@
 
 use super::cell_list::{Cell, for_each_neighbourhood};
 use super::list_rule::ListRule;
+use super::long_range;
 use super::object::{Catalogue, Object};
 use super::obstacle::{Obstacle, Result};
 use super::union_find::Partition;
@@ -32,6 +33,9 @@ impl Catalogue {
 /// Runs some cells for an even number of generations, and returns what they become, in groups that
 /// did not affect each other on the way.
 pub(crate) fn clusters(lists: &ListRule, mut cells: Vec<Cell>, generations: i64) -> Result<Vec<Vec<Cell>>> {
+    if lists.has_long_range() {
+        return long_range::clusters(lists, cells, generations);
+    }
     // Each cell is labelled with one of its ancestors.
     let (mut families, mut labels) = (Partition::new(cells.len()), Vec::from_iter(0..cells.len()));
     let mut shares = Vec::new();

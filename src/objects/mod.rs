@@ -9,6 +9,7 @@ mod cell_list;
 mod clusters;
 mod count;
 mod list_rule;
+mod long_range;
 mod motion;
 mod names;
 mod object;

@@ -86,7 +86,7 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     /// The object that some sorted cells are, if they have a period of at most `limit`.
     pub fn recognise(&mut self, lists: &ListRule, cells: &[Cell], limit: i64) -> Result<Option<Object>> {
-        let Some(origin) = cells.first().map(|&first| lists.along_walls(first)) else { return Ok(None) };
+        let Some(origin) = cells.first().map(|&first| lists.allowed_part(first)) else { return Ok(None) };
         let shape: Vec<Cell> = cells.iter().map(|&cell| cell - origin).collect();
         let orbit = match self.shapes.get(&shape) {
             Some(Ok(orbit)) => Some(orbit.clone()),
@@ -109,8 +109,8 @@ fn find_orbit(lists: &ListRule, cells: Vec<Cell>, limit: i64) -> Result<Option<O
     let (mut weight, mut phases) = (cells.len(), vec![cells]);
     for period in 1..=limit {
         let next = lists.step(&phases[period as usize - 1], period - 1)?;
-        if let Some(shift) = translation(&phases[0], &next)
-            .filter(|&shift| lists.can_recur_after(period) && lists.along_walls(shift) == shift)
+        if let Some(shift) =
+            translation(&phases[0], &next).filter(|&shift| lists.can_recur_after(period) && lists.allows_shift(shift))
         {
             return Ok(Some(Orbit { phases, shift }));
         }

@@ -2,8 +2,9 @@
 
 use super::cell_list::Cell;
 use crate::base::Symmetry;
+use crate::rule::family::Family;
 use crate::rule::table::{ALL_ALIVE, neighbour_bit};
-use crate::rule::{CompiledRule, Parity};
+use crate::rule::{Parity, Rule};
 
 /// A rotation or reflection.
 #[derive(Clone, Copy, Debug)]
@@ -33,21 +34,28 @@ impl Orientation {
     }
 
     /// Those that preserve a rule: the square's, or the hexagon's if the rule has more of those.
-    pub fn all(compiled: &CompiledRule) -> Vec<Self> {
+    pub fn all(rule: &Rule) -> Vec<Self> {
         const HEXAGON: [(i64, i64); 7] = [(0, 0), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
-        let square: Vec<_> = compiled.symmetries().into_iter().map(Self::Square).collect();
-        if square.len() == Symmetry::all().count() {
-            return square;
+        let square: Vec<_> =
+            Symmetry::all().filter(|&symmetry| rule.is_preserved_by(symmetry)).map(Self::Square).collect();
+        let hexagonal = (0..12).map(|number| Self::Hexagonal { sixths: number / 2, reflected: number % 2 == 1 });
+        match rule.family() {
+            _ if square.len() == Symmetry::all().count() => return square,
+            // As in lifelib, a rule file has all the symmetries of its grid, or none.
+            Family::Tabulated(transitions) if transitions.has_hexagonal_symmetry() => return hexagonal.collect(),
+            Family::Tabulated(_) => return vec![Self::Square(Symmetry::default())],
+            _ => {}
         }
         let image = |orientation: Self, bits: usize| {
             let alive = HEXAGON.into_iter().filter(|&(x, y)| bits & neighbour_bit(x, y) != 0);
             alive.map(|cell| orientation.apply(Cell::new(cell))).map(|Cell { x, y, .. }| neighbour_bit(x, y)).sum()
         };
-        let table = compiled.table(Parity::Even);
-        let hexagonal: Vec<_> = (0..12)
-            .map(|number| Self::Hexagonal { sixths: number / 2, reflected: number % 2 == 1 })
-            .filter(|&orientation| (0..=ALL_ALIVE).all(|bits| table.get(bits) == table.get(image(orientation, bits))))
-            .collect();
+        let table = *rule.compiled().table(Parity::Even);
+        let preserves = |&orientation: &Self| match rule.larger() {
+            Some(rule) => rule.neighbourhood.is_preserved_by(|x, y| orientation.apply(Cell::new((x, y))).parts().0),
+            None => (0..=ALL_ALIVE).all(|bits| table.get(bits) == table.get(image(orientation, bits))),
+        };
+        let hexagonal = Vec::from_iter(hexagonal.filter(preserves));
         if hexagonal.len() > square.len() { hexagonal } else { square }
     }
 }

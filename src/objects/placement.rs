@@ -38,12 +38,12 @@ pub struct PlacedObject {
 
 impl Pattern {
     /// Its objects in the reading order of their boxes, split as a census splits them. It fails unless the pattern is in
-    /// a two-state or Generations rule on the plane, and is made of objects that never meet, with periods of up to 1,024.
+    /// a two-state, Generations or Larger than Life rule on the plane, and is made of objects that never meet, with periods of up to 1,024.
     pub fn objects(&self) -> Result<Vec<PlacedObject>> {
         let pattern = self.as_studied()?;
         if !pattern.rule().has_objects() || pattern.rule().grid().is_some() {
             return Err(Error::invalid(
-                "objects are listed only in two-state and Generations rules on the unbounded plane",
+                "objects are listed only in two-state, Generations and Larger than Life rules on the unbounded plane",
             ));
         }
         let mut objects = pattern.placed_objects().map_err(|obstacle| match obstacle {
@@ -58,10 +58,8 @@ impl Pattern {
     }
 
     fn placed_objects(&self) -> Result<Vec<PlacedObject>, Obstacle> {
-        let compiled = self.rule().compiled();
-        let lists = ListRule::new(compiled, compiled.parity(&self.state.generation), self.space.resources().memory());
+        let (lists, origin) = ListRule::for_pattern(self);
         let lists = &ListRule { control: self.control(), ..lists };
-        let origin = self.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
         let cells =
             self.state.tree.list(&self.store(), &origin, lists.max_cells, Cell::in_state).ok_or(Obstacle::TooLarge)?;
         let catalogue = &mut Catalogue::default();

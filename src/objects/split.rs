@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::cell_list::{Cell, for_each_neighbourhood};
 use super::list_rule::ListRule;
+use super::long_range;
 use super::object::{Catalogue, Object, Orbit};
 use super::obstacle::{Obstacle, Result};
 use super::pose::Pose;
@@ -46,6 +47,9 @@ struct Atoms {
 
 /// The objects that an object consists of.
 pub(crate) fn split(lists: &ListRule, catalogue: &mut Catalogue, whole: &Object) -> Result<Vec<Object>> {
+    if lists.has_long_range() {
+        return long_range::split(lists, catalogue, whole);
+    }
     let Atoms { atoms, restraints } = Atoms::of(lists, &whole.orbit)?;
     let (atoms, period) = (&atoms[0], whole.orbit.period());
     let mut parts = Partition::new(atoms.len());

@@ -10,7 +10,6 @@ use super::orientation::Orientation;
 use super::pose::Pose;
 use crate::base::primes;
 use crate::pattern::format::apgcode;
-use crate::pattern::format::lifelib_states::layers_of;
 
 /// The longest side of a box for which there is an apgcode.
 const APGCODE_SIDE: i64 = 10_000;
@@ -36,9 +35,11 @@ impl Orbit {
             return Err(Obstacle::TooLarge);
         }
         let ((_, code), pose) = self.least_pose(lists, |cells| {
-            let code = apgcode::encode(
-                cells.iter().map(|cell| (cell.x, cell.y, layers_of(cell.age, lists.compiled.last_age))),
-            );
+            // A code is read from an even cell, so one whose box starts at an odd triangle has an empty first column.
+            let (low, _) = corners(&cells);
+            let corner = low - Cell::new((i64::from(lists.is_triangular) & (low.x + low.y), 0));
+            let layered = |&cell: &Cell| (cell.x - corner.x, cell.y - corner.y, lists.layers[usize::from(cell.age)]);
+            let code = apgcode::encode(cells.iter().map(layered));
             (code.len(), code)
         })?;
         let prefix = match self.period() {
@@ -53,7 +54,12 @@ impl Orbit {
     pub fn modulus(&self, lists: &ListRule) -> i64 {
         let image = |orientation: &Orientation| sorted(self.phases[0].iter().map(|&cell| orientation.apply(cell)));
         let images: Vec<_> = lists.orientations.iter().map(image).collect();
-        let recurs = |&time: &i64| images.iter().any(|image| translation(image, &self.phases[time as usize]).is_some());
+        let recurs = |&time: &i64| {
+            images
+                .iter()
+                .filter_map(|image| translation(image, &self.phases[time as usize]))
+                .any(|by| !lists.is_triangular || lists.allows_shift(by))
+        };
         (1..self.period()).filter(|&time| lists.can_recur_after(time)).find(recurs).unwrap_or(self.period())
     }
 

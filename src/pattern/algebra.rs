@@ -203,7 +203,7 @@ impl Pattern {
 
     /// Another pattern's cells in this one's store, if it has the same rule or that of this one's live cells.
     pub(crate) fn operand(&self, other: &Self) -> Result<Tree> {
-        if !self.rule().is_history_of(other.rule()) {
+        if !self.rule().extends(other.rule()) {
             self.rule().check_same(other.rule())?;
         }
         self.adopt(other)

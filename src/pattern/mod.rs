@@ -3,7 +3,7 @@
 mod algebra;
 mod builtin;
 pub(crate) mod format;
-mod history_rules;
+mod marks;
 pub(crate) mod oracle;
 #[cfg(feature = "save")]
 pub(crate) mod save;
@@ -86,7 +86,7 @@ impl Pattern {
     }
 
     pub(crate) fn new(store: Store, state: State, rule: Rule) -> Result<Self> {
-        let space = Arc::new(Space::new(store, rule.without_super())?);
+        let space = Arc::new(Space::new(store, rule)?);
         let pattern = Self {
             space,
             state,

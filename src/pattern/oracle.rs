@@ -18,6 +18,9 @@ type Cell = (i64, i64);
 
 /// The memory that one live cell takes during a step, with the cells around it.
 const CELL_BYTES: u64 = 256;
+/// The same for each cell that is near a live one, of which a long range makes far more.
+const CANDIDATE_BYTES: u64 = 28;
+const CELLS_READ_PER_CHECK: i64 = 1 << 19;
 
 /// A naive engine, against which [`Universe`](crate::Universe) can be checked.
 ///
@@ -42,9 +45,9 @@ pub struct Oracle {
     resources: Resources,
 }
 
-/// A cell and its neighbours, in reading order.
-fn neighbourhood((x, y): Cell) -> [Cell; 9] {
-    std::array::from_fn(|place| (x + place as i64 % 3 - 1, y + place as i64 / 3 - 1))
+/// The cells within some distance of one, on both axes.
+fn around((x, y): Cell, radius: i64) -> impl Iterator<Item = Cell> {
+    (y - radius..=y + radius).flat_map(move |y| (x - radius..=x + radius).map(move |x| (x, y)))
 }
 
 impl Oracle {
@@ -61,7 +64,9 @@ impl Oracle {
         let cells = cells.ok_or_else(|| {
             Error::too_large(format!("the naive engine holds {limit} cells in this much memory, at most 2^60 apart"))
         })?;
-        let (background, generation) = (u8::from(pattern.background() == Background::Live), pattern.generation());
+        // With a suffix, a rule is defined on the cells that differ from the background.
+        let background = u8::from(pattern.background() == Background::Live && !rule.has_many_states());
+        let generation = pattern.generation();
         let description = pattern.description.clone();
         Ok(Self { rule, cells: cells.into_iter().collect(), background, origin, generation, description, resources })
     }
@@ -88,18 +93,25 @@ impl Oracle {
     }
 
     fn step(&mut self, control: &Control) -> Result<()> {
+        let (radius, is_origin_odd) = (self.rule.radius(), self.rule.is_odd_cell(&self.origin));
+        let cells_per_check = (CELLS_READ_PER_CHECK / (2 * radius + 1).pow(2)).max(1) as usize;
+        let check = |count: usize| if count.is_multiple_of(cells_per_check) { control.check() } else { Ok(()) };
         control.check()?;
-        let background = self.rule.next_state(&[self.background; 9]);
-        let near = self.cells.keys().flat_map(|&cell| neighbourhood(cell));
-        let candidates: FxHashSet<Cell> = near.filter_map(|cell| on_grid(&self.rule, cell)).collect();
-        let mut cells = FxHashMap::default();
-        for (count, &cell) in candidates.iter().enumerate() {
-            let state = self.rule.next_state(&neighbourhood(cell).map(|cell| self.state(cell)));
-            if state != background {
-                cells.insert(cell, state ^ background);
+        let mut candidates = FxHashSet::default();
+        for (count, &cell) in self.cells.keys().enumerate() {
+            check(count)?;
+            candidates.extend(around(cell, radius).filter_map(|cell| on_grid(&self.rule, cell)));
+            if candidates.len() as u64 * CANDIDATE_BYTES > self.resources.memory() {
+                return Err(Error::OutOfMemory);
             }
-            if count % 65_536 == 65_535 {
-                control.check()?;
+        }
+        let (background, mut cells) = (self.rule.next_state(false, |_, _| self.background), FxHashMap::default());
+        for (count, &(x, y)) in candidates.iter().enumerate() {
+            check(count)?;
+            let is_odd = is_origin_odd != ((x + y) % 2 != 0);
+            let state = self.rule.next_state(is_odd, |dx, dy| self.state((x + dx, y + dy)));
+            if state != background {
+                cells.insert((x, y), state ^ background);
             }
         }
         (self.cells, self.background) = (cells, background);
@@ -112,8 +124,8 @@ impl Oracle {
     }
 }
 
-/// The cell of the grid that a position on it, or one step off it, stands for. The grid's
-/// top-left cell is (0, 0).
+/// The cell of the grid that a position on it, or one step off it, stands for. On a plane or a plain torus it
+/// may be any number of steps off. The grid's top-left cell is (0, 0).
 pub(crate) fn on_grid(rule: &Rule, (x, y): Cell) -> Option<Cell> {
     let Some(grid) = rule.grid() else { return Some((x, y)) };
     let (w, h) = (grid.width, grid.height);

@@ -3,7 +3,6 @@
 use num_bigint::BigUint;
 
 use super::table::{CENTRE, Table};
-use crate::base::Symmetry;
 
 /// Which of a strobing rule's two tables applies next. Other rules have only `Even`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,10 +47,5 @@ impl CompiledRule {
     /// The bits of a cell and of its neighbours: the cells that can bear on its next state.
     pub fn neighbours(&self) -> usize {
         (0..9).map(|place| 1 << place).filter(|&bit| bit == CENTRE || self.even.depends_on(bit)).sum()
-    }
-
-    /// The rotations and reflections of the square that preserve the rule.
-    pub fn symmetries(&self) -> Vec<Symmetry> {
-        Symmetry::all().filter(|&symmetry| self.even.is_preserved_by(symmetry)).collect()
     }
 }

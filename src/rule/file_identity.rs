@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::family::Family;
 use super::table::Table;
-use super::tabulated::Transitions;
-use super::{Neighbourhood, Rule, place};
+use super::tabulated::{Shape, Transitions};
+use super::{Neighbourhood, Rule, Tiling, place};
 use crate::base::{Error, Result, quote};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,7 @@ impl Rule {
                 quote(name)
             )));
         }
+        let tiling = if transitions.shape == Shape::Hexagonal { Tiling::Hexagonal } else { Tiling::Square };
         let (table, family) = if transitions.states == 2 {
             let states = |bits: usize| std::array::from_fn(|place| (bits >> (place::SE - place) & 1) as u8);
             (Table::from_fn(|bits| transitions.next_state(&states(bits)) == 1), Family::TwoState)
@@ -37,7 +38,7 @@ impl Rule {
             (Table::default(), Family::Tabulated(Arc::new(transitions)))
         };
         let origin = Origin::File { text: text.map(Arc::from), is_standard: text.is_none() };
-        Ok(Self { name: name.to_owned(), table, family, origin, ..Self::default() })
+        Ok(Self { name: name.to_owned(), table, family, tiling, origin, ..Self::default() })
     }
 
     /// The same rule, from one of Golly's own files.
@@ -93,7 +94,7 @@ impl Rule {
         use sha2::{Digest, Sha256};
         let outcomes = || Vec::from_iter((0..=super::ALL_ALIVE).map(|cells| u8::from(self.table.get(cells))));
         match &self.family {
-            Family::Tabulated(transitions) => Some(transitions.digest()),
+            Family::Tabulated(transitions) => transitions.digest(),
             _ => self.is_from_file().then(|| Sha256::digest(outcomes()).into()),
         }
     }

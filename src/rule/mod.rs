@@ -5,11 +5,12 @@ mod compiled;
 pub(crate) mod family;
 mod file_identity;
 pub(crate) mod grid;
-mod history;
+pub(crate) mod larger;
 mod names;
 mod notation;
 #[cfg(feature = "view")]
 mod state_names;
+mod suffix;
 pub(crate) mod table;
 pub(crate) mod tabulated;
 
@@ -18,15 +19,18 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 
-use crate::base::{Error, Result, Symmetry, Transform};
+use crate::base::{Error, Offset, Result, Symmetry, Transform};
 pub(crate) use colours::{Rgb, gradient};
 pub(crate) use compiled::{CompiledRule, Parity};
 use family::Family;
 use file_identity::Origin;
 use grid::Grid;
-pub(crate) use history::SUPER_STATES;
+use larger::LargerThanLife;
+pub(crate) use suffix::Suffix;
 use table::{ALL_ALIVE, RING, Table};
+use tabulated::Formula;
 
 /// The end of a sentence about text that is no rule.
 pub(crate) const UNKNOWN: &str = "is not a known name or notation, such as B3/S23";
@@ -47,9 +51,9 @@ pub(crate) mod place {
     pub const SE: usize = 8;
 }
 
-/// A rule on the 3×3 neighbourhood, of up to 256 states, and the grid that it runs on.
+/// A rule of up to 256 states, and the grid that it runs on.
 ///
-/// It parses from Life-like, isotropic (Hensel), hexagonal, von Neumann, MAP, Wolfram or Generations
+/// It parses from Life-like, isotropic (Hensel), hexagonal, von Neumann, MAP, Wolfram, Generations or Larger than Life
 /// notation or from a common name, with an optional bounded grid. [`find`](Self::find) also reads Golly's
 /// rule files. It displays in Golly's canonical form. The default is Conway's Life on the unbounded plane.
 ///
@@ -71,8 +75,17 @@ pub struct Rule {
     origin: Origin,
     /// By state, those that a rule file gives.
     colours: Arc<[Option<Rgb>]>,
-    /// Whether it was written with `Super`. That bears only on reading a file, and so not on equality.
-    is_super: bool,
+    tiling: Tiling,
+}
+
+/// The shape of a rule's cells. They have whole coordinates in any case, as on the square grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tiling {
+    Square,
+    /// Each row lies half a cell to the left of the one above, so that no cell touches those to its NE and SW.
+    Hexagonal,
+    /// A cell points down, or up if it [is odd](Rule::is_odd_cell). Only a shift by an even number of cells keeps that.
+    Triangular,
 }
 
 /// The state of the cells far from a pattern. Only a rule with B0 brings them to life.
@@ -105,13 +118,40 @@ impl Rule {
 
     /// The farthest that a cell's neighbours lie from it, on either axis. That is the speed of light, in cells a generation.
     pub(crate) fn radius(&self) -> i64 {
-        1
+        self.larger().map_or(1, |rule| rule.neighbourhood.extent().0)
+    }
+
+    pub(crate) fn larger(&self) -> Option<&Arc<LargerThanLife>> {
+        if let Family::LargerThanLife(rule) = &self.family { Some(rule) } else { None }
+    }
+
+    fn formula(&self) -> Option<&Formula> {
+        if let Family::Tabulated(transitions) = &self.family { transitions.formula() } else { None }
+    }
+
+    pub(crate) fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    /// Whether a cell is a triangle that lies an odd number of steps from the origin, or on a grid from its top-left cell.
+    pub(crate) fn is_odd_cell(&self, cell: &Offset) -> bool {
+        let corner = self.grid.map_or(0, |grid| grid.width / 2 + grid.height / 2);
+        self.tiling == Tiling::Triangular && (&cell.x + &cell.y + corner).is_odd()
+    }
+
+    /// Whether a pattern evolves the same after a shift, the grid aside.
+    pub(crate) fn allows_shift(&self, shift: &Offset) -> bool {
+        self.is_odd_cell(shift) == self.is_odd_cell(&Offset::default())
     }
 
     /// Whether a cell with no live neighbours is born, which makes the background live on every
     /// generation or on the odd ones.
     pub(crate) fn has_b0(&self) -> bool {
-        self.table.get(0)
+        self.larger().map_or(self.table.get(0), |rule| rule.has_b0())
+    }
+
+    fn survives_when_full(&self) -> bool {
+        self.larger().map_or(self.table.get(ALL_ALIVE), |rule| rule.survives_when_full())
     }
 
     /// Whether a turned pattern evolves as the turned image of the original does, the grid aside. A rule file
@@ -131,7 +171,8 @@ impl Rule {
     pub(crate) fn is_preserved_by(&self, symmetry: Symmetry) -> bool {
         match &self.family {
             Family::Tabulated(transitions) => transitions.is_preserved_by(symmetry),
-            Family::History { ring } if table::transform(*ring, symmetry) != *ring => false,
+            Family::History(live) => live.is_preserved_by(symmetry),
+            Family::LargerThanLife(rule) => rule.neighbourhood.is_preserved_by(|x, y| symmetry.apply(x, y)),
             _ => self.table.is_preserved_by(symmetry),
         }
     }
@@ -146,7 +187,7 @@ impl Rule {
 
     /// Whether its patterns can be divided into objects, which have apgcodes.
     pub(crate) fn has_objects(&self) -> bool {
-        matches!(self.family, Family::TwoState | Family::Generations { .. })
+        matches!(self.family, Family::TwoState | Family::Generations { .. } | Family::LargerThanLife(_))
     }
 
     /// The bits that it takes to write a state.
@@ -165,22 +206,24 @@ impl Rule {
         self.has_many_states() || self.is_from_file()
     }
 
-    pub(crate) fn next_state(&self, cells: &Neighbourhood) -> u8 {
-        self.family.next_state(&self.table, cells)
+    /// That of a cell, given the states at each offset from it, and whether it [is odd](Self::is_odd_cell).
+    pub(crate) fn next_state(&self, is_odd: bool, state_at: impl Fn(i64, i64) -> u8) -> u8 {
+        self.family.next_state(&self.table, is_odd, state_at)
     }
 
-    /// Whether a state counts as alive: an odd one under History, and otherwise state 1.
+    /// Whether a state counts as alive: an odd one under History and Super, and otherwise state 1.
     #[cfg(feature = "view")]
     pub(crate) fn is_live(&self, state: u8) -> bool {
-        if self.is_history() { state % 2 == 1 } else { state == 1 }
+        if self.has_marks() { state % 2 == 1 } else { state == 1 }
     }
 
     /// How many of a cell's neighbours are alive. A rule file is taken to have all eight.
     #[cfg(feature = "view")]
-    pub(crate) fn live_neighbours(&self, cells: &Neighbourhood) -> u8 {
-        let live = cells.iter().fold(0, |bits, &state| bits << 1 | usize::from(self.is_live(state)));
+    pub(crate) fn live_neighbours(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         let ring = if let Origin::Notation { ring } = self.origin { ring } else { RING };
-        (live & ring).count_ones() as u8
+        let offsets = (0..9).map(|place| (place % 3 - 1, place / 3 - 1));
+        offsets.filter(|&(dx, dy)| ring & table::neighbour_bit(dx, dy) != 0 && self.is_live(state_at(dx, dy))).count()
+            as u8
     }
 
     pub(crate) fn grid(&self) -> Option<Grid> {
@@ -224,15 +267,18 @@ impl Rule {
     }
 
     pub(crate) fn background(&self, generation: &BigUint) -> Background {
-        let live = self.has_b0() && (self.table.get(ALL_ALIVE) || generation.bit(0));
+        let live = self.has_b0() && (self.survives_when_full() || generation.bit(0));
         if live { Background::Live } else { Background::Dead }
     }
 
-    /// That of the live cells, which is the whole of a two-state rule.
+    /// That of the live cells, which is the whole of a two-state rule on the 3×3 neighbourhood.
     pub(crate) fn compiled(&self) -> CompiledRule {
-        let last_age = if let Family::Generations { states } = self.family { (states - 2) as u8 } else { 0 };
+        let last_age = if self.has_objects() { (self.states() - 2) as u8 } else { 0 };
         let steady = |table| CompiledRule { even: table, odd: table, strobes: false, radius: self.radius(), last_age };
-        match (self.has_b0(), self.table.get(ALL_ALIVE)) {
+        match (self.has_b0(), self.survives_when_full()) {
+            (has_b0, survives) if self.larger().is_some() => {
+                CompiledRule { strobes: has_b0 && !survives, ..steady(self.table) }
+            }
             (false, _) => steady(self.table),
             (true, true) => steady(!self.table.of_inverted_cells()),
             (true, false) => CompiledRule {
@@ -274,7 +320,7 @@ impl Default for Rule {
             grid: None,
             origin: Origin::Notation { ring: RING },
             colours: Arc::default(),
-            is_super: false,
+            tiling: Tiling::Square,
         }
     }
 }

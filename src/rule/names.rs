@@ -42,16 +42,12 @@ pub(super) fn unsupported(name: &str) -> Option<String> {
     let is_list_after = |prefix: &str| {
         name.contains(',') && name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric))
     };
-    let family = if is_list_after("r") || (is_list_after("") && name.matches(',').count() == 4) {
-        "a Larger than Life rule, which is not supported: only the 3x3 neighbourhood is"
-    } else if is_list_after("m") || is_list_after("2pca") {
+    let family = if is_list_after("m") || is_list_after("2pca") {
         "a Margolus or partitioned rule, which is not supported without a rule file"
     } else if name.contains('/') && name.contains('|') {
         "a pair of alternating rules, which is not supported"
     } else if name.starts_with('b') && name.contains("/s") && name.ends_with('l') {
-        "a triangular rule, which is not supported"
-    } else if ["jvn29", "nobili32", "hutton32"].contains(&name.as_str()) {
-        "one of the von Neumann machines that Golly has built in, which are not supported without a rule file"
+        "a triangular rule, which is not supported in this notation; write it like R1,C0,S1,B1,10-12,NL"
     } else {
         return None;
     };
@@ -77,6 +73,6 @@ mod tests {
                 }
             }
         }
-        assert!(supported >= 479);
+        assert!(supported >= 600);
     }
 }

@@ -31,7 +31,7 @@ use crate::rule::grid::Grid;
 pub(crate) use builder::Canvas;
 pub(crate) use fingerprint::{Fingerprint, Fingerprints};
 pub(crate) use first_cells::first_cells;
-pub(crate) use refine::{coarsened, plane_of_bytes, refined};
+pub(crate) use refine::{add_plane_to_bytes, coarsened, plane_of_bytes, refined};
 pub(crate) use set_operations::SetOperation;
 use states::by_state;
 pub(crate) use states::{states_of, zipped};

@@ -31,6 +31,14 @@ pub(crate) fn plane_of_bytes(states: &[u8], bit: usize) -> u32 {
     eights.rfold(0, |row, cells| row << 8 | u32::from(cells))
 }
 
+/// The inverse: adds one bit to each state whose cell a row has.
+#[inline]
+pub(crate) fn add_plane_to_bytes(row: u32, bit: usize, states: &mut [u8]) {
+    for (eight, cells) in states.as_chunks_mut().0.iter_mut().zip(row.to_le_bytes()) {
+        *eight = (u64::from_le_bytes(*eight) | spread(cells) << bit).to_le_bytes();
+    }
+}
+
 /// Where a block starts in its leaf, given its quadrant and its place in that.
 fn corner(quadrant: usize, part: usize) -> (usize, usize) {
     let along = |half: fn(usize) -> usize| Block::SIDE * (2 * half(quadrant) + half(part));

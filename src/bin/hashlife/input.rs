@@ -25,7 +25,12 @@ pub fn open(argument: &Path, control: &Control) -> io::Result<Box<dyn Read>> {
 
 /// How to load what an argument names.
 pub fn options_for(argument: &Path, context: &Context) -> Outcome<LoadOptions> {
-    context.load_options(Some(argument).filter(|file| file.is_file()))
+    context.load_options(archive_of(argument).or(Some(argument).filter(|file| file.is_file())))
+}
+
+/// The file that a path leads into, as `loops.zip/large.rle` does.
+fn archive_of(argument: &Path) -> Option<&Path> {
+    argument.ancestors().skip(1).find(|file| file.is_file())
 }
 
 /// The same in half of the memory.
@@ -77,6 +82,8 @@ pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, cont
     let shown = shown(argument);
     let loaded = if is_rle(argument) {
         Pattern::read(argument.as_os_str().as_encoded_bytes(), options)
+    } else if archive_of(argument).is_some() {
+        Pattern::load(argument, options)
     } else {
         match open(argument, control) {
             Ok(file) if is_standard_stream(argument) || !argument.is_dir() => {

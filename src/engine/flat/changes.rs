@@ -129,7 +129,7 @@ impl Board for ChangeBoard {
     }
 
     fn to_tree(&self, store: &mut Store) -> Result<Tree, Stop> {
-        convert::to_tree(store, &self.map, self.planes, |tile, k| {
+        self.map.to_tree(store, self.planes, |tile, k| {
             let row =
                 |x: usize, y: usize| plane_of_bytes(&self.cells[tile.index()][offset_of(x, y)..][..Leaf::SIDE], k);
             [(0, 0), (1, 0), (0, 1), (1, 1)]

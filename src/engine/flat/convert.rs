@@ -1,6 +1,6 @@
 //! From a tree to a board, and back.
 
-use super::tile_map::{TileCoords, TileId, TileMap};
+use super::tile_map::TileCoords;
 use crate::base::Stop;
 use crate::tree::store::{Full, Leaf, NodeId, Store, Writer};
 use crate::tree::{Level, Tree};
@@ -72,18 +72,17 @@ pub(super) fn for_each_tile(
     Ok(())
 }
 
-/// The tree of a board. `leaves_of` gives one plane of a tile.
-pub(super) fn to_tree<T: Default>(
+/// The tree of a board. `leaves_of` gives one plane of a tile, by its number among the `places`.
+pub(super) fn to_tree(
     store: &mut Store,
-    map: &TileMap<T>,
+    places: &[TileCoords],
     planes: usize,
-    leaves_of: impl Fn(TileId, usize) -> [Leaf; 4],
+    leaves_of: impl Fn(usize, usize) -> [Leaf; 4],
 ) -> Result<Tree, Stop> {
     let (root, level) = store.retrying(|store| {
-        let mut squares = Vec::with_capacity(map.len());
-        store.in_batches(|writer| intern_tiles(writer, map, planes, &leaves_of, &mut squares))?;
-        let places = map.tiles[1..].iter().map(|tile| tile.place);
-        let mut squares = Vec::from_iter(places.zip(squares).filter(|(_, square)| !square.is_empty()));
+        let mut squares = Vec::with_capacity(places.len());
+        store.in_batches(|writer| intern_tiles(writer, places.len(), planes, &leaves_of, &mut squares))?;
+        let mut squares = Vec::from_iter(places.iter().copied().zip(squares).filter(|(_, square)| !square.is_empty()));
         // Tiles are loaded in this order, so only those made since are out of place.
         squares.sort_by(|a, b| tree_order(a.0, b.0));
         let farthest = squares.iter().map(|&((column, row), _)| column.max(!column) | row.max(!row)).max();
@@ -95,21 +94,21 @@ pub(super) fn to_tree<T: Default>(
 }
 
 /// Lists each tile's square, from the first that is not listed yet.
-fn intern_tiles<T: Default>(
+fn intern_tiles(
     writer: &mut Writer<'_>,
-    map: &TileMap<T>,
+    tiles: usize,
     planes: usize,
-    leaves_of: &impl Fn(TileId, usize) -> [Leaf; 4],
+    leaves_of: &impl Fn(usize, usize) -> [Leaf; 4],
     squares: &mut Vec<NodeId>,
 ) -> Result<(), Full> {
     const BATCH: usize = 16;
     let (mut leaves, mut interned, mut quads) = (Vec::new(), Vec::new(), Vec::new());
     let (mut children, mut nodes) = ([NodeId::EMPTY; 4 * BATCH], [NodeId::EMPTY; BATCH]);
-    while squares.len() < map.len() {
-        let count = (map.len() - squares.len()).min(BATCH);
+    while squares.len() < tiles {
+        let count = (tiles - squares.len()).min(BATCH);
         leaves.resize(4 * planes * count, Leaf::EMPTY);
         interned.resize(leaves.len(), NodeId::EMPTY);
-        for (tile, leaves) in (squares.len() as u32 + 1..).map(TileId).zip(leaves.chunks_mut(4 * planes)) {
+        for (tile, leaves) in (squares.len()..).zip(leaves.chunks_mut(4 * planes)) {
             for k in 0..planes {
                 leaves[k..].iter_mut().step_by(planes).zip(leaves_of(tile, k)).for_each(|(slot, leaf)| *slot = leaf);
             }

@@ -1,14 +1,16 @@
-//! Flat methods, which go through every generation on a *board* of 64×64 tiles, and skip what does not change.
+//! Flat methods, which go through every generation on a *board* of tiles, and skip what does not change.
 //!
 //! | Board | Unit of work | Rules | Suits |
 //! |---|---|---|---|
 //! | [`tiles`] | A tile, for one generation | Two states, on any grid | Dense chaos |
 //! | [`blocks`] | 8×8 cells, for four generations | Any but a file of many states | Sparse activity |
 //! | [`changes`] | A cell, for one generation | Files of many states | Turmites and other moving heads |
+//! | [`sums`] | A box of cells, for one generation | Larger than Life | Whatever does not repeat |
 
 pub(super) mod blocks;
 pub(super) mod changes;
 mod convert;
+pub(super) mod sums;
 mod threads;
 mod tile_map;
 pub(super) mod tiles;

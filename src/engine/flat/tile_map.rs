@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::convert;
 use crate::base::Stop;
 use crate::engine::kernel::DirtyMask;
-use crate::tree::store::{Purpose, Store};
+use crate::tree::Tree;
+use crate::tree::store::{Leaf, Purpose, Store};
 
 /// A tile's column and row. Tiles line up with a tree's squares, and (0, 0) is south-east of its centre.
 pub(super) type TileCoords = (i64, i64);
@@ -67,6 +69,17 @@ impl<T: Default> TileMap<T> {
 
     pub fn ids(&self) -> impl Iterator<Item = TileId> + use<T> {
         (1..self.tiles.len() as u32).map(TileId)
+    }
+
+    /// The tree of the board. `leaves_of` gives one plane of a tile.
+    pub fn to_tree(
+        &self,
+        store: &mut Store,
+        planes: usize,
+        leaves_of: impl Fn(TileId, usize) -> [Leaf; 4],
+    ) -> Result<Tree, Stop> {
+        let places = Vec::from_iter(self.tiles[1..].iter().map(|tile| tile.place));
+        convert::to_tree(store, &places, planes, |number, plane| leaves_of(TileId(number as u32 + 1), plane))
     }
 
     pub fn has(&self, place: TileCoords) -> bool {

@@ -16,6 +16,10 @@ impl Worker<'_> {
     /// Computes and records the RESULT of each node.
     #[inline(never)]
     pub(super) fn run_kernel(&mut self, span: Span, nodes: &[NodeId]) -> Result<(), Halt> {
+        // One patch may take milliseconds, so each is recorded before the jump can be halted.
+        if nodes.len() > 1 && matches!(self.kind, Leaves::Patches(_)) {
+            return nodes.chunks(1).try_for_each(|node| self.run_kernel(span, node));
+        }
         self.in_frame(nodes.len(), |worker, Buffers { nine, spare, .. }| {
             let (store, squares) = (worker.store.reader(), &mut nine[..nodes.len()]);
             squares.iter_mut().zip(nodes).for_each(|(square, &node)| *square = worker.square_of(span, node));
@@ -36,8 +40,6 @@ impl Worker<'_> {
         centres: &mut [NodeId],
     ) -> Result<u64, Halt> {
         let generations = self.plan.base_generations(self.base, span);
-        let mask = inside.cloned().map(|[columns, rows]| Plane::rectangle(columns, rows));
-        let steps = Steps { generations, parity: self.plan.parity, inside: mask.as_ref() };
         match self.kind {
             Leaves::Bytes(kernel) => self.map_leaves(squares, centres, |_, leaves, centres| {
                 for (centre, leaves) in centres.iter_mut().zip(leaves) {
@@ -45,8 +47,15 @@ impl Worker<'_> {
                 }
             }),
             Leaves::Planes(_) => self.map_leaves(squares, centres, |worker, leaves, centres| {
-                let Worker { kernel, blocks, scratch, tally, .. } = worker;
+                let Worker { kernel, blocks, scratch, tally, plan, .. } = worker;
+                let mask = inside.cloned().map(|[columns, rows]| Plane::rectangle(columns, rows));
+                let steps = Steps { generations, parity: plan.parity, inside: mask.as_ref() };
                 tally.run_whole += blocks.advance_squares(kernel, steps, leaves, centres, scratch) as u64;
+            }),
+            Leaves::Patches(rule) => squares.iter().zip(centres).try_fold(0, |new, (&square, centre)| {
+                let (node, is_new) = self.advance_patch(rule, square, generations, inside)?;
+                *centre = node;
+                Ok(new + u64::from(is_new))
             }),
         }
     }
@@ -74,7 +83,7 @@ impl Worker<'_> {
     ) -> Result<u64, Halt> {
         let (store, mut inputs, mut leaves) =
             (self.store.reader(), std::mem::take(&mut self.inputs), std::mem::take(&mut self.leaves));
-        let height = if let &Leaves::Planes(planes) = self.kind { planes } else { 1 };
+        let height = self.kind.planes();
         inputs.clear();
         for &square in squares {
             if height == 1 {

@@ -1,9 +1,9 @@
 //! Grids with joined edges, as patterns on the unbounded plane.
 //!
 //! Copies of a torus tile the plane. So do copies of a Klein bottle, a cross-surface or a sphere,
-//! some of them mirrored or turned. With a margin of n cells of copies around it, the grid evolves
-//! for n generations as its topology demands, provided that the rule cannot tell a copy from the
-//! original. Where it can, a margin of one cell is still the grid's definition, which serves
+//! some of them mirrored or turned. With a margin of copies as wide as light goes in n generations,
+//! the grid evolves for those as its topology demands, provided that the rule cannot tell a copy from the
+//! original. Where it can, one generation's margin is still the grid's definition, which serves
 //! for patterns too large for [tiles](crate::engine::flat::tiles).
 
 use num_bigint::{BigInt, BigUint};
@@ -20,13 +20,19 @@ use crate::tree::store::Store;
 /// Copies that are not aligned with the quadtree share no nodes, so a wider margin than this costs
 /// more than the longer jump saves.
 pub(crate) fn longest_jump(grid: &Grid, rule: &Rule) -> Option<BigUint> {
-    let rule_is_blind = grid.images(1).all(|image| rule.is_preserved_by(image.symmetry));
+    let is_alike =
+        |image: Image| rule.is_preserved_by(image.symmetry) && rule.allows_shift(&Offset::new(image.x, image.y));
+    let rule_is_blind = grid.images(1).all(is_alike);
     let sides = || [grid.width, grid.height].into_iter().filter(|&side| side != 0).map(i64::unsigned_abs);
-    if grid.topology == (Topology::Torus { shift_x: 0, shift_y: 0 }) && sides().all(u64::is_power_of_two) {
+    if grid.topology == (Topology::Torus { shift_x: 0, shift_y: 0 })
+        && rule_is_blind
+        && sides().all(u64::is_power_of_two)
+    {
         return None;
     }
     let quarter = (sides().min().unwrap_or(1) / 4).next_power_of_two().max(MAX_GENERATIONS.into());
-    Some(if rule_is_blind { quarter } else { 1 }.into())
+    let generations = (quarter / rule.radius().unsigned_abs().next_power_of_two()).max(1);
+    Some(if rule_is_blind { generations } else { 1 }.into())
 }
 
 /// The grid's cells, with copies all round to at least `margin` cells.

@@ -41,12 +41,6 @@ impl Jump<'_> {
     pub fn light_travel(&self) -> BigUint {
         self.generations * self.radius.unsigned_abs()
     }
-
-    /// The pattern lies within the middle quarter of this root, and no signal travels more than an
-    /// eighth of its side, so the root's centre holds all that the pattern becomes.
-    fn root_level(&self, pattern: Level) -> Level {
-        Level((pattern.0 + 2).max((self.light_travel() - 1u8).bits() as u32 + 3))
-    }
 }
 
 fn padded_root(store: &mut Store, tree: &Tree, level: Level) -> Result<Root, Stop> {
@@ -80,8 +74,14 @@ impl Jumper {
         }
     }
 
+    /// The pattern lies within the middle quarter of this root, and no signal travels more than an
+    /// eighth of its side, so the root's centre holds all that the pattern becomes.
+    fn root_level(&self, jump: &Jump<'_>, pattern: Level) -> Level {
+        Level((pattern.0 + 2).max((jump.generations - 1u8).bits() as u32 + self.leaves.speed_log2() + 3))
+    }
+
     pub fn jump(&mut self, store: &mut Store, tree: &Tree, jump: Jump<'_>) -> Result<Tree, Setback> {
-        let (level, walls) = (jump.root_level(tree.level()), jump.walls);
+        let (level, walls) = (self.root_level(&jump, tree.level()), jump.walls);
         let (mut root, is_refined) = (padded_root(store, tree, level)?, matches!(self.leaves, Leaves::Bytes(_)));
         if is_refined {
             let refined = store.retrying(|store| tree::refined(store, root.node(), level))?;
@@ -101,7 +101,7 @@ impl Jumper {
     /// The same for two layers, on the unbounded plane and under a rule that does not strobe.
     pub fn jump_layers(&mut self, store: &mut Store, layers: &Layers, jump: Jump<'_>) -> Result<Layers, Setback> {
         store.open_pair_table()?;
-        let level = jump.root_level(layers[0].level().max(layers[1].level()));
+        let level = self.root_level(&jump, layers[0].level().max(layers[1].level()));
         let roots = [padded_root(store, &layers[0], level)?, padded_root(store, &layers[1], level)?];
         let results = self.run_recursion(store, level, jump, |worker| {
             worker.advance_layered_root(level, roots.each_ref().map(Root::node))
@@ -122,7 +122,7 @@ impl Jumper {
         lead: impl Fn(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> Result<T, Setback> {
         let depth = Depth::new(level, store.resources());
-        store.set_aside(Purpose::Recursion, depth.bytes())?;
+        store.set_aside(Purpose::Recursion, depth.bytes() + self.leaves.bytes() * depth.most_threads() as u64)?;
         let outcome = self.attempt_until_done(store, depth, jump, lead);
         store.take_back(Purpose::Recursion);
         outcome
@@ -137,7 +137,7 @@ impl Jumper {
         lead: impl Fn(&mut Worker<'_>) -> Result<T, Halt>,
     ) -> Result<T, Setback> {
         self.lengths.tidy(store)?;
-        let plan = Plan::new(jump.generations, jump.parity, &mut self.lengths);
+        let plan = Plan::new(jump.generations, jump.parity, self.leaves.speed_log2(), &mut self.lengths);
         let all_threads = depth.most_threads();
         let mut threads = jump.threads;
         let shortages = store.shortages();
@@ -236,7 +236,7 @@ mod tests {
     /// Whether an attempt with helpers ends in a panic. If a thread is left waiting, it never ends.
     fn panics(lead: impl FnOnce(&mut Worker<'_>) -> Result<(), Halt>) -> bool {
         let (mut jumper, mut store) = (Jumper::new(&Rule::default()), Store::new(Resources::default()).unwrap());
-        let plan = Plan::new(&16u8.into(), Parity::Even, &mut jumper.lengths);
+        let plan = Plan::new(&16u8.into(), Parity::Even, 0, &mut jumper.lengths);
         let depth = Depth::new(Level::BASE, store.resources());
         catch_unwind(AssertUnwindSafe(|| {
             jumper.attempt(&mut store, &plan, (Threads::All, 3, depth), &mut |_, _| Ok(()), lead)

@@ -6,6 +6,7 @@ pub(crate) mod joined_edges;
 pub(crate) mod jump;
 mod lanes;
 mod leaves;
+pub(super) mod patches;
 mod plan;
 mod recursion;
 mod streamlife;

@@ -3,6 +3,8 @@
 //! A node's RESULT lies 2^(level-2) generations ahead. For a jump of n, a node needs
 //! n mod 2^(level-2) instead. If that has its top bit set, the first half-step is a full one and the
 //! second takes the rest. So one pass serves any n, and each level has just one shorter step.
+//!
+//! Where light crosses up to 2^k cells in a generation, every level stands for the one k below it.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
@@ -62,13 +64,15 @@ pub(super) struct Plan {
     /// For each count of low bits, the number of the length that they make.
     remainders: Vec<u32>,
     lowest_bit: u64,
+    /// The level whose RESULTs are one generation on.
+    unit_level: u32,
     /// That of the first generation. It is odd only in a jump of one.
     pub parity: Parity,
 }
 
 impl Plan {
-    /// For a jump of at least one generation.
-    pub fn new(generations: &BigUint, parity: Parity, lengths: &mut Lengths) -> Self {
+    /// For a jump of at least one generation. Light crosses at most 2^`speed_log2` cells in one.
+    pub fn new(generations: &BigUint, parity: Parity, speed_log2: u32, lengths: &mut Lengths) -> Self {
         debug_assert!(parity == Parity::Even || generations.bits() == 1);
         let mut remainders = vec![parity as u32];
         for bit in 0..generations.bits() {
@@ -76,13 +80,13 @@ impl Plan {
             remainders.push(if generations.bit(bit) { lengths.number(bit, rest) } else { rest });
         }
         let lowest_bit = generations.trailing_zeros().unwrap_or(0);
-        Self { generations: generations.clone(), remainders, lowest_bit, parity }
+        Self { generations: generations.clone(), remainders, lowest_bit, unit_level: 2 + speed_log2, parity }
     }
 
     /// The spans of the two half-steps that make up `span` at a level above the base.
     #[inline]
     pub fn halves(&self, level: Level, span: Span) -> (Span, Span) {
-        let top_bit = u64::from(level.0 - 3);
+        let top_bit = u64::from(level.0 - 1 - self.unit_level);
         match span {
             Span::Zero | Span::Full => (span, span),
             // A lone full half-step goes second, where it has four squares to advance, not nine.
@@ -95,14 +99,16 @@ impl Plan {
     /// The tag under which a span is memoized at a level.
     pub fn tag(&self, level: Level, span: Span) -> NodeId {
         match span {
-            Span::Part => NodeId::tag(self.remainders[(level.0 as usize - 2).min(self.remainders.len() - 1)]),
+            Span::Part => {
+                NodeId::tag(self.remainders[((level.0 - self.unit_level) as usize).min(self.remainders.len() - 1)])
+            }
             Span::Zero | Span::Full => NodeId::tag(0),
         }
     }
 
     /// The generations in a span at the base level.
     pub fn base_generations(&self, base: Level, span: Span) -> u32 {
-        let full = 1 << (base.0 - 2);
+        let full = 1 << (base.0 - self.unit_level);
         match span {
             Span::Zero => 0,
             Span::Part => self.generations.iter_u32_digits().next().unwrap_or(0) % full,
@@ -122,7 +128,7 @@ mod tests {
         let mut owners = FxHashMap::default();
         for length in (1..100_000u32).chain(1..100) {
             lengths.tidy(&mut store).unwrap();
-            let tag = Plan::new(&length.into(), Parity::Even, &mut lengths).tag(Level(30), Span::Part);
+            let tag = Plan::new(&length.into(), Parity::Even, 0, &mut lengths).tag(Level(30), Span::Part);
             assert_eq!(*owners.entry(tag).or_insert(length), length);
         }
         assert!(lengths.numbers.len() < Lengths::REMEMBERED && store.collections() == 0);

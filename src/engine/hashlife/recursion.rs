@@ -137,7 +137,7 @@ impl Worker<'_> {
         squares: &[NodeId],
         centres: &mut [NodeId],
     ) -> Result<(), Halt> {
-        if level == self.base {
+        if level == self.base.min(Level::BASE) {
             return self.centre_leaves(squares, centres);
         }
         let store = self.store.reader();

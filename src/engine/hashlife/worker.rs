@@ -2,6 +2,7 @@
 
 use super::lanes::Band;
 use super::leaves::Leaves;
+use super::patches::Patches;
 use super::plan::{Plan, Span};
 use super::task::Halt;
 use super::threads::ThreadPool;
@@ -85,7 +86,7 @@ pub(super) struct Worker<'a> {
     pub store: Writer<'a>,
     pub kernel: &'a Kernel,
     pub kind: &'a Leaves,
-    /// The level of four of those.
+    /// The level of the base case.
     pub base: Level,
     pub plan: &'a Plan,
     pub pool: &'a ThreadPool,
@@ -98,6 +99,7 @@ pub(super) struct Worker<'a> {
     pub costs: [f32; 128],
     pub scratch: Scratch,
     pub blocks: &'a mut BlockRunner,
+    pub patches: Patches,
     /// The base cases' leaves, and their answers.
     pub inputs: Vec<[&'a Leaf; 4]>,
     pub leaves: Vec<Leaf>,
@@ -108,6 +110,8 @@ pub(super) struct Worker<'a> {
     #[expect(clippy::vec_box, reason = "a frame changes hands on every call, and a box is one word")]
     frames: Vec<Box<CallFrame>>,
     next_poll: u64,
+    /// What base cases that cost far more than a node have added to the work done.
+    extra_work: u64,
 }
 
 impl<'a> Worker<'a> {
@@ -132,6 +136,7 @@ impl<'a> Worker<'a> {
             costs: std::array::from_fn(|rank| (rank as u32 / 2).saturating_sub(kind.base().below().0).pow(2) as f32),
             scratch: Scratch::default(),
             blocks,
+            patches: Patches::default(),
             inputs: Vec::new(),
             leaves: Vec::new(),
             quads: Vec::new(),
@@ -139,6 +144,7 @@ impl<'a> Worker<'a> {
             in_flight: Vec::new(),
             frames: Vec::new(),
             next_poll: POLL_INTERVAL,
+            extra_work: 0,
         }
     }
 
@@ -188,8 +194,12 @@ impl<'a> Worker<'a> {
         })
     }
 
+    pub fn count_work(&mut self, nodes: u64) {
+        self.extra_work += nodes;
+    }
+
     fn work_done(&self) -> u64 {
-        self.tally.computed + self.tally.flows + BASE_CASE_WEIGHT * self.tally.kernel_runs
+        self.extra_work + self.tally.computed + self.tally.flows + BASE_CASE_WEIGHT * self.tally.kernel_runs
     }
 
     #[cold]

@@ -18,12 +18,12 @@ pub(crate) enum ExtraStates {
 }
 
 impl ExtraStates {
-    /// There are none under a rule of two states, or one that is tabulated.
+    /// There are none under a rule of two states, or one that has a kernel of its own.
     pub fn of(rule: &Rule) -> Option<Self> {
         match *rule.family() {
             Family::Generations { states } => Some(Self::Generations { last_state: (states - 1) as u8 }),
-            Family::History { ring } => Some(Self::History { ring }),
-            Family::TwoState | Family::Tabulated(_) => None,
+            Family::History(live) => Some(Self::History { ring: live.ring }),
+            Family::TwoState | Family::Tabulated(_) | Family::LargerThanLife(_) => None,
         }
     }
 }

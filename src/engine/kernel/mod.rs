@@ -3,15 +3,17 @@
 //! Two-state rules differ in the kernel alone. B3/S23 has its own adders, and any other table is compiled
 //! into a [`Circuit`] when the kernel is made. If that would be large, the table is [looked up](shuffle_lookup).
 //! Rules of many states add [`bit_planes`] to that, or have [bytes](rule_file) for cells. Where squares are sparse or their
-//! parts recur, they are run by [`blocks`].
+//! parts recur, they are run by [`blocks`]. Larger than Life has [`running_sums`].
 
 mod bit_planes;
 mod blocks;
 mod circuit;
 mod circuit_interpreter;
 mod lanes;
+mod patch;
 mod rule_file;
 mod rule_file_cache;
+mod running_sums;
 mod shuffle_lookup;
 mod soup_window;
 mod streamlife;
@@ -35,8 +37,10 @@ pub(crate) use blocks::{BLOCK_GENERATIONS, BlockRunner, Four, Steps};
 use circuit::Circuit;
 use circuit_interpreter::Program;
 pub(crate) use circuit_interpreter::Scratch;
+pub(crate) use patch::{Area, Patch};
 pub(crate) use rule_file::RuleFileKernel;
 pub(crate) use rule_file_cache::{ByRows, HashedCache};
+pub(crate) use running_sums::{Source, SumRule, SumScratch};
 use shuffle_lookup::Lookup;
 pub(crate) use soup_window::{Changes, WindowKernel, WindowQueue};
 pub(crate) use streamlife::{Axis, Movement, Velocities};

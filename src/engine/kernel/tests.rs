@@ -181,7 +181,8 @@ fn every_back_end_follows_the_definition_of_many_states() {
         for _ in 0..MAX_GENERATIONS {
             let before = cells;
             for (y, x) in (1..63).flat_map(|y| (1..63).map(move |x| (y, x))) {
-                cells[y][x] = rule.next_state(&std::array::from_fn(|k| before[y + k / 3 - 1][x + k % 3 - 1]));
+                cells[y][x] =
+                    rule.next_state(false, |dx, dy| before[(y as i64 + dy) as usize][(x as i64 + dx) as usize]);
             }
         }
         let plane = |cells: &[[u8; 64]; 64], bit: usize, (left, top): (usize, usize)| {

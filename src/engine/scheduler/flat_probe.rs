@@ -54,7 +54,7 @@ const HOPELESS: f64 = 256.0;
 fn loading_time(method: MethodKind) -> f64 {
     match method {
         MethodKind::Changes => 20e-6,
-        MethodKind::Blocks => 2e-6,
+        MethodKind::Blocks | MethodKind::Sums => 2e-6,
         _ => 0.7e-6,
     }
 }

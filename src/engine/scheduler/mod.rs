@@ -23,7 +23,7 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::flat::blocks::CYCLE;
-use super::kernel::Kernel;
+use super::kernel::{Kernel, MAX_GENERATIONS};
 use super::stage::{Measurement, MethodKind, Setback, Stage, Verdict, roughly};
 use crate::base::Stop;
 use crate::rule::family::Family;
@@ -41,8 +41,8 @@ const LONGEST_FORCED: u32 = 1 << 16;
 const FORCED_START: u32 = 1 << 10;
 /// Even when forced, it leaves to HashLife a pattern so repetitive that it has more tiles than this for each node.
 const TILES_PER_NODE: u64 = 32;
-/// The generations in a stage of tiles, on a grid that HashLife can take only one at a time. Cycles are seen between stages.
-const ASYMMETRIC_GRID_STAGE: u32 = 32;
+/// The generations in a stage of tiles, on a grid that HashLife can take only a few at a time. Cycles are seen between stages.
+const SHORT_JUMPS_STAGE: u32 = 32;
 /// Blocks leave the last few generations of a run to HashLife. That is worth it only in a run of at least this many.
 const SHORTEST_WITH_REMAINDER: u32 = 512;
 /// A flat stage with up to this many generations is judged only whole, since much of its cost is in making the tree.
@@ -130,11 +130,12 @@ impl Scheduler {
         let flat = match (rule.family(), rule.grid()) {
             (Family::TwoState, None) => vec![MethodKind::Blocks, MethodKind::Tiles],
             (Family::TwoState, Some(_)) => vec![MethodKind::Tiles],
-            (Family::Generations { .. } | Family::History { .. }, None) => vec![MethodKind::Blocks],
+            (Family::Generations { .. } | Family::History(_), None) => vec![MethodKind::Blocks],
             (Family::Tabulated(_), None) => vec![MethodKind::Changes],
+            (Family::LargerThanLife(_), _) => vec![MethodKind::Sums],
             (_, Some(_)) => Vec::new(),
         };
-        let suits_streamlife = !rule.has_many_states() && rule.grid().is_none() && !rule.compiled().strobes;
+        let suits_streamlife = *rule.family() == Family::TwoState && rule.grid().is_none() && !rule.compiled().strobes;
         let suits =
             |method: MethodKind| flat.contains(&method) || (method == MethodKind::StreamLife && suits_streamlife);
         let forced = forced.map(|method| if suits(method) { method } else { MethodKind::HashLife });
@@ -143,8 +144,11 @@ impl Scheduler {
         } else {
             Some(MethodKind::HashLife)
         };
-        let kernel_speed =
-            if matches!(rule.family(), Family::Tabulated(_)) { 1.0 } else { kernel.speed_over_lookup(rule.planes()) };
+        let kernel_speed = if matches!(rule.family(), Family::Tabulated(_) | Family::LargerThanLife(_)) {
+            1.0
+        } else {
+            kernel.speed_over_lookup(rule.planes())
+        };
         Self {
             forced,
             grid: rule.grid(),
@@ -213,8 +217,9 @@ impl Scheduler {
             None => {
                 let method = self.choose_flat(run, situation)?;
                 let longest = run.longest_jump.as_ref().map(|longest| &longest.now);
-                let on_grid =
-                    |longest: &BigUint| if longest.is_one() { ASYMMETRIC_GRID_STAGE.into() } else { longest.clone() };
+                let on_grid = |longest: &BigUint| {
+                    if *longest < MAX_GENERATIONS.into() { SHORT_JUMPS_STAGE.into() } else { longest.clone() }
+                };
                 (method, self.flat.most_tiles(method), longest.map(on_grid))
             }
         };

@@ -3,7 +3,7 @@
 //! The cells are cut into strips of five rows, joined by `z`. Each column of a strip is one digit in
 //! base 32, with the top cell lowest. `w`, `x` and `y0` to `yz` stand for 2, 3 and 4 to 39 zeros.
 //!
-//! Under a Generations rule, each [layer](super::lifelib_states) of the cells is written so, after an underscore of its own.
+//! Under a rule of many states, each [layer](super::lifelib_states) of the cells is written so, after an underscore of its own.
 
 use std::collections::BTreeMap;
 
@@ -14,20 +14,17 @@ use super::lines::{Lines, decode as as_text};
 use super::rle::read_tail;
 use crate::base::{Error, Offset, Result, quote};
 use crate::rule::Rule;
-use crate::rule::family::Family;
 use crate::tree::store::Store;
 use crate::tree::{Canvas, Tree};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-/// The part after the prefix's underscore, for some cells in one orientation. Each has a bit for each layer that it is in.
+/// The part after the prefix's underscore, for some cells in one orientation, counted from the corner of their box. Each has a bit for each layer that it is in.
 pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64, u16)> + Clone) -> String {
-    let (left, top, layers) = cells
-        .clone()
-        .fold((i64::MAX, i64::MAX, 1), |(left, top, all), (x, y, own)| (left.min(x), top.min(y), all | own));
+    let layers = cells.clone().fold(1, |all, (_, _, own)| all | own);
     let layer = |layer: u32| {
         let within = cells.clone().filter(|(_, _, layers)| layers >> layer & 1 != 0);
-        Some(encode_layer(within.map(|(x, y, _)| (x - left, y - top)))).filter(|code| !code.is_empty())
+        Some(encode_layer(within.map(|(x, y, _)| (x, y)))).filter(|code| !code.is_empty())
     };
     Vec::from_iter((0..=layers.ilog2()).map(|number| layer(number).unwrap_or_else(|| "0".to_owned()))).join("_")
 }
@@ -100,9 +97,9 @@ fn decode(code: &str, rule: &Rule) -> Result<Vec<((i64, i64), u8)>> {
     let (_, body) = code.split_once('_').ok_or_else(|| refuse("it has no underscore"))?;
     let prefix = Prefix::of(code).filter(|_| !body.split('_').any(str::is_empty));
     let prefix = prefix.ok_or_else(|| refuse("it should be like xs4_33, xp2_7 or xq4_153"))?;
-    if body.contains('_') && !matches!(rule.family(), Family::Generations { .. }) {
+    if body.contains('_') && !rule.has_many_states() {
         return Err(Error::invalid(format!(
-            "{} has several layers, as in a Generations rule, and the rule is {rule}",
+            "{} has several layers, as in a rule of many states, and the rule is {rule}",
             quote(code)
         )));
     }

@@ -34,7 +34,9 @@ fn has_least_period(pattern: &Pattern, period: u64, moves: bool, control: &Contr
         later.advance_with(&generations.into(), control)?;
         let shift = pattern.edit(|store| Ok(pattern.state.tree.shift_onto(store, &later.pattern.state.tree)?))?;
         let is_in_phase = !pattern.rule().compiled().strobes || generations.is_multiple_of(2);
-        Ok(shift.filter(|_| is_in_phase).or(pattern.is_empty().then(Offset::default)))
+        Ok(shift
+            .filter(|shift| is_in_phase && pattern.rule().allows_shift(shift))
+            .or(pattern.is_empty().then(Offset::default)))
     };
     let recurs = period > 0 && shift_after(period)?.is_some_and(|shift| shift.is_zero() != moves);
     let primes = primes::factors(&period.max(1).into()).unwrap_or_default();

@@ -26,7 +26,7 @@ impl<'a> Text<'a> {
         let mut magic = Vec::new();
         source.by_ref().take(4).read_to_end(&mut magic)?;
         if let Some((_, kind, verb)) = ARCHIVES.iter().find(|(start, ..)| magic.starts_with(start)) {
-            return Err(Error::invalid(format!("this is {kind}; {verb} it first, since only gzip is read as it is")));
+            return Err(Error::invalid(format!("this is {kind}; {verb} it first, since only gzip is read here")));
         }
         let is_gzipped = magic.starts_with(&[0x1f, 0x8b]);
         let source = io::Cursor::new(magic).chain(source);

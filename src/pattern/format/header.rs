@@ -14,9 +14,9 @@ use super::states::StatesMet;
 use super::tags::{check_no_error_value, is_rule, numbers_after, rule_after, rule_labelled, rule_mentioned};
 use crate::base::{Error, Integer, MAX_LOG2, Natural, Offset, Result, quote};
 use crate::pattern::Description;
-use crate::rule::family::{MAX_STATES, history};
+use crate::rule::Rule;
+use crate::rule::family::MAX_STATES;
 use crate::rule::grid::Grid;
-use crate::rule::{Rule, SUPER_STATES};
 use crate::tree::Tree;
 use crate::tree::store::Store;
 
@@ -109,9 +109,8 @@ impl Header {
     /// How many states the file may have. Under a two-state rule, those of History and Super are only marks.
     pub fn states_allowed(&self) -> usize {
         let rule = self.effective_rule();
-        match self.rule.text().and_then(Rule::states_of_suffix) {
+        match self.rule.text().and_then(Rule::states_with_marks) {
             _ if rule.has_many_states() => rule.states(),
-            _ if rule.is_super() => SUPER_STATES,
             Some(marks) if self.is_rule_forced() => marks,
             _ if self.has_colours => MAX_STATES,
             _ => 2,
@@ -123,16 +122,6 @@ impl Header {
         self.settle_rule()?;
         self.states.check_below(self.states_allowed())?;
         let rule = self.effective_rule();
-        if rule.is_super() {
-            if let Some(line) = self.states.first_line(history::BOUNDARY) {
-                let cause = "state 6 kills the cells beside it, and the states of Super rules are not supported";
-                return Err(Error::invalid(format!("{cause}; the rule {rule} would drop it")).at_line(line));
-            }
-            self.leave_out(
-                "Super states",
-                format!("the states of Super rules are not supported; only the live cells run, under {rule}"),
-            );
-        }
         let tree = if rule.has_many_states() || !self.states.has_any_above_one() {
             tree
         } else if self.states_allowed() == MAX_STATES {

@@ -4,9 +4,9 @@ use crate::base::{Error, Result};
 use crate::rule::Rule;
 use crate::rule::family::{Family, history};
 
-/// That of a cell of a Generations rule, by the generations since it was alive.
-pub(crate) fn layers_of(age: u8, last_age: u8) -> u16 {
-    if age == 0 { 1 } else { 2 | u16::from(last_age - age) << 2 }
+/// That of a state other than 0. In a rule file it is the state itself.
+pub(crate) fn layers_of(state: u8, rule: &Rule) -> u16 {
+    if state > 1 && rule.has_objects() { 2 | (rule.states() as u16 - 1 - u16::from(state)) << 2 } else { state.into() }
 }
 
 /// Golly's number for a state, which is ours.
@@ -14,12 +14,12 @@ pub(super) fn state_in_golly(state: u64, rule: &Rule) -> Result<u64> {
     let has_bit = |bit: u32| state >> bit & 1 != 0;
     let found = match *rule.family() {
         // A dying cell has bit 1, and above that the generations that it has left, less one.
-        Family::Generations { states } if state % 4 == 2 => {
-            (states as u64 - 1).checked_sub(state / 4).filter(|&state| state > 1)
+        Family::Generations { .. } | Family::LargerThanLife(_) if state % 4 == 2 => {
+            (rule.states() as u64 - 1).checked_sub(state / 4).filter(|&state| state > 1)
         }
-        Family::Generations { .. } => Some(state).filter(|&state| state <= 1),
+        Family::Generations { .. } | Family::LargerThanLife(_) => Some(state).filter(|&state| state <= 1),
         // The bits say that a cell is alive, has been alive, has always been alive, and is marked.
-        Family::History { .. } => Some(u64::from(match (has_bit(0), has_bit(2) || has_bit(3)) {
+        Family::History(_) => Some(u64::from(match (has_bit(0), has_bit(2) || has_bit(3)) {
             (false, false) if has_bit(1) => history::ENVELOPE,
             (false, false) => history::DEAD,
             (false, true) => history::MARKED_DEAD,

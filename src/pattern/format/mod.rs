@@ -3,6 +3,7 @@
 pub(crate) mod apgcode;
 mod apgcode_check;
 pub(crate) mod apgcode_prefix;
+mod archive;
 pub(crate) mod decode;
 mod description;
 mod detect;
@@ -24,6 +25,7 @@ mod stream;
 mod tags;
 mod write;
 
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -37,6 +39,7 @@ use crate::rule::Rule;
 use crate::tree::store::Store;
 use crate::tree::{Canvas, State, Tree};
 use apgcode_check::contradiction;
+use archive::Archive;
 use detect::Syntax;
 use header::Header;
 use lines::Lines;
@@ -65,6 +68,10 @@ pub struct LoadOptions {
     pub(super) source: Option<PathBuf>,
     /// The rules that are meant if the file has their names.
     pub(crate) known_rules: Vec<Rule>,
+    /// The file to read within a zip file.
+    member: Option<String>,
+    /// The zip file that is being read, whose rule files come before any others.
+    archive: Option<Archive>,
     pub(crate) resources: Resources,
     pub(crate) control: Control,
 }
@@ -90,7 +97,7 @@ impl LoadOptions {
         self
     }
 
-    /// Has a History pattern studied [with all its states](Pattern::with_all_states).
+    /// Has a History or Super pattern studied [with all its states](Pattern::with_all_states).
     #[must_use]
     pub fn with_all_states(self) -> Self {
         Self { keeps_states: true, ..self }
@@ -130,17 +137,50 @@ impl LoadOptions {
 
 impl Pattern {
     /// Reads RLE, macrocell, a picture or matrix, Life 1.05, Life 1.06, MCell or an apgcode, gzipped or not, told apart
-    /// by content. See [`LoadOptions`] for an example, and [`notes`](Self::notes) for warnings.
+    /// by content. A zip file gives the one pattern that it holds. See [`LoadOptions`] for an example, and [`notes`](Self::notes) for warnings.
     pub fn read(source: impl Read, options: &LoadOptions) -> Result<Self> {
         Self::read_noting_rule(source, options, &mut None)
     }
 
-    /// The same. `stated` gets the rule as the file writes it, even if that is overridden or the reading fails.
+    /// Reads a file, and [remembers it](LoadOptions::with_source). The path may go on into a zip file, as in
+    /// `loops.zip/large.rle`, to choose one of its patterns.
+    pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        let file = path.ancestors().find(|file| file.is_file()).unwrap_or(path);
+        let within = path.strip_prefix(file).into_iter().flatten().map(|part| part.to_string_lossy());
+        let member = Some(Vec::from_iter(within).join("/")).filter(|member| !member.is_empty());
+        Self::read(File::open(file)?, &LoadOptions { member, ..options.clone().with_source(file) })
+    }
+
+    /// As [`read`](Self::read). `stated` gets the rule as the file writes it, even if that is overridden or the reading fails.
     pub(crate) fn read_noting_rule(
-        source: impl Read,
+        mut source: impl Read,
         options: &LoadOptions,
         stated: &mut Option<String>,
     ) -> Result<Self> {
+        let mut magic = Vec::new();
+        source.by_ref().take(4).read_to_end(&mut magic)?;
+        let source = &mut magic.as_slice().chain(source);
+        if !archive::MAGIC.iter().any(|zip| magic == *zip) {
+            return match options.member {
+                None => Self::read_text(source, options, stated),
+                Some(_) => Err(Error::invalid("the path goes on past a file that is no zip file")),
+            };
+        }
+        let archive = Archive::read(source, options.resources.memory())?;
+        let (path, options) = (
+            archive.choose(options.member.as_deref())?,
+            &LoadOptions { archive: Some(archive.clone()), ..options.clone() },
+        );
+        let mut pattern = archive.with_file(path, |file| Self::read_text(file, options, stated))?;
+        pattern
+            .notes
+            .extend(archive.scripts().map(|scripts| format!("the zip file also holds {scripts}; no script is run")));
+        pattern.source.iter_mut().for_each(|source| Arc::make_mut(source).unread.push("other files"));
+        Ok(pattern)
+    }
+
+    fn read_text(source: &mut dyn Read, options: &LoadOptions, stated: &mut Option<String>) -> Result<Self> {
         let mut lines = Lines::new(source, options.resources.memory(), options.control.clone())?;
         let pattern = build(options, |header, store| {
             let tree = read_lines(&mut lines, header, store);

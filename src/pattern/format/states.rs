@@ -21,10 +21,6 @@ impl StatesMet {
         u8::try_from(state).map_err(too_high).inspect(|&state| _ = self.0[usize::from(state)].get_or_insert(line))
     }
 
-    pub fn first_line(&self, state: u8) -> Option<u64> {
-        self.0[usize::from(state)]
-    }
-
     /// Takes back a state whose tag turned out to mean another.
     pub fn remove(&mut self, state: u8) {
         self.0[usize::from(state)] = None;

@@ -181,7 +181,7 @@ impl Checkpoint {
         let options = LoadOptions::default().with_resources(source.space.resources()).with_control(control.clone());
         let (rule, description, file_read) = (source.rule().clone(), source.description.clone(), source.source.clone());
         drop(source);
-        let saved = Pattern::read(file, &LoadOptions { known_rules: vec![rule.clone()], ..options })?;
+        let saved = Pattern::read(file, &options.with_known_rule(rule.clone()))?;
         if let Some(mismatch) = self.mismatch(&saved, &rule, control)? {
             return Err(Error::invalid(format!("this {mismatch}; remove it, or name another file")));
         }

@@ -1,6 +1,5 @@
 //! New patterns, each in the workspace.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use hashlife::{Checkpoint, LoadOptions, Pattern, Resources, Result, Rule};
@@ -78,7 +77,7 @@ pub fn read(py: Python<'_>, text: PyBackedBytes, choice: RuleChoice) -> PyResult
 #[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, choice: RuleChoice, watch: Watch) -> PyResult<Cells> {
     make(py, Some(watch), move |job, free| {
-        let mut pattern = Pattern::read(File::open(&path)?, &choice.options(job, free)?.with_source(&path))?;
+        let mut pattern = Pattern::load(&path, &choice.options(job, free)?)?;
         Checkpoint::remove_label(&mut pattern);
         Ok(pattern)
     })

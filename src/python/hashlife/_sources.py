@@ -19,7 +19,7 @@ def load(
 ) -> Pattern:
     """Read a file in any format, gzipped or not. The other arguments are those of `Pattern`.
 
-    A rule file that it names is sought beside it first.
+    A rule file that it names is sought beside it first. `loops.zip/large.rle` chooses one pattern of a zip file.
     """
     file = Path(path)
     with about(path):

@@ -1,4 +1,5 @@
-//! Birth and survival notation: `B3/S23`, `23/3`, `B2/S34H`, `B13/S012V` and Hensel's `B2-a/S12`.
+//! Birth and survival notation: `B3/S23`, `23/3`, `B2/S34H`, `B13/S012V`, Hensel's `B2-a/S12`,
+//! and Paul Callahan's letters for hexagonal rules, as in `B2o45/S2o45H`.
 
 use std::sync::LazyLock;
 
@@ -29,7 +30,11 @@ const CLASSES: [(u8, usize); 31] = [
     (b'z', NE | W | E | SW),
 ];
 
-/// A set of letters, one bit each from `a`. Counts 0 and 8 have one class, kept as `a`.
+/// The hexagonal neighbours, clockwise.
+const HEXAGON: [usize; 6] = [N, E, SE, S, W, NW];
+const HEXAGONAL_RING: usize = RING ^ NE ^ SW;
+
+/// A set of letters, one bit each from `a`. A count that has one class keeps it as `a`.
 type Letters = u32;
 
 fn bit(letter: u8) -> Letters {
@@ -50,9 +55,37 @@ static CLASS_OF: LazyLock<[Letters; 512]> = LazyLock::new(|| {
     classes
 });
 
-fn all_letters(count: usize) -> Letters {
+/// Two live neighbours, or two dead ones, are ortho, meta or para as on a benzene ring. Three are ortho if they adjoin,
+/// and para if no two do.
+fn hexagonal_class(cells: usize) -> Letters {
+    let fewer = if cells.count_ones() > 3 { HEXAGONAL_RING ^ cells } else { cells };
+    let has = |place: usize| fewer & HEXAGON[place % 6] != 0;
+    let pairs = |apart: usize| (0..6).filter(|&place| has(place) && has(place + apart)).count();
+    bit(match (fewer.count_ones(), pairs(1)) {
+        (2, 1) | (3, 2) => b'o',
+        (2, 0) if pairs(2) == 1 => b'm',
+        (3, 1) => b'm',
+        (2 | 3, _) => b'p',
+        _ => b'a',
+    })
+}
+
+/// That of the live cells within a ring.
+fn class_of(cells: usize, ring: usize) -> Letters {
+    match ring {
+        RING => CLASS_OF[cells & ring],
+        HEXAGONAL_RING => hexagonal_class(cells & ring),
+        _ => bit(b'a'),
+    }
+}
+
+fn all_letters(count: usize, ring: usize) -> Letters {
     let of_count = CLASSES.iter().filter(|(_, ring)| ring.count_ones() as usize == count.min(8 - count));
-    of_count.map(|&(letter, _)| bit(letter)).sum::<Letters>().max(bit(b'a'))
+    match ring {
+        RING => of_count.map(|&(letter, _)| bit(letter)).sum::<Letters>().max(bit(b'a')),
+        HEXAGONAL_RING if (2..=4).contains(&count) => bit(b'o') | bit(b'm') | bit(b'p'),
+        _ => bit(b'a'),
+    }
 }
 
 /// The arrangements that one half of a rule accepts, by count.
@@ -68,24 +101,24 @@ impl Half {
                 return Err(format!("counts {count} neighbours, but a cell has only {}", ring.count_ones()));
             }
             let (suffix, rest) = rest.split_at(rest.iter().position(u8::is_ascii_digit).unwrap_or(rest.len()));
-            if !suffix.is_empty() && ring != RING {
-                return Err("is not supported: only the 8-cell neighbourhood takes letters".to_owned());
+            if !suffix.is_empty() && ![RING, HEXAGONAL_RING].contains(&ring) {
+                return Err("is not supported: the von Neumann neighbourhood takes no letters".to_owned());
             }
-            half.0[count] |= Self::letters(count, suffix)?;
+            half.0[count] |= Self::letters(count, suffix, ring)?;
             text = rest;
         }
         Ok(half)
     }
 
-    fn letters(count: usize, suffix: &[u8]) -> Result<Letters, String> {
-        let all = all_letters(count);
+    fn letters(count: usize, suffix: &[u8], ring: usize) -> Result<Letters, String> {
+        let all = all_letters(count, ring);
         let listed = suffix.strip_prefix(b"-").unwrap_or(suffix);
         let mut letters = 0;
         for &letter in listed {
             if !letter.is_ascii_lowercase() {
                 return Err(UNKNOWN.to_owned());
             }
-            if count.is_multiple_of(8) || all & bit(letter) == 0 {
+            if all.is_power_of_two() || all & bit(letter) == 0 {
                 return Err(format!("has `{count}{}`, which is no arrangement of neighbours", char::from(letter)));
             }
             letters |= bit(letter);
@@ -98,16 +131,17 @@ impl Half {
         }
     }
 
-    /// Rising counts, each with the shorter of its two spellings.
-    fn canonical(&self) -> String {
+    /// Rising counts, each with the shorter of its two spellings. A hexagonal count has one letter at most, as in lifelib.
+    fn canonical(&self, ring: usize) -> String {
+        let sign = u32::from(ring == RING);
         let spell = |letters: Letters| -> String {
             (b'a'..=b'z').filter(|&letter| letters & bit(letter) != 0).map(char::from).collect()
         };
         let counts = self.0.iter().enumerate().filter(|&(_, &letters)| letters != 0);
         counts
-            .map(|(count, &letters)| match all_letters(count) & !letters {
+            .map(|(count, &letters)| match all_letters(count, ring) & !letters {
                 0 => count.to_string(),
-                missing if missing.count_ones() + 1 < letters.count_ones() => format!("{count}-{}", spell(missing)),
+                missing if missing.count_ones() + sign < letters.count_ones() => format!("{count}-{}", spell(missing)),
                 _ => format!("{count}{}", spell(letters)),
             })
             .collect()
@@ -118,7 +152,7 @@ impl Half {
 pub(crate) fn parse(text: &str) -> Result<Rule, String> {
     let text: String = text.split_whitespace().collect::<String>().to_ascii_lowercase().replace('_', "/");
     let (text, suffix, ring) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
-        (Some(text), _) => (text, "H", RING ^ NE ^ SW),
+        (Some(text), _) => (text, "H", HEXAGONAL_RING),
         (_, Some(text)) => (text, "V", N | W | E | S),
         _ => (text.as_str(), "", RING),
     };
@@ -126,9 +160,9 @@ pub(crate) fn parse(text: &str) -> Result<Rule, String> {
     let (birth, survival) = (Half::parse(birth.as_bytes(), ring)?, Half::parse(survival.as_bytes(), ring)?);
     let table = Table::from_fn(|cells| {
         let half = if cells & CENTRE == 0 { &birth } else { &survival };
-        half.0[(cells & ring).count_ones() as usize] & CLASS_OF[cells & ring] != 0
+        half.0[(cells & ring).count_ones() as usize] & class_of(cells, ring) != 0
     });
-    Ok(Rule::spelled(format!("B{}/S{}{suffix}", birth.canonical(), survival.canonical()), table, ring))
+    Ok(Rule::spelled(format!("B{}/S{}{suffix}", birth.canonical(ring), survival.canonical(ring)), table, ring))
 }
 
 /// Splits a rule into its births and survivals, without their letters `b` and `s`.

@@ -2,17 +2,18 @@
 
 mod birth_survival;
 mod generations;
+mod larger_than_life;
 pub(crate) mod map;
 mod wolfram;
 
 use std::str::FromStr;
 
 use super::family::Family;
-use super::grid::Grid;
-use super::history::Suffix;
+use super::grid::{Grid, Topology};
+use super::suffix::Suffix;
 use super::table::Table;
-use super::tabulated::wireworld;
-use super::{Origin, Rule, names};
+use super::tabulated::{Formula, Shape, Transitions, VonNeumann, wireworld};
+use super::{Origin, Rule, Tiling, names};
 use crate::base::{Error, Result, quote};
 
 /// `states` is the number that Generations notation or a suffix gives.
@@ -27,7 +28,8 @@ fn live_cells(text: &str, states: Option<usize>) -> Result<Rule, String> {
 impl Rule {
     /// A two-state rule, as a notation gives it. The name is in canonical form.
     fn spelled(name: String, table: Table, ring: usize) -> Self {
-        Self { name, table, origin: Origin::Notation { ring }, ..Self::default() }
+        let tiling = if Shape::around(ring) == Shape::Hexagonal { Tiling::Hexagonal } else { Tiling::Square };
+        Self { name, table, tiling, origin: Origin::Notation { ring }, ..Self::default() }
     }
 
     fn generations(live: &str, digits: &str) -> Result<Self, String> {
@@ -46,6 +48,9 @@ impl Rule {
 
     /// A notation with no suffix or grid. `states` is the number that the suffix gave.
     fn notation(text: &str, states: Option<usize>) -> Result<Self, String> {
+        if let Some(rule) = larger_than_life::parse(text) {
+            return rule;
+        }
         match generations::split(text) {
             Some((live, digits)) => Self::generations(&live, &digits),
             None => live_cells(text, states).map_err(|fault| names::unsupported(text).unwrap_or(fault)),
@@ -57,6 +62,10 @@ impl Rule {
         if name.eq_ignore_ascii_case(wireworld::NAME) {
             let built = wireworld::transitions().and_then(|rule| Self::tabulated(wireworld::NAME, rule, None));
             return Ok(Some(built.map_err(|error| error.to_string())?.with_colours(&wireworld::COLOURS.map(Some))));
+        }
+        if let Some(machine) = VonNeumann::named(name) {
+            let transitions = Transitions::of_formula(Formula::VonNeumann(machine));
+            return Self::tabulated(machine.names()[0], transitions, None).map(Some).map_err(|error| error.to_string());
         }
         let explained = |notation| {
             Self::notation(notation, states).map_err(|fault| format!("stands for {}, which {fault}", quote(notation)))
@@ -92,7 +101,15 @@ impl Rule {
     /// Reads `NAME:GRID`, where `by_name` has read the name already.
     pub(crate) fn completed(by_name: Result<Self, String>, text: &str, grid: &str) -> Result<Self> {
         let refuse = |cause: String| Error::invalid(format!("rule {} {cause}", quote(text.trim())));
-        Ok(by_name.map_err(refuse)?.on_grid(Grid::parse(grid).map_err(refuse)?))
+        let (rule, grid) = (by_name.map_err(refuse)?, Grid::parse(grid).map_err(refuse)?);
+        match grid.map(|grid| grid.topology) {
+            None | Some(Topology::Plane | Topology::Torus { shift_x: 0, shift_y: 0 }) => {}
+            Some(_) if rule.larger().is_none() => {}
+            Some(_) => {
+                return Err(refuse("is Larger than Life, whose grid is a plane or a torus with no shift".into()));
+            }
+        }
+        Ok(rule.on_grid(grid))
     }
 }
 

@@ -50,6 +50,12 @@ impl Shape {
         }
     }
 
+    /// The smallest that has the neighbours in a ring of [bits](crate::rule::table).
+    pub fn around(ring: usize) -> Self {
+        let holds = |shape: &Self| (0..9).all(|place| ring & 256 >> place == 0 || shape.has(place));
+        [Self::VonNeumann, Self::Hexagonal].into_iter().find(holds).unwrap_or(Self::Moore)
+    }
+
     pub fn has(self, place: usize) -> bool {
         self.places().contains(&place)
     }

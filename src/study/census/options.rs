@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::digits::grouped;
 use crate::base::{Error, Result, quote};
 use crate::pattern::soup::SoupSymmetry;
-use crate::rule::Rule;
+use crate::rule::{Rule, Tiling};
 
 /// What Catagolue has in place of a symmetry, for patterns that are not soups.
 pub(crate) const OWN_PATTERNS: &str = "stdin";
@@ -47,10 +47,11 @@ impl Default for CensusOptions {
 }
 
 impl CensusOptions {
-    /// Sets the rule, which has two states or is of Generations, on the plane or on a torus. Of a History rule, the live cells run.
+    /// Sets the rule, which has two states or is of Generations or Larger than Life, on the plane or on a torus. Of a rule
+    /// with a suffix such as `History`, the live cells run.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule: rule.of_live_cells().without_super(), ..self }
+        Self { rule: rule.of_live_cells(), ..self }
     }
 
     /// Sets the text that each soup's seed starts with: at most 256 bytes, and no control character.
@@ -127,9 +128,12 @@ impl CensusOptions {
         let fault = match () {
             () if !rule.has_objects() => {
                 format!(
-                    "a census needs a rule of two states or of Generations, and {rule} has {} states",
+                    "a census needs a rule of two states, of Generations or of Larger than Life, and {rule} has {} states",
                     rule.states()
                 )
+            }
+            () if rule.tiling() == Tiling::Triangular => {
+                format!("a census has no soups of triangles, which {rule} needs")
             }
             () if rule.grid().is_some() && rule.torus().is_none() => {
                 format!("a census runs on the unbounded plane or on a plain torus, and {rule} is neither")

@@ -61,7 +61,10 @@ pub(super) fn recurrent(
     let whole = whole.as_ref().map_err(|&obstacle| obstacle);
     let on_plane = whole.and_then(|whole| check_is_object(subject, &whole.orbit).map(|()| whole));
     add_statistics(subject, &mut analysis, whole.map(|whole| &*whole.orbit));
-    analysis.apgcode = analysis.or_omit(&["apgcode"], on_plane.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
+    // A rule file has no separate objects, but lifelib gives a code to a whole pattern in it.
+    let is_file = subject.rule.is_from_file() && subject.rule.grid().is_none();
+    let coded = if is_file { whole } else { on_plane };
+    analysis.apgcode = analysis.or_omit(&["apgcode"], coded.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
     analysis.name = analysis.apgcode.as_deref().and_then(|apgcode| common_name(subject.rule, apgcode));
     analysis.modulus =
         analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&subject.lists).unsigned_abs().into()));

@@ -32,9 +32,7 @@ impl Subject<'_> {
     /// Studies a pattern, and meanwhile keeps waiting all that share its memory.
     pub fn with<T>(pattern: &Pattern, work: impl FnOnce(&mut Subject<'_>) -> T) -> T {
         let (rule, start) = (pattern.rule(), pattern.state.clone());
-        let origin = pattern.bounding_box().map(|bounds| bounds.corner()).unwrap_or_default();
-        let compiled = rule.compiled();
-        let lists = ListRule::new(compiled, compiled.parity(&start.generation), pattern.space.resources().memory());
+        let (lists, origin) = ListRule::for_pattern(pattern);
         pattern.space.run(|store, stepper| {
             let catalogue = Catalogue::default();
             let outcome = work(&mut Subject { store, stepper, rule, start, origin, lists, catalogue });
@@ -85,7 +83,9 @@ impl Subject<'_> {
             return Ok(None);
         }
         let (width, height) = self.rule.grid().map_or((0, 0), |grid| (grid.width, grid.height));
-        let is_allowed = |shift: &Offset| (width == 0 || shift.x.bits() == 0) && (height == 0 || shift.y.bits() == 0);
+        let is_allowed = |shift: &Offset| {
+            (width == 0 || shift.x.bits() == 0) && (height == 0 || shift.y.bits() == 0) && self.rule.allows_shift(shift)
+        };
         Ok(from.tree.shift_onto(self.store, &to.tree)?.filter(is_allowed))
     }
 }

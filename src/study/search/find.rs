@@ -106,9 +106,9 @@ impl Pattern {
 
     /// The cells to look for, which have no marks unless this pattern has. It refuses a search that cannot be made.
     fn sought(&self, object: &Self) -> Result<Self> {
-        let object = if self.rule().is_history() { object.clone() } else { object.live_cells()? };
+        let object = if self.rule().suffix().is_some() { object.clone() } else { object.live_cells()?.as_studied()? };
         let (ours, theirs) = (self.rule().unbounded(), object.rule().unbounded());
-        if !ours.is_history_of(&theirs) {
+        if !ours.extends(&theirs) {
             ours.check_same(&theirs)?;
         }
         if object.state.tree.is_empty() {

@@ -41,7 +41,7 @@ use populations::Populations;
 use streamlife_memos::PairTable;
 pub(crate) use streamlife_memos::{Flowing, Pair};
 pub(crate) use virtual_memory::prefetch;
-pub(crate) use writer::{Full, Prefaulter, Writer};
+pub(crate) use writer::{Full, Prefaulter, Reader, Writer};
 
 /// Keeps a node alive, and follows it through collections.
 #[derive(Clone, Debug)]

@@ -129,7 +129,7 @@ impl Editor<'_> {
         let (old, highest) = (self.pattern.rule(), self.pattern.populations().last().map_or(0, |&(state, _)| state));
         let (pattern, note) = if check_state(&rule, highest).is_ok() {
             (self.pattern.clone(), None)
-        } else if old.is_history() {
+        } else if old.has_marks() {
             let live = self.with_cells(|store, tree| Ok(tree.odd_cells(store)?))?;
             (live.pattern, Some(format!("The rule {rule} has no state {highest}, so only the live cells were kept.")))
         } else {

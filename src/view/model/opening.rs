@@ -169,5 +169,5 @@ impl Opener {
 /// Whether cells that were made for one rule will run as they should under a page's.
 fn is_at_home(stated: &Rule, page: &Rule) -> bool {
     let stated = stated.on_grid(stated.grid().or(page.grid()));
-    stated.runs_like(page) || page.is_history_of(&stated)
+    stated.runs_like(page) || page.extends(&stated)
 }

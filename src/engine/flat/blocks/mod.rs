@@ -117,7 +117,7 @@ impl Board for BlockBoard {
     }
 
     fn to_tree(&self, store: &mut Store) -> Result<Tree, Stop> {
-        convert::to_tree(store, &self.map, self.planes, |tile, k| {
+        self.map.to_tree(store, self.planes, |tile, k| {
             let grid = self.grid(tile, k).each_ref().map(|block| block.load(Relaxed));
             [0, 4, 32, 36].map(|first| Leaf::from_grid(&grid, first))
         })

@@ -125,7 +125,7 @@ impl Board for TileBoard {
     }
 
     fn to_tree(&self, store: &mut Store) -> Result<Tree, Stop> {
-        convert::to_tree(store, &self.map, 1, |tile, _| {
+        self.map.to_tree(store, 1, |tile, _| {
             let plane = &self.present.planes[tile.index()];
             match &self.map.tiles[tile.index()].own {
                 Some(edge) => plane.combine(&edge.inside, |cells, inside| cells & inside).leaves(),

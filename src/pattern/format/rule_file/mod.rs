@@ -67,6 +67,11 @@ fn before_comment(line: &[u8]) -> &[u8] {
     line.split(|&byte| byte == b'#').next().unwrap_or(line).trim_ascii()
 }
 
+/// Whether a file's name is that of a rule, or of its colours or icons in an older Golly.
+pub(super) fn is_rule_file(name: &str) -> bool {
+    search::split_extension(name).is_some() || name.ends_with(".colors") || name.ends_with(".icons")
+}
+
 /// The name on a line that starts a rule file.
 pub(super) fn name_in(line: &[u8]) -> Option<String> {
     after(before_comment(line), "@RULE").map(|name| decode(name).trim().to_owned())

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Contents, EXTENSIONS};
 use crate::base::{Error, Result};
 use crate::pattern::format::LoadOptions;
+use crate::pattern::format::archive::Archive;
 use crate::rule::{Rule, UNKNOWN};
 
 const PATH_VARIABLE: &str = "HASHLIFE_RULE_PATH";
@@ -108,17 +109,44 @@ fn rule_in(path: &Path, mut contents: Contents, memory: u64) -> Result<Rule> {
     let name = stem.map(str::to_owned).or(contents.name.take()).unwrap_or_default();
     let beside =
         |file: String, heading| Contents::read(File::open(file_in(path.parent()?, &file)?).ok()?, heading, memory).ok();
+    coloured_rule(&name, contents, beside).map_err(|error| blame(path, error))
+}
+
+/// `beside` reads another file of the same folder, given its name and the heading that it leaves out.
+fn coloured_rule(
+    name: &str,
+    mut contents: Contents,
+    beside: impl Fn(String, Option<&'static str>) -> Option<Contents>,
+) -> Result<Rule> {
     contents.borrow_colours(|| beside(format!("{name}.colors"), Some("@COLORS")));
     // A family of rules, such as `Worm-1` and `Worm-2`, may keep its colours in `Worm-shared`.
     contents.borrow_colours(|| beside(format!("{}-shared.rule", name.rsplit_once('-')?.0), None));
-    contents.into_rule(&name).map_err(|error| blame(path, error))
+    contents.into_rule(name)
 }
 
-/// The rule that a name stands for: a user's file, one of Golly's, or a built-in rule. The inner error is the end of
+/// The rule of this name, if a zip file defines it.
+fn rule_in_archive(archive: &Archive, name: &str, memory: u64) -> Result<Option<Rule>> {
+    let beside = |file: String, heading| {
+        archive.with_file(archive.path_of(&file)?, |file| Contents::read(file, heading, memory)).ok()
+    };
+    let file_for = |(extension, heading)| Some((archive.path_of(&format!("{name}.{extension}"))?, heading));
+    let Some((path, heading)) = EXTENSIONS.into_iter().find_map(file_for) else { return Ok(None) };
+    archive.with_file(path, |file| {
+        let contents = Some(Contents::read(file, heading, memory)?).filter(|contents| !contents.is_looks_alone());
+        contents.map(|contents| coloured_rule(name, contents, beside)).transpose()
+    })
+}
+
+/// The rule that a name stands for: one in the pattern's zip file, a user's file, one of Golly's, or a built-in rule. The inner error is the end of
 /// a sentence that says why there is none.
 fn seek(name: &str, options: &LoadOptions, preference: Preference) -> Result<Result<Rule, String>> {
     let (built_in, users) = (Rule::parse_name(name), users_folders(&options.rule_folders));
     let memory = options.resources.memory();
+    if let Some(archive) = &options.archive
+        && let Some(rule) = rule_in_archive(archive, name, memory)?
+    {
+        return Ok(Ok(rule));
+    }
     // Golly's files for WireWorld and for Generations rules only repeat what is built in.
     let is_repeated = built_in.as_ref().is_ok_and(Rule::has_many_states);
     let gollys = Vec::from_iter(GOLLYS_FOLDERS.iter().filter(|_| !is_repeated).map(PathBuf::from));

@@ -137,7 +137,7 @@ pub(crate) struct SoupRunner {
 impl SoupRunner {
     /// No attempt at a proof starts later than generation `budget`.
     pub fn new(rule: &Rule, budget: u64, copies: usize, control: &Control) -> Self {
-        let lists = ListRule { control: control.muted(), ..ListRule::new(rule.compiled(), Parity::Even, MEMORY) };
+        let lists = ListRule { control: control.muted(), ..ListRule::new(rule, Parity::Even, MEMORY) };
         Self {
             rule: rule.clone(),
             budget: budget as i64,
@@ -184,7 +184,7 @@ impl SoupRunner {
     }
 
     fn run_in_grid(&mut self, cells: &[Cell]) -> Result<Ending, NoProof> {
-        if self.rule.grid().is_some() {
+        if self.rule.grid().is_some() || self.rule.larger().is_some() {
             return Err(NoProof::NeedsFallback);
         }
         self.load(cells)?;

@@ -189,10 +189,10 @@ fn reduced(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, laps: i64) -
     let shift_in = |time: i64| Cell::new((parts.shift.x / beats, parts.shift.y / beats)) * (time / beat);
     let least = least_divisor(parts.period.unsigned_abs().into(), &beat.unsigned_abs().into(), |shorter| {
         let time = shorter.to_i64().ok_or(Obstacle::TooLarge)?;
-        if !subject.lists.can_recur_after(time) {
+        let by = shift_in(time);
+        if !subject.lists.can_recur_after(time) || !subject.lists.allows_shift(by) {
             return Ok(false);
         }
-        let by = shift_in(time);
         let excused: FxHashSet<Cell> = ends(late).map(|cell| cell + by).chain(ends(late + time)).collect();
         let later = subject.advance(&state, time.unsigned_abs())?;
         Ok(differing(&Vec::from_iter(shifted(&cells, by)), &subject.cells(&later)?).all(|cell| excused.contains(&cell)))

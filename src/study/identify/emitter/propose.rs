@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::objects::{Cell, Object, Result, shifted, sorted, velocity};
+use crate::objects::{Cell, ListRule, Object, Result, shifted, sorted, velocity};
 use crate::study::identify::subject::Subject;
 use crate::tree::State;
 
@@ -60,7 +60,7 @@ impl Scene {
         let next = self.cells_after(subject, period)?;
         let next_set: FxHashSet<Cell> = next.iter().copied().collect();
         let mut later = None;
-        for shift in self.shifts(period, &next, &next_set) {
+        for shift in self.shifts(&subject.lists, period, &next, &next_set) {
             subject.lists.control.check()?;
             let (engine, debris) = self.engine_and_debris(period, shift, &next_set);
             let mut added = next_set.clone();
@@ -85,12 +85,12 @@ impl Scene {
     }
 
     /// The shifts that the engine may have made, the shortest first.
-    fn shifts(&self, period: i64, next: &[Cell], next_set: &FxHashSet<Cell>) -> Vec<Cell> {
+    fn shifts(&self, lists: &ListRule, period: i64, next: &[Cell], next_set: &FxHashSet<Cell>) -> Vec<Cell> {
         let length = |shift: &Cell| shift.x.abs().max(shift.y.abs());
+        let is_possible = |shift: &Cell| length(shift) <= lists.compiled.radius * period && lists.allows_shift(*shift);
         let mut shifts = match self.core.first() {
             Some(&anchor) => {
-                let within_reach =
-                    next.iter().map(|&cell| cell.offset_from(anchor)).filter(|shift| length(shift) <= period);
+                let within_reach = next.iter().map(|&cell| cell.offset_from(anchor)).filter(is_possible);
                 within_reach.filter(|&shift| shifted(&self.core, shift).all(|cell| next_set.contains(&cell))).collect()
             }
             // An engine may be all still lifes and spaceships, between two of its reactions.

@@ -64,6 +64,7 @@ pub(super) fn conjecture(
                 let (period, shift) = (period / parts, Cell::new((shift.x / parts, shift.y / parts)));
                 let then = scene.cells_after(subject, whole + period)?;
                 let repeats = subject.lists.can_recur_after(period)
+                    && subject.lists.allows_shift(shift)
                     && shifted(&latest, shift).all(|cell| then.binary_search(&cell).is_ok());
                 if repeats || parts == 1 {
                     let motion = Motion::new(period.unsigned_abs(), Offset::new(shift.x, shift.y));

@@ -15,14 +15,15 @@ pub(super) fn of_joints(subject: &mut Subject<'_>, web: &Web, period: BigUint) -
     // The pattern after some generations.
     let mut later = FxHashMap::<BigUint, Tree>::default();
     let mut recurs = |joint: usize, generations: &BigUint| -> Result<bool> {
-        if generations.is_odd() && !subject.lists.can_recur_after(1) {
+        let by = web.sketch.travel(joint, generations);
+        if (generations.is_odd() && !subject.lists.can_recur_after(1)) || !subject.rule.allows_shift(&by) {
             return Ok(false);
         }
         if !later.contains_key(generations) {
             later.insert(generations.clone(), subject.advance(&web.state, generations.clone())?.tree);
         }
         // Past `reach` a joint's rows are apart, and each only repeats itself. So twice that shows all of it.
-        let (part, by) = (around(&web.places[joint], &(&web.reach * 2)), web.sketch.travel(joint, generations));
+        let part = around(&web.places[joint], &(&web.reach * 2));
         let before = web.state.tree.cropped(subject.store, &part)?.shifted(subject.store, &by)?;
         Ok(later[generations].cropped(subject.store, &part.translated(&by))? == before)
     };

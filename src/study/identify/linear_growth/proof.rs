@@ -73,6 +73,9 @@ pub(super) fn holds(subject: &mut Subject<'_>, web: &Web, period: &BigUint) -> R
     if web.sketch.joints.iter().any(|velocity| (0..2).any(|axis| edges[axis] != 0 && velocity[axis] != 0)) {
         return Ok(false);
     }
+    if !(0..web.places.len()).all(|joint| subject.rule.allows_shift(&web.sketch.travel(joint, period))) {
+        return Ok(false);
+    }
     let store = &mut *subject.store;
     let (mut rest, mut next) = (web.state.tree.clone(), Tree::empty(store));
     let mut add_moved = |store: &mut Store, part: &Tree, joint: usize| -> Result<()> {

@@ -1,15 +1,14 @@
-//! Patterns under History rules, whose live cells make a two-state pattern of their own.
+//! Patterns under History, Super and Investigator rules, whose live cells make a two-state pattern of their own.
 
 use super::Pattern;
 use super::workspace::Workspace;
 use crate::base::{Natural, Result};
-use crate::rule::Rule;
-use crate::rule::family::history::BOUNDARY;
+use crate::rule::{Rule, Suffix};
 use crate::tree::Tree;
 
-/// # History
+/// # History and Super
 ///
-/// A History pattern keeps its seven states, as any pattern of many states does. A glider with a trail is still a
+/// A History pattern keeps its seven states and a Super pattern its 26, as any pattern of many states does. A glider with a trail is still a
 /// glider, though, so [`identify`](crate::Universe::identify) and [`find`](Self::find) read its live cells.
 ///
 /// ```
@@ -21,18 +20,19 @@ use crate::tree::Tree;
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 impl Pattern {
-    /// The number of cells in odd states, if the rule is a History rule.
+    /// The number of cells in odd states, if the rule is a History or Super rule.
     pub fn live_population(&self) -> Option<Natural> {
         let odd = || self.populations().into_iter().filter(|(state, _)| state % 2 == 1).map(|(_, cells)| cells.0);
-        self.rule().is_history().then(|| Natural(odd().sum()))
+        self.rule().has_marks().then(|| Natural(odd().sum()))
     }
 
-    /// The cells of a History pattern that are in odd states, under [their own rule](Rule::of_live_cells). Any other
+    /// The cells of a History or Super pattern that are in odd states, under [their own rule](Rule::of_live_cells). Any other
     /// pattern is returned as it is.
     pub fn live_cells(&self) -> Result<Self> {
-        if !self.rule().is_history() {
-            return Ok(self.clone());
-        }
+        if self.rule().has_marks() { self.odd_cells() } else { Ok(self.clone()) }
+    }
+
+    fn odd_cells(&self) -> Result<Self> {
         let live = self.edit(|store| Ok(self.state.tree.odd_cells(store)?))?;
         self.moved_under(&self.rule().of_live_cells(), &live)
     }
@@ -50,19 +50,23 @@ impl Pattern {
 
     /// Whether only the odd states count as cells.
     pub(crate) fn ignores_marks(&self) -> bool {
-        self.rule().is_history() && !self.keeps_states
+        self.rule().has_marks() && !self.keeps_states
     }
 
     /// What is identified and searched: the [live cells](Self::live_cells), unless all states were asked for, or it
-    /// has state 6, which changes how they run.
+    /// has a state that changes how they run. That is state 6, or under Investigator any above 1.
     pub fn as_studied(&self) -> Result<Self> {
-        let has_boundary = || self.populations().iter().any(|&(state, _)| state == BOUNDARY);
-        if !self.ignores_marks() || has_boundary() { Ok(self.clone()) } else { self.live_cells() }
+        let is_inert = |suffix: Suffix| !self.populations().iter().any(|&(state, _)| suffix.acts_through(state));
+        if !self.keeps_states && self.rule().suffix().is_some_and(is_inert) {
+            self.odd_cells()
+        } else {
+            Ok(self.clone())
+        }
     }
 
-    /// The same cells, in another pattern's History rule if that is the one over this pattern's rule.
+    /// The same cells, in another pattern's rule if that is this pattern's with a suffix.
     pub(crate) fn joining(&self, other: &Self) -> Result<Self> {
-        match other.rule().is_history_of(self.rule()) {
+        match other.rule().extends(self.rule()) {
             true => self.moved_under(other.rule(), &self.state.tree),
             false => Ok(self.clone()),
         }

@@ -1,0 +1,329 @@
+//! One generation of Larger than Life, from some [patches](Patch) to another, by [running sums](RunningSums).
+//!
+//! The cells in reach are gathered in rows that lie end to end, so that each step and each tap is one offset. A sum may
+//! run on from one row into the next, and may overflow, since the taps cancel that too. The loops are over arrays of a fixed
+//! length, which the compiler makes into the vectors of each back end.
+
+use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
+
+use super::patch::{Area, CHUNK, Patch};
+use super::vector::Vector;
+use super::{Kernel, Logic, Nanoseconds, Routine, Scratch};
+use crate::rule::Parity;
+use crate::rule::larger::{Counts, RunningSums, Tap};
+
+/// Rows are a multiple of this long, so that sums down a column read whole vectors that have just been written.
+const ROW_ALIGNMENT: usize = 16;
+/// What a cell costs besides its sums, in taps, and how many taps take a nanosecond.
+const CELL_COST: usize = 12;
+const TAPS_PER_NANOSECOND: usize = 64;
+
+/// A patch, and how far it is to be moved.
+pub(crate) type Source<'a> = (&'a Patch, (i64, i64));
+
+/// The rule of a step.
+#[derive(Clone, Copy)]
+pub(crate) struct SumRule<'a> {
+    pub sums: &'a RunningSums,
+    pub parity: Parity,
+    /// Whether the patches' cell (0, 0) is an odd triangle.
+    pub is_origin_odd: bool,
+}
+
+impl SumRule<'_> {
+    /// A part of an area, outside which no cell of that can be occupied in the next generation.
+    pub fn candidates(&self, sources: &[Source<'_>], area: Area) -> Area {
+        let near =
+            |&(patch, shift): &Source<'_>| patch.occupied.shifted(shift).grown(self.sums.birth_margin).within(area);
+        sources.iter().map(near).fold(Area::default(), Area::hull)
+    }
+
+    /// About how long an area takes.
+    pub fn cost_of(&self, area: Area) -> Nanoseconds {
+        (area.grown(self.sums.extent).cells() * (CELL_COST + self.sums.cost()) / TAPS_PER_NANOSECOND) as Nanoseconds
+    }
+
+    /// The most memory that a step of a square takes.
+    pub fn scratch_bytes(&self, side: i64) -> u64 {
+        let sum_bytes = if is_narrow(self.sums) { size_of::<u16>() } else { size_of::<u32>() };
+        let margin = |extent: i64| extent + ROW_ALIGNMENT as i64;
+        let area = Area::square((0, 0), side).grown((margin(self.sums.extent.0), margin(self.sums.extent.1)));
+        (area.cells() * (1 + sum_bytes)) as u64
+    }
+}
+
+/// Whether 16 bits tell all its sums apart.
+fn is_narrow(sums: &RunningSums) -> bool {
+    sums.span.end() - sums.span.start() <= u16::MAX.into()
+}
+
+/// One thread's buffers.
+#[derive(Default)]
+pub(crate) struct SumScratch {
+    gathered: Gathered,
+    narrow: Tables<u16>,
+    wide: Tables<u32>,
+    of_circuits: Scratch,
+}
+
+impl Kernel {
+    /// Overwrites `target` with the next generation of an area, which holds all its cells. `sources` are the
+    /// patches within reach of that. Tells whether the target changed.
+    pub fn step_patch(
+        &self,
+        rule: SumRule<'_>,
+        sources: &[Source<'_>],
+        area: Area,
+        target: &mut Patch,
+        scratch: &mut SumScratch,
+    ) -> bool {
+        let area = rule.candidates(sources, area).hull(target.occupied);
+        if area.is_empty() {
+            return false;
+        }
+        let SumScratch { gathered, narrow, wide, of_circuits } = scratch;
+        gathered.fill(sources, area, rule.sums.extent);
+        match is_narrow(rule.sums) {
+            true => self.dispatch(Step { rule, gathered, area, target, tables: narrow }, of_circuits),
+            false => self.dispatch(Step { rule, gathered, area, target, tables: wide }, of_circuits),
+        }
+    }
+}
+
+/// The cells of an area, and those within its reach.
+#[derive(Default)]
+struct Gathered {
+    states: Vec<u8>,
+    corner: (i64, i64),
+    stride: usize,
+    /// The box of those that are occupied.
+    occupied: Area,
+}
+
+impl Gathered {
+    fn fill(&mut self, sources: &[Source<'_>], area: Area, extent: (i64, i64)) {
+        let part = |&(patch, shift): &Source<'_>| patch.occupied.shifted(shift).within(area.grown(extent));
+        let occupied = sources.iter().map(part).fold(Area::default(), Area::hull);
+        let (whole, occupied) = (area.hull(occupied), if occupied.is_empty() { area } else { occupied });
+        // A neighbourhood that passes the end of a row meets only the empty cells at the start of the next.
+        let unwrapped = extent.0 + (area.right - occupied.left).max(occupied.right - area.left);
+        self.stride = whole.width().max(unwrapped as usize).max(CHUNK).next_multiple_of(ROW_ALIGNMENT);
+        (self.corner, self.occupied) = ((whole.left, whole.top), occupied);
+        self.states.clear();
+        self.states.resize(self.stride * whole.height() + CHUNK, 0);
+        for source @ (patch, (dx, dy)) in sources {
+            let part = part(source);
+            for y in (part.top..part.bottom).filter(|_| !part.is_empty()) {
+                let (from, to) = (patch.place(part.left - dx, y - dy), self.place(part.left, y) as usize);
+                self.states[to..][..part.width()].copy_from_slice(&patch.states[from..][..part.width()]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, x: i64, y: i64) -> isize {
+        (y - self.corner.1) as isize * self.stride as isize + (x - self.corner.0) as isize
+    }
+}
+
+trait Sum: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + 'static {
+    fn wrapped(number: i64) -> Self;
+}
+
+impl<S: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + 'static> Sum for S
+where
+    i64: AsPrimitive<S>,
+{
+    #[inline(always)]
+    fn wrapped(number: i64) -> Self {
+        number.as_()
+    }
+}
+
+#[derive(Default)]
+struct Tables<S> {
+    /// Some zeros, and then the sums from the first occupied row on.
+    sums: Vec<S>,
+    /// For even and odd cells, each tap's offset and weight.
+    taps: [Vec<(isize, S)>; 2],
+    /// For births and survivals, each interval's start, and its length less one.
+    intervals: [Vec<(S, S)>; 2],
+}
+
+struct Step<'a, S> {
+    rule: SumRule<'a>,
+    gathered: &'a Gathered,
+    area: Area,
+    target: &'a mut Patch,
+    tables: &'a mut Tables<S>,
+}
+
+#[inline(always)]
+fn chunk<T>(list: &[T], start: usize) -> &[T; CHUNK] {
+    &list[start..start + CHUNK].as_chunks().0[0]
+}
+
+impl<S: Sum> Routine for Step<'_, S> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<V: Vector>(mut self, _: &Logic, _: &mut Scratch) -> bool {
+        let (sums, stride) = (self.rule.sums, self.gathered.stride as isize);
+        for (list, taps) in self.tables.taps.iter_mut().zip(&sums.taps) {
+            list.clear();
+            list.extend(
+                taps.iter().map(|&Tap { dx, dy, weight }| (dy as isize * stride + dx as isize, S::wrapped(weight))),
+            );
+        }
+        for (list, counts) in self.tables.intervals.iter_mut().zip(&sums.outcomes[self.rule.parity as usize]) {
+            let intervals = Counts::intervals(counts).iter();
+            list.clear();
+            list.extend(intervals.map(|sums| (S::wrapped(*sums.start()), S::wrapped(sums.end() - sums.start()))));
+        }
+        let to_table = self.make_sums();
+        if sums.taps.len() == 1 { self.apply::<false>(to_table) } else { self.apply::<true>(to_table) }
+    }
+}
+
+impl<S: Sum> Step<'_, S> {
+    /// Returns what to add to a gathered cell's place to have that of its sum.
+    #[inline(always)]
+    fn make_sums(&mut self) -> isize {
+        let (gathered, rule) = (self.gathered, self.rule.sums);
+        let row_start = |y: i64| gathered.place(gathered.corner.0, y) as usize;
+        let (first, zeros) = (row_start(gathered.occupied.top), 2 * gathered.stride + CHUNK);
+        let last_read = gathered.place(self.area.right + rule.extent.0, self.area.bottom - 1 + rule.extent.1);
+        let occupied = (row_start(gathered.occupied.bottom) - first).next_multiple_of(CHUNK);
+        let length = ((last_read as usize + CHUNK).saturating_sub(first)).next_multiple_of(CHUNK).max(occupied);
+        if self.tables.sums.len() < zeros + length {
+            self.tables.sums.resize(zeros + length, S::zero());
+        }
+        let table = &mut self.tables.sums[..zeros + length];
+        table[..zeros].fill(S::zero());
+        let (states, (sums, beyond)) = (&gathered.states[first..][..occupied], table[zeros..].split_at_mut(occupied));
+        let (total, steps) = match (&rule.values, rule.steps) {
+            (None, [(1, 0), steps @ ..]) => (sum_across(states, sums), steps),
+            (None, steps) => {
+                sums.iter_mut().zip(states).for_each(|(sum, &state)| *sum = u8::from(state == 1).into());
+                (S::zero(), steps)
+            }
+            (Some(values), steps) => {
+                sums.iter_mut().zip(states).for_each(|(sum, &state)| *sum = S::wrapped(values[usize::from(state)]));
+                (S::zero(), steps)
+            }
+        };
+        beyond.fill(total);
+        for &(dx, dy) in steps {
+            sum_along(table, zeros, (dy * gathered.stride as i64 + dx) as usize);
+        }
+        zeros as isize - first as isize
+    }
+
+    /// Writes the next states.
+    #[inline(always)]
+    fn apply<const IS_TRIANGULAR: bool>(self, to_table: isize) -> bool {
+        let Self { rule, gathered, area, target, tables } = self;
+        let Tables { sums: table, taps: [even_taps, odd_taps], intervals: [birth, survival] } = tables;
+        let (mut changes, mut occupied) = ([0u8; CHUNK], Area::default());
+        for left in (area.left..area.right).step_by(CHUNK) {
+            let is_inside: [u8; CHUNK] = std::array::from_fn(|lane| mask(lane < (area.right - left) as usize));
+            let (mut columns, mut top, mut bottom) = ([0u8; CHUNK], area.bottom, area.top);
+            for y in area.top..area.bottom {
+                let place = gathered.place(left, y);
+                let mut sums = tapped(table, place + to_table, even_taps);
+                if IS_TRIANGULAR {
+                    let odd = tapped(table, place + to_table, odd_taps);
+                    let is_first_odd = ((left + y) & 1 != 0) != rule.is_origin_odd;
+                    for lane in 0..CHUNK {
+                        sums[lane] = if (lane % 2 == 0) == is_first_odd { odd[lane] } else { sums[lane] };
+                    }
+                }
+                let (is_born, survives) = (are_among(&sums, birth), are_among(&sums, survival));
+                let (states, start) = (chunk(&gathered.states, place as usize), target.place(left, y));
+                let (mut written, mut any) = (*chunk(&target.states, start), 0);
+                for lane in 0..CHUNK {
+                    let state = states[lane];
+                    let aged = state.wrapping_add(1) & !mask(state == 0) & !mask(state == rule.sums.last_state);
+                    let is_alive = (mask(state == 0) & is_born[lane]) | (mask(state == 1) & survives[lane]);
+                    let next = ((is_alive & 1) | (aged & !is_alive)) & is_inside[lane];
+                    let change = (written[lane] & is_inside[lane]) ^ next;
+                    written[lane] ^= change;
+                    (changes[lane], columns[lane], any) = (changes[lane] | change, columns[lane] | next, any | next);
+                }
+                target.states[start..start + CHUNK].copy_from_slice(&written);
+                (top, bottom) = if any != 0 { (top.min(y), y + 1) } else { (top, bottom) };
+            }
+            let lanes = columns.iter().rfold(0u32, |lanes, &states| lanes << 1 | u32::from(states != 0));
+            let (first, end) = (lanes.trailing_zeros(), u32::BITS - lanes.leading_zeros());
+            occupied = occupied.hull(Area { left: left + i64::from(first), top, right: left + i64::from(end), bottom });
+        }
+        target.occupied = occupied;
+        changes != [0; CHUNK]
+    }
+}
+
+#[inline(always)]
+fn mask(holds: bool) -> u8 {
+    u8::from(holds).wrapping_neg()
+}
+
+/// The running sum of the live cells, and their total. One multiplication sums eight bytes.
+#[inline(always)]
+fn sum_across<S: Sum>(states: &[u8], sums: &mut [S]) -> S {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut total = S::zero();
+    for (states, sums) in states.as_chunks::<CHUNK>().0.iter().zip(sums.as_chunks_mut::<CHUNK>().0) {
+        let (mut counts, mut before) = ([0u8; CHUNK], 0);
+        for lane in 0..CHUNK {
+            counts[lane] = (states[lane] == 1).into();
+        }
+        for eight in counts.as_chunks_mut::<8>().0 {
+            let running = (u64::from_le_bytes(*eight) + before).wrapping_mul(ONES);
+            (*eight, before) = (running.to_le_bytes(), running >> 56);
+        }
+        for lane in 0..CHUNK {
+            sums[lane] = total.wrapping_add(&counts[lane].into());
+        }
+        total = total.wrapping_add(&(before as u8).into());
+    }
+    total
+}
+
+/// Adds to each sum from `start` on the one that lies `behind` it.
+#[inline(always)]
+fn sum_along<S: Sum>(table: &mut [S], start: usize, behind: usize) {
+    if behind < ROW_ALIGNMENT {
+        return (start..table.len()).for_each(|place| table[place] = table[place].wrapping_add(&table[place - behind]));
+    }
+    for place in (start..table.len()).step_by(ROW_ALIGNMENT) {
+        let earlier: [S; ROW_ALIGNMENT] = table[place - behind..][..ROW_ALIGNMENT].as_chunks().0[0];
+        for (sum, earlier) in table[place..place + ROW_ALIGNMENT].iter_mut().zip(earlier) {
+            *sum = sum.wrapping_add(&earlier);
+        }
+    }
+}
+
+/// The counts of a chunk of cells. A tap that falls before the table reads its first zeros.
+#[inline(always)]
+fn tapped<S: Sum>(table: &[S], place: isize, taps: &[(isize, S)]) -> [S; CHUNK] {
+    let mut counts = [S::zero(); CHUNK];
+    for (offset, weight) in taps {
+        let sums = chunk(table, (place + offset).max(0) as usize);
+        for lane in 0..CHUNK {
+            counts[lane] = counts[lane].wrapping_add(&sums[lane].wrapping_mul(weight));
+        }
+    }
+    counts
+}
+
+/// A [`mask`] for each count.
+#[inline(always)]
+fn are_among<S: Sum>(counts: &[S; CHUNK], intervals: &[(S, S)]) -> [u8; CHUNK] {
+    let mut found = [0; CHUNK];
+    for (start, length) in intervals {
+        for lane in 0..CHUNK {
+            found[lane] |= mask(counts[lane].wrapping_sub(start) <= *length);
+        }
+    }
+    found
+}
