@@ -138,8 +138,9 @@ pub(in crate::engine) struct SumBoard {
     capacity: usize,
     /// Whether the present was loaded, and so does not follow from the past.
     is_fresh: bool,
-    /// About how long the last generation took.
+    /// About how long the last generation took, and how much of that was not in its busiest tile.
     cost: Nanoseconds,
+    cost_to_share: Nanoseconds,
     scratches: Vec<SumScratch>,
 }
 
@@ -187,7 +188,7 @@ impl Board for SumBoard {
         pool.share(store.resources().workers(), |threads, may_call| {
             let mut unchecked = 0;
             while done < end {
-                if may_call && self.tiles.len() > 1 && are_worth_waking(self.cost, end - done) {
+                if may_call && are_worth_waking(self.cost_to_share, end - done) {
                     return true;
                 }
                 if self.wake(store, &rule).is_err() {
@@ -291,12 +292,14 @@ impl SumBoard {
     /// One generation. Tells whether any tile was awake.
     fn step(&mut self, rule: &PatchRule, kernel: &Kernel, threads: usize) -> bool {
         let (step, was_fresh) = (rule.at(self.parity), std::mem::take(&mut self.is_fresh));
-        let threads = threads.min((self.cost / SMALLEST_PIECE) as usize).max(1);
+        let threads = threads.min(1 + (self.cost_to_share / SMALLEST_PIECE) as usize);
         self.scratches.resize_with(threads.max(self.scratches.len()), SumScratch::default);
         self.tiles.iter_mut().for_each(|tile| tile.changes = Area::default());
         let mut awake = Vec::from_iter(self.tiles.iter_mut().filter(|tile| tile.is_awake));
         self.present.step(step, kernel, &mut awake, &mut self.scratches[..threads]);
-        self.cost = awake.iter().map(|tile| step.cost_of(tile.past.occupied())).sum();
+        let costs = awake.iter().map(|tile| step.cost_of(tile.past.occupied()));
+        self.cost = costs.clone().sum();
+        self.cost_to_share = self.cost - costs.max().unwrap_or(0);
         let was_awake = !awake.is_empty();
         for (tile, present) in self.tiles.iter_mut().zip(&mut self.present.patches) {
             std::mem::swap(&mut tile.past, present);

@@ -14,6 +14,10 @@ use crate::rule::larger::{Counts, RunningSums, Tap};
 
 /// Rows are a multiple of this long, so that sums down a column read whole vectors that have just been written.
 const ROW_ALIGNMENT: usize = 16;
+/// The bytes of a [`Vector`].
+const VECTOR: usize = 64;
+/// The first sums are made in blocks of this many cells, which stay in the nearest cache.
+const BLOCK: usize = 2048;
 /// What a cell costs besides its sums, in taps, and how many taps take a nanosecond.
 const CELL_COST: usize = 12;
 const TAPS_PER_NANOSECOND: usize = 64;
@@ -110,7 +114,7 @@ impl Gathered {
         self.stride = whole.width().max(unwrapped as usize).max(CHUNK).next_multiple_of(ROW_ALIGNMENT);
         (self.corner, self.occupied) = ((whole.left, whole.top), occupied);
         self.states.clear();
-        self.states.resize(self.stride * whole.height() + CHUNK, 0);
+        self.states.resize(self.stride * whole.height() + VECTOR, 0);
         for source @ (patch, (dx, dy)) in sources {
             let part = part(source);
             for y in (part.top..part.bottom).filter(|_| !part.is_empty()) {
@@ -148,6 +152,10 @@ struct Tables<S> {
     taps: [Vec<(isize, S)>; 2],
     /// For births and survivals, each interval's start, and its length less one.
     intervals: [Vec<(S, S)>; 2],
+    /// For a block, the live cells up to each since the start of its vector.
+    counts: Vec<[u8; VECTOR]>,
+    /// For each chunk of columns, the states that it has had in any row.
+    columns: Vec<[u8; CHUNK]>,
 }
 
 struct Step<'a, S> {
@@ -180,7 +188,7 @@ impl<S: Sum> Routine for Step<'_, S> {
             list.clear();
             list.extend(intervals.map(|sums| (S::wrapped(*sums.start()), S::wrapped(sums.end() - sums.start()))));
         }
-        let to_table = self.make_sums();
+        let to_table = self.make_sums::<V>();
         if sums.taps.len() == 1 { self.apply::<false>(to_table) } else { self.apply::<true>(to_table) }
     }
 }
@@ -188,33 +196,42 @@ impl<S: Sum> Routine for Step<'_, S> {
 impl<S: Sum> Step<'_, S> {
     /// Returns what to add to a gathered cell's place to have that of its sum.
     #[inline(always)]
-    fn make_sums(&mut self) -> isize {
+    fn make_sums<V: Vector>(&mut self) -> isize {
         let (gathered, rule) = (self.gathered, self.rule.sums);
         let row_start = |y: i64| gathered.place(gathered.corner.0, y) as usize;
         let (first, zeros) = (row_start(gathered.occupied.top), 2 * gathered.stride + CHUNK);
         let last_read = gathered.place(self.area.right + rule.extent.0, self.area.bottom - 1 + rule.extent.1);
-        let occupied = (row_start(gathered.occupied.bottom) - first).next_multiple_of(CHUNK);
-        let length = ((last_read as usize + CHUNK).saturating_sub(first)).next_multiple_of(CHUNK).max(occupied);
+        let occupied = (row_start(gathered.occupied.bottom) - first).next_multiple_of(VECTOR);
+        let length = ((last_read as usize + CHUNK).saturating_sub(first)).next_multiple_of(VECTOR).max(occupied);
         if self.tables.sums.len() < zeros + length {
             self.tables.sums.resize(zeros + length, S::zero());
         }
-        let table = &mut self.tables.sums[..zeros + length];
+        let Tables { sums, counts, .. } = self.tables;
+        let (table, states) = (&mut sums[..zeros + length], &gathered.states[first..][..occupied]);
         table[..zeros].fill(S::zero());
-        let (states, (sums, beyond)) = (&gathered.states[first..][..occupied], table[zeros..].split_at_mut(occupied));
-        let (total, steps) = match (&rule.values, rule.steps) {
-            (None, [(1, 0), steps @ ..]) => (sum_across(states, sums), steps),
-            (None, steps) => {
-                sums.iter_mut().zip(states).for_each(|(sum, &state)| *sum = u8::from(state == 1).into());
-                (S::zero(), steps)
-            }
-            (Some(values), steps) => {
+        counts.resize(BLOCK / VECTOR, [0; VECTOR]);
+        let is_across_first = rule.values.is_none() && rule.steps.first() == Some(&(1, 0));
+        let behind = |&(dx, dy): &(i64, i64)| (dy * gathered.stride as i64 + dx) as usize;
+        let (mut steps, mut total) = (rule.steps[usize::from(is_across_first)..].iter().map(behind), S::zero());
+        let next_step = steps.next();
+        for start in (0..length).step_by(BLOCK) {
+            let end = length.min(start + BLOCK);
+            let states = &states[start.min(occupied)..end.min(occupied)];
+            let (sums, beyond) = table[zeros + start..zeros + end].split_at_mut(states.len());
+            if is_across_first {
+                total = sum_across::<V, S>(states, total, counts, sums);
+            } else if let Some(values) = &rule.values {
                 sums.iter_mut().zip(states).for_each(|(sum, &state)| *sum = S::wrapped(values[usize::from(state)]));
-                (S::zero(), steps)
+            } else {
+                sums.iter_mut().zip(states).for_each(|(sum, &state)| *sum = u8::from(state == 1).into());
             }
-        };
-        beyond.fill(total);
-        for &(dx, dy) in steps {
-            sum_along(table, zeros, (dy * gathered.stride as i64 + dx) as usize);
+            beyond.fill(total);
+            if let Some(behind) = next_step {
+                sum_along(&mut table[..zeros + end], zeros + start, behind);
+            }
+        }
+        for behind in steps {
+            sum_along(table, zeros, behind);
         }
         zeros as isize - first as isize
     }
@@ -223,68 +240,81 @@ impl<S: Sum> Step<'_, S> {
     #[inline(always)]
     fn apply<const IS_TRIANGULAR: bool>(self, to_table: isize) -> bool {
         let Self { rule, gathered, area, target, tables } = self;
-        let Tables { sums: table, taps: [even_taps, odd_taps], intervals: [birth, survival] } = tables;
-        let (mut changes, mut occupied) = ([0u8; CHUNK], Area::default());
-        for left in (area.left..area.right).step_by(CHUNK) {
-            let is_inside: [u8; CHUNK] = std::array::from_fn(|lane| mask(lane < (area.right - left) as usize));
-            let (mut columns, mut top, mut bottom) = ([0u8; CHUNK], area.bottom, area.top);
-            for y in area.top..area.bottom {
-                let place = gathered.place(left, y);
-                let mut sums = tapped(table, place + to_table, even_taps);
+        let Tables { sums: table, taps: [even_taps, odd_taps], intervals: [birth, survival], columns, .. } = tables;
+        let (table, even_taps, odd_taps, birth, survival) = (&table[..], &even_taps[..], &odd_taps[..], &birth[..], &survival[..]);
+        let (width, last_state) = (area.width().next_multiple_of(CHUNK), rule.sums.last_state);
+        columns.clear();
+        columns.resize(width / CHUNK, [0; CHUNK]);
+        let (mut changes, mut top, mut bottom) = ([0u8; CHUNK], area.bottom, area.top);
+        for y in area.top..area.bottom {
+            let (first, start) = (gathered.place(area.left, y), target.place(area.left, y));
+            let is_first_odd = ((area.left + y) & 1 != 0) != rule.is_origin_odd;
+            let row = gathered.states[first as usize..][..width].as_chunks::<CHUNK>().0;
+            let written = target.states[start..][..width].as_chunks_mut::<CHUNK>().0;
+            let (mut any, mut x) = ([0u8; CHUNK], 0);
+            for ((&states, written), columns) in row.iter().zip(written).zip(columns.iter_mut()) {
+                let place = first + to_table + x as isize;
+                let mut sums = tapped(table, place, even_taps);
                 if IS_TRIANGULAR {
-                    let odd = tapped(table, place + to_table, odd_taps);
-                    let is_first_odd = ((left + y) & 1 != 0) != rule.is_origin_odd;
+                    let odd = tapped(table, place, odd_taps);
                     for lane in 0..CHUNK {
                         sums[lane] = if (lane % 2 == 0) == is_first_odd { odd[lane] } else { sums[lane] };
                     }
                 }
                 let (is_born, survives) = (are_among(&sums, birth), are_among(&sums, survival));
-                let (states, start) = (chunk(&gathered.states, place as usize), target.place(left, y));
-                let (mut written, mut any) = (*chunk(&target.states, start), 0);
+                let is_inside = *chunk(&LEADING_LANES, CHUNK.saturating_sub(area.width() - x));
+                let (mut cells, mut seen) = (*written, *columns);
                 for lane in 0..CHUNK {
                     let state = states[lane];
-                    let aged = state.wrapping_add(1) & !mask(state == 0) & !mask(state == rule.sums.last_state);
+                    let aged = state.wrapping_add(1) & !mask(state == 0) & !mask(state == last_state);
                     let is_alive = (mask(state == 0) & is_born[lane]) | (mask(state == 1) & survives[lane]);
                     let next = ((is_alive & 1) | (aged & !is_alive)) & is_inside[lane];
-                    let change = (written[lane] & is_inside[lane]) ^ next;
-                    written[lane] ^= change;
-                    (changes[lane], columns[lane], any) = (changes[lane] | change, columns[lane] | next, any | next);
+                    let change = (cells[lane] & is_inside[lane]) ^ next;
+                    cells[lane] ^= change;
+                    (changes[lane], seen[lane], any[lane]) = (changes[lane] | change, seen[lane] | next, any[lane] | next);
                 }
-                target.states[start..start + CHUNK].copy_from_slice(&written);
-                (top, bottom) = if any != 0 { (top.min(y), y + 1) } else { (top, bottom) };
+                (*written, *columns, x) = (cells, seen, x + CHUNK);
             }
-            let lanes = columns.iter().rfold(0u32, |lanes, &states| lanes << 1 | u32::from(states != 0));
-            let (first, end) = (lanes.trailing_zeros(), u32::BITS - lanes.leading_zeros());
-            occupied = occupied.hull(Area { left: left + i64::from(first), top, right: left + i64::from(end), bottom });
+            (top, bottom) = if any != [0; CHUNK] { (top.min(y), y + 1) } else { (top, bottom) };
         }
-        target.occupied = occupied;
+        let columns = columns.as_flattened();
+        let ends = [columns.iter().position(|&states| states != 0), columns.iter().rposition(|&states| states != 0)];
+        let [left, last] = ends.map(|end| area.left + end.unwrap_or(0) as i64);
+        target.occupied = if top < bottom { Area { left, top, right: last + 1, bottom } } else { Area::default() };
         changes != [0; CHUNK]
     }
 }
+
+/// The chunk of this that starts at k has a [`mask`] for all but its last k lanes.
+static LEADING_LANES: [u8; 2 * CHUNK] = {
+    let mut masks = [0; 2 * CHUNK];
+    *masks.first_chunk_mut().unwrap() = [u8::MAX; CHUNK];
+    masks
+};
 
 #[inline(always)]
 fn mask(holds: bool) -> u8 {
     u8::from(holds).wrapping_neg()
 }
 
-/// The running sum of the live cells, and their total. One multiplication sums eight bytes.
+/// The running sum of the live cells, from a `total` so far. Returns the new total. The counts go through memory, since
+/// the compiler would widen them one by one from a register.
 #[inline(always)]
-fn sum_across<S: Sum>(states: &[u8], sums: &mut [S]) -> S {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let mut total = S::zero();
-    for (states, sums) in states.as_chunks::<CHUNK>().0.iter().zip(sums.as_chunks_mut::<CHUNK>().0) {
-        let (mut counts, mut before) = ([0u8; CHUNK], 0);
-        for lane in 0..CHUNK {
-            counts[lane] = (states[lane] == 1).into();
+fn sum_across<V: Vector, S: Sum>(states: &[u8], mut total: S, counts: &mut [[u8; VECTOR]], sums: &mut [S]) -> S {
+    for (states, counts) in states.as_chunks::<VECTOR>().0.iter().zip(&mut *counts) {
+        let mut lanes = [0; 8];
+        for (lane, &eight) in lanes.iter_mut().zip(states.as_chunks().0) {
+            *lane = u64::from_le_bytes(eight);
         }
-        for eight in counts.as_chunks_mut::<8>().0 {
-            let running = (u64::from_le_bytes(*eight) + before).wrapping_mul(ONES);
-            (*eight, before) = (running.to_le_bytes(), running >> 56);
+        for (eight, lane) in counts.as_chunks_mut().0.iter_mut().zip(V::from_array(lanes).running_count_of_ones().to_array()) {
+            *eight = lane.to_le_bytes();
         }
-        for lane in 0..CHUNK {
+    }
+    for (sums, &counts) in sums.as_chunks_mut::<VECTOR>().0.iter_mut().zip(&*counts) {
+        for lane in 0..VECTOR {
             sums[lane] = total.wrapping_add(&counts[lane].into());
         }
-        total = total.wrapping_add(&(before as u8).into());
+        total = total.wrapping_add(&counts[VECTOR - 1].into());
     }
     total
 }
@@ -295,10 +325,16 @@ fn sum_along<S: Sum>(table: &mut [S], start: usize, behind: usize) {
     if behind < ROW_ALIGNMENT {
         return (start..table.len()).for_each(|place| table[place] = table[place].wrapping_add(&table[place - behind]));
     }
-    for place in (start..table.len()).step_by(ROW_ALIGNMENT) {
-        let earlier: [S; ROW_ALIGNMENT] = table[place - behind..][..ROW_ALIGNMENT].as_chunks().0[0];
-        for (sum, earlier) in table[place..place + ROW_ALIGNMENT].iter_mut().zip(earlier) {
-            *sum = sum.wrapping_add(&earlier);
+    let stretch = behind - behind % ROW_ALIGNMENT;
+    for place in (start..table.len()).step_by(stretch) {
+        let (done, rest) = table.split_at_mut(place);
+        let earlier = done[place - behind..][..stretch].as_chunks::<ROW_ALIGNMENT>().0;
+        for (sums, &earlier) in rest.as_chunks_mut::<ROW_ALIGNMENT>().0.iter_mut().zip(earlier) {
+            let mut added = *sums;
+            for lane in 0..ROW_ALIGNMENT {
+                added[lane] = added[lane].wrapping_add(&earlier[lane]);
+            }
+            *sums = added;
         }
     }
 }

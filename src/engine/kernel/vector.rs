@@ -70,6 +70,21 @@ pub(super) trait Vector: Copy {
         self.or(Self::from_array(each_byte(|place| if byte(a.and(b), place) != 0 { bit } else { 0 })))
     }
 
+    /// For each byte, how many up to and including it are 1.
+    #[inline(always)]
+    fn running_count_of_ones(self) -> Self {
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        let (mut lanes, mut before) = (self.to_array(), 0);
+        for lane in &mut lanes {
+            // A byte's highest bit is set if it differs from 1. One multiplication then sums the eight.
+            let differences = *lane ^ ONES;
+            let differs = ((differences & (0x7f * ONES)) + 0x7f * ONES) | differences;
+            *lane = ((!differs >> 7 & ONES) + before).wrapping_mul(ONES);
+            before = *lane >> 56;
+        }
+        Self::from_array(lanes)
+    }
+
     /// The columns that have a live cell in any lane.
     #[inline(always)]
     fn any_lane(self) -> u64 {

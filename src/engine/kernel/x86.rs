@@ -122,6 +122,21 @@ impl Vector for Avx2 {
             let apart = Self(_mm256_cmpeq_epi8(common.0, zero), _mm256_cmpeq_epi8(common.1, zero));
             self.or(Self::from_bytes([bit; 16]).and_not(apart))
         }
+        fn running_count_of_ones(self) -> Self {
+            let (mut halves, mut before) = ([self.0, self.1], _mm256_setzero_si256());
+            for counts in &mut halves {
+                *counts = _mm256_abs_epi8(_mm256_cmpeq_epi8(*counts, _mm256_set1_epi8(1)));
+                *counts = _mm256_add_epi8(*counts, _mm256_slli_si256(*counts, 1));
+                *counts = _mm256_add_epi8(*counts, _mm256_slli_si256(*counts, 2));
+                *counts = _mm256_add_epi8(*counts, _mm256_slli_si256(*counts, 4));
+                *counts = _mm256_add_epi8(*counts, _mm256_slli_si256(*counts, 8));
+                // Those shifts stay within sixteen bytes, so each sixteen still lacks the totals before it.
+                let totals = _mm256_shuffle_epi8(*counts, _mm256_set1_epi8(15));
+                *counts = _mm256_add_epi8(_mm256_add_epi8(*counts, before), _mm256_permute2x128_si256(totals, totals, 0x08));
+                before = _mm256_add_epi8(totals, _mm256_permute2x128_si256(totals, totals, 0x01));
+            }
+            Self(halves[0], halves[1])
+        }
         fn from_quadrants(quadrants: [&[u32; 4]; 4]) -> Self {
             let nw = _mm256_cvtepu32_epi64(transmute::<[u32; 4], __m128i>(*quadrants[0]));
             let ne = _mm256_cvtepu32_epi64(transmute::<[u32; 4], __m128i>(*quadrants[1]));
@@ -167,6 +182,10 @@ impl<const HAS_VBMI: bool> Vector for Avx512<HAS_VBMI> {
         }
         fn with_bit_where_bytes_meet(self, bit: u8, a: Self, b: Self) -> Self {
             Self(_mm512_mask_add_epi8(self.0, _mm512_test_epi8_mask(a.0, b.0), self.0, _mm512_set1_epi8(bit as i8)))
+        }
+        fn running_count_of_ones(self) -> Self {
+            let [low, high] = transmute::<__m512i, [__m256i; 2]>(self.0);
+            Self::from_array(Avx2(low, high).running_count_of_ones().to_array())
         }
         fn from_quadrants(quadrants: [&[u32; 4]; 4]) -> Self {
             let [nw, ne, sw, se] = quadrants;

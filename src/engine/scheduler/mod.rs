@@ -47,6 +47,8 @@ const SHORT_JUMPS_STAGE: u32 = 32;
 const SHORTEST_WITH_REMAINDER: u32 = 512;
 /// A flat stage with up to this many generations is judged only whole, since much of its cost is in making the tree.
 const JUDGED_WHOLE: f64 = 8.0;
+/// Patterns of Super and Investigator have no lone moving heads, so changes are probed as late as beside a kernel this fast.
+const SUFFIX_SPEED: f64 = 4.0;
 
 /// What has been learned from all of a rule's runs.
 pub(super) struct Scheduler {
@@ -144,10 +146,10 @@ impl Scheduler {
         } else {
             Some(MethodKind::HashLife)
         };
-        let kernel_speed = if matches!(rule.family(), Family::Tabulated(_) | Family::LargerThanLife(_)) {
-            1.0
-        } else {
-            kernel.speed_over_lookup(rule.planes())
+        let kernel_speed = match rule.family() {
+            Family::Tabulated(_) if rule.suffix().is_some() => SUFFIX_SPEED,
+            Family::Tabulated(_) | Family::LargerThanLife(_) => 1.0,
+            _ => kernel.speed_over_lookup(rule.planes()),
         };
         Self {
             forced,

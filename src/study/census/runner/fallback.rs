@@ -38,8 +38,9 @@ pub(super) fn study<T>(
 ) -> Result<Option<T>, Stop> {
     let resources = Resources::default().with_memory(MEMORY).with_threads(1);
     let (low, high) = corners(cells);
-    let centred = |&Cell { x, y, age }: &Cell| {
-        (x - low.x - (high.x - low.x + 1) / 2, y - low.y - (high.y - low.y + 1) / 2, age + 1)
+    let centred = |cell: &Cell| {
+        let ((x, y), state) = cell.parts();
+        (x - low.x - (high.x - low.x + 1) / 2, y - low.y - (high.y - low.y + 1) / 2, state)
     };
     let pattern = match Pattern::from_states(cells.iter().map(centred), rule.clone(), resources) {
         Err(Error::OutOfMemory) if cells.len() as i64 <= MOST_CELLS => return Err(Stop::Memory),
@@ -50,6 +51,16 @@ pub(super) fn study<T>(
         Err(obstacle @ Obstacle::Stopped(stop)) if !obstacle.is_lasting() => Err(stop),
         outcome => Ok(outcome.ok()),
     }
+}
+
+/// Whether some cells have gained half as many again by three times some `time`, or are too many to tell.
+pub(super) fn goes_on_growing(rule: &Rule, cells: &[Cell], time: i64, control: &Control) -> Result<bool, Stop> {
+    let grows = study(rule, cells, control, |subject| {
+        let now = subject.advance_to(&subject.start.clone(), time)?;
+        let later = subject.advance_to(&now, 3 * time)?;
+        Ok(2u8 * subject.population(&later) > 3u8 * subject.population(&now))
+    })?;
+    Ok(grows.unwrap_or(true))
 }
 
 /// Whether the intervals between three samples gained cells at rates that are within an eighth of each other.

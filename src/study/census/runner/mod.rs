@@ -190,11 +190,13 @@ impl SoupRunner {
         self.load(cells)?;
         let mut growth = GrowthCheck::new(self.copies.max(cells.len() / ORDINARY_POPULATION));
         match self.run_to_ending(&mut growth) {
-            Err(NoProof::NeedsFallback) if self.time < self.budget => growth
-                .trend(self.grid.busy_windows(), true)
-                .map(Fate::SeemsToGrow)
-                .map(Ending::Otherwise)
-                .ok_or(NoProof::NeedsFallback),
+            Err(NoProof::NeedsFallback) if self.time < self.budget => {
+                let trend = growth.trend(self.grid.busy_windows(), true).ok_or(NoProof::NeedsFallback)?;
+                // A long-lived soup whose ships have reached the edge can swing and rise as a replicator does.
+                let is_upheld = trend != Trend::Replicator
+                    || fallback::goes_on_growing(&self.rule, cells, self.time, &self.lists.control).map_err(NoProof::Stopped)?;
+                is_upheld.then_some(Ending::Otherwise(Fate::SeemsToGrow(trend))).ok_or(NoProof::NeedsFallback)
+            }
             outcome => outcome,
         }
     }
