@@ -28,7 +28,7 @@ enum Source {
 const ISOTROPIC: &str = "B2ak3-cq4ity5-kr6ac/S1e2-an3cjqy4-aiqw5nqr6k7e";
 
 /// A name, a pattern, the power of two to run it for, and Golly's faster algorithm for that.
-const WORKLOADS: [(&str, Source, u32, &str); 31] = [
+const WORKLOADS: [(&str, Source, u32, &str); 39] = [
     ("demonoid", Source::Golly("demonoid-c512-hashlife-friendly.mc.gz"), 19, "HashLife"),
     ("metacatacryst", Source::Golly("metacatacryst.mc"), 32, "HashLife"),
     ("unlimited-novelty", Source::Golly("unlimited-novelty.mc"), 17, "HashLife"),
@@ -60,6 +60,14 @@ const WORKLOADS: [(&str, Source, u32, &str); 31] = [
     ("states-sawfish", Source::Golly("Sawfish.rle"), 11, "Generations"),
     ("states-lava", Source::Golly("Lava.mcl"), 10, "Generations"),
     ("states-brians-brain", Source::Soup("128", "/2/3"), 9, "Generations"),
+    ("range-slow-ship", Source::Golly("4c273954-slow-ship.rle"), 12, "Larger than Life"),
+    ("range-bug-gun", Source::Golly("bug-gun.rle"), 11, "Larger than Life"),
+    ("range-triangles", Source::Golly("triangular-grid-orthogonal-solid-ship.rle"), 11, "Larger than Life"),
+    ("range-500", Source::Golly("r500-alien-bug.rle"), 4, "Larger than Life"),
+    ("range-chaos", Source::Soup("512", "R5,C0,M1,S34..58,B34..45,NC:T512,512"), 8, "Larger than Life"),
+    ("super-cathedral", Source::Golly("crystal-cathedral-09-novelty.rle"), 13, "Super"),
+    ("machine-hutton", Source::Golly("Hutton-replicator.rle"), 14, "JvN"),
+    ("machine-codon4", Source::Golly("codon4-auto-retract.rle"), 21, "JvN"),
 ];
 
 /// The recipe streams of a self-constructing pattern, without the machines at their ends.

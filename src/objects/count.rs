@@ -60,7 +60,7 @@ pub(crate) fn tally(
         // One that leans on a wall is counted whole, since its parts would have to be turned to be told apart.
         let leans = lists.walls.is_some() && !object.orbit.runs_under(plane)?;
         for Object { orbit, .. } in if leans { vec![object.clone()] } else { split(plane, catalogue, object)? } {
-            let motion = by_motion.then(|| Motion::new(orbit.period().unsigned_abs(), offset(orbit.shift)));
+            let motion = by_motion.then(|| Motion::of_cells(orbit.period(), orbit.shift));
             *counts.entry((orbit.apgcode(lists)?, motion)).or_insert(0) += copies;
         }
     }

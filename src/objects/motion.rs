@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer as _;
 use num_traits::{One, Zero};
 
+use super::cell_list::Cell;
 use crate::base::{Integer, Natural, Offset};
 
 /// A period, and how far something moves in that time.
@@ -30,6 +31,10 @@ pub struct Motion {
 }
 
 impl Motion {
+    pub(crate) fn of_cells(period: i64, shift: Cell) -> Self {
+        Self::new(period.unsigned_abs(), Offset::new(shift.x, shift.y))
+    }
+
     pub(crate) fn new(period: impl Into<BigUint>, shift: Offset) -> Self {
         Self { period: Natural(period.into()), dx: Integer(shift.x), dy: Integer(shift.y) }
     }

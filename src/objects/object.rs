@@ -61,6 +61,10 @@ impl Object {
         Self { orbit: Rc::new(Orbit { phases, shift }), origin: Cell::default() }
     }
 
+    pub fn is_moving(&self) -> bool {
+        self.orbit.shift != Cell::default()
+    }
+
     pub fn velocity(&self) -> (Cell, i64) {
         velocity(self.orbit.shift, self.orbit.period())
     }

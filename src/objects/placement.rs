@@ -88,7 +88,7 @@ impl Pattern {
             y: Integer(corner.y),
             orientation: Transform::ALL.into_iter().find(undoes_pose),
             phase: (time - pose.time).rem_euclid(object.orbit.period()).unsigned_abs(),
-            motion: Motion::new(object.orbit.period().unsigned_abs(), offset(object.orbit.shift)),
+            motion: Motion::of_cells(object.orbit.period(), object.orbit.shift),
         })
     }
 }

@@ -80,6 +80,7 @@ pub struct Rule {
 
 /// The shape of a rule's cells. They have whole coordinates in any case, as on the square grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "view", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 pub(crate) enum Tiling {
     Square,
     /// Each row lies half a cell to the left of the one above, so that no cell touches those to its NE and SW.

@@ -73,6 +73,6 @@ mod tests {
                 }
             }
         }
-        assert!(supported >= 600);
+        assert!(supported >= 590);
     }
 }

@@ -147,10 +147,10 @@ class View {
   at(x, y) {
     return this.page.evaluate(
       async ([x, y]) => {
-        const { boxOf, canvas } = await import("./camera.js");
-        const [left, top, width, height] = boxOf({ x: BigInt(x), y: BigInt(y), width: 1n, height: 1n });
+        const { pointOf, canvas } = await import("./camera.js");
+        const [start, end] = [0n, 1n].map((step) => pointOf({ x: BigInt(x) + step, y: BigInt(y) + step }));
         const place = canvas.getBoundingClientRect();
-        return [place.x + (left + width / 2) / devicePixelRatio, place.y + (top + height / 2) / devicePixelRatio];
+        return ["x", "y"].map((axis) => place[axis] + (start[axis] + end[axis]) / 2 / devicePixelRatio);
       },
       [String(x), String(y)],
     );

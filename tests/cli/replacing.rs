@@ -12,7 +12,7 @@ fn an_input_is_replaced_only_with_all_that_it_held() {
         (r"bo$2bo$3o!\n3o!", "convert a.rle a.rle", "other patterns"),
         (r"bo$2bo$3o!\n3o!", "convert a.rle ./a.rle --shift 1,1 --format rle", "other patterns"),
         (r"bo$2bo$3o!\n3o!", "combine block a.rle -o a.rle", "other patterns"),
-        (r"x = 2, y = 1, rule = LifeSuper\nAH!", "advance a.rle --gens 1 -o a.rle", "Super states"),
+        (r"bo$2bo$3o!\n3o!", "advance a.rle --gens 1 -o a.rle", "other patterns"),
         (r"[M2]\n#FRAMES 2 0 1\n*$\n#FRAME 0 1\n**$\n#FRAME 1 2", "convert a.mc a.mc", "other frames"),
         (r"#Life 1.05\n#D Mine\n#R 23/36\n#P 0 0\n***", "convert a.lif a.lif", "rule and its name and comments"),
         (&format!(r"x = 1, y = 1, rule = Fuse\nA!\n{FUSE}"), "convert a.rle a.rle --rule WireWorld", "rule file"),

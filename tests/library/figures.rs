@@ -260,3 +260,49 @@ fn a_pixel_of_many_cells_has_their_mean_colour() {
     let image = png(&text.parse().unwrap(), &wide);
     assert_eq!([image.pixels[0], image.pixels[31]], [[0, 153, 255], [255, 153, 0]]);
 }
+
+/// The middle of the pixels that a lone cell takes, in a picture of the cells from (0, 0) to (3, 3).
+fn centre_of_cell(rule: &str, (x, y): (i64, i64), size: Option<(u64, u64)>) -> (f64, f64) {
+    let cell = Pattern::from_cells([(x, y)], rule.parse().unwrap(), Resources::default()).unwrap();
+    let view = Framing::Viewport(hashlife::Rect::new(0.into(), 0.into(), 4.into(), 4.into()));
+    let figure = figure(|figure| (figure.framing, figure.size) = (view, size));
+    let pixels = png(&cell, &figure).places(|pixel| pixel.iter().all(|&channel| channel < 100));
+    let mean = |along: fn(&(i64, i64)) -> i64| pixels.iter().map(along).sum::<i64>() as f64 / pixels.len() as f64;
+    assert_eq!(frames(&draw(&cell, &figure, Medium::Gif)), [png(&cell, &figure)]);
+    roxmltree::Document::parse(str::from_utf8(&draw(&cell, &figure, Medium::Svg)).unwrap()).unwrap();
+    (mean(|pixel| pixel.0), mean(|pixel| pixel.1))
+}
+
+#[test]
+fn hexagons_and_triangles_are_equally_far_from_all_that_share_their_edges() {
+    for (rule, neighbours) in [
+        ("B2/S34H", &[(0, 0), (1, 0), (0, 1), (2, 1), (1, 2), (2, 2)][..]),
+        ("R1,C0,S1,B1,NL", &[(0, 1), (2, 1), (1, 0)]),
+    ] {
+        for size in [None, Some((333, 200))] {
+            let middle = centre_of_cell(rule, (1, 1), size);
+            let distances = Vec::from_iter(neighbours.iter().map(|&cell| {
+                let centre = centre_of_cell(rule, cell, size);
+                (centre.0 - middle.0).hypot(centre.1 - middle.1)
+            }));
+            assert!(
+                distances.iter().all(|distance| (distance / distances[0] - 1.0).abs() < 0.06),
+                "{rule}: {distances:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_picture_of_hexagons_or_triangles_has_the_size_asked_for_at_any_scale() {
+    for (rule, side) in
+        ["B2/S34H", "R1,C3,S1,B1,NL"].into_iter().flat_map(|rule| [1, 30, 70, 400].map(|side| (rule, side)))
+    {
+        let pattern =
+            soup(1, side, rule, Resources::default()).union(&soup(2, side, rule, Resources::default())).unwrap();
+        for (width, height) in [(1, 1), (3, 90), (200, 150)] {
+            let image = png(&pattern, &figure(|figure| figure.size = Some((width, height))));
+            assert_eq!((image.width as u64, image.pixels.len() as u64), (width, width * height));
+        }
+    }
+}

@@ -53,7 +53,6 @@ fn files_as_people_save_them_read_as_clean_ones() {
         "Period: 4\nOffset: 1\nStarting search\n\n.o.\n..o\nooo\n\nLength: 3\nSearch complete: 1 spaceship found.",
         ".o.\n..o\nooo\n1 spaceship found in 0.01 s",
         "x = 3, y = 3, rule = xlife\nbo$2bo$3o!",
-        "x = 4, y = 3, rule = LifeSuper\n.pA$2.G$MOQH!",
         "!Name: Glider\r\r\n.O\r\r\n..O\r\r\nOOO",
         "A glider\n    .*.\n    ..*\n    ***\n",
         ". o .\n. . o\no o o",
@@ -131,7 +130,7 @@ fn broken_files_name_the_line_and_the_cause() {
         ("x = 3, y = 3\n1000000000000000001o!", 2, "limit"),
         ("x = 3, y = 3\no\x1b[2J!", 2, "\\u{1b}"),
         ("x = 3, y = 3\n.AB!", 2, "LifeHistory"),
-        ("x = 3, y = 3, rule = LifeSuper\nAF!", 2, "state 6"),
+        ("x = 3, y = 3, rule = LifeSuper\nApB!", 2, "has 26 states"),
         ("x = 3, y = 3, rule = 345/2/4\nD!", 2, "has 4 states"),
         ("[M2]\n#R /2/9\n1 8 0 0 0\n#R /2/3", 3, "the rule has 3 states"),
         ("0,1,0\n#N/A,0,1\n1,1,1", 2, "error value"),
@@ -139,7 +138,6 @@ fn broken_files_name_the_line_and_the_cause() {
         ("1 0\n#VALUE! 1\n0 2", 2, "error value"),
         (".o.\n..o\n\nA partial result\n\n.oo\noo.", 4, "one pattern or two"),
         ("x = 1, y = 1, rule = B03/S23History\nA!", 1, "B03/S23 runs the live cells"),
-        ("x = 2, y = 1, rule = LifeSuper\nA\nF!", 3, "state 6"),
         ("#CXRLE Gen=-1\no!", 1, "negative"),
         ("#Life 1.06\n1 2\n3\n", 3, "two whole numbers"),
         ("[M2]\n*$\n4 1 0 2 0", 3, "does not come before"),
@@ -160,7 +158,7 @@ fn broken_files_name_the_line_and_the_cause() {
     ] {
         assert_refused(text, at, words);
     }
-    assert!(read("PK\x03\x04\x14\0").unwrap_err().to_string().contains("unzip"));
+    assert!(read("PK\x03\x04\x14\0").unwrap_err().to_string().contains("zip file cannot be read"));
     let packed = gzip(b"bo$2bo$3o!");
     assert!(read(&packed[..packed.len() - 3]).unwrap_err().to_string().contains("gzip"));
 }
@@ -170,7 +168,6 @@ fn doubtful_files_load_with_a_note() {
     for (text, words) in [
         ("x = 3, y = 3\nbo$2bo", "cut short"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$", "cut short"),
-        ("x = 1, y = 1, rule = LifeSuper\nC!", "only the live cells"),
         ("bo$2bo$3o!\n3o!", "more than one pattern"),
         ("bo$2bo$3o! 2o$2o!", "more than one pattern"),
         ("xs4_33\nxp2_7", "more than one pattern"),

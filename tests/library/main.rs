@@ -2,16 +2,19 @@
 
 mod algebra;
 mod analysis;
+mod archives;
 mod census;
 mod debris;
 mod drawings;
 mod engine;
+mod families;
 #[cfg(feature = "picture")]
 mod figures;
 mod formats;
 mod growth;
 mod history;
 mod layers;
+mod long_range;
 mod mutation;
 mod objects;
 mod packs;

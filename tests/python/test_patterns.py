@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import pickle
+import zipfile
 
 import numpy as np
 import pytest
@@ -284,13 +285,23 @@ def test_a_pickle_remembers_that_marks_count():
 
 
 def test_a_file_is_not_replaced_by_less_than_it_held(tmp_path):
-    path, text = tmp_path / "super.rle", "x = 3, y = 1, rule = LifeSuper\nAGX!\n"
+    path, text = tmp_path / "two.rle", "bo$2bo$3o!\n3o!\n"
     path.write_text(text)
     with pytest.warns(HashlifeWarning):
-        flattened = load(path)
+        first = load(path)
     with pytest.raises(InvalidError):
-        flattened.save(path)
+        first.save(path)
     assert path.read_text() == text
+
+
+def test_a_pattern_of_long_range_is_chosen_from_a_zip_file(tmp_path):
+    with zipfile.ZipFile(tmp_path / "ships.zip", "w") as archive:
+        archive.writestr("fast.rle", "x = 2, y = 1, rule = R3,C0,S,B2,N@380000000000\n2o!")
+        archive.writestr("glider.rle", "bo$2bo$3o!")
+    with pytest.raises(InvalidError, match="2 patterns"):
+        load(tmp_path / "ships.zip")
+    ship = load(tmp_path / "ships.zip" / "fast.rle")
+    assert (ship.period, ship.displacement, ship[2**70].population) == (1, (0, 3), 2)
 
 
 def test_text_beside_a_pattern_is_read_in_its_own_rule(fixtures):

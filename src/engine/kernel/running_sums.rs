@@ -4,8 +4,6 @@
 //! run on from one row into the next, and may overflow, since the taps cancel that too. The loops are over arrays of a fixed
 //! length, which the compiler makes into the vectors of each back end.
 
-use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
-
 use super::patch::{Area, CHUNK, Patch};
 use super::vector::Vector;
 use super::{Kernel, Logic, Nanoseconds, Routine, Scratch};
@@ -130,18 +128,41 @@ impl Gathered {
     }
 }
 
-trait Sum: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + 'static {
+/// An unsigned integer whose arithmetic wraps.
+trait Sum: Copy + Default {
     fn wrapped(number: i64) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    /// Whether it is at most `length` past `start`.
+    fn is_within(self, start: Self, length: Self) -> bool;
 }
 
-impl<S: PrimInt + WrappingAdd + WrappingSub + WrappingMul + From<u8> + 'static> Sum for S
-where
-    i64: AsPrimitive<S>,
-{
-    #[inline(always)]
-    fn wrapped(number: i64) -> Self {
-        number.as_()
-    }
+macro_rules! sums {
+    ($($integer:ty),*) => {$(
+        impl Sum for $integer {
+            #[inline(always)]
+            fn wrapped(number: i64) -> Self { number as Self }
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self { self.wrapping_add(other) }
+            #[inline(always)]
+            fn times(self, other: Self) -> Self { self.wrapping_mul(other) }
+            #[inline(always)]
+            fn is_within(self, start: Self, length: Self) -> bool { self.wrapping_sub(start) <= length }
+        }
+    )*};
+}
+
+sums!(u16, u32);
+
+/// A `for` loop over some lanes. In a test build, a real one would make three calls for each.
+macro_rules! each_lane {
+    ($lane:ident < $lanes:expr => $body:expr) => {
+        let mut $lane = 0;
+        while $lane < $lanes {
+            $body;
+            $lane += 1;
+        }
+    };
 }
 
 #[derive(Default)]
@@ -204,15 +225,15 @@ impl<S: Sum> Step<'_, S> {
         let occupied = (row_start(gathered.occupied.bottom) - first).next_multiple_of(VECTOR);
         let length = ((last_read as usize + CHUNK).saturating_sub(first)).next_multiple_of(VECTOR).max(occupied);
         if self.tables.sums.len() < zeros + length {
-            self.tables.sums.resize(zeros + length, S::zero());
+            self.tables.sums.resize(zeros + length, S::default());
         }
         let Tables { sums, counts, .. } = self.tables;
         let (table, states) = (&mut sums[..zeros + length], &gathered.states[first..][..occupied]);
-        table[..zeros].fill(S::zero());
+        table[..zeros].fill(S::default());
         counts.resize(BLOCK / VECTOR, [0; VECTOR]);
         let is_across_first = rule.values.is_none() && rule.steps.first() == Some(&(1, 0));
         let behind = |&(dx, dy): &(i64, i64)| (dy * gathered.stride as i64 + dx) as usize;
-        let (mut steps, mut total) = (rule.steps[usize::from(is_across_first)..].iter().map(behind), S::zero());
+        let (mut steps, mut total) = (rule.steps[usize::from(is_across_first)..].iter().map(behind), S::default());
         let next_step = steps.next();
         for start in (0..length).step_by(BLOCK) {
             let end = length.min(start + BLOCK);
@@ -223,7 +244,7 @@ impl<S: Sum> Step<'_, S> {
             } else if let Some(values) = &rule.values {
                 sums.iter_mut().zip(states).for_each(|(sum, &state)| *sum = S::wrapped(values[usize::from(state)]));
             } else {
-                sums.iter_mut().zip(states).for_each(|(sum, &state)| *sum = u8::from(state == 1).into());
+                sums.iter_mut().zip(states).for_each(|(sum, &state)| *sum = S::wrapped((state == 1).into()));
             }
             beyond.fill(total);
             if let Some(behind) = next_step {
@@ -241,7 +262,8 @@ impl<S: Sum> Step<'_, S> {
     fn apply<const IS_TRIANGULAR: bool>(self, to_table: isize) -> bool {
         let Self { rule, gathered, area, target, tables } = self;
         let Tables { sums: table, taps: [even_taps, odd_taps], intervals: [birth, survival], columns, .. } = tables;
-        let (table, even_taps, odd_taps, birth, survival) = (&table[..], &even_taps[..], &odd_taps[..], &birth[..], &survival[..]);
+        let (table, even_taps, odd_taps, birth, survival) =
+            (&table[..], &even_taps[..], &odd_taps[..], &birth[..], &survival[..]);
         let (width, last_state) = (area.width().next_multiple_of(CHUNK), rule.sums.last_state);
         columns.clear();
         columns.resize(width / CHUNK, [0; CHUNK]);
@@ -257,22 +279,21 @@ impl<S: Sum> Step<'_, S> {
                 let mut sums = tapped(table, place, even_taps);
                 if IS_TRIANGULAR {
                     let odd = tapped(table, place, odd_taps);
-                    for lane in 0..CHUNK {
-                        sums[lane] = if (lane % 2 == 0) == is_first_odd { odd[lane] } else { sums[lane] };
-                    }
+                    each_lane!(lane < CHUNK => sums[lane] = if (lane % 2 == 0) == is_first_odd { odd[lane] } else { sums[lane] });
                 }
                 let (is_born, survives) = (are_among(&sums, birth), are_among(&sums, survival));
                 let is_inside = *chunk(&LEADING_LANES, CHUNK.saturating_sub(area.width() - x));
                 let (mut cells, mut seen) = (*written, *columns);
-                for lane in 0..CHUNK {
+                each_lane!(lane < CHUNK => {
                     let state = states[lane];
                     let aged = state.wrapping_add(1) & !mask(state == 0) & !mask(state == last_state);
                     let is_alive = (mask(state == 0) & is_born[lane]) | (mask(state == 1) & survives[lane]);
                     let next = ((is_alive & 1) | (aged & !is_alive)) & is_inside[lane];
                     let change = (cells[lane] & is_inside[lane]) ^ next;
                     cells[lane] ^= change;
-                    (changes[lane], seen[lane], any[lane]) = (changes[lane] | change, seen[lane] | next, any[lane] | next);
-                }
+                    (changes[lane], seen[lane], any[lane]) =
+                        (changes[lane] | change, seen[lane] | next, any[lane] | next);
+                });
                 (*written, *columns, x) = (cells, seen, x + CHUNK);
             }
             (top, bottom) = if any != [0; CHUNK] { (top.min(y), y + 1) } else { (top, bottom) };
@@ -306,15 +327,15 @@ fn sum_across<V: Vector, S: Sum>(states: &[u8], mut total: S, counts: &mut [[u8;
         for (lane, &eight) in lanes.iter_mut().zip(states.as_chunks().0) {
             *lane = u64::from_le_bytes(eight);
         }
-        for (eight, lane) in counts.as_chunks_mut().0.iter_mut().zip(V::from_array(lanes).running_count_of_ones().to_array()) {
+        for (eight, lane) in
+            counts.as_chunks_mut().0.iter_mut().zip(V::from_array(lanes).running_count_of_ones().to_array())
+        {
             *eight = lane.to_le_bytes();
         }
     }
     for (sums, &counts) in sums.as_chunks_mut::<VECTOR>().0.iter_mut().zip(&*counts) {
-        for lane in 0..VECTOR {
-            sums[lane] = total.wrapping_add(&counts[lane].into());
-        }
-        total = total.wrapping_add(&counts[VECTOR - 1].into());
+        each_lane!(lane < VECTOR => sums[lane] = total.plus(S::wrapped(i64::from(counts[lane]))));
+        total = total.plus(S::wrapped(counts[VECTOR - 1].into()));
     }
     total
 }
@@ -323,7 +344,7 @@ fn sum_across<V: Vector, S: Sum>(states: &[u8], mut total: S, counts: &mut [[u8;
 #[inline(always)]
 fn sum_along<S: Sum>(table: &mut [S], start: usize, behind: usize) {
     if behind < ROW_ALIGNMENT {
-        return (start..table.len()).for_each(|place| table[place] = table[place].wrapping_add(&table[place - behind]));
+        return (start..table.len()).for_each(|place| table[place] = table[place].plus(table[place - behind]));
     }
     let stretch = behind - behind % ROW_ALIGNMENT;
     for place in (start..table.len()).step_by(stretch) {
@@ -331,9 +352,7 @@ fn sum_along<S: Sum>(table: &mut [S], start: usize, behind: usize) {
         let earlier = done[place - behind..][..stretch].as_chunks::<ROW_ALIGNMENT>().0;
         for (sums, &earlier) in rest.as_chunks_mut::<ROW_ALIGNMENT>().0.iter_mut().zip(earlier) {
             let mut added = *sums;
-            for lane in 0..ROW_ALIGNMENT {
-                added[lane] = added[lane].wrapping_add(&earlier[lane]);
-            }
+            each_lane!(lane < ROW_ALIGNMENT => added[lane] = added[lane].plus(earlier[lane]));
             *sums = added;
         }
     }
@@ -342,12 +361,10 @@ fn sum_along<S: Sum>(table: &mut [S], start: usize, behind: usize) {
 /// The counts of a chunk of cells. A tap that falls before the table reads its first zeros.
 #[inline(always)]
 fn tapped<S: Sum>(table: &[S], place: isize, taps: &[(isize, S)]) -> [S; CHUNK] {
-    let mut counts = [S::zero(); CHUNK];
+    let mut counts = [S::default(); CHUNK];
     for (offset, weight) in taps {
         let sums = chunk(table, (place + offset).max(0) as usize);
-        for lane in 0..CHUNK {
-            counts[lane] = counts[lane].wrapping_add(&sums[lane].wrapping_mul(weight));
-        }
+        each_lane!(lane < CHUNK => counts[lane] = counts[lane].plus(sums[lane].times(*weight)));
     }
     counts
 }
@@ -357,9 +374,7 @@ fn tapped<S: Sum>(table: &[S], place: isize, taps: &[(isize, S)]) -> [S; CHUNK] 
 fn are_among<S: Sum>(counts: &[S; CHUNK], intervals: &[(S, S)]) -> [u8; CHUNK] {
     let mut found = [0; CHUNK];
     for (start, length) in intervals {
-        for lane in 0..CHUNK {
-            found[lane] |= mask(counts[lane].wrapping_sub(start) <= *length);
-        }
+        each_lane!(lane < CHUNK => found[lane] |= mask(counts[lane].is_within(*start, *length)));
     }
     found
 }

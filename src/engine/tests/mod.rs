@@ -2,6 +2,7 @@
 
 mod blocks_and_changes;
 mod streamlife;
+mod sums;
 mod tiles;
 
 use std::sync::MutexGuard;

@@ -69,12 +69,11 @@ impl Drawing {
         figure.check(medium)?;
         let length = &figure.step * &Natural::from(u64::from(figure.frames - 1));
         Universe::new(pattern.clone()).check_reach(&length)?;
-        let (region, start) = (region(pattern, figure)?, pattern.generation());
+        let (region, start, tiling) = (region(pattern, figure)?, pattern.generation(), pattern.rule().tiling());
         let (page, layout) = match medium {
-            Medium::Text => (None, text::layout(&region, figure)),
-            _ => {
-                Page::fit(&region, figure, [&start, &(&start + &length)]).map(|(page, layout)| (Some(page), layout))?
-            }
+            Medium::Text => (None, text::layout(&region, tiling, figure)),
+            _ => Page::fit(&region, tiling, figure, [&start, &(&start + &length)])
+                .map(|(page, layout)| (Some(page), layout))?,
         };
         if figure.changes && layout.cell.is_none() {
             return Err(Error::invalid(

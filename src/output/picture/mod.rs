@@ -20,6 +20,8 @@
 mod drawing;
 mod figure;
 mod gif;
+mod lattice;
+mod lattice_pixels;
 mod layout;
 mod lzw;
 mod page;

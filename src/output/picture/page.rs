@@ -3,9 +3,11 @@
 use num_bigint::BigUint;
 
 use super::Figure;
+use super::lattice::Lattice;
 use super::layout::{Layout, Room};
 use crate::base::digits::{counted, grouped};
 use crate::base::{Error, Natural, Rect, Result, ratio};
+use crate::rule::Tiling;
 
 const DEFAULT_ROOM: u64 = 1000;
 const LARGEST_CELL: usize = 32;
@@ -68,6 +70,8 @@ pub(super) struct Page {
     pub cells: Area,
     /// The pixels along a sample's side.
     pub cell: usize,
+    /// Where those lie, unless cells are square.
+    pub lattice: Option<Lattice>,
     pub bar: Option<Area>,
     labels: Vec<Label>,
     counter: Option<Label>,
@@ -101,7 +105,7 @@ fn round_length(cells: &BigUint) -> (BigUint, String) {
 
 impl Page {
     /// Lays out an image of a region, whose frames run from one generation to another.
-    pub fn fit(region: &Rect, figure: &Figure, generations: [&Natural; 2]) -> Result<(Self, Layout)> {
+    pub fn fit(region: &Rect, tiling: Tiling, figure: &Figure, generations: [&Natural; 2]) -> Result<(Self, Layout)> {
         let room = figure.room.unwrap_or(DEFAULT_ROOM);
         let (most_width, most_height) = figure.size.unwrap_or((room, room));
         let (most_width, most_height) = (most_width as usize, most_height as usize);
@@ -116,7 +120,11 @@ impl Page {
         let footer = if figure.counter || figure.scale_bar { line(Font::Label) + 2 * padding } else { 0 };
         let narrowest = narrowest_footer(figure, generations) * zoom;
 
-        let (layout, width, cells) = if figure.size.is_some() {
+        let fit = |room| match Lattice::fit(tiling, region, room) {
+            Some((lattice, layout)) => (Some(lattice), layout),
+            None => (None, Layout::fit(region, room)),
+        };
+        let ((lattice, layout), width, cells) = if figure.size.is_some() {
             let least_width = narrowest.max(if title.is_empty() { 0 } else { NARROWEST_TITLE * zoom });
             if most_width < least_width {
                 return Err(Error::invalid(format!("the captions need a width of at least {least_width} pixels")));
@@ -127,15 +135,19 @@ impl Page {
             }
             let height = most_height - captions;
             let room = Room { width: most_width, height, exact: true, largest_cell: usize::MAX };
-            (Layout::fit(region, room), most_width, (most_width, height))
+            (fit(room), most_width, (most_width, height))
         } else {
             let room = Room { width: most_width, height: most_height, exact: false, largest_cell: LARGEST_CELL };
-            let layout = Layout::fit(region, room);
+            let (lattice, layout) = fit(room);
             let cell = layout.cell.unwrap_or(1);
             // With a closing grid line.
             let side = |samples: usize| samples * cell + usize::from(cell >= GRID_FROM);
-            let cells = (side(layout.columns), side(layout.rows));
-            (layout, cells.0.max(narrowest).max(if title.is_empty() { 0 } else { USUAL_TITLE * zoom }), cells)
+            let cells = lattice.map_or((side(layout.columns), side(layout.rows)), |lattice| lattice.size());
+            (
+                (lattice, layout),
+                cells.0.max(narrowest).max(if title.is_empty() { 0 } else { USUAL_TITLE * zoom }),
+                cells,
+            )
         };
         let cells = Area { left: (width - cells.0) / 2, top: header(width), width: cells.0, height: cells.1 };
         let title_line = |(text, number)| Label {
@@ -152,6 +164,7 @@ impl Page {
             zoom,
             cells,
             cell: layout.cell.unwrap_or(1),
+            lattice,
             bar: None,
             labels: wrap(width).into_iter().zip(0..).map(title_line).collect(),
             counter: figure.counter.then_some(counter),

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, RasterizedChar, get_raster};
 
+use super::lattice_pixels;
 use super::page::{Font, GRID_FROM, Label, Page};
 use super::palette::Palette;
 use super::shading::Frame;
@@ -36,19 +37,26 @@ pub(super) fn check_lettering(text: &str) -> Result<()> {
     missing.map_or(Ok(()), |character| Err(Error::invalid(lacking(character))))
 }
 
-/// One pixel of a cell that is `side` across.
-fn cell_pixel(ink: Ink, side: usize, across: usize, down: usize) -> Ink {
+/// The ink at some offset from a cell's centre, in cell sides.
+pub(super) fn mark_pixel(ink: Ink, dx: f32, dy: f32) -> Ink {
     const DOT_RADIUS: f32 = 0.3;
     const CROSS_REACH: f32 = 0.3;
     const CROSS_THICKNESS: f32 = 0.07;
-    // From the cell's centre, in cell sides.
-    let [dx, dy] = [across, down].map(|pixel| (pixel as f32 / side as f32 - 0.5).abs());
+    let (dx, dy) = (dx.abs(), dy.abs());
     match ink {
-        _ if side < GRID_FROM => ink,
-        _ if across == 0 || down == 0 => Ink::GRID,
         Ink::BIRTH if dx * dx + dy * dy > DOT_RADIUS * DOT_RADIUS => Ink::PAPER,
         Ink::DEATH if (dx - dy).abs() < CROSS_THICKNESS && dx.max(dy) < CROSS_REACH => Ink::PAPER,
         _ => ink,
+    }
+}
+
+/// One pixel of a cell that is `side` across.
+fn cell_pixel(ink: Ink, side: usize, across: usize, down: usize) -> Ink {
+    let [dx, dy] = [across, down].map(|pixel| pixel as f32 / side as f32 - 0.5);
+    match ink {
+        _ if side < GRID_FROM => ink,
+        _ if across == 0 || down == 0 => Ink::GRID,
+        _ => mark_pixel(ink, dx, dy),
     }
 }
 
@@ -82,7 +90,7 @@ fn draw_label(label: &Label, zoom: usize, y: usize, line: &mut [u8]) {
 
 /// Takes a frame, and hands over its pixels a line at a time.
 pub(super) fn paint(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> Result<()> {
-    let (labels, control) = (page.labels(&frame.pattern.generation()), frame.pattern.control());
+    let labels = page.labels(&frame.pattern.generation());
     let captions = |y: usize| {
         let mut line = vec![Ink::PAPER.0; page.width];
         labels.iter().for_each(|label| draw_label(label, page.zoom, y, &mut line));
@@ -91,8 +99,16 @@ pub(super) fn paint(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> R
         }
         line
     };
-    let (area, mut lines_left) = (page.cells, page.cells.height);
-    (0..area.top).try_for_each(|y| sink(&captions(y)))?;
+    (0..page.cells.top).try_for_each(|y| sink(&captions(y)))?;
+    match &page.lattice {
+        Some(lattice) => lattice_pixels::paint(lattice, page.cells, page.width, frame, sink)?,
+        None => paint_squares(page, frame, sink)?,
+    }
+    Ok((page.cells.top + page.cells.height..page.height).try_for_each(|y| sink(&captions(y)))?)
+}
+
+fn paint_squares(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> Result<()> {
+    let (area, mut lines_left, control) = (page.cells, page.cells.height, frame.pattern.control());
     // What the samples leave of their area is the closing grid line.
     let mut bare = vec![Ink::PAPER.0; page.width];
     bare[area.left..][..area.width].fill(Ink::GRID.0);
@@ -109,8 +125,7 @@ pub(super) fn paint(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> R
         }
         Ok(())
     })?;
-    (0..lines_left).try_for_each(|_| sink(&bare))?;
-    Ok((area.top + area.height..page.height).try_for_each(|y| sink(&captions(y)))?)
+    Ok((0..lines_left).try_for_each(|_| sink(&bare))?)
 }
 
 pub(super) fn write_png(page: &Page, palette: &Palette, frame: &mut Frame<'_>, out: &mut dyn Write) -> Result<()> {

@@ -7,6 +7,7 @@ import { complain } from "./messages.js";
 import { areaOf } from "./numbers.js";
 import { paint } from "./paint.js";
 import { changed, onChange, present, settings } from "./state.js";
+import { adoptTiling } from "./tiling.js";
 
 /** @import { Header } from "./types.js" */
 
@@ -37,6 +38,7 @@ async function refresh() {
   [lastWanted, isFetching] = [wanted, true];
   try {
     const frame = await api.frame(viewport, settings.drift);
+    adoptTiling(frame.header);
     if (frame.header.document !== settings.document) welcome(frame.header);
     if (settings.ink >= frame.header.states.length) settings.ink = 1;
     camera.driftTo(BigInt(frame.header.generation));

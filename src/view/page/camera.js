@@ -7,6 +7,7 @@
 import { find } from "./dom.js";
 import { areaOfCell, bitLength, clamp, floorDivide, overlap, powerOfTwo } from "./numbers.js";
 import { changed, present, settings } from "./state.js";
+import { cellOfShape, drawn, isSquare, tiling, undrawn } from "./tiling.js";
 
 /** @import { Area, Cell, Point, Viewport } from "./types.js" */
 
@@ -21,6 +22,8 @@ const FIT = 0.96;
 const FINE = 1024n;
 /** Anything further off the canvas is drawn as if it were only this far. */
 const FAR = 1e6;
+/** The least size, in CSS pixels, at which hexagons and triangles are drawn as such. */
+const LEAST_SIZE_FOR_SHAPES = 8;
 
 export const canvas = find("board", HTMLCanvasElement);
 
@@ -32,6 +35,8 @@ export const size = () => Math.max(1, Math.round(cssSize() * devicePixelRatio));
 /** One CSS pixel, as a whole number of the canvas's. */
 export const hair = () => Math.max(1, Math.floor(devicePixelRatio));
 
+export const showsShapes = () => !isSquare() && cssSize() >= LEAST_SIZE_FOR_SHAPES;
+
 export const middleOfCanvas = () => ({ x: canvas.width / 2, y: canvas.height / 2 });
 
 /** @param {number} pixels */
@@ -41,8 +46,8 @@ const inPixels = (fine) => Number((fine * BigInt(size())) >> BigInt(level())) / 
 
 /** @param {Point} point */
 function fineAt(point) {
-  const { x, y } = middleOfCanvas();
-  return { x: settings.middle.x + inFineCells(point.x - x), y: settings.middle.y + inFineCells(point.y - y) };
+  const { x, y } = undrawn({ x: point.x - middleOfCanvas().x, y: point.y - middleOfCanvas().y });
+  return { x: settings.middle.x + inFineCells(x), y: settings.middle.y + inFineCells(y) };
 }
 
 /**
@@ -51,28 +56,36 @@ function fineAt(point) {
  */
 export function cellAt(point) {
   const { x, y } = fineAt(point);
-  return { x: floorDivide(x, FINE), y: floorDivide(y, FINE) };
+  const square = { x: floorDivide(x, FINE), y: floorDivide(y, FINE) };
+  const within = { x: Number(x - square.x * FINE) / Number(FINE), y: Number(y - square.y * FINE) / Number(FINE) };
+  return showsShapes() ? cellOfShape(square, within) : square;
 }
 
 /**
- * A cell's top-left corner.
+ * The top-left corner of a cell's square.
  * @param {Cell} cell
  * @returns {Point}
  */
 export function pointOf(cell) {
   const along = (/** @type {"x" | "y"} */ axis) =>
-    clamp(Math.round(middleOfCanvas()[axis] + inPixels(cell[axis] * FINE - settings.middle[axis])), -FAR, FAR);
-  return { x: along("x"), y: along("y") };
+    clamp(inPixels(cell[axis] * FINE - settings.middle[axis]), -FAR, FAR);
+  const { x, y } = drawn({ x: along("x"), y: along("y") });
+  return { x: Math.round(middleOfCanvas().x + x), y: Math.round(middleOfCanvas().y + y) };
 }
 
 /**
- * A rectangle's left, top, width and height on the canvas.
+ * A rectangle of cells on the canvas.
  * @param {Area} area
- * @returns {[number, number, number, number]}
+ * @param {number} [extra] Pixels to add to its right and bottom.
  */
-export function boxOf(area) {
-  const [start, end] = [pointOf(area), pointOf({ x: area.x + area.width, y: area.y + area.height })];
-  return [start.x, start.y, end.x - start.x, end.y - start.y];
+export function outlineOf({ x, y, width, height }, extra = 0) {
+  const path = new Path2D();
+  for (const [across, down] of ["00", "10", "11", "01"].map((corner) => [...corner].map(Number))) {
+    const point = pointOf({ x: x + width * BigInt(across), y: y + height * BigInt(down) });
+    path.lineTo(point.x + extra * across, point.y + extra * down);
+  }
+  path.closePath();
+  return path;
 }
 
 /** @returns {Area} */
@@ -92,9 +105,11 @@ export function cursorInView() {
  * @returns {Viewport}
  */
 export function viewport() {
-  const samples = (/** @type {number} */ pixels) => Math.ceil(pixels / size()) + 3;
-  const corner = cellAt({ x: -size(), y: -size() });
-  return { corner, level: level(), columns: samples(canvas.width), rows: samples(canvas.height) };
+  const spare = isSquare() ? 1 : 2;
+  const samples = (/** @type {number} */ pixels) => Math.ceil(pixels / size()) + 2 * spare + 1;
+  const corner = cellAt(drawn({ x: -spare * size(), y: -spare * size() }));
+  const { x, y } = undrawn({ x: canvas.width, y: canvas.height });
+  return { corner, level: level(), columns: samples(x), rows: samples(y) };
 }
 
 /**
@@ -103,7 +118,8 @@ export function viewport() {
  * @param {number} down
  */
 export function pan(across, down) {
-  settings.middle = { x: settings.middle.x - inFineCells(across), y: settings.middle.y - inFineCells(down) };
+  const { x, y } = undrawn({ x: across, y: down });
+  settings.middle = { x: settings.middle.x - inFineCells(x), y: settings.middle.y - inFineCells(y) };
   changed();
 }
 
@@ -139,8 +155,14 @@ export function fit(area) {
   }
   // No canvas has 2^16 pixels a side, so nothing closer than this can do.
   settings.zoom = Math.min(CLOSEST_FIT, 16 + CLOSEST_FIT - bitLength(area.width | area.height));
-  const overflows = () =>
-    inPixels(area.width * FINE) > FIT * canvas.width || inPixels(area.height * FINE) > FIT * canvas.height;
+  const overflows = () => {
+    const [width, height, { across, down, lean }] = [
+      inPixels(area.width * FINE),
+      inPixels(area.height * FINE),
+      tiling(),
+    ];
+    return across * width + lean * height > FIT * canvas.width || down * height > FIT * canvas.height;
+  };
   while (settings.zoom > FARTHEST_ZOOM && overflows()) settings.zoom -= 1;
   centreOn(area);
 }

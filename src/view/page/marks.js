@@ -3,8 +3,9 @@
 import * as camera from "./camera.js";
 import { contextOf } from "./dom.js";
 import { coloursOf, palette } from "./palette.js";
-import { BORN, COUNT, DIES, OFF_GRID } from "./samples.js";
+import { BORN, COUNT, DIES, OFF_GRID, UNCOUNTED } from "./samples.js";
 import { settings } from "./state.js";
+import { centreBelowMiddle, drawn, tiling, uprightness } from "./tiling.js";
 
 /** @import { Frame, Rgb } from "./types.js" */
 /** The middle of a cell on the canvas, and its side. @typedef {{ x: number, y: number, side: number }} Spot */
@@ -19,20 +20,24 @@ export function paintMarks(frame) {
   const showsFates = settings.showsFates && camera.cssSize() >= LEAST_SIZE.fates;
   const showsCounts = settings.showsCounts && camera.cssSize() >= LEAST_SIZE.counts;
   if (!showsFates && !showsCounts) return;
-  const [start, side, colours] = [camera.pointOf(frame.corner), camera.size(), coloursOf(frame.header)];
+  const [start, pitch, colours] = [camera.pointOf(frame.corner), camera.size(), coloursOf(frame.header)];
+  const [side, upright] = [pitch * tiling().mark, uprightness(frame.corner)];
   const hasStates = frame.header.states.length > 2;
   context.font = `600 ${Math.round(side * 0.5)}px system-ui, sans-serif`;
   [context.textAlign, context.textBaseline] = ["center", "middle"];
   frame.nextStep?.forEach((byte, index) => {
     const state = frame.states[index];
-    if (byte === OFF_GRID || (byte === 0 && state === 0)) return;
-    const x = start.x + ((index % frame.columns) + 0.5) * side + camera.hair() / 2;
-    const y = start.y + (Math.floor(index / frame.columns) + 0.5) * side + camera.hair() / 2;
+    if (byte === OFF_GRID || ((byte & ~UNCOUNTED) === 0 && state === 0)) return;
+    const [column, row] = [index % frame.columns, Math.floor(index / frame.columns)];
+    const below = centreBelowMiddle((column + row) % 2 === 0 ? upright : -upright);
+    const centre = drawn({ x: (column + 0.5) * pitch, y: (row + 0.5 + below) * pitch });
+    const [x, y] = [start.x + centre.x + camera.hair() / 2, start.y + centre.y + camera.hair() / 2];
+    const holdsNumber = showsCounts && !(byte & UNCOUNTED);
     const fate = showsFates ? byte & (BORN | DIES) : 0;
-    if (fate && hasStates && state !== 0) paintSmallMark({ x, y, side }, fate, showsCounts);
-    else if (fate === BORN) paintBirth({ x, y, side }, showsCounts);
-    else if (fate === DIES) paintDeath({ x, y, side }, showsCounts);
-    if (showsCounts) {
+    if (fate && hasStates && state !== 0) paintSmallMark({ x, y, side }, fate, holdsNumber);
+    else if (fate === BORN) paintBirth({ x, y, side }, holdsNumber);
+    else if (fate === DIES) paintDeath({ x, y, side }, holdsNumber);
+    if (holdsNumber) {
       const isCovered = fate === DIES && !hasStates;
       context.fillStyle = isCovered ? "#000" : state === 0 ? palette().count : contrasting(colours[state]);
       context.fillText(String(byte & COUNT), x, y + side * 0.04);

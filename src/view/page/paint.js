@@ -6,7 +6,9 @@ import { paintMarks } from "./marks.js";
 import { areaOfCell } from "./numbers.js";
 import { palette } from "./palette.js";
 import { imageOf } from "./samples.js";
+import { paintEdges, paintShapes, shapeOf } from "./shapes.js";
 import { present, settings } from "./state.js";
+import { isSquare } from "./tiling.js";
 
 /** @import { Frame, Header } from "./types.js" */
 
@@ -26,8 +28,10 @@ export function paintPattern() {
   context.fillRect(0, 0, canvas.width, canvas.height);
   const { frame } = present;
   if (!frame) return;
-  paintCells(frame);
-  if (camera.cssSize() >= LEAST_SIZE_FOR_LINES) paintLines();
+  if (camera.showsShapes() && frame.level === 0) paintShapes(frame);
+  else paintCells(frame);
+  if (camera.showsShapes()) paintEdges();
+  else if (isSquare() && camera.cssSize() >= LEAST_SIZE_FOR_LINES) paintLines();
   paintOutside(frame.header);
   paintMarks(frame);
 }
@@ -37,14 +41,14 @@ export function paint() {
   context.strokeStyle = context.fillStyle = palette().accent;
   context.lineWidth = 2 * hair();
   if (settings.selection) {
-    const box = camera.boxOf(settings.selection);
-    context.strokeRect(...box);
+    const outline = camera.outlineOf(settings.selection);
+    context.stroke(outline);
     context.globalAlpha = 0.14;
-    context.fillRect(...box);
+    context.fill(outline);
     context.globalAlpha = 1;
   }
   if (present.cursor && settings.tool !== "hand" && camera.cssSize() >= LEAST_SIZE_FOR_LINES) {
-    context.strokeRect(...camera.boxOf(areaOfCell(present.cursor)));
+    context.stroke(camera.showsShapes() ? shapeOf(present.cursor) : camera.outlineOf(areaOfCell(present.cursor)));
   }
 }
 
@@ -52,19 +56,34 @@ export function paint() {
 function paintCells(frame) {
   const { image, share } = imageOf(frame);
   const cells = (/** @type {number} */ samples) => BigInt(samples) << BigInt(frame.level);
-  const [left, top, width, height] = camera.boxOf({
-    ...frame.corner,
-    width: cells(frame.columns),
-    height: cells(frame.rows),
-  });
-  context.imageSmoothingEnabled = false;
-  context.drawImage(image, left, top, width, height);
+  const { x, y } = frame.corner;
+  const [start, right, below] = [
+    { x, y },
+    { x: x + cells(frame.columns), y },
+    { x, y: y + cells(frame.rows) },
+  ].map(camera.pointOf);
+  const draw = (/** @type {number} */ across, /** @type {number} */ down) => {
+    const [width, lean, height] = [right.x - start.x, below.x - start.x, below.y - start.y];
+    context.setTransform(
+      width / frame.columns,
+      0,
+      lean / frame.rows,
+      height / frame.rows,
+      start.x + across,
+      start.y + down,
+    );
+    context.drawImage(image, 0, 0);
+  };
+  // Squeezed samples would otherwise be dropped.
+  context.imageSmoothingEnabled = !isSquare() && camera.size() === 1;
+  draw(0, 0);
   if (frame.shades && share < SPARSE) {
     context.globalAlpha = THICKENING;
-    context.drawImage(image, left + hair(), top, width, height);
-    context.drawImage(image, left, top + hair(), width, height);
+    draw(hair(), 0);
+    draw(0, hair());
     context.globalAlpha = 1;
   }
+  context.resetTransform();
 }
 
 function paintLines() {
@@ -91,10 +110,8 @@ function paintOutside({ edges }) {
   const [x, right] = edges.columns?.map(BigInt) ?? [view.x - view.width, view.x + 2n * view.width];
   const [y, bottom] = edges.rows?.map(BigInt) ?? [view.y - view.height, view.y + 2n * view.height];
   if (!edges.columns && !edges.rows) return;
-  const [left, top, width, height] = camera.boxOf({ x, y, width: right - x, height: bottom - y });
-  context.beginPath();
-  context.rect(0, 0, canvas.width, canvas.height);
-  context.rect(left, top, width + hair(), height + hair());
+  const outside = camera.outlineOf({ x, y, width: right - x, height: bottom - y }, hair());
+  outside.rect(0, 0, canvas.width, canvas.height);
   context.fillStyle = palette().outside;
-  context.fill("evenodd");
+  context.fill(outside, "evenodd");
 }

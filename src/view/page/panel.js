@@ -4,7 +4,7 @@ import * as camera from "./camera.js";
 import { element, find, make, show, write } from "./dom.js";
 import { LEAST_SIZE } from "./marks.js";
 import { areaOf, brief, counted, isSameArea, powerOfTwo } from "./numbers.js";
-import { BORN, COUNT, DIES, OFF_GRID, sampleAt } from "./samples.js";
+import { BORN, COUNT, DIES, OFF_GRID, sampleAt, UNCOUNTED } from "./samples.js";
 import { present, settings, theme } from "./state.js";
 
 /** @import { Frame, Header, Plot, Status } from "./types.js" */
@@ -79,7 +79,7 @@ function describeCell(frame) {
     states.length > 2 ? `State ${state}${states[state] && ` (${states[state]})`}` : isAlive ? "Alive" : "Dead";
   if (nextStep === null) return now;
   const [count, fate] = [nextStep & COUNT, nextStep & BORN ? ": will be born" : nextStep & DIES ? ": will die" : ""];
-  return `${now}, ${counted(count, "live neighbour")}${fate}`;
+  return nextStep & UNCOUNTED ? `${now}${fate}` : `${now}, ${counted(count, "live neighbour")}${fate}`;
 }
 
 /** @param {Header} header */
@@ -87,6 +87,8 @@ function advice(header) {
   const size = camera.cssSize();
   if (header.background === "live")
     return "Empty space is alive in this generation, so the cells drawn are the dead ones.";
+  if (settings.showsCounts && (present.frame?.nextStep ?? []).some((byte) => byte & UNCOUNTED))
+    return "Neighbours are counted only in rules on the 3×3 block.";
   if (settings.showsFates && size < LEAST_SIZE.fates) return "Zoom in to see the marks.";
   return settings.showsCounts && size < LEAST_SIZE.counts ? "Zoom in to see the counts." : "";
 }

@@ -6,7 +6,7 @@ import { coloursOf } from "./palette.js";
 /** @import { Cell, Frame, Rgb } from "./types.js" */
 
 /** The bits of a cell's byte in the plane of the next step. */
-export const [COUNT, BORN, DIES, OFF_GRID] = [15, 16, 32, 64];
+export const [COUNT, BORN, DIES, OFF_GRID, UNCOUNTED] = [15, 16, 32, 64, 128];
 const OPAQUE = 255;
 
 /**

@@ -85,6 +85,8 @@
  * @property {"dead" | "live"} background
  * @property {{ light: Rgb[], dark: Rgb[] }} colours
  * @property {{ columns: [number, number] | null, rows: [number, number] | null }} edges
+ * @property {"square" | "hexagonal" | "triangular"} tiling
+ * @property {boolean} is_origin_odd Whether the cell (0, 0) is a triangle that points up.
  * @property {Plot | null} plot
  */
 

@@ -42,7 +42,9 @@ const FILES: &[(&str, &str)] = files![
     "recovery.js",
     "samples.js",
     "screens.css",
+    "shapes.js",
     "state.js",
+    "tiling.js",
     "thumbnail.js",
 ];
 

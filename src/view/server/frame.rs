@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::next_step::next_step;
 use crate::base::{Error, Integer, Natural, Offset, Rect, Result};
 use crate::output::picture::{Colour, Theme};
-use crate::rule::{Background, Rule};
+use crate::rule::{Background, Rule, Tiling};
 use crate::tree::Level;
 use crate::tree::raster::Viewport;
 use crate::view::model::action::Big;
@@ -114,6 +114,9 @@ struct Header<'a> {
     background: Background,
     colours: Colours,
     edges: Edges,
+    tiling: Tiling,
+    /// Whether the cell (0, 0) is a triangle that points up.
+    is_origin_odd: bool,
     plot: Option<Plot>,
 }
 
@@ -162,6 +165,8 @@ pub(crate) fn frame(shown: &Shown, request: &FrameRequest) -> Result<Vec<u8>> {
             columns: ends(rule.grid().and_then(|grid| grid.columns())),
             rows: ends(rule.grid().and_then(|grid| grid.rows())),
         },
+        tiling: rule.tiling(),
+        is_origin_odd: rule.is_odd_cell(&Offset::default()),
         plot: shown.populations.plot(),
     };
     let header = serde_json::to_vec(&header).map_err(std::io::Error::from)?;

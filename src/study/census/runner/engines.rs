@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::known_engines::LoneEngine;
 use super::known_islands::Placed;
 use super::{Apgcode, Fate};
-use crate::objects::{Cell, ListRule, Object, Result, Track, meetings};
+use crate::objects::{ListRule, Object, Result, Track, meetings};
 use crate::study::identify::Kind;
 
 /// One of the finest objects of a part. Those of one part are known to leave each other alone.
@@ -30,10 +30,6 @@ struct Engine {
     lone: LoneEngine,
     envelope: Vec<(i64, i64)>,
     part: usize,
-}
-
-fn stays(object: &Object) -> bool {
-    object.orbit.shift == Cell::default()
 }
 
 /// Its times count from when the trace began.
@@ -83,12 +79,14 @@ impl Scene {
         let are_seen = self.pieces.iter().all(|piece| piece.start + piece.object.orbit.period() <= horizon);
         let have_parted = meetings(lists, &tracks)?.into_iter().all(|meeting| {
             let [a, b] = meeting.pair.map(|place| &self.pieces[place]);
-            a.part == b.part || (stays(&a.object) && stays(&b.object)) || *meeting.times.end() < horizon.into()
+            a.part == b.part
+                || (!a.object.is_moving() && !b.object.is_moving())
+                || *meeting.times.end() < horizon.into()
         });
         let radius = lists.compiled.radius;
         let is_clear = |(rank, engine): (usize, &Engine)| {
             let others = self.pieces.iter().zip(&tracks).filter(|(piece, _)| piece.part != engine.part);
-            engine.leaves_alone(others.map(|(piece, track)| (stays(&piece.object), track)), horizon, radius)
+            engine.leaves_alone(others.map(|(piece, track)| (!piece.object.is_moving(), track)), horizon, radius)
                 && self.engines[..rank].iter().all(|other| engine.is_divided_from(other, radius))
         };
         Ok(are_seen && have_parted && self.engines.iter().enumerate().all(is_clear))
@@ -122,7 +120,7 @@ impl Engine {
             && others.all(|(is_still, track)| {
                 let has_passed =
                     |(object, first): (&Object, &Track)| match track.meeting_with_stream(first, stream, radius) {
-                        Some((_, batches)) if is_still && stays(object) => is_seen(object, *batches.end()),
+                        Some((_, batches)) if is_still && !object.is_moving() => is_seen(object, *batches.end()),
                         Some((times, _)) => *times.end() < horizon.into(),
                         None => true,
                     };

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::known_islands::{CAPACITY, KnownObjects};
 use super::{Apgcode, fallback};
-use crate::base::{Offset, Stop};
+use crate::base::Stop;
 use crate::objects::{Cell, ListRule, Motion, Object, Orientation, Result, Stream, Track, corners, sorted};
 use crate::rule::Rule;
 use crate::study::identify::Kind;
@@ -56,8 +56,7 @@ impl LoneEngine {
     }
 
     pub fn motion(&self) -> Motion {
-        let (period, shift) = self.motion;
-        Motion::new(period.unsigned_abs(), Offset::new(shift.x, shift.y))
+        Motion::of_cells(self.motion.0, self.motion.1)
     }
 
     /// The same, displaced and then turned.

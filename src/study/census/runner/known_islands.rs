@@ -98,7 +98,7 @@ impl KnownIslands {
             Some(known) => known.clone(),
             None => self.learn(lists, island, MAX_SHIP_PERIOD)?,
         };
-        Ok(found.filter(|found| found.object.orbit.shift != Cell::default()))
+        Ok(found.filter(|found| found.object.is_moving()))
     }
 
     /// An island that is known to recur in place after some time.

@@ -53,7 +53,7 @@ impl SoupRunner {
 
     /// The cells that those objects have at the end of every stride.
     fn sheltered_cells(&self, objects: &[Object]) -> Vec<Cell> {
-        let (still, ships): (Vec<_>, Vec<_>) = objects.iter().partition(|object| object.orbit.shift == Cell::default());
+        let (still, ships): (Vec<_>, Vec<_>) = objects.iter().partition(|object| !object.is_moving());
         let ships: Vec<Track> = ships.iter().map(|ship| ship.track(0).widened(STRIDE)).collect();
         let is_sheltered = |object: &&Object| {
             let track = object.track(0);

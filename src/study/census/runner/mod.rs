@@ -10,7 +10,7 @@
 //! 3. Its activity is periodic but it does not recur, and [`separate`] proves that all the cells are [ash](crate::study::identify::ash).
 //! 4. The searches of [`fallback`] find ash or linear growth. On a torus they are the only way.
 //!
-//! The grid is *asleep* when it is the same after every stride. Its *activity* is the number of cells that changed in the last stride.
+//! The grid is *asleep* when it is the same after every stride. Its *activity* is the number of cells that are new since the last stride.
 //!
 //! No step depends on the clock or on an earlier pattern, so neither does whether a proof is found. The
 //! one exception is a last guard in [`fallback`], against a search that would never end.
@@ -194,7 +194,8 @@ impl SoupRunner {
                 let trend = growth.trend(self.grid.busy_windows(), true).ok_or(NoProof::NeedsFallback)?;
                 // A long-lived soup whose ships have reached the edge can swing and rise as a replicator does.
                 let is_upheld = trend != Trend::Replicator
-                    || fallback::goes_on_growing(&self.rule, cells, self.time, &self.lists.control).map_err(NoProof::Stopped)?;
+                    || fallback::goes_on_growing(&self.rule, cells, self.time, &self.lists.control)
+                        .map_err(NoProof::Stopped)?;
                 is_upheld.then_some(Ending::Otherwise(Fate::SeemsToGrow(trend))).ok_or(NoProof::NeedsFallback)
             }
             outcome => outcome,

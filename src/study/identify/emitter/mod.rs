@@ -14,7 +14,7 @@ use num_traits::ToPrimitive;
 
 use super::analysis::{Fraction, Kind};
 use super::subject::{Subject, later_time};
-use crate::base::{Offset, primes};
+use crate::base::primes;
 use crate::objects::{Cell, MAX_TIME, Motion, Object, Obstacle, Result};
 use crate::tree::{State, Tree};
 use proof::{Strides, Verdict};
@@ -37,10 +37,9 @@ pub(crate) struct Emitter {
 
 impl Emitter {
     pub fn kind(&self) -> Kind {
-        let moves = |object: &Object| object.orbit.shift != Cell::default();
         match self.shift == Cell::default() {
             true => Kind::Gun,
-            false if self.parts.batch.iter().all(moves) => Kind::Rake,
+            false if self.parts.batch.iter().all(Object::is_moving) => Kind::Rake,
             false => Kind::Puffer,
         }
     }
@@ -71,7 +70,7 @@ impl Emitter {
     }
 
     pub fn motion(&self) -> Motion {
-        Motion::new(self.period.unsigned_abs(), Offset::new(self.shift.x, self.shift.y))
+        Motion::of_cells(self.period, self.shift)
     }
 }
 

@@ -7,7 +7,6 @@ use num_integer::Integer;
 
 use super::propose::Scene;
 use super::{Growth, multiples};
-use crate::base::Offset;
 use crate::objects::{Cell, Motion, Result, differing, shifted, sorted, translation};
 use crate::study::identify::subject::Subject;
 
@@ -23,12 +22,12 @@ pub(in crate::study::identify) struct Conjecture {
 }
 
 fn without_spaceships(scene: &Scene) -> Vec<Cell> {
-    let resting = scene.objects.iter().filter(|object| object.orbit.shift == Cell::default());
+    let resting = scene.objects.iter().filter(|object| !object.is_moving());
     sorted(resting.flat_map(|object| object.at(0)).chain(scene.core.iter().copied()))
 }
 
 fn spaceships(scene: &Scene) -> usize {
-    scene.objects.iter().filter(|object| object.orbit.shift != Cell::default()).count()
+    scene.objects.iter().filter(|object| object.is_moving()).count()
 }
 
 pub(super) fn conjecture(
@@ -67,7 +66,7 @@ pub(super) fn conjecture(
                     && subject.lists.allows_shift(shift)
                     && shifted(&latest, shift).all(|cell| then.binary_search(&cell).is_ok());
                 if repeats || parts == 1 {
-                    let motion = Motion::new(period.unsigned_abs(), Offset::new(shift.x, shift.y));
+                    let motion = Motion::of_cells(period, shift);
                     return Ok(Some(Conjecture { motion, growth, time: scene.time }));
                 }
             }
