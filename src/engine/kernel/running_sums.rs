@@ -33,11 +33,10 @@ pub(crate) struct SumRule<'a> {
 }
 
 impl SumRule<'_> {
-    /// A part of an area, outside which no cell of that can be occupied in the next generation.
+    /// A part of an area, outside which no cell of that can be occupied in the next generation. The margin goes round all
+    /// the sources at once, since two may bear a cell between them that neither could.
     pub fn candidates(&self, sources: &[Source<'_>], area: Area) -> Area {
-        let near =
-            |&(patch, shift): &Source<'_>| patch.occupied.shifted(shift).grown(self.sums.birth_margin).within(area);
-        sources.iter().map(near).fold(Area::default(), Area::hull)
+        occupied_within(sources, area.grown(self.sums.extent)).grown(self.sums.birth_margin).within(area)
     }
 
     /// About how long an area takes.
@@ -52,6 +51,11 @@ impl SumRule<'_> {
         let area = Area::square((0, 0), side).grown((margin(self.sums.extent.0), margin(self.sums.extent.1)));
         (area.cells() * (1 + sum_bytes)) as u64
     }
+}
+
+/// The box of the sources' cells in an area, or a larger one.
+fn occupied_within(sources: &[Source<'_>], area: Area) -> Area {
+    sources.iter().map(|&(patch, shift)| patch.occupied.shifted(shift).within(area)).fold(Area::default(), Area::hull)
 }
 
 /// Whether 16 bits tell all its sums apart.
@@ -104,8 +108,7 @@ struct Gathered {
 
 impl Gathered {
     fn fill(&mut self, sources: &[Source<'_>], area: Area, extent: (i64, i64)) {
-        let part = |&(patch, shift): &Source<'_>| patch.occupied.shifted(shift).within(area.grown(extent));
-        let occupied = sources.iter().map(part).fold(Area::default(), Area::hull);
+        let occupied = occupied_within(sources, area.grown(extent));
         let (whole, occupied) = (area.hull(occupied), if occupied.is_empty() { area } else { occupied });
         // A neighbourhood that passes the end of a row meets only the empty cells at the start of the next.
         let unwrapped = extent.0 + (area.right - occupied.left).max(occupied.right - area.left);
@@ -113,8 +116,8 @@ impl Gathered {
         (self.corner, self.occupied) = ((whole.left, whole.top), occupied);
         self.states.clear();
         self.states.resize(self.stride * whole.height() + VECTOR, 0);
-        for source @ (patch, (dx, dy)) in sources {
-            let part = part(source);
+        for &(patch, (dx, dy)) in sources {
+            let part = patch.occupied.shifted((dx, dy)).within(occupied);
             for y in (part.top..part.bottom).filter(|_| !part.is_empty()) {
                 let (from, to) = (patch.place(part.left - dx, y - dy), self.place(part.left, y) as usize);
                 self.states[to..][..part.width()].copy_from_slice(&patch.states[from..][..part.width()]);

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::kernel::Kernel;
+use crate::objects::{Cell, ListRule};
 
 /// A neighbourhood's notation for a range.
 fn neighbourhood(range: usize) -> impl Strategy<Value = String> {
@@ -102,6 +103,20 @@ fn long_ranges_follow_the_oracle() {
         let start = start(5, &rule.parse().unwrap(), side, (-9, 57));
         assert!(by_oracle(&start, 1).population() > 0.into(), "{rule}");
         follow_the_oracle(&start, backend, steps);
+    }
+}
+
+#[test]
+fn cells_in_two_tiles_bear_one_that_is_too_far_from_either() {
+    for (grid, shift) in ["", ":T600,20"].into_iter().flat_map(|grid| (0..6).map(move |shift| (grid, shift))) {
+        let bars = (-50..50).flat_map(|bar| (0..7).map(move |y| (6 * bar + shift, y)));
+        let start = pattern(bars.collect(), &format!("R3,C0,S,B14{grid}").parse().unwrap());
+        follow_the_oracle(&start, 0, &[1]);
+        if grid.is_empty() {
+            let cells = Vec::from_iter(cells_of(&start).into_iter().map(Cell::new));
+            let next = ListRule::for_pattern(&start).0.step(&cells, 0).unwrap();
+            assert_eq!(Vec::from_iter(next.iter().map(|cell| (cell.x, cell.y))), cells_of(&by_oracle(&start, 1)));
+        }
     }
 }
 
