@@ -30,7 +30,7 @@ pub(super) fn step(kernel: &Kernel, rule: SumRule<'_>, cells: &[Cell], scratch: 
         patch
     };
     let patches = FxHashMap::from_iter(squares.into_iter().map(|(place, cells)| (place, patch_of(cells))));
-    let targets = patches.values().flat_map(|patch| patch.occupied().grown(rule.sums.birth_margin).squares(log2));
+    let targets = patches.values().flat_map(|patch| patch.occupied().grown(rule.sums.extent).squares(log2));
     let mut next = Vec::new();
     for (column, row) in FxHashSet::from_iter(targets) {
         let square = Area::square((column << log2, row << log2), 1 << log2);

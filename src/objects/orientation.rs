@@ -4,7 +4,7 @@ use super::cell_list::Cell;
 use crate::base::Symmetry;
 use crate::rule::family::Family;
 use crate::rule::table::{ALL_ALIVE, neighbour_bit};
-use crate::rule::{Parity, Rule};
+use crate::rule::{Parity, Rule, Tiling};
 
 /// A rotation or reflection.
 #[derive(Clone, Copy, Debug)]
@@ -15,12 +15,17 @@ pub(crate) enum Orientation {
         sixths: u8,
         reflected: bool,
     },
+    /// Of the triangular grid: the mirror between rows 0 and 1, and perhaps also that along column 0.
+    UpsideDown {
+        flip_x: bool,
+    },
 }
 
 impl Orientation {
     pub fn apply(self, Cell { x, y, age }: Cell) -> Cell {
         let (x, y) = match self {
             Self::Square(symmetry) => symmetry.apply(x, y),
+            Self::UpsideDown { flip_x } => (if flip_x { -x } else { x }, 1 - y),
             Self::Hexagonal { sixths, reflected } => {
                 (0..sixths).fold(if reflected { (y, x) } else { (x, y) }, |(x, y), _| (x - y, x))
             }
@@ -28,9 +33,10 @@ impl Orientation {
         Cell { y, x, age }
     }
 
-    /// Whether it takes each cell back to where another found it.
+    /// Whether it takes cells back to where another found them, up to a shift.
     pub fn undoes(self, other: Self) -> bool {
-        [(1, 0), (0, 1)].map(Cell::new).into_iter().all(|cell| self.apply(other.apply(cell)) == cell)
+        let both = |cell: Cell| self.apply(other.apply(cell));
+        [(1, 0), (0, 1)].map(Cell::new).into_iter().all(|step| both(step) - both(Cell::default()) == step)
     }
 
     /// Those that preserve a rule: the square's, or the hexagon's if the rule has more of those.
@@ -41,6 +47,10 @@ impl Orientation {
         let hexagonal = (0..12).map(|number| Self::Hexagonal { sixths: number / 2, reflected: number % 2 == 1 });
         match rule.family() {
             _ if square.len() == Symmetry::all().count() => return square,
+            _ if rule.tiling() == Tiling::Triangular => {
+                let upside_down = (0..square.len()).map(|number| Self::UpsideDown { flip_x: number == 1 });
+                return square.into_iter().chain(upside_down).collect();
+            }
             // As in lifelib, a rule file has all the symmetries of its grid, or none.
             Family::Tabulated(transitions) if transitions.has_hexagonal_symmetry() => return hexagonal.collect(),
             Family::Tabulated(_) => return vec![Self::Square(Symmetry::default())],

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{Offset, Rect, Result, Stop, Transform};
 use crate::engine::hashlife::joined_edges::unfold;
+use crate::rule::Rule;
 use crate::rule::grid::{Grid, Topology};
 use crate::tree::Tree;
 use crate::tree::store::Store;
@@ -16,24 +17,32 @@ pub(crate) struct Shape {
     size: Rect,
     pub transform: Transform,
     pub phase: u64,
+    /// Whether the x and y of its corner must add up to an odd number or an even one, as for triangles they must.
+    is_corner_odd: Option<bool>,
 }
 
 impl Shape {
     /// The different shapes of some phases, in every orientation.
-    pub fn all(store: &mut Store, phases: &[(u64, Tree)]) -> Result<Vec<Self>, Stop> {
+    pub fn all(store: &mut Store, rule: &Rule, phases: &[(u64, Tree)]) -> Result<Vec<Self>, Stop> {
         let mut shapes = Vec::new();
         for &(phase, ref tree) in phases {
             store.check()?;
             let Some(bounds) = tree.bounds(store) else { continue };
             for transform in Transform::ALL {
-                let cells = tree.transformed(store, transform.symmetry(), &bounds, &Offset::default())?;
                 let turned = bounds.transformed(transform);
+                let fits_at =
+                    |x: u8| rule.keeps_shapes(transform.symmetry(), &Offset::new(x, 0).minus(&turned.corner()));
+                let is_corner_odd = match (fits_at(0), fits_at(1)) {
+                    (false, false) => continue,
+                    (at_even, at_odd) => (at_even != at_odd).then_some(at_odd),
+                };
+                let cells = tree.transformed(store, transform.symmetry(), &bounds, &Offset::default())?;
                 let size = Rect::new(0.into(), 0.into(), turned.width(), turned.height());
-                shapes.push(Self { cells, size, transform, phase });
+                shapes.push(Self { cells, size, transform, phase, is_corner_odd });
             }
         }
         let mut seen = FxHashSet::default();
-        shapes.retain(|shape| seen.insert(shape.cells.node()));
+        shapes.retain(|shape| seen.insert((shape.cells.node(), shape.is_corner_odd)));
         Ok(shapes)
     }
 
@@ -41,7 +50,8 @@ impl Shape {
     pub fn places(&self, store: &mut Store, tree: &Tree) -> Result<Tree, Stop> {
         store.check()?;
         let halo = self.cells.halo(store)?;
-        tree.matches(store, &self.cells, &halo)
+        let corners = tree.matches(store, &self.cells, &halo)?;
+        self.is_corner_odd.map_or(Ok(corners.clone()), |is_odd| corners.checkered(store, is_odd))
     }
 
     /// The same where a grid's edges are joined. The grid is surrounded with copies of itself, and each

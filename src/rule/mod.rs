@@ -19,9 +19,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
+use num_integer::Integer as _;
 
-use crate::base::{Error, Offset, Result, Symmetry, Transform};
+use crate::base::{Error, Integer, Offset, Result, Symmetry, Transform};
 pub(crate) use colours::{Rgb, gradient};
 pub(crate) use compiled::{CompiledRule, Parity};
 use family::Family;
@@ -140,9 +140,15 @@ impl Rule {
         self.tiling == Tiling::Triangular && (&cell.x + &cell.y + corner).is_odd()
     }
 
+    /// Whether cells that are turned about (0, 0) and then shifted land on cells of their own shape. A triangle does not
+    /// after a quarter turn, and otherwise only if the shift is odd just when it is turned upside down.
+    pub(crate) fn keeps_shapes(&self, symmetry: Symmetry, shift: &Offset) -> bool {
+        self.tiling != Tiling::Triangular || (!symmetry.transpose && (&shift.x + &shift.y).is_odd() == symmetry.flip_y)
+    }
+
     /// Whether a pattern evolves the same after a shift, the grid aside.
     pub(crate) fn allows_shift(&self, shift: &Offset) -> bool {
-        self.is_odd_cell(shift) == self.is_odd_cell(&Offset::default())
+        self.keeps_shapes(Symmetry::default(), shift)
     }
 
     /// Whether a cell with no live neighbours is born, which makes the background live on every
@@ -167,6 +173,23 @@ impl Rule {
     /// ```
     pub fn has_symmetry(&self, transform: Transform) -> bool {
         self.is_preserved_by(transform.symmetry())
+    }
+
+    /// The same for a pattern that is then shifted. That matters only where cells are triangles.
+    ///
+    /// ```
+    /// use hashlife::{Rule, Transform};
+    ///
+    /// let triangular: Rule = "R1,C0,S1,B2,NL".parse()?;
+    /// assert!(triangular.allows_placing(Transform::FlipY, &0.into(), &1.into()));
+    /// assert!(!triangular.allows_placing(Transform::Identity, &0.into(), &1.into()));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn allows_placing(&self, transform: Transform, dx: &Integer, dy: &Integer) -> bool {
+        let symmetry = transform.symmetry();
+        // Every triangular rule is the same upside down.
+        let upright = Symmetry { flip_y: symmetry.flip_y && self.tiling != Tiling::Triangular, ..symmetry };
+        self.keeps_shapes(symmetry, &Offset::new(dx.0.clone(), dy.0.clone())) && self.is_preserved_by(upright)
     }
 
     pub(crate) fn is_preserved_by(&self, symmetry: Symmetry) -> bool {

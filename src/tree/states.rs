@@ -103,6 +103,12 @@ impl Tree {
         self.with_leaves(store, |store, node| Ok(store.planes(node)[0]))
     }
 
+    /// Of a tree of two states, the cells whose x and y add up to an odd number, or those to an even one.
+    pub fn checkered(&self, store: &mut Store, is_odd: bool) -> Result<Self, Stop> {
+        let squares = Leaf::from_rows(|y| 0x5555_5555 << ((y + super::ROW_OFFSET as usize + usize::from(is_odd)) % 2));
+        self.with_leaves(store, |store, node| store.intern_leaf(&store.leaf(node).combine(&squares, |a, b| a & b)))
+    }
+
     /// All its cells, in one state.
     pub fn all_in(&self, store: &mut Store, state: u8) -> Result<Self, Stop> {
         self.with_leaves(store, |store, node| in_state(store, &store.occupied(node), state))

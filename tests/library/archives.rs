@@ -42,6 +42,18 @@ fn the_only_pattern_is_read_under_the_rule_beside_it() {
 }
 
 #[test]
+fn of_several_rule_files_the_nearest_counts() {
+    let (pattern, other) = ("x = 2, y = 1, rule = Fuse\nBA!", &FUSE.replace("n_states:3", "n_states:4")[..]);
+    let states = |far: &str, near: &str| {
+        read(&[(far, other), ("b/c/p.rle", pattern), (near, FUSE)]).map(|found| found.rule().states())
+    };
+    for (far, near) in [("a/Fuse.rule", "b/c/Fuse.rule"), ("Fuse.rule", "b/Fuse.rule"), ("a/Fuse.rule", "Fuse.rule")] {
+        assert_eq!(states(far, near).unwrap(), 3);
+    }
+    assert!(states("a/Fuse.rule", "d/Fuse.rule").unwrap_err().to_string().contains("`a/Fuse.rule` or `d/Fuse.rule`"));
+}
+
+#[test]
 fn a_path_goes_on_into_the_file_to_choose_a_pattern() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("all.zip");

@@ -1,6 +1,8 @@
 //! What `identify`, `find` and the census say of patterns under Larger than Life.
 
-use hashlife::{Analysis, Census, CensusOptions, Control, Kind, LoadOptions, Pattern, Resources, Universe};
+use hashlife::{
+    Analysis, Census, CensusOptions, Control, Kind, Leeway, LoadOptions, Pattern, Resources, Transform, Universe,
+};
 use proptest::prelude::*;
 
 use crate::{advanced, by_oracle, n, seeded, soup};
@@ -51,9 +53,33 @@ fn a_triangle_recurs_only_on_a_triangle_of_its_own_kind() {
     // Each cell copies the one to its left.
     let ship = read("R1,C0,S1,B1,NW000100000L", "o!");
     assert_eq!(motion(&identified(&ship)), ["2", "2", "0"]);
-    let still = read("R1,C0,S0,B,NL", "o!");
-    let codes = [0, 1].map(|x| identified(&still.shifted(&x.into(), &0.into()).unwrap()).apgcode.unwrap());
-    assert_eq!(codes, ["xs1_1", "xs1_01"]);
+}
+
+#[test]
+fn triangles_are_named_found_and_compared_only_on_triangles_of_their_own_kind() {
+    const RULE: &str = "R1,C0,S0-12,B,NL";
+    let (whole, moved) =
+        (read(RULE, "3o$bo!"), |pattern: &Pattern, x: i64| pattern.shifted(&x.into(), &0.into()).unwrap());
+    let upside_down = whole.placed(Transform::FlipY, &20.into(), &1.into()).unwrap();
+    let others = [
+        moved(&whole, 40),
+        upside_down,
+        moved(&whole, 61),
+        whole.placed(Transform::Rcw, &80.into(), &0.into()).unwrap(),
+    ];
+    for (other, is_same) in others.iter().zip([true, true, false, false]) {
+        assert_eq!(other.find(&whole, 0).unwrap().count == n("1"), is_same);
+        assert_eq!(whole.diff(other, &[Leeway::Shift, Leeway::Symmetry]).unwrap().equal, is_same);
+        let code = identified(other).apgcode.unwrap();
+        assert_eq!(Some(&code) == identified(&whole).apgcode.as_ref(), is_same);
+        for grid in ["", ":T14,14", ":T16,14", ":P0,13"] {
+            let options = LoadOptions::default().with_rule(format!("{RULE}{grid}").parse().unwrap());
+            assert_eq!(
+                identified(&Pattern::from_name(&code, &options).unwrap().unwrap()).apgcode.as_ref(),
+                Some(&code)
+            );
+        }
+    }
 }
 
 #[test]

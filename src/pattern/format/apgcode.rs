@@ -85,7 +85,9 @@ pub(super) fn paint(code: &str, header: &mut Header, store: &mut Store) -> Resul
     let cells = decode(code, &header.effective_rule())?;
     let (width, height) =
         cells.iter().fold((0, 0), |(width, height), &((x, y), _)| (width.max(x + 1), height.max(y + 1)));
-    let centred = header.grid().map(|_| Offset::new(-(width / 2), -(height / 2)));
+    // A code starts from an even triangle.
+    let even = |corner: Offset| corner.minus(&Offset::new(u8::from(header.effective_rule().is_odd_cell(&corner)), 0));
+    let centred = header.grid().map(|_| even(Offset::new(-(width / 2), -(height / 2))));
     header.name(code.as_bytes())?;
     header.apgcode = Some(code.to_owned());
     Canvas::of_states(store, &header.position.clone().or(centred).unwrap_or_default(), cells)

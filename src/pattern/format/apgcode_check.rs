@@ -19,6 +19,8 @@ pub(super) fn contradiction(code: &str, pattern: &Pattern, control: &Control) ->
         None => return Ok(None),
     };
     let alone = pattern.copied_under(pattern.rule().of_live_cells().unbounded())?;
+    // A grid may number its triangles the other way round.
+    let alone = alone.shifted(&i64::from(pattern.rule().is_odd_cell(&Offset::default())).into(), &0.into())?;
     let is_true = has_least_period(&alone, period, moves, &control.with_timeout(TIME_ALLOWED).muted());
     let (code, rule) = (quote(code), alone.rule());
     Ok(match is_true {

@@ -1,5 +1,6 @@
 //! Zip files, which hold a pattern and perhaps its rule files. They are read in memory, and nothing in them is run.
 
+use std::cmp::Reverse;
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ pub(super) struct Archive {
     zip: ZipArchive<Cursor<Arc<[u8]>>>,
     /// The paths of its files in their order, with the number of each. Those that a system adds are left out.
     files: Arc<[(String, usize)]>,
+    /// The path of the pattern that has been [chosen](Self::choose).
+    pub chosen: String,
 }
 
 fn damaged(error: impl std::fmt::Display) -> Error {
@@ -61,7 +64,7 @@ impl Archive {
             (0..zip.len()).filter_map(|number| Some((zip.name_for_index(number)?.ok()?.replace('\\', "/"), number)));
         let is_added = |path: &str| path.starts_with("__MACOSX/") || name_of(path).starts_with('.');
         let files = paths.filter(|(path, _)| !name_of(path).is_empty() && !is_added(path)).collect();
-        Ok(Self { zip, files })
+        Ok(Self { zip, files, chosen: String::new() })
     }
 
     fn paths(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&str> {
@@ -79,8 +82,8 @@ impl Archive {
         if plain.is_empty() { self.paths(is_other) } else { plain }
     }
 
-    /// The path of its only pattern, or of the file that `wanted` names with or without its folders.
-    pub fn choose(&self, wanted: Option<&str>) -> Result<&str> {
+    /// Settles on its only pattern, or on the file that `wanted` names with or without its folders.
+    pub fn choose(self, wanted: Option<&str>) -> Result<Self> {
         let patterns = self.patterns();
         let candidates = match wanted {
             None => patterns.clone(),
@@ -88,7 +91,7 @@ impl Archive {
             Some(wanted) => self.paths(|path| path.ends_with(&format!("/{wanted}"))),
         };
         Err(Error::invalid(match (&candidates[..], wanted, self.scripts()) {
-            ([only], ..) => return Ok(only),
+            ([only], ..) => return Ok(Self { chosen: (*only).to_owned(), ..self.clone() }),
             ([first, ..], ..) => format!(
                 "the zip file holds {} patterns: {}; to choose one, put it after the file's name, as in FILE.zip/{}",
                 candidates.len(),
@@ -107,9 +110,21 @@ impl Archive {
         }))
     }
 
-    /// The path of a file with this name in any folder and any letter case, if there is one.
-    pub fn path_of(&self, name: &str) -> Option<&str> {
-        self.paths(|path| name_of(path).eq_ignore_ascii_case(name)).into_iter().min_by_key(|path| name_of(path) != name)
+    /// The path of the file of some name, in any letter case, that is fewest folders away from the pattern. Going up counts first.
+    pub fn path_of(&self, name: &str) -> Result<Option<&str>> {
+        let distance = |path: &&str| {
+            let shared =
+                path.split('/').zip(self.chosen.split('/')).take_while(|(ours, theirs)| ours == theirs).count();
+            (Reverse(shared), path.matches('/').count(), name_of(path) != name)
+        };
+        let mut paths = self.paths(|path| name_of(path).eq_ignore_ascii_case(name));
+        paths.sort_by_key(distance);
+        match paths[..] {
+            [first, second, ..] if distance(&first) == distance(&second) => {
+                Err(Error::invalid(format!("the rule could be {} or {}", shown(first), shown(second))))
+            }
+            _ => Ok(paths.first().copied()),
+        }
     }
 
     /// Reads one of its files. An error says which.

@@ -167,12 +167,9 @@ impl Pattern {
                 Some(_) => Err(Error::invalid("the path goes on past a file that is no zip file")),
             };
         }
-        let archive = Archive::read(source, options.resources.memory())?;
-        let (path, options) = (
-            archive.choose(options.member.as_deref())?,
-            &LoadOptions { archive: Some(archive.clone()), ..options.clone() },
-        );
-        let mut pattern = archive.with_file(path, |file| Self::read_text(file, options, stated))?;
+        let archive = Archive::read(source, options.resources.memory())?.choose(options.member.as_deref())?;
+        let options = &LoadOptions { archive: Some(archive.clone()), ..options.clone() };
+        let mut pattern = archive.with_file(&archive.chosen, |file| Self::read_text(file, options, stated))?;
         pattern
             .notes
             .extend(archive.scripts().map(|scripts| format!("the zip file also holds {scripts}; no script is run")));

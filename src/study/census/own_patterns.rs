@@ -80,6 +80,12 @@ impl Census {
 
 fn cells_of(pattern: Pattern, rule: &Rule, name: &str) -> Result<Vec<Cell>> {
     let mut pattern = pattern.as_studied()?;
+    if pattern.rule().extends(rule) {
+        let own = pattern.rule();
+        return Err(Error::invalid(format!(
+            "{name} has states of {own} that act on its live cells, and a census runs only those"
+        )));
+    }
     if !pattern.rule().runs_like(rule) {
         let (own, hint) =
             (pattern.rule(), if pattern.rule().is_life() { ", as is any that names no rule" } else { "" });

@@ -50,7 +50,7 @@ impl Pattern {
             let Some(phases) = rest.outermost_ship()? else { break };
             rest = rest.built(|store, tree| {
                 let mut rest = tree.difference(store, &phases[0].1)?;
-                for shape in Shape::all(store, &phases)? {
+                for shape in Shape::all(store, self.rule(), &phases)? {
                     let ships = shape.places(store, &rest)?.convolved(store, &shape.cells)?;
                     rest = rest.difference(store, &ships)?;
                 }
@@ -82,7 +82,7 @@ impl Pattern {
         for phase in self.phases(LONGEST_PERIOD + 1, self.background())? {
             let (phase, later) = phase?;
             let shift = self.edit(|store| Ok(self.state.tree.shift_onto(store, &later.state.tree)?))?;
-            match shift.filter(|_| phase > 0) {
+            match shift.filter(|shift| phase > 0 && self.rule().allows_shift(shift)) {
                 Some(shift) => return Ok((!shift.is_zero()).then_some(phases)),
                 None => phases.push((phase, later.state.tree)),
             }

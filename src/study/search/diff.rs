@@ -2,6 +2,7 @@
 
 use crate::base::{Integer, Natural, Offset, Result, Stop, Transform};
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::tree::store::Store;
 use crate::tree::{SetOperation, Tree};
 
@@ -59,8 +60,8 @@ impl Diff {
 /// The transform and the shift that take one tree to another, if any of those allowed do.
 fn congruence(
     store: &mut Store,
-    from: &Tree,
-    to: &Tree,
+    rule: &Rule,
+    [from, to]: [&Tree; 2],
     leeway: &[Leeway],
 ) -> Result<Option<(Transform, Offset)>, Stop> {
     let (Some(ours), Some(theirs)) = (from.bounds(store), to.bounds(store)) else {
@@ -72,7 +73,9 @@ fn congruence(
     for transform in transforms {
         let turned = ours.transformed(transform);
         let shift = theirs.corner().minus(&turned.corner());
-        let is_plausible = turned.translated(&shift) == theirs && (shift.is_zero() || leeway.contains(&Leeway::Shift));
+        let is_allowed =
+            (shift.is_zero() || leeway.contains(&Leeway::Shift)) && rule.keeps_shapes(transform.symmetry(), &shift);
+        let is_plausible = is_allowed && turned.translated(&shift) == theirs;
         if is_plausible && from.transformed(store, transform.symmetry(), &ours, &theirs.corner())? == *to {
             return Ok(Some((transform, shift)));
         }
@@ -86,11 +89,14 @@ fn mismatches(store: &mut Store, a: &Tree, b: &Tree) -> Result<[Tree; 2], Stop> 
 }
 
 /// No shift, or one that lines up the first or the last corners of two trees: whichever leaves the fewest differences.
-fn best_shift(store: &mut Store, from: &Tree, to: &Tree) -> Result<Offset, Stop> {
+fn best_shift(store: &mut Store, rule: &Rule, from: &Tree, to: &Tree) -> Result<Offset, Stop> {
     let Some((ours, theirs)) = from.bounds(store).zip(to.bounds(store)) else { return Ok(Offset::default()) };
     let last_corners = Offset::new(&theirs.right - &ours.right, &theirs.bottom - &ours.bottom);
     let mut tried = Vec::new();
-    for shift in [Offset::default(), theirs.corner().minus(&ours.corner()), last_corners] {
+    for shift in [Offset::default(), theirs.corner().minus(&ours.corner()), last_corners]
+        .into_iter()
+        .filter(|shift| rule.allows_shift(shift))
+    {
         let shifted = from.shifted(store, &shift)?;
         let [ours, theirs] = mismatches(store, &shifted, to)?;
         tried.push((ours.union(store, &theirs)?.population(store), shift));
@@ -120,7 +126,7 @@ impl Pattern {
             for phase in self.phases(phases, other.background())? {
                 let (phase, pattern) = phase?;
                 if let Some((transform, shift)) =
-                    self.edit(|store| Ok(congruence(store, &pattern.state.tree, &theirs, leeway)?))?
+                    self.edit(|store| Ok(congruence(store, self.rule(), [&pattern.state.tree, &theirs], leeway)?))?
                 {
                     return Ok(Some(Mapping { phase, transform, dx: Integer(shift.x), dy: Integer(shift.y) }));
                 }
@@ -147,7 +153,7 @@ impl Pattern {
         }
         // On a grid, a shift could put cells outside it.
         let shift = match leeway.contains(&Leeway::Shift) && self.rule().grid().is_none() {
-            true => self.edit(|store| Ok(best_shift(store, &self.state.tree, &theirs)?))?,
+            true => self.edit(|store| Ok(best_shift(store, self.rule(), &self.state.tree, &theirs)?))?,
             false => Offset::default(),
         };
         let ours = self.edit(|store| Ok(self.state.tree.shifted(store, &shift)?))?;

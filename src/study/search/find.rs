@@ -86,7 +86,7 @@ impl Pattern {
         let joined = pattern.rule().grid().filter(|grid| grid.topology != Topology::Plane);
         pattern.edit(|store| {
             let (mut count, mut shapes, mut corners) = (BigUint::ZERO, Vec::new(), Vec::new());
-            for shape in Shape::all(store, &phases)? {
+            for shape in Shape::all(store, pattern.rule(), &phases)? {
                 let places = match &joined {
                     Some(grid) => shape.places_on(grid, store, &pattern.state.tree),
                     None => shape.places(store, &pattern.state.tree),

@@ -41,8 +41,10 @@ impl Args {
             pattern = pattern.cropped(rect)?;
         }
         let (transform, (dx, dy)) = (self.transform.unwrap_or_default(), self.shift.clone().unwrap_or_default());
-        if !pattern.rule().has_symmetry(transform) {
-            context.note(format!("the rule lacks the symmetry {transform}, so the result may evolve differently"));
+        match (pattern.rule().allows_placing(transform, &dx, &dy), pattern.rule().has_symmetry(transform)) {
+            (true, _) => {}
+            (_, true) => context.note("an odd shift turns every triangle over, so the result may evolve differently"),
+            _ => context.note(format!("the rule lacks the symmetry {transform}, so the result may evolve differently")),
         }
         pattern.placed(transform, &dx, &dy)
     }

@@ -76,7 +76,7 @@ fn compare(args: &Args, context: &Context) -> Outcome<Exit> {
     if diff.lacks_period && !diff.equal {
         context.note(format!("{} is not periodic, so no other phase was tried", shown[0]));
     }
-    if !first.rule().has_symmetry(diff.mapping.transform) {
+    if !first.rule().allows_placing(diff.mapping.transform, &diff.mapping.dx, &diff.mapping.dy) {
         context
             .note(format!("the rule lacks the symmetry {}, so the two may evolve differently", diff.mapping.transform));
     }

@@ -127,11 +127,11 @@ fn coloured_rule(
 /// The rule of this name, if a zip file defines it.
 fn rule_in_archive(archive: &Archive, name: &str, memory: u64) -> Result<Option<Rule>> {
     let beside = |file: String, heading| {
-        archive.with_file(archive.path_of(&file)?, |file| Contents::read(file, heading, memory)).ok()
+        archive.with_file(archive.path_of(&file).ok()??, |file| Contents::read(file, heading, memory)).ok()
     };
-    let file_for = |(extension, heading)| Some((archive.path_of(&format!("{name}.{extension}"))?, heading));
+    let file_for = |(extension, heading)| Some((archive.path_of(&format!("{name}.{extension}")).transpose()?, heading));
     let Some((path, heading)) = EXTENSIONS.into_iter().find_map(file_for) else { return Ok(None) };
-    archive.with_file(path, |file| {
+    archive.with_file(path?, |file| {
         let contents = Some(Contents::read(file, heading, memory)?).filter(|contents| !contents.is_looks_alone());
         contents.map(|contents| coloured_rule(name, contents, beside)).transpose()
     })
