@@ -138,3 +138,26 @@ pub(super) fn split(lists: &ListRule, catalogue: &mut Catalogue, whole: &Object)
     let parts = parts.collect::<Result<Option<Vec<_>>>>()?.filter(|parts| !parts.is_empty());
     Ok(parts.unwrap_or_else(|| vec![whole.clone()]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Control, Resources};
+    use crate::pattern::Pattern;
+    use crate::pattern::oracle::Oracle;
+    use crate::rule::Parity;
+
+    #[test]
+    fn cells_in_two_squares_bear_one_that_is_too_far_from_either() {
+        let rule = "R3,C0,S,B14".parse().unwrap();
+        let lists = ListRule::new(&rule, Parity::Even, 1 << 30);
+        for shift in 0..6 {
+            let bars = (-50..50).flat_map(|bar| (0..7).map(move |y| (6 * bar + shift, y))).chain([(0, -9)]);
+            let start = Pattern::from_cells(bars.clone(), rule.clone(), Resources::default()).unwrap();
+            let mut oracle = Oracle::new(&start).unwrap();
+            oracle.advance(1, &Control::new()).unwrap();
+            let expected = sorted(oracle.pattern().unwrap().cells(usize::MAX).unwrap().into_iter().map(Cell::new));
+            assert_eq!(lists.step(&sorted(bars.map(Cell::new)), 0).unwrap(), expected);
+        }
+    }
+}

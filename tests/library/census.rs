@@ -161,7 +161,7 @@ fn objects_of_generations_have_lifelibs_codes_and_are_read_from_them() {
         let object = Pattern::read(code.as_bytes(), &loading).unwrap();
         assert!(object.notes().is_empty());
         assert_eq!(Universe::new(object).identify(&Control::new()).unwrap().apgcode.as_deref(), Some(code));
-        assert!(code.parse::<Pattern>().unwrap_err().to_string().contains("Generations"));
+        assert!(code.parse::<Pattern>().unwrap_err().to_string().contains("many states"));
     }
 }
 
@@ -283,7 +283,7 @@ fn only_parts_of_one_search_are_merged() {
 fn what_cannot_be_counted_is_refused() {
     let life = CensusOptions::default();
     let faults = [
-        (options("WireWorld", "C1"), "two states or of Generations"),
+        (options("WireWorld", "C1"), "WireWorld has 4 states"),
         (options("B3/S23:P64,64", "C1"), "plain torus"),
         (options("B3/S23:T64,20", "D8_1"), "do not fit"),
         (options("B2/S34H", "C4_1"), "lacks the symmetry C4_1; it allows C1, C2_1"),

@@ -4,7 +4,6 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::kernel::Kernel;
-use crate::objects::{Cell, ListRule};
 
 /// A neighbourhood's notation for a range.
 fn neighbourhood(range: usize) -> impl Strategy<Value = String> {
@@ -112,11 +111,6 @@ fn cells_in_two_tiles_bear_one_that_is_too_far_from_either() {
         let bars = (-50..50).flat_map(|bar| (0..7).map(move |y| (6 * bar + shift, y)));
         let start = pattern(bars.collect(), &format!("R3,C0,S,B14{grid}").parse().unwrap());
         follow_the_oracle(&start, 0, &[1]);
-        if grid.is_empty() {
-            let cells = Vec::from_iter(cells_of(&start).into_iter().map(Cell::new));
-            let next = ListRule::for_pattern(&start).0.step(&cells, 0).unwrap();
-            assert_eq!(Vec::from_iter(next.iter().map(|cell| (cell.x, cell.y))), cells_of(&by_oracle(&start, 1)));
-        }
     }
 }
 
