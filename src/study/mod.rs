@@ -3,5 +3,6 @@
 pub(crate) mod census;
 pub(crate) mod identify;
 pub(crate) mod oracle_comparison;
+pub(crate) mod runner;
 pub(crate) mod search;
 pub(crate) mod series_steps;

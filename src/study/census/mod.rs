@@ -4,7 +4,6 @@ mod finds;
 pub(crate) mod options;
 mod own_patterns;
 pub(crate) mod ranges;
-mod runner;
 mod supply;
 mod threads;
 pub(crate) mod totals;

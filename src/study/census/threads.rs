@@ -6,7 +6,6 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::runner::{Fate, MEMORY as RUNNER_MEMORY, SoupRunner};
 use super::supply::{Share, Supply};
 use super::totals::Findings;
 use super::{CensusOptions, LargeSoup, LongLivedSoup};
@@ -14,6 +13,7 @@ use crate::base::{Control, Error, Resources, Result, Stop};
 use crate::objects::Cell;
 use crate::pattern::Pattern;
 use crate::pattern::format::{Format, apgcode};
+use crate::study::runner::{Fate, MEMORY as RUNNER_MEMORY, SoupRunner};
 
 /// With room for the grid and the shapes that are known.
 pub(super) const MEMORY_PER_THREAD: u64 = RUNNER_MEMORY + (32 << 20);

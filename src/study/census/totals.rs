@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::runner::Apgcode;
 use crate::objects::Motion;
 use crate::study::identify::Kind;
+use crate::study::runner::Apgcode;
 
 /// The sample soups that are kept for each object, and the length of the lists of long-lived and of large soups.
 pub(crate) const KEPT: usize = 10;
