@@ -37,7 +37,7 @@ mod tree;
 pub mod view;
 
 pub use base::{Control, Error, Integer, Natural, Progress, Rect, Resources, Result, Transform};
-pub use objects::{Motion, Objects, PlacedObject};
+pub use objects::{Encounter, Motion, ObjectList, Objects, PlacedObject};
 #[cfg(feature = "picture")]
 pub use output::picture;
 #[cfg(feature = "report")]
@@ -53,12 +53,14 @@ pub use pattern::save::checkpoint::Checkpoint;
 pub use pattern::soup::SoupSymmetry;
 pub use pattern::universe::{Stats, Universe};
 pub use pattern::workspace::{Loan, Workspace};
-pub use pattern::{Components, Pattern};
+pub use pattern::{Components, Label, Pattern};
 pub use rule::{Background, Rule};
 pub use study::census::{
     Census, CensusEntry, CensusOptions, Find, FindKind, FindLog, GrowingSoup, LargeSoup, LongLivedSoup,
 };
-pub use study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
+pub use study::circuit::{Datasheet, NoRepeat, Signal, Spacings};
+pub use study::collide::Collision;
+pub use study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Synthesis, Trend, TrendKind};
 pub use study::oracle_comparison::{Comparison, Difference};
 pub use study::search::{Diff, Found, Leeway, Mapping, Sighting};
 pub use study::series_steps::Steps;

@@ -1,7 +1,9 @@
 //! Proposes how a pattern divides into objects, by watching which cells act on which.
 //! Nothing rests on the proposal being right: callers prove what they make of it.
 
-use super::cell_list::{Cell, for_each_neighbourhood};
+use rustc_hash::FxHashSet;
+
+use super::cell_list::{Cell, for_each_neighbourhood, sorted};
 use super::list_rule::ListRule;
 use super::long_range;
 use super::object::{Catalogue, Object};
@@ -27,6 +29,23 @@ impl Catalogue {
             }
         }
         Ok((objects, rest))
+    }
+
+    /// The clusters of some sorted cells that are objects already, and the other cells.
+    pub fn objects_among(&mut self, lists: &ListRule, cells: Vec<Cell>) -> Result<(Vec<Object>, Vec<Cell>)> {
+        const WINDOW: i64 = 32;
+        let later = match self.divide(lists, cells.clone(), WINDOW, 4 * WINDOW) {
+            Err(Obstacle::TooLarge) => Vec::new(),
+            divided => divided?.0,
+        };
+        let (mut rest, mut objects) = (FxHashSet::from_iter(cells), Vec::new());
+        for object in later {
+            if object.at(-WINDOW).all(|cell| rest.contains(&cell)) {
+                object.at(-WINDOW).for_each(|cell| _ = rest.remove(&cell));
+                objects.push(object.delayed(WINDOW));
+            }
+        }
+        Ok((objects, sorted(rest)))
     }
 }
 

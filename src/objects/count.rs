@@ -38,7 +38,7 @@ pub struct Objects {
     pub motion: Option<Motion>,
 }
 
-pub(super) fn offset(shift: Cell) -> Offset {
+pub(crate) fn offset(shift: Cell) -> Offset {
     Offset::new(shift.x, shift.y)
 }
 

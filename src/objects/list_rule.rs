@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::cell_list::{Cell, Neighbourhood, for_each_neighbourhood};
+use super::cell_list::{Cell, Neighbourhood, for_each_neighbourhood, translation};
 use super::long_range;
 use super::obstacle::Result;
 use super::orientation::Orientation;
@@ -116,6 +116,16 @@ impl ListRule {
 
     pub fn allows_shift(&self, shift: Cell) -> bool {
         self.allowed_part(shift) == shift
+    }
+
+    /// How far some cells have moved, if they have come back after some generations.
+    pub fn recurrence(&self, earlier: &[Cell], later: &[Cell], generations: i64) -> Option<Cell> {
+        translation(earlier, later).filter(|&shift| self.can_recur_after(generations) && self.allows_shift(shift))
+    }
+
+    /// Some cells of one time, at a later one.
+    pub fn advance(&self, cells: Vec<Cell>, mut times: Range<i64>) -> Result<Vec<Cell>> {
+        times.try_fold(cells, |cells, time| self.step(&cells, time))
     }
 
     /// What the centre of a neighbourhood becomes under one of its tables, unless that is empty.

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell_list::{Cell, differing, sorted};
+use super::islands::{Run, join_neighbours, near};
 use super::list_rule::ListRule;
 use super::object::{Catalogue, Object};
 use super::obstacle::{Obstacle, Result};
@@ -43,14 +44,6 @@ pub(super) fn step(kernel: &Kernel, rule: SumRule<'_>, cells: &[Cell], scratch: 
     sorted(next)
 }
 
-/// Cells of one row with no gap wider than the range, by their places in a sorted list.
-struct Run {
-    y: i64,
-    left: i64,
-    right: i64,
-    first: usize,
-}
-
 /// Some sorted cells, each with a label that stands for its family.
 struct Labelled {
     cells: Vec<Cell>,
@@ -58,24 +51,10 @@ struct Labelled {
 }
 
 impl Labelled {
-    /// Joins the families of cells that lie within the range of each other, and returns their runs.
-    fn join_neighbours(&self, range: i64, families: &mut Partition) -> Vec<Run> {
-        let mut runs: Vec<Run> = Vec::new();
-        let mut first = 0;
-        for cells in self.cells.chunk_by(|a, b| a.y == b.y && b.x - a.x <= range) {
-            let run = Run { y: cells[0].y, left: cells[0].x, right: cells[cells.len() - 1].x, first };
-            families.join(self.labels[first..first + cells.len()].iter().copied());
-            families.join(near(&runs, &run, range).map(|other| self.labels[other.first]).chain([self.labels[first]]));
-            first += cells.len();
-            runs.push(run);
-        }
-        runs
-    }
-
     /// The next generation. Families are joined until each runs alone as it does among the others.
     fn step(&self, lists: &ListRule, time: i64, families: &mut Partition) -> Result<Self> {
         let (range, cells) = (lists.compiled.radius, lists.step(&self.cells, time)?);
-        let runs = self.join_neighbours(range, families);
+        let runs = join_neighbours(&self.cells, &self.labels, range, families);
         loop {
             let groups =
                 families.groups(self.labels.iter().zip(&self.cells).map(|(&label, &cell)| (label, (label, cell))));
@@ -99,14 +78,6 @@ impl Labelled {
             }
         }
     }
-}
-
-/// Those of some runs, in reading order, that have a cell within the range of one of another.
-fn near<'a>(runs: &'a [Run], of: &'a Run, range: i64) -> impl Iterator<Item = &'a Run> {
-    (of.y - range..=of.y + range).flat_map(move |y| {
-        let first = runs.partition_point(|run| (run.y, run.right) < (y, of.left - range));
-        runs[first..].iter().take_while(move |run| run.y == y && run.left <= of.right + range)
-    })
 }
 
 /// Runs some cells. Returns which of them have acted on each other, and what they have become.

@@ -5,10 +5,13 @@ use std::rc::Rc;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::cell_list::{Cell, shifted, sorted, translation};
+use super::cell_list::{Cell, shifted, sorted};
 use super::list_rule::ListRule;
 use super::obstacle::Result;
+use super::statistics::corners;
 use super::track_meetings::{Track, velocity};
+use crate::base::Symmetry;
+use crate::rule::table::{neighbour_bit, transform};
 
 /// All the phases of a periodic pattern.
 #[derive(Debug)]
@@ -28,6 +31,20 @@ impl Orbit {
         let again = Vec::from_iter(shifted(&self.phases[0], self.shift));
         let mut steps = self.phases.iter().zip(self.phases[1..].iter().chain([&again])).zip(0..);
         steps.try_fold(true, |all, ((phase, next), time)| Ok(all && lists.step(phase, time)? == *next))
+    }
+
+    /// Whether it is Life's glider, in whatever rule.
+    pub fn is_glider(&self) -> bool {
+        /// Two phases in a row, as neighbourhoods. The other two are their reflections.
+        const PHASES: [usize; 2] = [0b010_001_111, 0b101_011_010];
+        let is_phase = |cells: &Vec<Cell>| {
+            let (low, high) = corners(cells);
+            let bits = || cells.iter().map(|cell| neighbour_bit(cell.x - low.x - 1, cell.y - low.y - 1)).sum();
+            high.offset_from(low) == Cell::new((2, 2))
+                && cells.iter().all(|cell| cell.age == 0)
+                && Symmetry::all().any(|symmetry| PHASES.contains(&transform(bits(), symmetry)))
+        };
+        self.period() == 4 && self.shift.axes().map(i64::abs) == [1, 1] && self.phases.iter().all(is_phase)
     }
 
     /// The sum of the populations of all phases.
@@ -61,6 +78,14 @@ impl Object {
         Self { orbit: Rc::new(Orbit { phases, shift }), origin: Cell::default() }
     }
 
+    pub fn delayed(&self, generations: i64) -> Self {
+        self.mapped(|cell| cell, generations)
+    }
+
+    pub fn shifted(&self, by: Cell) -> Self {
+        Self { orbit: self.orbit.clone(), origin: self.origin + by }
+    }
+
     pub fn is_moving(&self) -> bool {
         self.orbit.shift != Cell::default()
     }
@@ -77,6 +102,11 @@ impl Object {
         }
         track
     }
+}
+
+/// The cells of some objects together, at a time.
+pub(crate) fn cells_at<'a>(objects: impl IntoIterator<Item = &'a Object>, time: i64) -> Vec<Cell> {
+    sorted(objects.into_iter().flat_map(|object| object.at(time)))
 }
 
 /// Recognises objects, and remembers the shapes that it has met.
@@ -113,9 +143,7 @@ fn find_orbit(lists: &ListRule, cells: Vec<Cell>, limit: i64) -> Result<Option<O
     let (mut weight, mut phases) = (cells.len(), vec![cells]);
     for period in 1..=limit {
         let next = lists.step(&phases[period as usize - 1], period - 1)?;
-        if let Some(shift) =
-            translation(&phases[0], &next).filter(|&shift| lists.can_recur_after(period) && lists.allows_shift(shift))
-        {
+        if let Some(shift) = lists.recurrence(&phases[0], &next, period) {
             return Ok(Some(Orbit { phases, shift }));
         }
         weight += next.len();

@@ -1,7 +1,7 @@
 //! Why a part of an analysis has no answer. None of these fails the whole: a search turns to
 //! another strategy, and a report lists the key as omitted.
 
-use crate::base::Stop;
+use crate::base::{Error, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {
@@ -22,6 +22,16 @@ pub(crate) type Result<T, E = Obstacle> = std::result::Result<T, E>;
 impl From<Stop> for Obstacle {
     fn from(stop: Stop) -> Self {
         Self::Stopped(stop)
+    }
+}
+
+/// For work that has no other way to an answer.
+impl From<Obstacle> for Error {
+    fn from(obstacle: Obstacle) -> Self {
+        match obstacle {
+            Obstacle::Stopped(stop) => stop.into(),
+            _ => Self::too_large("the objects are too many, too large or too far apart to be followed"),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The rotations and reflections that a rule may have.
 
 use super::cell_list::Cell;
-use crate::base::Symmetry;
+use crate::base::{Symmetry, Transform};
 use crate::rule::family::Family;
 use crate::rule::table::{ALL_ALIVE, neighbour_bit};
 use crate::rule::{Parity, Rule, Tiling};
@@ -42,11 +42,14 @@ impl Orientation {
     /// Those that preserve a rule: the square's, or the hexagon's if the rule has more of those.
     pub fn all(rule: &Rule) -> Vec<Self> {
         const HEXAGON: [(i64, i64); 7] = [(0, 0), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
+        // These two make the other six.
+        if [Transform::FlipX, Transform::SwapXy].into_iter().all(|mirror| rule.has_symmetry(mirror)) {
+            return Symmetry::all().map(Self::Square).collect();
+        }
         let square: Vec<_> =
             Symmetry::all().filter(|&symmetry| rule.is_preserved_by(symmetry)).map(Self::Square).collect();
         let hexagonal = (0..12).map(|number| Self::Hexagonal { sixths: number / 2, reflected: number % 2 == 1 });
         match rule.family() {
-            _ if square.len() == Symmetry::all().count() => return square,
             _ if rule.tiling() == Tiling::Triangular => {
                 let upside_down = (0..square.len()).map(|number| Self::UpsideDown { flip_x: number == 1 });
                 return square.into_iter().chain(upside_down).collect();

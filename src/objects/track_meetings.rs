@@ -57,6 +57,11 @@ impl Track {
         })
     }
 
+    /// That of a box which stays in place, by its top-left and bottom-right cells.
+    pub fn of_box((low, high): (Cell, Cell)) -> Self {
+        Self { low: low.axes().map(i128::from), high: high.axes().map(i128::from), ..Self::new(Cell::default(), 1) }
+    }
+
     pub fn include(&mut self, cell: Cell, time: i64) {
         self.include_comoving(self.comoving(cell, time));
     }
@@ -132,6 +137,29 @@ impl Track {
         let started = Condition { t: -1, k: stream.period.into(), bound: (-stream.period).into() };
         let all = [near[0], near[1], near[2], near[3], started, Condition { t: 0, k: -1, bound: 0 }];
         Some((project(&all)?, project(&all.map(|c| Condition { t: c.k, k: c.t, ..c }))?))
+    }
+}
+
+/// A track that holds only for some times.
+#[derive(Clone)]
+pub(crate) struct Stretch {
+    pub track: Track,
+    pub times: Interval,
+}
+
+impl Stretch {
+    /// The delays from 1 up with which another may come near this, if any.
+    pub fn delays_meeting(&self, other: &Self, radius: i64) -> Option<Interval> {
+        let pitch = other.track.comoving(Cell::default(), 1);
+        let Some(near) = self.track.conditions(&other.track, pitch, radius) else { return Some(ALWAYS) };
+        // The other's own time is ours, less the delay.
+        let within = |times: &Interval, k: i128| {
+            let from = (*times.start() != i128::MIN).then(|| Condition { t: -1, k: -k, bound: -times.start() });
+            from.into_iter().chain((*times.end() != i128::MAX).then(|| Condition { t: 1, k, bound: *times.end() }))
+        };
+        let all = near.into_iter().chain(within(&self.times, 0)).chain(within(&other.times, -1));
+        let all = all.chain([Condition { t: 0, k: -1, bound: -1 }]);
+        project(&Vec::from_iter(all.map(|c| Condition { t: c.k, k: c.t, ..c })))
     }
 }
 

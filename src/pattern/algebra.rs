@@ -12,7 +12,7 @@ use crate::tree::{Level, SetOperation, State, Tree, first_cells};
 /// These leave the pattern as it is, and return one that shares its memory, rule and generation. Coordinates
 /// are exact at any size, and the cost follows the distinct parts of a pattern and not its cells. Another
 /// pattern must have the same rule, but a two-state one joins a pattern in its History rule. Nothing wraps round a bounded grid, and a result that leaves one is an error.
-/// Cells keep their states, and History's dead marks give way to its live cells. The name and comments stay with a pattern that is moved or turned, and not with one that is cut or combined.
+/// Cells keep their states, and History's dead marks give way to its live cells. The name, comments and [labels](Self::labels) stay with a pattern that is moved or turned, and not with one that is cut or combined.
 ///
 /// ```
 /// use hashlife::{Control, Kind, Pattern, Transform, Universe};
@@ -48,7 +48,7 @@ impl Pattern {
         let (origin, landing) = (Rect::of_cell(&Offset::default()), Offset::new(dx.0.clone(), dy.0.clone()));
         let placed =
             self.built(|store, tree| Ok(tree.transformed(store, transform.symmetry(), &origin, &landing)?))?;
-        Ok(Self { description: self.description.clone(), ..placed })
+        Ok(placed.described_as(self, transform.symmetry(), &landing))
     }
 
     /// The cells inside a rectangle.

@@ -3,6 +3,7 @@
 mod algebra;
 mod builtin;
 pub(crate) mod format;
+mod labels;
 mod marks;
 pub(crate) mod oracle;
 #[cfg(feature = "save")]
@@ -24,6 +25,7 @@ use crate::tree::store::Store;
 use crate::tree::{Canvas, State, Tree};
 pub use algebra::Components;
 pub(crate) use algebra::other_background;
+pub use labels::Label;
 pub(crate) use source::Source;
 use space::Space;
 #[cfg(feature = "view")]
@@ -35,6 +37,8 @@ pub(crate) struct Description {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    /// The cell from which the [`labels`] in those count.
+    pub label_origin: Offset,
 }
 
 /// A finite set of live cells with its rule and generation, held as a quadtree however large.

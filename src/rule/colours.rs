@@ -35,7 +35,7 @@ pub(crate) fn gradient([first, last]: [Rgb; 2], step: usize, steps: usize) -> Rg
 }
 
 /// Bright hues, each a golden angle from the last, so that no two near states look alike.
-fn distinct_hue(state: usize) -> Rgb {
+pub(crate) fn distinct_hue(state: usize) -> Rgb {
     const GOLDEN_ANGLE: f32 = 2.399_963;
     const MIDDLE: f32 = 160.0;
     let channel = |third: f32| (state as f32 * GOLDEN_ANGLE + third * std::f32::consts::TAU / 3.0).cos();
@@ -68,6 +68,14 @@ impl Rule {
     /// By state, those that its file gives.
     pub(crate) fn given_colours(&self) -> &[Option<Rgb>] {
         &self.colours
+    }
+
+    /// A rule that is only drawn: it has this one's cells and grid, and a state for each of three colours or more.
+    #[cfg(feature = "picture")]
+    pub(crate) fn drawn_in(&self, colours: &[Rgb]) -> Self {
+        let (family, colours) =
+            (Family::Generations { states: colours.len() }, colours.iter().copied().map(Some).collect());
+        Self { family, colours, tiling: self.tiling, grid: self.grid, ..Self::default() }
     }
 
     pub(crate) fn with_colours(self, by_state: &[Option<Rgb>]) -> Self {

@@ -22,6 +22,8 @@ use num_bigint::BigUint;
 use num_integer::Integer as _;
 
 use crate::base::{Error, Integer, Offset, Result, Symmetry, Transform};
+#[cfg(feature = "picture")]
+pub(crate) use colours::distinct_hue;
 pub(crate) use colours::{Rgb, gradient};
 pub(crate) use compiled::{CompiledRule, Parity};
 use family::Family;

@@ -9,6 +9,7 @@
 //! ```
 
 use std::ops::{BitAnd, BitXor, Not};
+use std::sync::LazyLock;
 
 use super::tabulated::image;
 use crate::base::Symmetry;
@@ -56,7 +57,9 @@ impl Table {
 
     /// B3/S23.
     pub fn life() -> Self {
-        Self::from_fn(|cells| cells.count_ones() == 3 || (cells & !CENTRE).count_ones() == 3)
+        static LIFE: LazyLock<Table> =
+            LazyLock::new(|| Table::from_fn(|cells| cells.count_ones() == 3 || (cells & !CENTRE).count_ones() == 3));
+        *LIFE
     }
 
     pub fn get(&self, neighbourhood: usize) -> bool {
@@ -73,7 +76,12 @@ impl Table {
     }
 
     pub fn is_preserved_by(&self, symmetry: Symmetry) -> bool {
-        (0..=ALL_ALIVE).all(|cells| self.get(cells) == self.get(transform(cells, symmetry)))
+        static IMAGES: LazyLock<Vec<(Symmetry, [u16; ALL_ALIVE + 1])>> = LazyLock::new(|| {
+            let images = |symmetry| std::array::from_fn(|cells| transform(cells, symmetry) as u16);
+            Symmetry::all().map(|symmetry| (symmetry, images(symmetry))).collect()
+        });
+        let mut images = IMAGES.iter().filter(|(each, _)| *each == symmetry).map(|(_, images)| images);
+        images.all(|images| *self == Self::from_fn(|cells| self.get(images[cells].into())))
     }
 
     /// Whether one cell of the neighbourhood ever makes a difference.

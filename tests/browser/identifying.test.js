@@ -15,6 +15,17 @@ test("it identifies the pattern or the selection, in the command's words", async
   await v.expectHidden("finding");
 });
 
+test("an oscillator gets its infobox and a map of its cells' periods", async (t) => {
+  const v = await view(t, ["pulsar"]);
+  await v.tap("Identify the pattern");
+  await v.expect("facts", /Stator24Rotor64.*SymmetryD8_1Least ruleB3ainq/);
+  await v.page.locator("#period-map").waitFor();
+  await v.drop({ "glider.rle": "bo$2bo$3o!" });
+  await v.tap("Identify the pattern");
+  await v.expect("headline", /spaceship/);
+  await v.expectHidden("period-map");
+});
+
 test("a search takes the time that is chosen, and a period to try", async (t) => {
   const v = await view(t, ["2o$o2bo!", "--rule", "Seeds"]);
   await v.field("Search for").selectOption("2 seconds");

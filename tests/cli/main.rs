@@ -9,6 +9,7 @@ mod limits;
 mod replacing;
 mod safety;
 mod states;
+mod studies;
 mod view;
 mod watch;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use hashlife::{Analysis, Control, Kind, LoadOptions, Pattern, Resources, Universe};
+use hashlife::{Analysis, Control, Kind, LoadOptions, Pattern, Resources, Universe, Workspace};
 use proptest::prelude::*;
 
 use crate::{advanced, by_oracle, n, scene, seeded, soup};
@@ -11,9 +11,24 @@ use crate::{advanced, by_oracle, n, scene, seeded, soup};
 /// A glider that goes north-west, to meet the built-in one.
 const ONCOMING: &str = "3o$o$bo!";
 
-/// The deadline is only a guard, far beyond what any of these needs.
+/// With too little memory for the census's grid, a small pattern gets the general searches too.
+pub fn without_grid() -> Resources {
+    Resources::default().with_memory(120 << 20)
+}
+
+/// A small pattern that settles is identified in both ways, which must agree. The deadline is only a guard, far beyond what any
+/// of these needs.
 pub fn identify(pattern: Pattern) -> Analysis {
-    Universe::new(pattern).identify(&Control::new().with_timeout(Duration::from_secs(300))).unwrap()
+    let control = Control::new().with_timeout(Duration::from_secs(300));
+    let analysis = Universe::new(pattern.clone()).identify(&control).unwrap();
+    let settles_soon =
+        analysis.lifespan.as_ref().or(analysis.pre_period.as_ref()).is_some_and(|time| *time < n("8192"));
+    let is_brief = analysis.motion.as_ref().is_none_or(|motion| motion.period < n("256"));
+    if settles_soon && is_brief && analysis.engines.is_empty() && pattern.population() <= n("1024") {
+        let cramped = Workspace::new(without_grid()).adopt(pattern).unwrap();
+        assert_eq!(Universe::new(cramped).identify(&control).unwrap(), analysis);
+    }
+    analysis
 }
 
 fn builtin(name: &str) -> Analysis {

@@ -27,7 +27,8 @@ fn census(options: &CensusOptions, soups: Range<u64>) -> Census {
 }
 
 fn identified(options: &CensusOptions, soup: u64) -> Analysis {
-    let loading = LoadOptions::default().with_rule(options.rule().clone());
+    let loading =
+        LoadOptions::default().with_rule(options.rule().clone()).with_resources(crate::analysis::without_grid());
     let pattern = Pattern::symmetric_soup(&options.seed_of(soup), options.symmetry(), &loading).unwrap();
     Universe::new(pattern).identify(&Control::new()).unwrap()
 }
@@ -440,4 +441,11 @@ mod files {
             assert!(error.contains(cause), "{error}");
         }
     }
+}
+
+#[test]
+fn methuselahs_whose_gliders_reach_the_edge_of_the_grid_are_not_taken_for_replicators() {
+    let census = census(&CensusOptions::default().with_seed("flat"), 3_547_627..3_547_628);
+    assert!(census.objects().iter().all(|objects| objects.apgcode.starts_with('x')));
+    assert!(census.longest_lived()[0].lifespan > 10_000);
 }

@@ -7,7 +7,7 @@ use hashlife::{Control, Error, Pattern, Resources};
 use proptest::prelude::*;
 
 use crate::sets::{Cells, cells, rect};
-use crate::{advanced, n, scene, seeded, soup};
+use crate::{advanced, n, named, scene, seeded, soup};
 
 const WHITE: [u8; 3] = [255; 3];
 
@@ -305,4 +305,68 @@ fn a_picture_of_hexagons_or_triangles_has_the_size_asked_for_at_any_scale() {
             assert_eq!((image.width as u64, image.pixels.len() as u64), (width, width * height));
         }
     }
+}
+
+#[test]
+fn a_cell_size_is_kept_however_large_the_view() {
+    for (name, size) in [("glider", 3), ("gun", 50)] {
+        let (pattern, figure) = (named(name), figure(|figure| figure.cell_size = Some(size)));
+        let view = Drawing::new(&pattern, &figure, Medium::Png).unwrap().view().width().to_u64().unwrap();
+        assert_eq!(png(&pattern, &figure).width as u64, view * size + u64::from(size >= 5));
+    }
+    let error = Drawing::new(&named("gun"), &figure(|figure| figure.cell_size = Some(500)), Medium::Svg).unwrap_err();
+    assert!(error.to_string().contains("smaller cell size"));
+}
+
+#[test]
+fn a_strip_has_each_generation_as_it_would_be_drawn_alone() {
+    let (glider, generations) = (named("glider"), [0u64, 1, 6]);
+    let alone = figure(|figure| {
+        (figure.framing, figure.cell_size, figure.counter) = (Framing::Viewport(rect((0, 0, 20, 6))), Some(10), true)
+    });
+    let mut together = alone.clone();
+    together.strip = generations.map(Into::into).to_vec();
+    let strip = png(&glider, &together);
+    for (generation, number) in generations.into_iter().zip(0..) {
+        let frame = png(&advanced(&glider, &generation.into()), &alone);
+        let left = number * (strip.width - frame.width) / 2;
+        assert_eq!(
+            Vec::from_iter(strip.pixels.chunks(strip.width).flat_map(|row| &row[left..][..frame.width]).copied()),
+            frame.pixels
+        );
+    }
+    let svg = String::from_utf8(draw(&glider, &together, Medium::Svg)).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let captions =
+        Vec::from_iter(document.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text()));
+    assert_eq!(captions, ["Generation 0", "Generation 1", "Generation 6"]);
+}
+
+#[test]
+fn a_period_map_has_a_colour_for_each_period_and_a_legend() {
+    let pattern = scene(&[("pulsar", 0, 0), ("blinker", 20, 0)]);
+    let map = figure(|figure| (figure.period_map, figure.cell_size) = (true, Some(1)));
+    let (image, swatch) = (png(&pattern, &map), 12 * 12);
+    let cells_in = |colour: [u8; 3]| image.places(|pixel| pixel == colour).len() - swatch;
+    assert_eq!([[0, 114, 178], [230, 159, 0]].map(cells_in), [64, 4]);
+    let svg = String::from_utf8(draw(&pattern, &map, Medium::Svg)).unwrap();
+    assert!(["stator, 25 cells", "period 2, 4 cells", "period 3, 64 cells"].iter().all(|entry| svg.contains(entry)));
+    assert!(Drawing::new(&named("glider"), &map, Medium::Png).unwrap_err().to_string().contains("`spaceship`"));
+}
+
+#[test]
+fn a_label_is_centred_on_its_cell_and_stays_text() {
+    let (empty, framing) = (named("b!"), Framing::Viewport(rect((0, 0, 100, 100))));
+    let labelled = |label: &str| {
+        figure(|figure| {
+            (figure.framing, figure.cell_size, figure.labels) = (framing.clone(), Some(4), vec![label.parse().unwrap()])
+        })
+    };
+    let inked = png(&empty, &labelled("30,70,ЖΩЖ")).places(|pixel| pixel != WHITE);
+    let middle = |along: fn(&(i64, i64)) -> i64| {
+        (inked.iter().map(along).min().unwrap() + inked.iter().map(along).max().unwrap()) / 2
+    };
+    assert!((middle(|place| place.0) - 122).abs() <= 2 && (middle(|place| place.1) - 282).abs() <= 2);
+    let svg = String::from_utf8(draw(&empty, &labelled("0,0,</text><b>&"), Medium::Svg)).unwrap();
+    assert!(roxmltree::Document::parse(&svg).unwrap().descendants().any(|node| node.text() == Some("</text><b>&")));
 }

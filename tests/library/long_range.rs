@@ -40,11 +40,11 @@ fn a_ship_may_be_faster_than_a_cell_a_generation() {
 #[test]
 fn still_lifes_are_one_object_only_if_they_are_in_range_or_act_on_each_other() {
     assert_eq!(identified(&read(BOSCO, "6o$6o$6o$6o$6o$6o!")).apgcode.as_deref(), Some("xs36_vvvvvvz111111"));
-    let count = |rule: &str, cells: &str| read(rule, cells).objects().unwrap().len();
+    let count = |rule: &str, cells: &str| read(rule, cells).objects().unwrap().objects.len();
     assert_eq!(["o2bo!", "o3bo!"].map(|cells| count("R3,C0,S0-48,B", cells)), [1, 2]);
     // An upright pair bears a cell two to the right of its lower one, unless another cell lies two beyond that.
     let rule = "R2,C0,S0-1,B2,NW0000010000100090000000000";
-    assert!(read(rule, "o$o!").objects().is_err());
+    assert_eq!(read(rule, "o$o!").as_object(16).unwrap(), None);
     assert_eq!([count(rule, "o$o3bo!"), count(rule, "o4bo!")], [1, 2]);
 }
 

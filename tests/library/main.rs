@@ -4,6 +4,8 @@ mod algebra;
 mod analysis;
 mod archives;
 mod census;
+mod circuits;
+mod collisions;
 mod debris;
 mod drawings;
 mod engine;
@@ -13,12 +15,15 @@ mod figures;
 mod formats;
 mod growth;
 mod history;
+mod infobox;
+mod labels;
 mod layers;
 mod long_range;
 mod mutation;
 mod objects;
 mod packs;
 mod pictures;
+mod rewinding;
 mod rule_files;
 mod rules;
 mod saved_rules;
@@ -70,6 +75,11 @@ fn scene(parts: &[(&str, i64, i64)]) -> Pattern {
         pattern.cells(10_000).unwrap().into_iter().map(move |(x, y)| (x + dx, y + dy))
     });
     Pattern::from_cells(cells, Default::default(), Default::default()).unwrap()
+}
+
+/// A built-in pattern, an apgcode or RLE.
+fn named(text: &str) -> Pattern {
+    Pattern::from_name(text, &Default::default()).unwrap_or_else(|| text.parse()).unwrap()
 }
 
 fn find_rule(text: &str, folders: &[std::path::PathBuf]) -> hashlife::Result<hashlife::Rule> {

@@ -105,7 +105,7 @@ def test_a_crop_may_have_open_ends_or_be_one_cell_wide():
 @pytest.mark.parametrize(
     ("misuse", "error"),
     [
-        (lambda p: p[-1], InvalidError),
+        (lambda p: (p + p(9, 0)[:, 0:1])[-1], InvalidError),
         (lambda p: p[1.5], TypeError),
         (lambda p: p["4"], TypeError),
         (lambda p: p[0:4], TypeError),

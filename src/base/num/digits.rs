@@ -17,7 +17,6 @@ pub fn grouped(number: impl Display) -> String {
 }
 
 /// A count and its noun, in the plural if need be.
-#[cfg(any(feature = "picture", feature = "report"))]
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })

@@ -15,7 +15,7 @@ pub enum Exit {
     Interrupted = 130,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub exit: Exit,
     /// Empty if there is nothing to say.

@@ -48,6 +48,17 @@ pub fn load_one_of_two(argument: &Path, context: &Context) -> Outcome<Pattern> {
     Ok(pattern.with_control(context.control.clone()))
 }
 
+/// Loads an object that belongs with a pattern. Unless it is a file, it takes that pattern's rule.
+pub fn load_object(argument: &Path, pattern: &Pattern, context: &Context) -> Outcome<Pattern> {
+    let options = match (is_stream(argument) || argument.is_file()) && context.options.rule.is_none() {
+        true => options_for_one_of_two(argument, context)?,
+        false => {
+            LoadOptions::default().with_resources(context.resources_for_two()).with_rule(pattern.rule().unbounded())
+        }
+    };
+    load_with(argument, &options, &context.control, context)
+}
+
 /// Adds the cure to a failure that may be due to the rules of two patterns.
 pub fn advising_on_rules(failure: Failure, first: &Pattern, second: &Pattern) -> Failure {
     match failure.exit == Exit::BadInput && first.rule() != second.rule() {

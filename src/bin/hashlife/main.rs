@@ -5,7 +5,10 @@ mod console;
 mod context;
 mod drawings;
 mod failure;
+mod help;
+mod in_order;
 mod input;
+mod many_patterns;
 mod options;
 mod output;
 mod pipe;
@@ -16,11 +19,11 @@ mod text;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use commands::{
-    advance, census, combine, compare, completions, convert, diff, find, patterns, period, render, series, soup, view,
-    watch,
+    advance, census, circuit, collide, combine, compare, completions, convert, diff, find, objects, patterns, period,
+    render, series, soup, view, watch,
 };
 use context::Context;
 use failure::{Exit, Outcome};
@@ -49,7 +52,7 @@ struct Cli {
 enum Command {
     /// Run a pattern to a later generation, and report its population and bounding box
     Advance(advance::Args),
-    /// Say what a pattern is, such as an oscillator, spaceship, methuselah, gun or breeder, and how it grows
+    /// Say what a pattern is, such as an oscillator, spaceship, methuselah, gun or breeder
     #[command(visible_alias = "identify")]
     Period(period::Args),
     /// Run HashLife and the naive engine, and check that they agree cell for cell
@@ -62,6 +65,12 @@ enum Command {
     Diff(diff::Args),
     /// Count and locate the copies of an object in a pattern
     Find(find::Args),
+    /// List the objects of a pattern, each with its place, orientation and phase
+    Objects(objects::Args),
+    /// List the ways in which a ship can hit an object, or find gliders that make one
+    Collide(collide::Args),
+    /// Prove what a circuit does with a signal, and how soon it can take another
+    Circuit(circuit::Args),
     /// List or plot the population and bounding box over time
     Series(series::Args),
     /// Draw a pattern as a PNG, an SVG or an animated GIF, or in the terminal
@@ -86,7 +95,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = help::with_grouped_commands(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::survive_large_files();
     let context = Context::new(cli.options);
     // These may rightly outlast --timeout, which is for each pattern or for loading.
@@ -105,6 +115,9 @@ fn run(command: Command, context: &Context) -> Outcome<Exit> {
         Command::Combine(args) => combine::run(&args, context),
         Command::Diff(args) => diff::run(&args, context),
         Command::Find(args) => find::run(&args, context),
+        Command::Objects(args) => objects::run(&args, context),
+        Command::Collide(args) => collide::run(&args, context),
+        Command::Circuit(args) => circuit::run(&args, context),
         Command::Series(args) => series::run(&args, context),
         Command::Render(args) => render::run(&args, context),
         Command::View(args) => view::run(&args, context),

@@ -29,7 +29,7 @@ pub struct Options {
     /// A folder of rule files, searched after the pattern's own and before HASHLIFE_RULE_PATH and Golly's
     #[arg(long, global = true, value_name = "DIR", value_parser = folder)]
     pub rule_path: Vec<PathBuf>,
-    /// Have period and find read all the states of a History pattern, and not its live cells alone
+    /// Study all the states of a History pattern, and not its live cells alone
     #[arg(long, global = true)]
     pub keep_states: bool,
     /// Report in JSON, one object a line

@@ -26,6 +26,7 @@ fn gif_error(error: gif::EncodingError) -> io::Error {
 pub(super) struct Animation<'a> {
     encoder: gif::Encoder<&'a mut dyn Write>,
     page: &'a Page,
+    palette: &'a Palette,
     /// In hundredths of a second.
     delay: u16,
     lzw: lzw::Encoder,
@@ -57,7 +58,7 @@ impl<'a> Animation<'a> {
         out: &'a mut dyn Write,
         page: &'a Page,
         figure: &Figure,
-        palette: &Palette,
+        palette: &'a Palette,
         memory: u64,
     ) -> io::Result<Self> {
         let (width, height) = (page.width as u16, page.height as u16);
@@ -69,6 +70,7 @@ impl<'a> Animation<'a> {
         Ok(Self {
             encoder,
             page,
+            palette,
             delay,
             lzw: lzw::Encoder::new(palette.bits()),
             shown: vec![Ink::UNCHANGED.0; kept.unwrap_or(0)],
@@ -80,7 +82,7 @@ impl<'a> Animation<'a> {
         let (mut packed, lzw) = (BufWriter::new(SpooledTempFile::new(LARGEST_HELD)), &mut self.lzw);
         let (mut shown, mut unchanged) = (self.shown.chunks_mut(self.page.width), 0);
         lzw.start();
-        png::paint(self.page, frame, &mut |line| {
+        png::paint(self.page, self.palette, frame, &mut |line| {
             match shown.next() {
                 Some(shown) => unchanged = add_changes(lzw, line, shown, unchanged),
                 None => lzw.add(line.iter().copied()),

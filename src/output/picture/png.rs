@@ -1,41 +1,18 @@
 //! Frames as lines of pixels, and as PNG.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, RasterizedChar, get_raster};
-
 use super::lattice_pixels;
-use super::page::{Font, GRID_FROM, Label, Page};
+use super::lettering::Lettering;
+use super::page::{Area, GRID_FROM, Page};
 use super::palette::Palette;
 use super::shading::Frame;
 use super::theme::Ink;
-use crate::base::{Error, Result, quote};
+use crate::base::Result;
 
 /// Takes a frame's lines, from the top. Each byte is an [`Ink`].
 pub(super) type LineSink<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
-
-fn glyph(character: char, font: Font) -> Option<RasterizedChar> {
-    let plain = match character {
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        '–' | '—' | '−' => '-',
-        _ if character.is_control() || character.is_whitespace() => ' ',
-        _ => character,
-    };
-    get_raster(
-        plain,
-        FontWeight::Regular,
-        if font == Font::Title { RasterHeight::Size24 } else { RasterHeight::Size20 },
-    )
-}
-
-pub(super) fn check_lettering(text: &str) -> Result<()> {
-    let lacking = |character: char| {
-        format!("the font for PNG and GIF has no {}; an SVG can show any title", quote(character.to_string()))
-    };
-    let missing = text.chars().find(|&character| glyph(character, Font::Title).is_none());
-    missing.map_or(Ok(()), |character| Err(Error::invalid(lacking(character))))
-}
 
 /// The ink at some offset from a cell's centre, in cell sides.
 pub(super) fn mark_pixel(ink: Ink, dx: f32, dy: f32) -> Ink {
@@ -77,34 +54,46 @@ fn draw_samples(row: &[Ink], side: usize, down: usize, line: &mut [u8]) {
     }
 }
 
-fn draw_label(label: &Label, zoom: usize, y: usize, line: &mut [u8]) {
-    let (width, height) = label.font.size();
-    let Some(down) = y.checked_sub(label.top).map(|down| down / zoom).filter(|&down| down < height) else { return };
-    let boxes = line.get_mut(label.left..).unwrap_or_default().chunks_mut(width * zoom);
-    for (pixels, glyph) in boxes.zip(label.text.chars().filter_map(|character| glyph(character, label.font))) {
-        for (pixels, across) in pixels.chunks_mut(zoom).zip(0..) {
-            pixels.fill(Ink::of_shade(f32::from(glyph.pixel(across, down).unwrap_or(0)) / 255.0).0);
+/// Takes a frame, and hands over its pixels a line at a time.
+pub(super) fn paint(page: &Page, palette: &Palette, frame: &mut Frame<'_>, sink: LineSink<'_>) -> Result<()> {
+    paint_page(page, palette, &page.lettering(&frame.pattern.generation(), &frame.view), sink, |sink| {
+        match &page.lattice {
+            Some(lattice) => lattice_pixels::paint(lattice, page.cells, page.width, frame, sink),
+            None => paint_squares(page, frame, sink),
         }
-    }
+    })
 }
 
-/// Takes a frame, and hands over its pixels a line at a time.
-pub(super) fn paint(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> Result<()> {
-    let labels = page.labels(&frame.pattern.generation());
-    let captions = |y: usize| {
-        let mut line = vec![Ink::PAPER.0; page.width];
-        labels.iter().for_each(|label| draw_label(label, page.zoom, y, &mut line));
-        if let Some(bar) = page.bar.filter(|bar| (bar.top..bar.top + bar.height).contains(&y)) {
-            line[bar.left..].iter_mut().take(bar.width).for_each(|pixel| *pixel = Ink::LIVE.0);
-        }
-        line
+/// Hands over the lines of a page, with some text on them. `paint_cells` gives those that have cells.
+pub(super) fn paint_page(
+    page: &Page,
+    palette: &Palette,
+    lettering: &[Lettering],
+    sink: LineSink<'_>,
+    paint_cells: impl FnOnce(LineSink<'_>) -> Result<()>,
+) -> Result<()> {
+    let area_of = |text: &Lettering| {
+        let (width, height) = text.size(page.zoom);
+        Area { left: text.left, top: text.top, width, height }
     };
-    (0..page.cells.top).try_for_each(|y| sink(&captions(y)))?;
-    match &page.lattice {
-        Some(lattice) => lattice_pixels::paint(lattice, page.cells, page.width, frame, sink)?,
-        None => paint_squares(page, frame, sink)?,
-    }
-    Ok((page.cells.top + page.cells.height..page.height).try_for_each(|y| sink(&captions(y)))?)
+    let swatches =
+        page.swatches.iter().zip(page.swatches.first().into_iter().flat_map(|_| palette.inks_of_states()).skip(1));
+    let blocks = swatches.chain(page.bar.iter().map(|bar| (bar, Ink::LIVE)));
+    let blocks = blocks.map(|(area, ink)| (*area, vec![ink.0; area.width * area.height]));
+    let overlays = Vec::from_iter(lettering.iter().map(|text| (area_of(text), text.pixels(page.zoom))).chain(blocks));
+    let (blank, mut y) = (vec![Ink::PAPER.0; page.width], 0);
+    let mut overlay = |line: &[u8]| {
+        let mut line = Cow::from(line);
+        for (area, pixels) in overlays.iter().filter(|(area, _)| (area.top..area.top + area.height).contains(&y)) {
+            let pixels = &pixels[(y - area.top) * area.width..][..area.width];
+            line.to_mut().iter_mut().skip(area.left).zip(pixels).for_each(|(pixel, ink)| *pixel = *ink);
+        }
+        y += 1;
+        sink(&line)
+    };
+    (0..page.cells.top).try_for_each(|_| overlay(&blank))?;
+    paint_cells(&mut overlay)?;
+    Ok((page.cells.top + page.cells.height..page.height).try_for_each(|_| overlay(&blank))?)
 }
 
 fn paint_squares(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> Result<()> {
@@ -128,30 +117,24 @@ fn paint_squares(page: &Page, frame: &mut Frame<'_>, sink: LineSink<'_>) -> Resu
     Ok((0..lines_left).try_for_each(|_| sink(&bare))?)
 }
 
-pub(super) fn write_png(page: &Page, palette: &Palette, frame: &mut Frame<'_>, out: &mut dyn Write) -> Result<()> {
+/// `paint` gives the page's lines.
+pub(super) fn write_png(
+    page: &Page,
+    palette: &Palette,
+    out: &mut dyn Write,
+    paint: impl FnOnce(LineSink<'_>) -> Result<()>,
+) -> Result<()> {
     const CHUNK: usize = 64 << 10;
     let mut encoder = png::Encoder::new(out, page.width as u32, page.height as u32);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.bytes());
     let mut file = encoder.write_header().map_err(png_error)?;
     let mut pixels = file.stream_writer_with_size(CHUNK).map_err(png_error)?;
-    paint(page, frame, &mut |line| pixels.write_all(line))?;
+    paint(&mut |line| pixels.write_all(line))?;
     pixels.finish().map_err(png_error)?;
     Ok(file.finish().map_err(png_error)?)
 }
 
 fn png_error(error: png::EncodingError) -> io::Error {
     if let png::EncodingError::IoError(error) = error { error } else { io::Error::other(error) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_page_allows_each_glyph_its_true_size() {
-        for font in [Font::Title, Font::Label] {
-            assert_eq!(glyph('×', font).map(|glyph| (glyph.width(), glyph.height())), Some(font.size()));
-        }
-    }
 }

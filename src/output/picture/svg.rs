@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 use super::Figure;
 use super::lattice::{Lattice, Point};
-use super::page::{Area, Font, GRID_FROM, Label, Page};
+use super::lettering::{Font, Lettering};
+use super::page::{Area, GRID_FROM, Page};
 use super::palette::Palette;
 use super::shading::Frame;
 use super::theme::Ink;
@@ -81,7 +82,13 @@ fn polygon((left, top): Point, vertices: impl IntoIterator<Item = Point>) -> Str
 }
 
 /// The units of these paths are pixels.
-fn write_lattice(out: &mut dyn Write, palette: &Palette, lattice: &Lattice, frame: &mut Frame<'_>) -> Result<()> {
+fn write_lattice(
+    out: &mut dyn Write,
+    palette: &Palette,
+    lattice: &Lattice,
+    frame: &mut Frame<'_>,
+    number: usize,
+) -> Result<()> {
     /// One arm of the cross, in cell sides. The others are its quarter turns.
     const ARM: [Point; 3] = [(0.0, -0.07), (0.23, -0.3), (0.3, -0.23)];
     let is_corner_odd = frame.pattern.rule().is_odd_cell(&frame.view.corner());
@@ -113,12 +120,12 @@ fn write_lattice(out: &mut dyn Write, palette: &Palette, lattice: &Lattice, fram
                 |column: usize| polygon(((column * lattice.across) as f32, 0.0), lattice.outline(is_odd(column, row)));
             writeln!(
                 out,
-                "<defs><path id=\"row{row}\" d=\"{}\"/></defs>",
+                "<defs><path id=\"frame{number}row{row}\" d=\"{}\"/></defs>",
                 String::from_iter((0..lattice.columns).map(cell))
             )?;
         }
         for (row, (x, y)) in (0..lattice.rows).map(|row| (row % 2, lattice.corner(0, row))) {
-            writeln!(out, "<use href=\"#row{row}\" x=\"{x}\" y=\"{y}\"/>")?;
+            writeln!(out, "<use href=\"#frame{number}row{row}\" x=\"{x}\" y=\"{y}\"/>")?;
         }
         writeln!(out, "</g>")?;
     }
@@ -132,25 +139,22 @@ fn write_grid(out: &mut dyn Write, palette: &Palette, page: &Page) -> io::Result
     write_path(out, palette, Ink::GRID, &String::from_iter(columns.chain(rows)))
 }
 
-fn write_label(out: &mut dyn Write, label: &Label, zoom: usize) -> io::Result<()> {
-    /// A monospaced letter's width as a share of the font's size, and the share of a line above its baseline.
-    const ADVANCE: f32 = 0.602;
-    const ASCENT: f32 = 0.75;
-    let (letter, line) = label.font.size();
-    let (size, baseline) = ((letter * zoom) as f32 / ADVANCE, label.top as f32 + (line * zoom) as f32 * ASCENT);
-    let weight = if label.font == Font::Title { " font-weight=\"bold\"" } else { "" };
-    let (left, text) = (label.left, escaped(&label.text));
+fn write_lettering(out: &mut dyn Write, lettering: &Lettering, zoom: usize) -> io::Result<()> {
+    let (size, ascent) = lettering.font.em_and_ascent(zoom);
+    let weight = if lettering.font == Font::Title { " font-weight=\"bold\"" } else { "" };
+    let (left, baseline, text) = (lettering.left, lettering.top as f32 + ascent, escaped(&lettering.text));
     writeln!(out, "<text x=\"{left}\" y=\"{baseline}\" font-size=\"{size:.1}\"{weight}>{text}</text>")
 }
 
-pub(super) fn write(
+/// A whole file of a page's size, around what `fill` writes.
+pub(super) fn write_file(
     page: &Page,
     figure: &Figure,
     palette: &Palette,
-    frame: &mut Frame<'_>,
     out: &mut dyn Write,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    let (Page { width, height, cells, .. }, theme) = (page, &palette.theme);
+    let (Page { width, height, .. }, theme) = (page, &palette.theme);
     writeln!(
         out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
@@ -159,16 +163,47 @@ pub(super) fn write(
     )?;
     figure.title.iter().try_for_each(|title| writeln!(out, "<title>{}</title>", escaped(title)))?;
     writeln!(out, "<rect width=\"{width}\" height=\"{height}\" fill=\"{}\"/>", theme.background)?;
+    fill(out)?;
+    Ok(writeln!(out, "</svg>")?)
+}
+
+/// A frame on its page. `number` tells it from the others in the file.
+pub(super) fn write_frame(
+    page: &Page,
+    palette: &Palette,
+    frame: &mut Frame<'_>,
+    number: usize,
+    out: &mut dyn Write,
+) -> Result<()> {
     // An inner image clips the cells to their area.
-    writeln!(out, "<svg {}>", attributes(cells))?;
+    writeln!(out, "<svg {}>", attributes(&page.cells))?;
     match &page.lattice {
-        Some(lattice) => write_lattice(out, palette, lattice, frame)?,
+        Some(lattice) => write_lattice(out, palette, lattice, frame, number)?,
         None => write_squares(out, palette, page, frame)?,
     }
     writeln!(out, "</svg>")?;
     page.bar.iter().try_for_each(|bar| writeln!(out, "<rect {}/>", attributes(bar)))?;
-    page.labels(&frame.pattern.generation()).iter().try_for_each(|label| write_label(out, label, page.zoom))?;
-    Ok(writeln!(out, "</svg>")?)
+    for (swatch, colour) in page.swatches.iter().zip(palette.of_states.iter().flatten().skip(1)) {
+        writeln!(out, "<rect {} fill=\"{colour}\"/>", attributes(swatch))?;
+    }
+    Ok(write_text(page, palette, &page.lettering(&frame.pattern.generation(), &frame.view), out)?)
+}
+
+pub(super) fn write_text(
+    page: &Page,
+    palette: &Palette,
+    lettering: &[Lettering],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    for line in lettering {
+        if (page.cells.top..page.cells.top + page.cells.height).contains(&line.top) {
+            let (width, height) = line.size(page.zoom);
+            let behind = Area { left: line.left, top: line.top, width, height };
+            writeln!(out, "<rect {} fill=\"{}\"/>", attributes(&behind), palette.theme.background)?;
+        }
+        write_lettering(out, line, page.zoom)?;
+    }
+    Ok(())
 }
 
 fn attributes(Area { left, top, width, height }: &Area) -> String {

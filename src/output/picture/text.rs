@@ -30,14 +30,26 @@ pub(super) fn layout(region: &Rect, tiling: Tiling, figure: &Figure) -> Layout {
     Layout::fit(region, Room { width, height, exact: figure.size.is_some(), largest_cell: 1 })
 }
 
-pub(super) fn write(layout: &Layout, figure: &Figure, frame: &mut Frame<'_>, out: &mut dyn Write) -> Result<()> {
+/// A legend says what each state from 1 up stands for, and takes the place of the generation.
+pub(super) fn write(
+    layout: &Layout,
+    figure: &Figure,
+    legend: &[String],
+    frame: &mut Frame<'_>,
+    out: &mut dyn Write,
+) -> Result<()> {
     let note = match layout.cell {
         None => format!(" (the view is {} x {})", grouped(layout.view.width()), grouped(layout.view.height())),
         Some(_) if figure.changes => " (++ will be born, xx will die)".to_owned(),
         Some(_) => String::new(),
     };
     let (generation, population) = (frame.pattern.generation(), frame.pattern.population());
-    writeln!(out, "Generation {}, {}{note}", grouped(generation), counted(population, "cell"))?;
+    if legend.is_empty() {
+        writeln!(out, "Generation {}, {}{note}", grouped(generation), counted(population, "cell"))?;
+    }
+    for (entry, tag) in legend.iter().zip(&state_tags(frame.pattern.rule().states())[1..]) {
+        writeln!(out, "{tag}: {entry}")?;
+    }
     let characters = |ink: &Ink| match *ink {
         Ink::PAPER if layout.cell.is_some() => "· ",
         Ink::BIRTH => "++",

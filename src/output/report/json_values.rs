@@ -9,6 +9,8 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::{Integer, Natural, Rect, Transform, quote};
+use crate::objects::{Motion, Objects};
+use crate::pattern::soup::SoupSymmetry;
 use crate::pattern::universe::Stats;
 use crate::rule::{Background, Rule};
 use crate::study::identify::{Fraction, Kind, TrendKind};
@@ -23,7 +25,7 @@ macro_rules! serialize_as_text {
     };
 }
 
-serialize_as_text!(Background, Fraction, Integer, Kind, Natural, Rule, Transform, TrendKind);
+serialize_as_text!(Background, Fraction, Integer, Kind, Natural, Rule, SoupSymmetry, Transform, TrendKind);
 
 /// An object whose keys keep their order.
 #[derive(Clone, Debug)]
@@ -76,6 +78,15 @@ impl<'de, T: FromStr> Deserialize<'de> for Decimal<T> {
 pub(super) struct Displacement {
     pub dx: Integer,
     pub dy: Integer,
+}
+
+pub(super) fn displacement(Motion { dx, dy, .. }: Motion) -> Displacement {
+    Displacement { dx, dy }
+}
+
+/// A census.
+pub(super) fn counts(all: &[Objects]) -> Entries<String, Natural> {
+    Entries(all.iter().map(|objects| (objects.apgcode.clone(), objects.count.clone())).collect())
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -12,8 +12,11 @@
 //! ```
 
 pub(crate) mod census;
+mod circuit;
+mod collisions;
 mod find_and_diff;
 mod json_values;
+mod objects;
 mod period;
 mod period_text;
 mod state;
@@ -24,7 +27,10 @@ use serde::Serialize;
 pub use crate::base::digits::{counted, grouped};
 pub use census::text::{ObjectTable, listed_seeds};
 pub use census::{CensusParts, CensusReport};
+pub use circuit::CircuitReport;
+pub use collisions::CollisionsReport;
 pub use find_and_diff::{DiffReport, FindReport, StoppedDiffReport};
+pub use objects::ObjectsReport;
 pub use period::PeriodReport;
 pub use state::{CompareReport, StateReport};
 pub use summary::{Summary, point, rectangle};

@@ -6,12 +6,12 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::SCHEMA;
-use super::json_values::{Decimal, Displacement, Entries};
+use super::json_values::{Decimal, Displacement, Entries, counts, displacement};
 use crate::base::Natural;
 use crate::objects::{Motion, Objects};
 use crate::pattern::universe::Stats;
 use crate::rule::Rule;
-use crate::study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend};
+use crate::study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Synthesis, Trend};
 
 /// The report of `period`. `docs/identify.md` describes its keys, and [`Analysis`] has their values.
 #[derive(Clone, Debug)]
@@ -59,12 +59,21 @@ impl Serialize for PeriodReport {
         optional(&mut map, "heat", analysis.heat)?;
         optional(&mut map, "volatility", analysis.volatility)?;
         optional(&mut map, "strict_volatility", analysis.strict_volatility)?;
+        optional(&mut map, "stator", analysis.stator.as_ref())?;
+        optional(&mut map, "rotor", analysis.rotor.as_ref())?;
+        optional(&mut map, "temperature", analysis.temperature)?;
+        optional(&mut map, "cell_periods", analysis.cell_periods.as_deref().map(cell_periods))?;
+        optional(&mut map, "symmetry", analysis.symmetry)?;
+        optional(&mut map, "min_rule", analysis.min_rule.as_ref())?;
+        optional(&mut map, "max_rule", analysis.max_rule.as_ref())?;
         optional(&mut map, "min_population", analysis.min_population.as_ref())?;
         optional(&mut map, "max_population", analysis.max_population.as_ref())?;
         optional(&mut map, "envelope", analysis.envelope.as_ref())?;
         optional(&mut map, "lifespan", analysis.lifespan.as_ref())?;
         optional(&mut map, "final_population", analysis.final_population.as_ref())?;
         optional(&mut map, "census", analysis.census.as_deref().map(counts))?;
+        optional(&mut map, "synthesis", analysis.synthesis.as_ref().map(cost))?;
+        optional(&mut map, "not_rewindable", analysis.not_rewindable.as_ref().map(ToString::to_string))?;
         optional(&mut map, "growth", analysis.growth.as_ref())?;
         optional(&mut map, "emits", analysis.emits.clone().map(emitted))?;
         optional(&mut map, "debris", analysis.debris.as_deref().map(counts))?;
@@ -82,12 +91,17 @@ impl Serialize for PeriodReport {
     }
 }
 
-fn displacement(Motion { dx, dy, .. }: Motion) -> Displacement {
-    Displacement { dx, dy }
+fn cell_periods(counts: &[(u64, u64)]) -> Entries<Decimal<u64>, Decimal<u64>> {
+    Entries(counts.iter().map(|&(period, cells)| (Decimal(period), Decimal(cells))).collect())
 }
 
-fn counts(all: &[Objects]) -> Entries<&String, &Natural> {
-    Entries(all.iter().map(|objects| (&objects.apgcode, &objects.count)).collect())
+fn cost(synthesis: &Synthesis) -> Entries<&str, &Natural> {
+    Entries(
+        [("ships", &synthesis.ships)]
+            .into_iter()
+            .chain(synthesis.gliders.iter().map(|count| ("gliders", count)))
+            .collect(),
+    )
 }
 
 fn trend(trend: &Trend) -> Entries<&str, String> {

@@ -24,12 +24,20 @@ impl Summary {
             .optional("Heat", analysis.heat.map(ratio))
             .optional("Volatility", analysis.volatility.map(ratio))
             .optional("Strict volatility", analysis.strict_volatility.map(ratio))
+            .optional("Stator", integer(&analysis.stator))
+            .optional("Rotor", integer(&analysis.rotor))
+            .optional("Temperature", analysis.temperature.map(ratio))
+            .optional("Cells by period", analysis.cell_periods.as_deref().map(cell_periods))
+            .optional("Symmetry", analysis.symmetry)
+            .optional("Least rule", analysis.min_rule.as_ref())
+            .optional("Greatest rule", analysis.max_rule.as_ref())
             .optional("Least population", integer(&analysis.min_population))
             .optional("Greatest population", integer(&analysis.max_population))
             .optional("Box of all phases", analysis.envelope.as_ref().map(rectangle))
             .optional("Lifespan", integer(&analysis.lifespan).filter(|_| !is_clean_emitter))
             .optional("Final population", integer(&analysis.final_population))
             .optional("Census", analysis.census.as_deref().map(listing))
+            .optional("Synthesis", synthesis(analysis))
             .optional("Growth", analysis.growth.as_ref().map(|growth| format!("{growth} cells a generation")))
             .optional("Each period", only_engine.and_then(|engine| engine.emits.as_deref()).map(listing))
             .optional("Rate", only_engine.and_then(rate))
@@ -52,6 +60,20 @@ fn add_motion(text: &mut Summary, motion: &Motion) {
     text.row("Displacement", format!("{}, {}", point(&motion.dx, &motion.dy), direction(motion)));
     let over_period = unreduced.split(' ').next().filter(|_| unreduced != speed);
     text.row("Speed", over_period.map_or(speed.clone(), |over_period| format!("{speed} ({over_period})")));
+}
+
+fn cell_periods(counts: &[(u64, u64)]) -> String {
+    let entry = |&(period, cells): &(u64, u64)| format!("{} of p{period}", grouped(cells));
+    lines(counts.chunks(6).map(|line| Vec::from_iter(line.iter().map(entry)).join(", ")))
+}
+
+/// A ship that only flies on is not called one.
+fn synthesis(analysis: &Analysis) -> Option<String> {
+    let cost =
+        analysis.synthesis.as_ref().filter(|cost| cost.ships > 1.into() && analysis.pre_period != Some(0.into()));
+    let cost = cost.map(|cost| counted(&cost.ships, if cost.gliders.is_some() { "glider" } else { "ship" }));
+    let fault = analysis.not_rewindable.as_ref().map(|encounter| format!("not rewindable: {encounter}"));
+    fault.or(cost.map(|cost| format!("{cost}, which can come from any distance")))
 }
 
 /// The answer, as the rest of a sentence about the pattern.
@@ -122,7 +144,7 @@ fn checked(trend: &Trend) -> String {
     format!("on exact populations up to generation 2^{}, which is no proof", trend.checked_to.0.bits() - 1)
 }
 
-fn lines(lines: impl Iterator<Item = String>) -> String {
+pub(super) fn lines(lines: impl Iterator<Item = String>) -> String {
     Vec::from_iter(lines).join("\n")
 }
 
@@ -130,7 +152,7 @@ fn name_of(objects: &Objects) -> &str {
     objects.name.unwrap_or(&objects.apgcode)
 }
 
-fn going(motion: Option<&Motion>) -> String {
+pub(super) fn going(motion: Option<&Motion>) -> String {
     let heading = motion.map(direction).filter(|heading| !heading.is_empty());
     heading.map(|heading| format!(", going {heading}")).unwrap_or_default()
 }
@@ -173,7 +195,7 @@ fn direction(motion: &Motion) -> String {
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
-fn listing(all: &[Objects]) -> String {
+pub(super) fn listing(all: &[Objects]) -> String {
     let width = all.iter().map(|objects| grouped(&objects.count).len()).max().unwrap_or(0);
     let line = |objects: &Objects| {
         let name = objects.name.map_or(objects.apgcode.clone(), |name| format!("{name} ({})", objects.apgcode));

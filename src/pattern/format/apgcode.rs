@@ -22,19 +22,25 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The part after the prefix's underscore, for some cells in one orientation, counted from the corner of their box. Each has a bit for each layer that it is in.
 pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64, u16)> + Clone) -> String {
     let layers = cells.clone().fold(1, |all, (_, _, own)| all | own);
-    let layer = |layer: u32| {
-        let within = cells.clone().filter(|(_, _, layers)| layers >> layer & 1 != 0);
-        Some(encode_layer(within.map(|(x, y, _)| (x, y)))).filter(|code| !code.is_empty())
-    };
-    Vec::from_iter((0..=layers.ilog2()).map(|number| layer(number).unwrap_or_else(|| "0".to_owned()))).join("_")
+    let mut code = String::new();
+    for layer in 0..=layers.ilog2() {
+        code.extend((layer > 0).then_some('_'));
+        let (start, within) = (code.len(), cells.clone().filter(|(_, _, layers)| layers >> layer & 1 != 0));
+        encode_layer(within.map(|(x, y, _)| (x, y)), &mut code);
+        code.extend((code.len() == start).then_some('0'));
+    }
+    code
 }
 
-fn encode_layer(cells: impl Iterator<Item = (i64, i64)>) -> String {
-    let mut bits: Vec<_> = cells.map(|(x, y)| (y / 5, x, 1usize << (y % 5))).collect();
+/// Coordinates are below 2^29.
+fn encode_layer(cells: impl Iterator<Item = (i64, i64)>, code: &mut String) {
+    // A cell's strip, column and bit are packed into one number, since those sort fastest.
+    let mut bits = Vec::with_capacity(cells.size_hint().1.unwrap_or(0));
+    bits.extend(cells.map(|(x, y)| (y / 5) << 34 | x << 5 | 1 << (y % 5)));
     bits.sort_unstable();
-    let (mut code, mut strip, mut column) = (String::new(), 0, 0);
-    for digit in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (this_strip, this_column, _) = digit[0];
+    let (mut strip, mut column) = (0, 0);
+    for digit in bits.chunk_by(|a, b| a >> 5 == b >> 5) {
+        let (this_strip, this_column) = (digit[0] >> 34, digit[0] >> 5 & ((1 << 29) - 1));
         while strip < this_strip {
             code.push('z');
             (strip, column) = (strip + 1, 0);
@@ -47,10 +53,9 @@ fn encode_layer(cells: impl Iterator<Item = (i64, i64)>) -> String {
             }
             column += zeros;
         }
-        code.push(DIGITS[digit.iter().map(|cell| cell.2).sum::<usize>()].into());
+        code.push(DIGITS[digit.iter().map(|cell| *cell as usize % 32).sum::<usize>()].into());
         column += 1;
     }
-    code
 }
 
 /// The cells that a well-formed code draws, alive or dying.

@@ -30,6 +30,8 @@ pub(super) struct Header {
     /// Whether the states have lifelib's numbers, and not Golly's.
     pub has_lifelibs_states: bool,
     pub position: Option<Offset>,
+    /// Where the first row started, in a format that has rows.
+    pub first_row: Option<Offset>,
     /// Whether the format gives each cell its place.
     pub has_coordinates: bool,
     pub generation: BigUint,

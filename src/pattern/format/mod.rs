@@ -248,6 +248,7 @@ fn build(options: &LoadOptions, read: impl FnOnce(&mut Header, &mut Store) -> Re
     let mut pattern = Pattern::new(store, State { tree, generation: header.generation }, rule)?;
     (pattern.description, pattern.notes) = (header.description.into(), header.notes);
     pattern.keeps_states = options.keeps_states;
+    pattern.set_label_origin(header.first_row);
     if let Some(code) = &header.apgcode {
         pattern.notes.extend(contradiction(code, &pattern, &options.control)?);
     }

@@ -54,7 +54,7 @@ impl Pattern {
     pub fn pack(&self, mut out: impl Write) -> Result<()> {
         let file = self.rule().as_file().unwrap_or_default();
         write!(out, "{MARK}{VERSION} {} {}\n{file}", file.len(), self.rule())?;
-        self.write_by(&mut out, &self.control(), macrocell::write_without_rule_file)?;
+        self.with_labels_from_corner().write_by(&mut out, &self.control(), macrocell::write_without_rule_file)?;
         Ok(out.write_all(END)?)
     }
 

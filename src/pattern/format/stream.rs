@@ -148,7 +148,8 @@ impl PatternStream<'_> {
         Ok(Some(text))
     }
 
-    fn read_next(&mut self) -> Result<Option<Pattern>> {
+    /// The outer error is the text's, and the inner one a pattern's.
+    fn read_next(&mut self) -> Result<Option<Result<Pattern>>> {
         let mut comments = Vec::<Line>::new();
         while let Some(line) = self.lines.take()? {
             let first = line.text.trim_ascii();
@@ -159,10 +160,10 @@ impl PatternStream<'_> {
                 let above = comments.iter().flat_map(|comment| [&comment.text[..], b"\n"]);
                 let text = Vec::from_iter(above.chain([&body[..]])).concat();
                 let in_whole = |own: u64| (line.number + own - 1 - comments.len() as u64).min(self.lines.number());
-                return Pattern::read(&text[..], &self.options).map(Some).map_err(|error| match error {
+                return Ok(Some(Pattern::read(&text[..], &self.options).map_err(|error| match error {
                     Error::Invalid { line, cause } => Error::invalid(cause).at_line(line.map_or(self.line, in_whole)),
                     error => error,
-                });
+                })));
             }
             if (first.is_empty() || first.starts_with(b"#") || first.starts_with(b"!"))
                 && comments.len() < MOST_COMMENTS
@@ -182,10 +183,10 @@ impl PatternStream<'_> {
 impl Iterator for PatternStream<'_> {
     type Item = Result<Pattern>;
 
-    /// It ends after an error.
+    /// It goes on after a damaged pattern, and ends if the text itself cannot be read.
     fn next(&mut self) -> Option<Result<Pattern>> {
         let next = if self.has_failed { None } else { self.read_next().transpose() };
         self.has_failed |= matches!(next, Some(Err(_)));
-        next
+        next.map(Result::flatten)
     }
 }

@@ -79,6 +79,15 @@ impl<W: Write> Write for Stoppable<'_, W> {
     }
 }
 
+fn write_stoppably<'c, W: Write>(
+    out: W,
+    control: &'c Control,
+    write: impl FnOnce(&mut BufWriter<Stoppable<'c, W>>) -> io::Result<()>,
+) -> Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, Stoppable { out, control, stopping_since: None });
+    write(&mut out).and_then(|()| out.flush()).map_err(|error| error.downcast().unwrap_or_else(Error::Io))
+}
+
 impl Pattern {
     /// Writes the pattern, unless [`check_format`](Self::check_format) refuses it. Equal patterns
     /// with equal descriptions give equal bytes.
@@ -97,8 +106,16 @@ impl Pattern {
 
     /// The same, but a long write ends soon after `control` says to stop.
     pub fn write_with(&self, out: impl Write, format: Format, control: &Control) -> Result<()> {
+        /// So few cells are written to memory sooner than they could be copied.
+        const FEW: u32 = 1024;
         self.check_format(format)?;
-        self.write_by(out, control, |pattern, out| match format {
+        let pattern = self.with_labels_from_corner();
+        if format == Format::Rle && self.population().0 <= FEW.into() {
+            let mut text = Vec::new();
+            rle::write(&pattern, &mut text)?;
+            return write_stoppably(out, control, |out| out.write_all(&text));
+        }
+        pattern.write_by(out, control, |pattern, out| match format {
             Format::Rle => rle::write(pattern, out),
             Format::Macrocell => macrocell::write(pattern, out),
             Format::Plaintext => plaintext::write_plaintext(pattern, out),
@@ -114,9 +131,7 @@ impl Pattern {
     ) -> Result<()> {
         // `out` may be slow, and must not keep other patterns waiting.
         let copy = self.is_shared().then(|| self.try_clone()).transpose()?;
-        let mut out = BufWriter::with_capacity(64 << 10, Stoppable { out, control, stopping_since: None });
-        let written = write(copy.as_ref().unwrap_or(self), &mut out).and_then(|()| out.flush());
-        written.map_err(|error| error.downcast().unwrap_or_else(Error::Io))
+        write_stoppably(out, control, |out| write(copy.as_ref().unwrap_or(self), out))
     }
 
     /// Refuses to replace the file that it [is from](Self::is_from), if that would lose something. `format` is the

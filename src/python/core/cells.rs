@@ -8,6 +8,7 @@ use hashlife::report::{counted, grouped, rectangle};
 use hashlife::{Background, Format, Pattern, Result, Sighting, Transform};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::errors::raise;
 use crate::job::{self, Job, Length, Watch};
@@ -145,6 +146,30 @@ impl Cells {
         })
     }
 
+    /// `coords` holds pairs of 64-bit integers.
+    fn states_at(&self, py: Python<'_>, coords: PyBackedBytes) -> PyResult<Buffer> {
+        self.examined(py, Length::Brief, None, move |pattern, job| {
+            let state = |pair: &[[u8; 8]; 2]| {
+                let [x, y] = pair.map(|bytes| i64::from_ne_bytes(bytes).into());
+                job.control.stop_reason().map_or_else(|| Ok(pattern.state(&x, &y)), Err)
+            };
+            coords.as_chunks().0.as_chunks().0.iter().map(state).collect::<Result<_>>().map(Buffer)
+        })
+    }
+
+    fn labels(&self) -> Vec<(Int, Int, String)> {
+        self.0.labels().into_iter().map(|label| (Int(label.x), Int(label.y), label.text)).collect()
+    }
+
+    fn wechsler(&self, py: Python<'_>) -> PyResult<String> {
+        self.examined(py, Length::Brief, None, |pattern, _| pattern.wechsler())
+    }
+
+    fn rewound(&self, py: Python<'_>, generations: Int, watch: Watch) -> PyResult<Self> {
+        let generations = generations.natural("the number of generations")?;
+        self.edited(py, Some(watch), move |pattern| pattern.rewound(&generations))
+    }
+
     fn placed(&self, py: Python<'_>, transform: &str, dx: Int, dy: Int) -> PyResult<Self> {
         let transform: Transform = transform.parse().map_err(raise)?;
         self.edited(py, None, move |pattern| pattern.placed(transform, &dx.0, &dy.0))
@@ -231,6 +256,12 @@ impl Cells {
     fn rle(&self, py: Python<'_>) -> PyResult<Buffer> {
         self.examined(py, Length::Brief, None, |pattern, job| {
             Buffer::filled(|out| pattern.write_with(out, Format::Rle, &job.control))
+        })
+    }
+
+    fn macrocell(&self, py: Python<'_>) -> PyResult<Buffer> {
+        self.examined(py, Length::Brief, None, |pattern, job| {
+            Buffer::filled(|out| pattern.write_with(out, Format::Macrocell, &job.control))
         })
     }
 

@@ -59,12 +59,14 @@ impl Watch {
 
 pub struct Job {
     pub control: Control,
+    /// Whether this is the first try, which has only a moment.
+    pub is_in_place: bool,
     turn: Option<MutexGuard<'static, ()>>,
 }
 
 impl Job {
     fn in_turn(control: Control) -> Result<Self> {
-        let mut job = Self { control, turn: None };
+        let mut job = Self { control, is_in_place: false, turn: None };
         job.share_turn().map(|()| job)
     }
 
@@ -109,7 +111,7 @@ pub fn run<T: Send + 'static>(
     let watch = watch.unwrap_or_default();
     let control = watch.control();
     let attempt = || {
-        let mut job = Job { turn: Some(TURN.try_lock()?), control: control.with_timeout(MOMENT) };
+        let mut job = Job { turn: Some(TURN.try_lock()?), is_in_place: true, control: control.with_timeout(MOMENT) };
         Some(work(&mut job).map_err(unwrapped))
     };
     match (length == Length::Brief).then(|| py.detach(attempt)).flatten() {

@@ -9,6 +9,7 @@ mod job;
 mod making;
 mod picture;
 mod resources;
+mod studies;
 mod universe;
 mod values;
 mod viewer;
@@ -24,9 +25,10 @@ mod _core {
         cells::{Cells, Components},
         census::Tally,
         job::note_fork,
-        making::{builtins, from_coords, from_name, from_rows, load, read, soup, symmetric_soup, unpack},
+        making::{builtins, from_coords, from_name, from_rows, load, read, read_all, soup, symmetric_soup, unpack},
         picture::draw,
         resources::{free_memory, memory_in_use, most_memory, parse_size, resources, set_resources},
+        studies::{as_object, circuit, collisions, glider_syntheses, objects},
         universe::{Steps, Universe},
         viewer::Viewer,
     };

@@ -75,6 +75,16 @@ pub fn read(py: Python<'_>, text: PyBackedBytes, choice: RuleChoice) -> PyResult
 }
 
 #[pyfunction]
+pub fn read_all(py: Python<'_>, text: PyBackedBytes, choice: RuleChoice, watch: Watch) -> PyResult<Vec<Cells>> {
+    job::run(py, Length::Brief, Some(watch), move |job| {
+        let adopted = |pattern: Result<Pattern>| WORKSPACE.adopt(pattern?).map(Cells);
+        WORKSPACE.with_room(|| {
+            Pattern::read_all(&text[..], &choice.options(job, WORKSPACE.resources())?)?.map(adopted).collect()
+        })
+    })
+}
+
+#[pyfunction]
 pub fn load(py: Python<'_>, path: PathBuf, choice: RuleChoice, watch: Watch) -> PyResult<Cells> {
     make(py, Some(watch), move |job, free| {
         let mut pattern = Pattern::load(&path, &choice.options(job, free)?)?;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use hashlife::Label;
 use hashlife::picture::{Drawing, Figure, Framing, Medium, Pan, Theme};
 use pyo3::prelude::*;
 
@@ -29,6 +30,10 @@ pub struct Shot {
     step: Int,
     delay: f64,
     follow: bool,
+    cell_size: Option<Int>,
+    strip: Vec<Int>,
+    labels: Vec<(Int, Int, String)>,
+    period_map: bool,
 }
 
 impl Shot {
@@ -60,6 +65,10 @@ impl Shot {
             .map_err(|_| InvalidError::new_err(format!("the delay is a number of seconds, not {}", self.delay)))?;
         (figure.title, figure.scale_bar) = (self.title, self.scale_bar);
         (figure.counter, figure.changes) = (self.counter, self.changes);
+        figure.cell_size = self.cell_size.map(|size| size.small("a cell size")).transpose()?;
+        figure.strip = self.strip.into_iter().map(|time| time.natural("a generation")).collect::<PyResult<_>>()?;
+        figure.labels = self.labels.into_iter().map(|(Int(x), Int(y), text)| Label { x, y, text }).collect();
+        figure.period_map = self.period_map;
         Ok(figure)
     }
 }

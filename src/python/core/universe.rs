@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use hashlife::report::{PeriodReport, Summary};
-use hashlife::{Pattern, Searched};
+use hashlife::{Error, Pattern, Searched};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
 use crate::cells::Cells;
 use crate::errors::raise;
 use crate::job::{self, Job, Length, Watch};
-use crate::values::{Described, Int, described};
+use crate::values::{Described, Int, described, json};
 
 /// A pattern that stays at the last generation that it reached, however a run ends.
 #[pyclass(frozen, module = "hashlife._core")]
@@ -49,20 +49,26 @@ impl Universe {
         watch: Watch,
     ) -> PyResult<(String, Described)> {
         let (start, expected) = (self.cells().0, expected.map(|period| period.natural("a period")).transpose()?);
-        job::run(py, Length::Long, Some(watch), move |job: &mut Job| {
+        job::run(py, Length::Brief, Some(watch), move |job: &mut Job| {
             let start = job.obeying(&start).as_studied()?;
             let mut universe = hashlife::Universe::new(start.clone());
             let analysis = match &expected {
                 Some(period) => universe.identify_expecting(period, &job.control)?,
                 None => universe.identify(&job.control)?,
             };
+            // A search that is cut short still gives an answer, which is not yet the last word.
+            if job.is_in_place
+                && (!analysis.proved || !analysis.omitted.is_empty() || job.control.stop_reason().is_some())
+            {
+                return Err(Error::TimedOut);
+            }
             let mut report = PeriodReport::new(&name, start.rule(), &analysis);
             let period = analysis.motion.as_ref().map(|motion| &motion.period);
             report.expected = expected.as_ref().filter(|_| analysis.proved).map(|expected| Some(expected) == period);
             let mut summary = Summary::of_analysis(&name, start.rule(), &analysis);
             summary
                 .optional("To go further", analysis.searched.as_ref().filter(|_| analysis.trend.is_none()).map(advice));
-            Ok((serde_json::to_string(&report).map_err(std::io::Error::from)?, described(summary)))
+            Ok((json(&report)?, described(summary)))
         })
     }
 }

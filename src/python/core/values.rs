@@ -121,3 +121,7 @@ pub type Described = (String, String, Vec<(&'static str, String)>);
 pub fn described(summary: Summary) -> Described {
     (summary.to_string(), summary.headline.unwrap_or_default(), summary.rows)
 }
+
+pub fn json(report: &impl serde::Serialize) -> hashlife::Result<String> {
+    Ok(serde_json::to_string(report).map_err(io::Error::from)?)
+}

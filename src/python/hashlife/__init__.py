@@ -22,18 +22,33 @@ from ._errors import (
     TooLargeError,
 )
 from ._pattern import Pattern
-from ._picture import Picture
-from ._report import Displacement, Emitted, Engine, Found, GrowthEstimate, GrowthLaw, Position, Report, Searched, Trend
+from ._picture import Label, Picture
+from ._report import (
+    Displacement,
+    Emitted,
+    Engine,
+    Found,
+    GrowthEstimate,
+    GrowthLaw,
+    Position,
+    Report,
+    Searched,
+    Synthesis,
+    Trend,
+)
 from ._resources import free_memory, memory_in_use, memory_limit, set_memory_limit, set_threads, threads
 from ._search import census, census_of
 from ._series import Series
-from ._sources import load, patterns, soup
+from ._sources import load, patterns, read_all, soup
+from ._studies import Collision, Datasheet, ObjectList, PlacedObject, Signal
 from ._viewer import Viewer
 
 __version__: str = _core.version
 
 __all__ = [
     "Census",
+    "Collision",
+    "Datasheet",
     "Displacement",
     "Emitted",
     "Engine",
@@ -44,16 +59,21 @@ __all__ = [
     "HashlifeError",
     "HashlifeWarning",
     "InvalidError",
+    "Label",
     "LargeSoup",
     "LimitError",
     "LongLivedSoup",
     "MemoryLimitError",
+    "ObjectList",
     "Pattern",
     "Picture",
+    "PlacedObject",
     "Position",
     "Report",
     "Searched",
     "Series",
+    "Signal",
+    "Synthesis",
     "TimeLimitError",
     "TooLargeError",
     "Trend",
@@ -66,6 +86,7 @@ __all__ = [
     "memory_in_use",
     "memory_limit",
     "patterns",
+    "read_all",
     "set_memory_limit",
     "set_threads",
     "soup",

@@ -60,20 +60,29 @@ def _states(array: NDArray[Any]) -> bytes:
     return array.astype("uint8", copy=False).tobytes()
 
 
-def from_coords(coords: ArrayLike, choice: RuleChoice) -> _core.Cells:
+def _rows(coords: ArrayLike, widths: tuple[int, ...], needed: str) -> NDArray[Any]:
     array = _whole_numbers(coords, "coordinates")
     if array.shape == (0,):
         array = array.reshape(0, 2)
-    if array.ndim != 2 or array.shape[1] not in (2, 3):
-        raise InvalidError(
-            f"the coordinates need a row (x, y) or (x, y, state) for each cell, not the shape {array.shape}"
-        )
+    if array.ndim != 2 or array.shape[1] not in widths:
+        raise InvalidError(f"the coordinates need a row {needed} for each cell, not the shape {array.shape}")
     if array.size and not _reach(array) <= FARTHEST:
         raise TooLargeError(TOO_FAR)
     if array.size and array.dtype.kind == "f" and _reach(array) >= _first_rounded(array):
         raise InvalidError("a float that large may have been rounded; give the coordinates as ints")
+    return array
+
+
+def from_coords(coords: ArrayLike, choice: RuleChoice) -> _core.Cells:
+    array = _rows(coords, (2, 3), "(x, y) or (x, y, state)")
     states = _states(array[:, 2]) if array.shape[1] == 3 else None
     return _core.from_coords(array[:, :2].astype("int64", copy=False).tobytes(), states, choice)
+
+
+def states_at(cells: _core.Cells, coords: ArrayLike) -> NDArray[np.uint8]:
+    import numpy as np
+
+    return np.frombuffer(cells.states_at(_rows(coords, (2,), "(x, y)").astype("int64", copy=False).tobytes()), np.uint8)
 
 
 def from_array(rows: ArrayLike, choice: RuleChoice) -> _core.Cells:

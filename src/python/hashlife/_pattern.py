@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, overload
 
-from . import _arrays, _core, _reading, _series, _viewer
+from . import _arrays, _core, _idioms, _reading, _series, _viewer
 from ._errors import FilePath, InvalidError, LimitError, TimeLimitError, about, warn
-from ._picture import Picture, Shot
+from ._picture import Label, Picture, Shot
 from ._reading import choose_rule
-from ._report import Displacement, Found, Position, Report, read_report
+from ._report import Displacement, Found, Position, Report, Words, read_report
 from ._resources import check_room
 from ._series import Series
+from ._studies import Collision, Datasheet, ObjectList, read_datasheet, read_objects
 from ._viewer import Viewer
 from ._watch import Progress, Watch, watching
 
@@ -34,13 +35,15 @@ Crop = tuple[slice, slice] | tuple[slice, int] | tuple[int, slice]
 class Pattern:
     """Cells with their rule and generation, however many and however far apart. x runs right, and y down.
 
-    `text` is a built-in name, an apgcode, or a pattern's text in any format. With none, it is empty. `rule`
-    overrides the text's own, and may be the path of a `.rule` file. A History pattern keeps its marks, and is
+    `text` is a built-in name, an apgcode, a pattern's text in any format, or another pattern. With none, it is
+    empty. `rule` overrides its own, and may be the path of a `.rule` file. A History pattern keeps its marks, and is
     identified and searched by its live cells. With `keep_states`, the marks count there too.
 
-    A pattern never changes. `p[n]` is n generations later, `p[x, y]` a cell's state and `p[0:10, 0:5]` a crop.
+    A pattern never changes. `p[n]` is n generations later, `p[-n]` as many earlier, `p[x, y]` a cell's state and
+    `p[0:10, 0:5]` a crop.
     `p(dx, dy)` is moved, and `p("rcw")` turned. `+` and `|` unite two, `&` intersects, `-` subtracts and `^` keeps
-    the cells that differ. Patterns are equal if their cells and rules are, whatever their generations.
+    the cells that differ. `a <= b` if `b` has all the cells of `a`.
+    Patterns are equal if their cells and rules are, whatever their generations.
 
     >>> glider = Pattern("bo$2bo$3o!")
     >>> glider[4] == glider(1, 1)
@@ -54,8 +57,16 @@ class Pattern:
     _cells: _core.Cells
     _report: Report | None
 
-    def __init__(self, text: str | bytes = "", rule: FilePath | None = None, *, keep_states: bool = False) -> None:
-        self._cells, self._report = _reading.read(text, choose_rule(rule, keep_states)), None
+    def __init__(
+        self, text: str | bytes | Pattern = "", rule: FilePath | None = None, *, keep_states: bool = False
+    ) -> None:
+        self._report = None
+        if not isinstance(text, Pattern):
+            self._cells = _reading.read(text, choose_rule(rule, keep_states))
+        elif rule is None:
+            self._cells = text._cells.with_all_states() if keep_states else text._cells
+        else:
+            self._cells = _reading.read(bytes(text._cells.macrocell()), choose_rule(rule, keep_states))
 
     @classmethod
     def _of(cls, cells: _core.Cells) -> Pattern:
@@ -120,8 +131,40 @@ class Pattern:
         """The text's other comments, a line each."""
         return self._cells.description()[2]
 
-    def __bool__(self) -> bool:
+    @property
+    def labels(self) -> list[Label]:
+        """Those that the comments give LifeViewer. They move with the pattern."""
+        return [Label(*label) for label in self._cells.labels()]
+
+    @property
+    def wechsler(self) -> str:
+        """The code of its present cells, as in an apgcode after the prefix. It is the same in every orientation."""
+        return self._cells.wechsler()
+
+    def digest(self) -> int:
+        """A 64-bit hash that is the same wherever the pattern lies. It may differ between releases."""
+        left, top, *_ = self.bounding_box or NO_BOX
+        return self(-left, -top)._cells.hash_of_cells()
+
+    def octodigest(self) -> int:
+        """One that is also the same in every orientation."""
+        return min(self(transform).digest() for transform in _idioms.TRANSFORMS)
+
+    def nonempty(self) -> bool:
+        """Whether it has any cells."""
         return not self._cells.is_empty()
+
+    __bool__ = nonempty
+
+    def empty(self) -> bool:
+        """Whether it has none."""
+        return self._cells.is_empty()
+
+    def __le__(self, other: Pattern) -> bool:
+        return (other & self) == self if isinstance(other, Pattern) else NotImplemented
+
+    def __lt__(self, other: Pattern) -> bool:
+        return self != other and self <= other if isinstance(other, Pattern) else NotImplemented
 
     def __eq__(self, other: object) -> bool:
         return self._cells.has_same_cells(other._cells) if isinstance(other, Pattern) else NotImplemented
@@ -132,15 +175,22 @@ class Pattern:
     # Time
 
     @overload
+    def __getitem__(self, key: NDArray[Any] | list[Any]) -> NDArray[np.uint8]: ...  # type: ignore[overload-overlap]
+    @overload
     def __getitem__(self, key: SupportsIndex | Crop) -> Pattern: ...
     @overload
     def __getitem__(self, key: tuple[int, int]) -> int: ...
-    def __getitem__(self, key: SupportsIndex | Crop | tuple[int, int]) -> Pattern | int:
+    def __getitem__(self, key: Any) -> Pattern | int | NDArray[np.uint8]:
         """`p[n]` is n generations later, `p[x, y]` a cell's state, and `p[left:right, top:bottom]` a crop.
 
-        A negative number in a crop is a coordinate like any other.
+        `p[coords]` has the state of each row (x, y) of an array. A negative number in a crop is a coordinate like any
+        other.
         """
+        if isinstance(key, list) or getattr(key, "ndim", 0) > 0:
+            return _arrays.states_at(self._cells, key)
         if not isinstance(key, tuple | slice):
+            if operator.index(key) < 0:
+                return self.advance(key)
             universe = _core.Universe(self._cells)
             universe.advance(key, None)
             return self._of(universe.cells())
@@ -154,7 +204,13 @@ class Pattern:
         return self._of(self._cells.cropped((left, top, width, height)))
 
     def advance(self, generations: int, *, timeout: float | None = None, progress: Progress = False) -> Pattern:
-        """The same as `self[generations]`. If a limit stops it, the error's `partial` is as far as it got."""
+        """The same as `self[generations]`. If a limit stops it, the error's `partial` is as far as it got.
+
+        A negative number runs each object backwards, and raises if some would have met or are not periodic.
+        """
+        if operator.index(generations) < 0:
+            with watching(timeout, progress) as watch:
+                return self._of(self._cells.rewound(-operator.index(generations), watch.whole()))
         universe = _core.Universe(self._cells)
         try:
             with watching(timeout, progress) as watch:
@@ -230,6 +286,28 @@ class Pattern:
             return NotImplemented
         return self._of(self._cells.symmetric_difference(other._cells))
 
+    def __mul__(self, other: Pattern) -> Pattern:
+        """A copy of `other` for each cell, in the middle of a square whose side is a power of two from 32 up."""
+        return _idioms.kronecker_product(self, other) if isinstance(other, Pattern) else NotImplemented
+
+    def centre(self) -> Pattern:
+        """Moved so that the middle of its box is at (0, 0)."""
+        left, top, width, height = self.bounding_box or NO_BOX
+        return self(-left - width // 2, -top - height // 2)
+
+    def stream(self, gaps: Iterable[int]) -> Pattern:
+        """Copies of this ship, each so many generations behind the one before. The last gap has no ship after it.
+
+        >>> glider = Pattern("glider")
+        >>> glider.destream(glider.stream([0, 30, 45, 0]))
+        [0, 30, 45, 0]
+        """
+        return _idioms.stream(self, gaps)
+
+    def destream(self, ships: Pattern) -> list[int]:
+        """The gaps between the copies of this ship in a stream, with a 0 at each end."""
+        return _idioms.destream(self, ships)
+
     def halo(self) -> Pattern:
         """The dead cells that are next to a live one, at an edge or a corner."""
         return self._of(self._cells.halo())
@@ -238,8 +316,20 @@ class Pattern:
         """The union of a copy of `other` moved by each cell of this pattern."""
         return self._of(self._cells.convolved(self._operand(other), Watch(timeout).whole()))
 
-    def match(self, live: Pattern | str, dead: Pattern | str | None = None, *, timeout: float | None = None) -> Pattern:
-        """A cell (dx, dy) for each move that puts `live` on live cells, and the rest of `dead` on dead ones."""
+    def match(
+        self,
+        live: Pattern | str,
+        dead: Pattern | str | None = None,
+        *,
+        halo: Pattern | str | None = None,
+        timeout: float | None = None,
+    ) -> Pattern:
+        """A cell (dx, dy) for each move that puts `live` on live cells, and the rest of `dead` on dead ones.
+
+        `halo`, in place of `dead`, is the cells that count as near each live one. Given as text, it is centred.
+        """
+        if halo is not None:
+            dead = self._of(self._operand(live)).convolve(self._centred(halo), timeout=timeout)
         absent = None if dead is None else self._operand(dead)
         return self._of(self._cells.matches(self._operand(live), absent, Watch(timeout).whole()))
 
@@ -278,13 +368,19 @@ class Pattern:
             raise TypeError(f"a Pattern is needed here, not {type(other).__name__}")
         return other._cells
 
+    def _centred(self, halo: Pattern | str) -> Pattern:
+        pattern = self._of(self._operand(halo))
+        return pattern.centre() if isinstance(halo, str) else pattern
+
     # Understanding
 
-    def components(self, *, timeout: float | None = None) -> list[Pattern]:
-        """The connected parts, in which cells touch at an edge or a corner."""
+    def components(self, halo: Pattern | str | None = None, *, timeout: float | None = None) -> list[Pattern]:
+        """The connected parts, in which cells touch at an edge or a corner, or are within a `halo` as for `match`."""
         check_room(self.population, BYTES_PER_CELL_OF_PARTS, "cells", "iter_components takes any number")
         watch = Watch(timeout)
-        return list(self._parts(lambda: watch))
+        return list(
+            self._parts(lambda: watch) if halo is None else _idioms.components(self, self._centred(halo), watch)
+        )
 
     def iter_components(self, *, timeout: float | None = None) -> Iterator[Pattern]:
         """The same, each found when it is asked for. The timeout is for each."""
@@ -317,6 +413,56 @@ class Pattern:
             name = self.name or "The pattern"
             return read_report(*_core.Universe(self._cells).identify(name, expect, watch.whole()))
 
+    def objects(self, *, timeout: float | None = None, progress: Progress = False) -> ObjectList:
+        """List its objects, as `hashlife objects` does. Each is periodic alone, and they may be going to collide.
+
+        >>> Pattern("acorn")[5206].objects().census["xq4_153"]
+        13
+        """
+        with watching(timeout, progress) as watch:
+            text, words, left_over = _core.objects(self._cells, watch.whole())
+        return read_objects(text, words, self._of(left_over))
+
+    def collide(
+        self,
+        target: Pattern | str,
+        makes: Pattern | str | None = None,
+        *,
+        timeout: float | None = None,
+        progress: Progress = False,
+    ) -> list[Collision]:
+        """Every distinct way in which this ship can hit an object, the quickest to settle first.
+
+        `makes` keeps those that leave exactly that.
+
+        >>> len(Pattern("glider").collide("glider"))
+        71
+        """
+        product = None if makes is None else self._operand(makes)
+        with watching(timeout, progress) as watch:
+            found = _core.collisions(self._cells, self._operand(target), product, watch.whole())
+        return [self._collision(*collision) for collision in found]
+
+    def syntheses(
+        self, gliders: int = 3, *, timeout: float | None = None, progress: Progress = False
+    ) -> list[Collision]:
+        """The collisions of the fewest gliders that leave exactly this, the quickest first. It tries up to 2 or 3."""
+        with watching(timeout, progress) as watch:
+            found = _core.glider_syntheses(self._cells, gliders, watch.whole())
+        return [self._collision(*collision) for collision in found]
+
+    def _collision(
+        self, cells: _core.Cells, ships: int, contact: int, duration: int | None, text: str, words: Words
+    ) -> Collision:
+        return Collision(self._of(cells), ships, contact, duration, read_report(text, words))
+
+    def circuit(
+        self, input: Sequence[int] | None = None, *, timeout: float | None = None, progress: Progress = False
+    ) -> Datasheet:
+        """Prove what a circuit does with its one incoming ship, or with the signal in the box `input`."""
+        with watching(timeout, progress) as watch:
+            return read_datasheet(*_core.circuit(self._cells, input, watch.whole()))
+
     def _as_it_is(self) -> Report | None:
         """Its report, unless that is about what it later becomes."""
         report = self._report or self.identify()
@@ -329,16 +475,22 @@ class Pattern:
     @property
     def period(self) -> int | None:
         """That of `identify()`, or None if it has none or has yet to settle. If nothing is proved, it raises."""
+        if brief := _core.as_object(self._cells):
+            return brief[1]
         return report.period if (report := self._as_it_is()) else None
 
     @property
     def displacement(self) -> Displacement | None:
         """How far it moves in one `period`, as (dx, dy)."""
+        if brief := _core.as_object(self._cells):
+            return Displacement(*brief[2:])
         return report.displacement if (report := self._as_it_is()) else None
 
     @property
     def apgcode(self) -> str | None:
         """Its name on Catagolue, or None if it has none. See `period`."""
+        if brief := _core.as_object(self._cells):
+            return brief[0]
         return report.apgcode if (report := self._as_it_is()) else None
 
     # Output
@@ -372,12 +524,19 @@ class Pattern:
         title: str | None = None,
         changes: bool = False,
         scale_bar: bool = False,
+        cell_size: int | None = None,
+        strip: Sequence[int] = (),
+        labels: Iterable[tuple[int, int, str]] = (),
+        period_map: bool = False,
         timeout: float | None = None,
     ) -> Picture:
         """Draw it, as "png" or "svg", in `size` pixels as (width, height).
 
         It shows every cell, or the `viewport` [x, y, width, height], or with `ash` all but the ships that have
         left. `theme` is "light" or "dark". `changes` marks the cells that are about to be born and to die.
+
+        `cell_size` is in pixels, in place of `size`. `strip` shows it after each of some generations, side by side.
+        `labels` has (x, y, text), as its own `labels` do. `period_map` colours an oscillator's cells by their periods.
         """
         look = Shot(
             format=format,
@@ -388,6 +547,10 @@ class Pattern:
             title=title,
             changes=changes,
             scale_bar=scale_bar,
+            cell_size=cell_size,
+            strip=list(strip),
+            labels=[Label(*label) for label in labels],
+            period_map=period_map,
         )
         return Picture(format, bytes(_core.draw(self._cells, look, Watch(timeout).whole())))
 
@@ -405,6 +568,8 @@ class Pattern:
         theme: str | None = None,
         title: str | None = None,
         changes: bool = False,
+        cell_size: int | None = None,
+        labels: Iterable[tuple[int, int, str]] = (),
         timeout: float | None = None,
         progress: Progress = False,
     ) -> Picture:
@@ -426,6 +591,8 @@ class Pattern:
             delay=delay,
             follow=follow,
             counter=counter,
+            cell_size=cell_size,
+            labels=[Label(*label) for label in labels],
         )
         with watching(timeout, progress) as watch:
             return Picture("gif", bytes(_core.draw(self._cells, look, watch.whole())))

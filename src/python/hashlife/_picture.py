@@ -6,10 +6,19 @@ import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ._errors import FilePath, InvalidError, about
 
 MEDIA = {"png": "image/png", "gif": "image/gif", "svg": "image/svg+xml"}
+
+
+class Label(NamedTuple):
+    """Some text that is centred on a cell."""
+
+    x: int
+    y: int
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +38,10 @@ class Shot:
     step: int = 1
     delay: float = 0.0
     follow: bool = False
+    cell_size: int | None = None
+    strip: Sequence[int] = ()
+    labels: Sequence[Label] = ()
+    period_map: bool = False
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ._tables import Summary
 
 Json = dict[str, Any]
+Words = tuple[str, str, list[tuple[str, str]]]
 
 
 class Displacement(NamedTuple):
@@ -75,8 +76,28 @@ class GrowthEstimate(NamedTuple):
     exponent: float
 
 
+class Synthesis(NamedTuple):
+    """The cost of a pattern of ships that can come from any distance. `gliders` is None unless all are gliders."""
+
+    ships: int
+    gliders: int | None = None
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Report:
+class Worded:
+    """A report that prints in the command's words, and shows as a table in a notebook."""
+
+    _words: Words = field(compare=False)
+
+    def __repr__(self) -> str:
+        return Summary(*self._words).text
+
+    def _repr_html_(self) -> str:
+        return Summary(*self._words).html()
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Report(Worded):
     """What a pattern is. The attributes are the keys of `hashlife period --json`, and None where they do not apply.
 
     `kind` is "still_life", "oscillator", "spaceship", "dies", "stabilizes", "gun", "rake", "puffer" or "unknown".
@@ -99,6 +120,13 @@ class Report:
     heat: float | None = None
     volatility: float | None = None
     strict_volatility: float | None = None
+    stator: int | None = None
+    rotor: int | None = None
+    temperature: float | None = None
+    cell_periods: dict[int, int] | None = None
+    symmetry: str | None = None
+    min_rule: str | None = None
+    max_rule: str | None = None
     min_population: int | None = None
     max_population: int | None = None
     envelope: list[int] | None = None
@@ -106,6 +134,8 @@ class Report:
     final_population: int | None = None
     census: dict[str, int] | None = None
     debris: dict[str, int] | None = None
+    synthesis: Synthesis | None = None
+    not_rewindable: str | None = None
     growth: Fraction | None = None
     emits: list[Emitted] | None = None
     stretches_wick: bool = False
@@ -117,13 +147,6 @@ class Report:
     growth_estimate: GrowthEstimate | None = None
     omitted: list[str] = field(default_factory=list)
     expected: bool | None = None
-    _words: tuple[str, str, list[tuple[str, str]]] = field(compare=False)
-
-    def __repr__(self) -> str:
-        return Summary(*self._words).text
-
-    def _repr_html_(self) -> str:
-        return Summary(*self._words).html()
 
 
 class Position(NamedTuple):
@@ -151,8 +174,8 @@ class Found:
 
 
 def _integer(digits: str) -> int:
-    """`int` alone refuses more than 4,300 digits."""
-    return int(Decimal(digits))
+    """`int` alone may refuse 640 digits or more."""
+    return int(digits if len(digits) < 640 else Decimal(digits))
 
 
 def _fraction(text: str) -> Fraction:
@@ -174,6 +197,10 @@ def _growth_law(law: Json) -> GrowthLaw:
     return GrowthLaw(_integer(law["degree"]), _fraction(law["coefficient"]), by_phase)
 
 
+def _box(box: Json) -> list[int]:
+    return [_integer(box[key]) for key in ("x", "y", "width", "height")]
+
+
 def _counts(counts: Json) -> dict[str, int]:
     return {apgcode: _integer(count) for apgcode, count in counts.items()}
 
@@ -181,12 +208,16 @@ def _counts(counts: Json) -> dict[str, int]:
 INTEGERS = ["period", "pre_period", "mod", "min_population", "max_population", "lifespan", "final_population"]
 READERS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(INTEGERS, _integer),
-    "wick_period": _integer,
-    "engines": lambda engines: [Engine(**_values(engine)) for engine in engines],
+    **dict.fromkeys(["wick_period", "stator", "rotor", "generation", "count", "x", "y", "phase"], _integer),
+    **dict.fromkeys(["lane", "timing", "repeat_time"], _integer),
+    "cell_periods": lambda counts: {int(period): int(cells) for period, cells in counts.items()},
+    "synthesis": lambda cost: Synthesis(**_counts(cost)),
+    "engines": lambda engines: [Engine(**read_values(engine)) for engine in engines],
     "growth_law": _growth_law,
     "trend": lambda trend: Trend(trend["kind"], _integer(trend["checked_to"])),
     "displacement": read_displacement,
-    "envelope": lambda box: [_integer(box[key]) for key in ("x", "y", "width", "height")],
+    "envelope": _box,
+    "bounding_box": _box,
     "census": _counts,
     "debris": _counts,
     "growth": _fraction,
@@ -196,9 +227,9 @@ READERS: dict[str, Callable[[Any], object]] = {
 }
 
 
-def _values(keys: Json) -> Json:
+def read_values(keys: Json) -> Json:
     return {key: READERS[key](value) if key in READERS else value for key, value in keys.items()}
 
 
-def read_report(text: str, words: tuple[str, str, list[tuple[str, str]]]) -> Report:
-    return Report(**_values(json.loads(text)), _words=words)
+def read_report(text: str, words: Words) -> Report:
+    return Report(**read_values(json.loads(text)), _words=words)

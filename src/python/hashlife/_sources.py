@@ -30,6 +30,18 @@ def load(
     return Pattern._of(cells)
 
 
+def read_all(text: str | bytes, rule: FilePath | None = None, *, timeout: float | None = None) -> list[Pattern]:
+    """Every pattern in some text, such as a search program's output. Messages between them are passed over.
+
+    >>> [pattern.apgcode for pattern in read_all("Found:\\nbo$2bo$3o!\\nxp2_7")]
+    ['xq4_153', 'xp2_7']
+    """
+    data = text.encode(errors="surrogateescape") if isinstance(text, str) else text
+    found = _core.read_all(data, choose_rule(rule), Watch(timeout).whole())
+    warn(note for cells in found for note in cells.notes())
+    return [Pattern._of(cells) for cells in found]
+
+
 def soup(
     seed: str,
     symmetry: str = "C1",

@@ -1,10 +1,11 @@
 //! Birth and survival notation: `B3/S23`, `23/3`, `B2/S34H`, `B13/S012V`, Hensel's `B2-a/S12`,
 //! and Paul Callahan's letters for hexagonal rules, as in `B2o45/S2o45H`.
 
+use std::array;
 use std::sync::LazyLock;
 
 use crate::base::Symmetry;
-use crate::rule::table::{CENTRE, RING, Table, transform};
+use crate::rule::table::{ALL_ALIVE, CENTRE, RING, Table, transform};
 use crate::rule::{Rule, UNKNOWN};
 
 const NW: usize = 256;
@@ -148,6 +149,33 @@ impl Half {
     }
 }
 
+/// The rule of some births and survivals. `suffix` names the ring.
+fn rule_of(birth: &Half, survival: &Half, ring: usize, suffix: &str) -> Rule {
+    let table = Table::from_fn(|cells| {
+        let half = if cells & CENTRE == 0 { birth } else { survival };
+        half.0[(cells & ring).count_ones() as usize] & class_of(cells, ring) != 0
+    });
+    Rule::spelled(format!("B{}/S{}{suffix}", birth.canonical(ring), survival.canonical(ring)), table, ring)
+}
+
+/// The least and the greatest isotropic rule that agree with a table wherever `is_seen`, unless it is not isotropic itself.
+pub(super) fn range(table: &Table, is_hexagonal: bool, is_seen: impl Fn(usize) -> bool) -> Option<[Rule; 2]> {
+    let (ring, suffix) = if is_hexagonal { (HEXAGONAL_RING, "H") } else { (RING, "") };
+    let [mut living, mut dying, mut seen]: [[Half; 2]; 3] = Default::default();
+    for cells in 0..=ALL_ALIVE {
+        let (half, count) = (usize::from(cells & CENTRE != 0), (cells & ring).count_ones() as usize);
+        let class = class_of(cells, ring);
+        (if table.get(cells) { &mut living } else { &mut dying })[half].0[count] |= class;
+        seen[half].0[count] |= if is_seen(cells) { class } else { 0 };
+    }
+    let combined = |combine: fn(Letters, Letters, Letters) -> Letters| {
+        [0, 1].map(|half| Half(array::from_fn(|n| combine(living[half].0[n], dying[half].0[n], seen[half].0[n]))))
+    };
+    let is_isotropic = combined(|living, dying, _| living & dying).iter().all(|both| both.0 == [0; 9]);
+    let ends = [combined(|living, _, seen| living & seen), combined(|living, dying, seen| living | dying & !seen)];
+    is_isotropic.then(|| ends.map(|[birth, survival]| rule_of(&birth, &survival, ring, suffix)))
+}
+
 /// The error is the end of a sentence that says what is wrong.
 pub(crate) fn parse(text: &str) -> Result<Rule, String> {
     let text: String = text.split_whitespace().collect::<String>().to_ascii_lowercase().replace('_', "/");
@@ -158,11 +186,7 @@ pub(crate) fn parse(text: &str) -> Result<Rule, String> {
     };
     let (birth, survival) = halves(text).ok_or(UNKNOWN)?;
     let (birth, survival) = (Half::parse(birth.as_bytes(), ring)?, Half::parse(survival.as_bytes(), ring)?);
-    let table = Table::from_fn(|cells| {
-        let half = if cells & CENTRE == 0 { &birth } else { &survival };
-        half.0[(cells & ring).count_ones() as usize] & class_of(cells, ring) != 0
-    });
-    Ok(Rule::spelled(format!("B{}/S{}{suffix}", birth.canonical(ring), survival.canonical(ring)), table, ring))
+    Ok(rule_of(&birth, &survival, ring, suffix))
 }
 
 /// Splits a rule into its births and survivals, without their letters `b` and `s`.

@@ -11,7 +11,7 @@ use std::str::FromStr;
 use super::family::Family;
 use super::grid::{Grid, Topology};
 use super::suffix::Suffix;
-use super::table::Table;
+use super::table::{ALL_ALIVE, Table};
 use super::tabulated::{Formula, Shape, Transitions, VonNeumann, wireworld};
 use super::{Origin, Rule, Tiling, names};
 use crate::base::{Error, Result, quote};
@@ -43,6 +43,24 @@ impl Rule {
             _ => {
                 Ok(Self { name: generations::name(&live.name, states), family: Family::Generations { states }, ..live })
             }
+        }
+    }
+
+    /// The least and the greatest isotropic rule with its states that do as it does in each neighbourhood that `is_seen`. There are
+    /// none unless it is an isotropic rule of two states or of Generations.
+    pub(crate) fn isotropic_range(&self, is_seen: impl Fn(usize) -> bool) -> Option<[Self; 2]> {
+        let is_background = |cells: usize| cells == 0 || (cells == ALL_ALIVE && self.has_b0());
+        let is_hexagonal = self.tiling == Tiling::Hexagonal;
+        let ends = || birth_survival::range(&self.table, is_hexagonal, |cells| is_background(cells) || is_seen(cells));
+        let ageing = |live: Self| Self {
+            name: generations::name(&live.name, self.states()),
+            family: self.family.clone(),
+            ..live
+        };
+        match self.family {
+            Family::TwoState => ends(),
+            Family::Generations { .. } => Some(ends()?.map(ageing)),
+            _ => None,
         }
     }
 

@@ -7,7 +7,9 @@ use num_integer::Integer as _;
 use num_traits::One;
 
 use crate::base::{Natural, Rect};
-use crate::objects::{Motion, Objects};
+use crate::objects::{Encounter, Motion, Objects};
+use crate::pattern::soup::SoupSymmetry;
+use crate::rule::Rule;
 
 /// What a pattern turns out to be. It displays as its name in JSON, such as `still_life`.
 ///
@@ -237,6 +239,24 @@ impl Searched {
     }
 }
 
+/// The cost of a pattern that is made only of ships.
+///
+/// ```
+/// use hashlife::{Control, Pattern, Universe};
+///
+/// let pair: Pattern = "bo$2bo$3o3$5b3o$5bo$6bo!".parse()?;
+/// assert_eq!(Universe::new(pair).identify(&Control::new())?.synthesis.unwrap().gliders, Some(2.into()));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Synthesis {
+    /// The number of ships.
+    pub ships: Natural,
+    /// The same, if all are gliders.
+    pub gliders: Option<Natural>,
+}
+
 /// All that [`Universe::identify`](crate::Universe::identify) found. A field is `None` where it does
 /// not apply to the kind, or is listed in `omitted`. Times count from the state examined.
 ///
@@ -280,6 +300,20 @@ pub struct Analysis {
     pub volatility: Option<f64>,
     /// The share that change with its full period.
     pub strict_volatility: Option<f64>,
+    /// The cells of an oscillator that are always alive.
+    pub stator: Option<Natural>,
+    /// Those that change.
+    pub rotor: Option<Natural>,
+    /// The heat over the rotor.
+    pub temperature: Option<f64>,
+    /// Each least period that some of those cells have, rising, with their number.
+    pub cell_periods: Option<Vec<(u64, u64)>>,
+    /// The isotropic rule with the fewest births and survivals in which every phase runs the same.
+    pub min_rule: Option<Rule>,
+    /// That with the most.
+    pub max_rule: Option<Rule>,
+    /// The symmetry that each phase has, on the square grid.
+    pub symmetry: Option<SoupSymmetry>,
     /// The least population over all phases.
     pub min_population: Option<Natural>,
     /// The greatest.
@@ -298,6 +332,10 @@ pub struct Analysis {
     pub growth_law: Option<GrowthLaw>,
     /// How the population seems to grow, where that is not proved.
     pub trend: Option<Trend>,
+    /// What the pattern costs, if it is made only of ships that are proved to come from any distance without meeting.
+    pub synthesis: Option<Synthesis>,
+    /// Two that would have met on their way, if it is made only of ships that cannot.
+    pub not_rewindable: Option<Encounter>,
     /// How far a search that found nothing went.
     pub searched: Option<Searched>,
     /// The JSON keys of what was left out, because it would have cost far more than the search or

@@ -1,7 +1,7 @@
 //! Proves that a pattern has become separate periodic objects that never meet again, and finds when.
 
 use super::subject::{Subject, later_time};
-use crate::objects::{Ash, Cell, MAX_TIME, Meeting, Obstacle, Result, Separation, differing, separate, sorted};
+use crate::objects::{Ash, Cell, MAX_TIME, Meeting, Obstacle, Result, Separation, cells_at, differing, separate};
 use crate::tree::State;
 
 /// Looks for ash at later and later times, and for objects of longer and longer periods.
@@ -29,6 +29,11 @@ impl AshSearch {
 
     pub fn next_time(&self) -> i64 {
         self.next_time
+    }
+
+    /// The pattern as it was last looked at.
+    pub fn state(&self) -> &State {
+        &self.state
     }
 
     pub fn is_over(&self) -> bool {
@@ -67,7 +72,7 @@ impl AshSearch {
 impl Ash {
     /// The objects at a time counted from the start, run backwards if need be.
     fn cells_at(&self, time: i64) -> Vec<Cell> {
-        sorted(self.objects.iter().flat_map(|object| object.at(time - self.time)))
+        cells_at(&self.objects, time - self.time)
     }
 
     /// The first state that equals the objects, run backwards.

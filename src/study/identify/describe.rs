@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 use super::analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched};
 use super::cycle::Return;
@@ -11,16 +11,11 @@ use super::linear_growth::ProvedGrowth;
 use super::strategies::Search;
 use super::subject::Subject;
 use super::torus;
-use crate::base::{Natural, Rect};
-use crate::objects::{Ash, Cell, Motion, Object, Objects, Obstacle, Orbit, Result, common_name, corners, named, tally};
+use crate::base::Natural;
+use crate::objects::{Ash, Cell, Motion, Object, Objects, Obstacle, Orbit, Result, named, tally};
 use crate::tree::State;
 
 impl Analysis {
-    /// A value that is worth having and may be out of reach. If it is, its keys are listed as omitted.
-    fn or_omit<T>(&mut self, keys: &[&'static str], value: Result<T>) -> Option<T> {
-        value.inspect_err(|_| self.omitted.extend(keys)).ok()
-    }
-
     fn set_growth(&mut self, (mean, by_phase): (Fraction, Vec<Fraction>)) {
         (self.growth, self.growth_law) = (Some(mean), GrowthLaw::new(1, by_phase));
     }
@@ -38,36 +33,22 @@ pub(super) fn recurrent(
     onset: &State,
     objects: Option<&[Object]>,
 ) -> Analysis {
-    let pre_period = &onset.generation - &subject.start.generation;
-    let mut analysis = Analysis { proved: true, pre_period: Some(Natural(pre_period.clone())), ..Analysis::default() };
-    let has_history = !pre_period.is_zero() || onset.tree.is_empty();
-    if has_history {
-        analysis.set_lifespan(subject, onset);
+    let motion = (!onset.tree.is_empty()).then(|| Motion::new(found.period.clone(), found.shift.clone()));
+    let mut analysis = Analysis::of_recurrence(age(subject, onset).0, subject.population(onset), motion);
+    if analysis.kind == Kind::Dies {
+        return analysis;
     }
-    if onset.tree.is_empty() {
-        return Analysis { kind: Kind::Dies, census: Some(Vec::new()), ..analysis };
-    }
-    analysis.motion = Some(Motion::new(found.period.clone(), found.shift.clone()));
-    analysis.kind = match (found.shift.is_zero(), found.period.is_one()) {
-        (true, true) => Kind::StillLife,
-        (true, false) => Kind::Oscillator,
-        (false, _) => Kind::Spaceship,
-    };
     let objects = objects.map(|objects| count(subject, objects, false));
     // The orbit starts at the onset, whose parity may not be the start's.
     subject.lists.parity = subject.lists.compiled.parity(&onset.generation);
     subject.catalogue = Default::default();
-    let whole = orbit(subject, found, onset).map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
+    let period = found.period.to_usize().ok_or(Obstacle::TooLarge);
+    let whole = period.and_then(|period| subject.orbit(onset, period, &found.shift));
+    let whole = whole.map(|orbit| Object { orbit: Rc::new(orbit), origin: Cell::default() });
     let whole = whole.as_ref().map_err(|&obstacle| obstacle);
     let on_plane = whole.and_then(|whole| check_is_object(subject, &whole.orbit).map(|()| whole));
-    add_statistics(subject, &mut analysis, whole.map(|whole| &*whole.orbit));
-    // A rule file has no separate objects, but lifelib gives a code to a whole pattern in it.
-    let is_file = subject.rule.is_from_file() && subject.rule.grid().is_none();
-    let coded = if is_file { whole } else { on_plane };
-    analysis.apgcode = analysis.or_omit(&["apgcode"], coded.and_then(|whole| whole.orbit.apgcode(&subject.lists)));
-    analysis.name = analysis.apgcode.as_deref().and_then(|apgcode| common_name(subject.rule, apgcode));
-    analysis.modulus =
-        analysis.or_omit(&["mod"], on_plane.map(|whole| whole.orbit.modulus(&subject.lists).unsigned_abs().into()));
+    let [orbit, orbit_on_plane] = [whole, on_plane].map(|whole| whole.map(|whole| &*whole.orbit));
+    analysis.add_infobox((subject.rule, &subject.lists, &subject.origin), orbit, orbit_on_plane);
     let census = objects.unwrap_or_else(|| {
         let objects = match on_plane {
             Err(_) if subject.rule.torus().is_some() => {
@@ -77,8 +58,7 @@ pub(super) fn recurrent(
         };
         count(subject, &objects, false)
     });
-    let splits = |census: &Vec<Objects>| census.len() > 1 || census.iter().any(|objects| !objects.count.0.is_one());
-    analysis.census = analysis.or_omit(&["census"], census).filter(|census| has_history || splits(census));
+    analysis.add_census(census);
     analysis
 }
 
@@ -89,44 +69,7 @@ fn check_is_object(subject: &Subject<'_>, orbit: &Orbit) -> Result<()> {
     if is_object { Ok(()) } else { Err(Obstacle::NotApplicable) }
 }
 
-/// All the phases from the onset, unless they are too many to hold.
-fn orbit(subject: &mut Subject<'_>, found: &Return, onset: &State) -> Result<Orbit> {
-    let max_cells = subject.lists.max_cells;
-    let period = found
-        .period
-        .to_usize()
-        .filter(|&period| subject.population(onset) * period <= max_cells.into())
-        .ok_or(Obstacle::TooLarge)?;
-    let (mut state, mut phases, mut weight) = (onset.clone(), Vec::new(), 0);
-    while phases.len() < period {
-        let cells = subject.cells(&state)?;
-        weight = Some(weight + cells.len()).filter(|&weight| weight <= max_cells).ok_or(Obstacle::TooLarge)?;
-        phases.push(cells);
-        state = subject.advance(&state, 1u8)?;
-    }
-    let shift = found.shift.x.to_i64().zip(found.shift.y.to_i64()).ok_or(Obstacle::TooLarge)?;
-    Ok(Orbit { phases, shift: Cell::new(shift) })
-}
-
-fn add_statistics(subject: &Subject<'_>, analysis: &mut Analysis, orbit: Result<&Orbit>) {
-    // Heat and volatility are defined for two states.
-    let whole =
-        orbit.and_then(|orbit| if subject.rule.has_many_states() { Err(Obstacle::NotApplicable) } else { Ok(orbit) });
-    if analysis.kind == Kind::Oscillator {
-        let volatilities = analysis.or_omit(&["volatility", "strict_volatility"], whole.map(Orbit::volatilities));
-        (analysis.volatility, analysis.strict_volatility) = volatilities.unzip();
-    }
-    analysis.heat = analysis.or_omit(&["heat"], whole.map(Orbit::heat));
-    let Some(orbit) = analysis.or_omit(&["min_population", "max_population", "envelope"], orbit) else {
-        return;
-    };
-    let populations = orbit.phases.iter().map(|phase| Natural(phase.len().into()));
-    (analysis.min_population, analysis.max_population) = (populations.clone().min(), populations.max());
-    let (low, high) = corners(orbit.phases.iter().flatten());
-    analysis.envelope = Some(Rect::from_edges(low.x, low.y, high.x + 1, high.y + 1).translated(&subject.origin));
-}
-
-/// The same with names, and the commonest first.
+/// The finest parts of some objects, with their names, and the commonest first.
 fn count(subject: &mut Subject<'_>, objects: &[Object], by_motion: bool) -> Result<Vec<Objects>> {
     let counts = tally(&subject.lists, &mut subject.catalogue, objects, by_motion)?;
     Ok(named(subject.rule, counts))

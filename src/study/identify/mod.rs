@@ -12,6 +12,7 @@ mod describe;
 pub(crate) mod emitter;
 pub(crate) mod growth_code;
 mod growth_survey;
+mod infobox;
 mod lifespan;
 pub(crate) mod linear_growth;
 mod recipe_period;
@@ -27,11 +28,10 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use crate::base::digits::grouped;
-use crate::base::{Control, Error, Natural, Result};
-use crate::objects::{MAX_TIME, Obstacle};
+use crate::base::{Control, Error, Result};
+use crate::objects::Obstacle;
 use crate::pattern::Pattern;
-use crate::pattern::universe::Universe;
-pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
+pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Synthesis, Trend, TrendKind};
 use cycle::{Cycle, Return};
 use recurrence::Sightings;
 use strategies::{Finding, Search};
@@ -42,35 +42,12 @@ const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 /// Statistics may take this long, or twice as long as the search.
 const STATISTICS_BUDGET: Duration = Duration::from_secs(5);
 
-impl Universe {
-    /// Finds out what the pattern is, and leaves it at its generation. See [`Analysis`], and for a History rule
-    /// [`Pattern::as_studied`].
-    ///
-    /// The search ends on [`Kind::Unknown`] when `control` stops it, or after ten seconds if that
-    /// has no deadline. It ends sooner on growth that no proof allows, and then has a [`Trend`].
-    pub fn identify(&mut self, control: &Control) -> Result<Analysis> {
-        self.check_reach(&MAX_TIME.unsigned_abs().into())?;
-        Ok(Subject::with(&self.pattern.as_studied()?, |subject| identify(subject, Sightings::default(), control)))
-    }
-
-    /// The same, but first tries whether the pattern recurs after `period`, which costs about as much
-    /// as advancing that far. The analysis has the true period, whether or not that is the one claimed.
-    ///
-    /// ```
-    /// use hashlife::{Control, Pattern, Universe};
-    ///
-    /// let mut pulsar = Universe::new(Pattern::builtin("pulsar").unwrap());
-    /// let analysis = pulsar.identify_expecting(&6.into(), &Control::new())?;
-    /// assert_eq!(analysis.motion.unwrap().period, 3.into());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn identify_expecting(&mut self, period: &Natural, control: &Control) -> Result<Analysis> {
-        if period.0.bits() == 0 {
-            return Err(Error::invalid("a period is at least 1"));
-        }
-        self.check_reach(period.max(&MAX_TIME.unsigned_abs().into()))?;
-        Ok(Subject::with(&self.pattern.as_studied()?, |subject| identify_expecting(subject, &period.0, control)))
-    }
+/// What a pattern is, by the general searches. `expected` is a period to try first.
+pub(super) fn search(pattern: &Pattern, expected: Option<&BigUint>, control: &Control) -> Analysis {
+    Subject::with(pattern, |subject| match expected {
+        Some(period) => identify_expecting(subject, period, control),
+        None => identify(subject, Sightings::default(), control),
+    })
 }
 
 fn identify_expecting(subject: &mut Subject<'_>, period: &BigUint, control: &Control) -> Analysis {
@@ -97,7 +74,7 @@ fn identify_expecting(subject: &mut Subject<'_>, period: &BigUint, control: &Con
     }
 }
 
-fn for_statistics(control: &Control, started: Instant) -> Control {
+pub(super) fn for_statistics(control: &Control, started: Instant) -> Control {
     control.with_timeout(STATISTICS_BUDGET.max(2 * started.elapsed()))
 }
 

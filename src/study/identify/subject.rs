@@ -5,11 +5,11 @@ use num_traits::ToPrimitive;
 
 use crate::base::{Control, Offset};
 use crate::engine::Stepper;
-use crate::objects::{Catalogue, Cell, ListRule, Obstacle, Result};
+use crate::objects::{Catalogue, Cell, ListRule, Obstacle, Orbit, Result};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::tree::State;
 use crate::tree::store::Store;
+use crate::tree::{Canvas, State};
 
 /// When to try again: at twice the time, or after `wait` more generations if that is later. It stays even.
 pub(super) fn later_time(time: i64, wait: i64) -> i64 {
@@ -71,6 +71,30 @@ impl Subject<'_> {
     /// The cells as a list, unless there are too many or they lie too far apart.
     pub fn cells(&self, state: &State) -> Result<Vec<Cell>> {
         state.tree.list(self.store, &self.origin, self.lists.max_cells, Cell::in_state).ok_or(Obstacle::TooLarge)
+    }
+
+    /// The state with the cells of a list, at time 0.
+    pub fn state_of(&mut self, cells: &[Cell]) -> crate::base::Result<State> {
+        let cells = cells.iter().map(|cell| cell.parts());
+        let tree = self.store.retrying(|store| Canvas::of_states(store, &self.origin, cells.clone()))?;
+        Ok(State { tree, generation: self.start.generation.clone() })
+    }
+
+    /// All the phases from a state that recurs, unless they are too many to hold.
+    pub fn orbit(&mut self, onset: &State, period: usize, shift: &Offset) -> Result<Orbit> {
+        let max_cells = self.lists.max_cells;
+        if self.population(onset) * period > max_cells.into() {
+            return Err(Obstacle::TooLarge);
+        }
+        let (mut state, mut phases, mut weight) = (onset.clone(), Vec::new(), 0);
+        while phases.len() < period {
+            let cells = self.cells(&state)?;
+            weight = Some(weight + cells.len()).filter(|&weight| weight <= max_cells).ok_or(Obstacle::TooLarge)?;
+            phases.push(cells);
+            state = self.advance(&state, 1u8)?;
+        }
+        let shift = shift.x.to_i64().zip(shift.y.to_i64()).ok_or(Obstacle::TooLarge)?;
+        Ok(Orbit { phases, shift: Cell::new(shift) })
     }
 
     /// The shift that takes one state to the other, by exact comparison. On a grid, it lies along an

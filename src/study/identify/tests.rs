@@ -3,6 +3,7 @@
 use super::*;
 use crate::objects::all_names;
 use crate::pattern::Pattern;
+use crate::pattern::universe::Universe;
 use crate::tree::State;
 
 #[test]

@@ -5,9 +5,16 @@
 //! those would still be whole at the end of that stride. So there is no match while one of their cells is missing.
 
 use super::known_islands::Placed;
-use super::{Ending, NoProof, STRIDE, SoupRunner, fallback};
-use crate::base::Stop;
-use crate::objects::{Ash, Cell, Object, Track, corners, meetings, sorted};
+use super::{Apgcode, Ending, GrowthCheck, NoProof, ORDINARY_POPULATION, STRIDE, SoupRunner, centring, fallback};
+use crate::base::{Control, Stop};
+use crate::objects::{Ash, Cell, Object, Track, cells_at, corners, meetings};
+
+/// What a pattern becomes.
+pub(crate) struct Settled {
+    pub lifespan: i64,
+    /// Its finest objects, measured as its own cells and times are.
+    pub objects: Vec<(Object, Apgcode)>,
+}
 
 impl SoupRunner {
     /// That of a pattern which [settles](super::Fate::Settles) `by` some time. There is none if it is plainly less than
@@ -25,17 +32,11 @@ impl SoupRunner {
 
     fn lifespan_from_grid(&mut self, cells: &[Cell], least: i64) -> Result<Option<u64>, NoProof> {
         let Ending::Recurs { since, period } = self.run_in_grid(cells)? else { return Err(NoProof::NeedsFallback) };
-        let mut placed = Vec::from_iter(self.escaped.placed().cloned());
-        let time = self.time;
-        self.for_each_part(period, |periodic, corner| placed.push(Placed { periodic, corner, time }))?
-            .ok_or(NoProof::NeedsFallback)?;
-        let objects = Vec::from_iter(placed.iter().flat_map(Placed::parts).map(|(object, _)| object));
+        let (objects, _): (Vec<_>, Vec<_>) = self.final_objects(period)?.into_iter().unzip();
         // The soup is run twice more, since it is only known afterwards where to stop.
         let start = self.last_mismatch(cells, &self.sheltered_cells(&objects), since)?;
         let earlier = (least - 1).div_euclid(STRIDE) * STRIDE;
-        if earlier >= start
-            && self.cells_after(cells, earlier)? == sorted(objects.iter().flat_map(|object| object.at(earlier)))
-        {
+        if earlier >= start && self.cells_after(cells, earlier)? == cells_at(&objects, earlier) {
             return Ok(None);
         }
         let cells = self.cells_after(cells, start)?;
@@ -49,6 +50,35 @@ impl SoupRunner {
             ash.onset(subject).map(|onset| subject.time(&onset))
         });
         Ok(onset.map_err(NoProof::Stopped)?.map(|onset| (start + onset).unsigned_abs()))
+    }
+
+    /// All that becomes of a pattern on the plane, if it settles in the grid within the budget, and its end is quick to trace.
+    pub fn settle(&mut self, cells: &[Cell], control: &Control) -> Option<Settled> {
+        /// The most cells to step on lists, in finding the lifespan.
+        const MOST_WORK: usize = 1 << 15;
+        self.lists.control = control.muted();
+        self.load(cells).ok()?;
+        let ending = self.run_to_ending(&mut GrowthCheck::new(1 + cells.len() / ORDINARY_POPULATION));
+        let Ok(Ending::Recurs { since, period }) = ending else { return None };
+        let (objects, apgcodes): (Vec<_>, Vec<_>) = self.final_objects(period).ok()?.into_iter().unzip();
+        let mut lifespan = self.last_mismatch(cells, &self.sheltered_cells(&objects), since).ok()?;
+        let (mut present, mut work) = (self.cells_after(cells, lifespan).ok()?, 0);
+        let population = |time: i64| objects.iter().map(|object| object.population(time)).sum::<usize>();
+        while present.len() > population(lifespan) || present != cells_at(&objects, lifespan) {
+            present = self.lists.step(&present, lifespan).ok()?;
+            (lifespan, work) = (lifespan + 1, Some(work + present.len() + 1).filter(|&work| work < MOST_WORK)?);
+        }
+        let objects = objects.iter().map(|object| object.shifted(centring(cells) * -1)).zip(apgcodes).collect();
+        Some(Settled { lifespan, objects })
+    }
+
+    /// Those of a grid that has been traced for its period, and its ships, measured from the grid's own corner and from time 0.
+    fn final_objects(&mut self, period: i64) -> Result<Vec<(Object, Apgcode)>, NoProof> {
+        let mut placed = Vec::from_iter(self.escaped.placed().cloned());
+        let time = self.time;
+        self.for_each_part(period, |periodic, corner| placed.push(Placed { periodic, corner, time }))?
+            .ok_or(NoProof::NeedsFallback)?;
+        Ok(placed.iter().flat_map(Placed::parts).map(|(object, apgcode)| (object, apgcode.clone())).collect())
     }
 
     /// The cells that those objects have at the end of every stride.

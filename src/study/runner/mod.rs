@@ -45,6 +45,7 @@ use growth_check::{GrowthCheck, Sample, Trend};
 use island::Island;
 use known_engines::KnownEngines;
 use known_islands::{KnownIslands, Periodic};
+pub(crate) use lifespan::Settled;
 use period_check::PeriodCheck;
 use soup_grid::{ReachedEdge, SoupGrid};
 
@@ -116,6 +117,12 @@ impl From<Obstacle> for NoProof {
             _ => Self::NeedsFallback,
         }
     }
+}
+
+/// The shift that takes some cells to the middle of the grid.
+fn centring(cells: &[Cell]) -> Cell {
+    let (low, high) = corners(cells);
+    SoupGrid::CENTRE - Cell::new((low.x.midpoint(high.x), low.y.midpoint(high.y)))
 }
 
 /// One thread's means to run patterns in a rule that [has objects](Rule::has_objects), on the plane or on a torus.
@@ -234,8 +241,7 @@ impl SoupRunner {
         self.grid.clear();
         self.escaped.clear();
         self.time = 0;
-        let (low, high) = corners(cells);
-        self.grid.toggle(cells, SoupGrid::CENTRE - Cell::new((low.x.midpoint(high.x), low.y.midpoint(high.y))))
+        self.grid.toggle(cells, centring(cells))
     }
 
     /// One stride of the whole pattern, with ships taken out and put back as is due.

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::{Analysis, Pattern, Transform, Universe};
+use crate::{Analysis, Pattern, Resources, Transform, Universe};
 
 const GLIDER: &str = "bo$2bo$3o!";
 const BLOCK: &str = "2o$2o!";
@@ -25,7 +25,9 @@ fn scene(parts: &[(&str, Transform, i64, i64)]) -> Vec<Cell> {
 }
 
 fn identified(cells: &[Cell]) -> Analysis {
-    let pattern = Pattern::from_cells(cells.iter().map(|cell| (cell.x, cell.y)), Rule::default(), Default::default());
+    // With no room for a grid of its own, `identify` uses the general searches.
+    let resources = Resources::default().with_memory(2 * MEMORY - 1);
+    let pattern = Pattern::from_cells(cells.iter().map(|cell| (cell.x, cell.y)), Rule::default(), resources);
     Universe::new(pattern.unwrap()).identify(&Control::new()).unwrap()
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Counts {
 
 impl Counts {
     /// Small enough that a tiny job touches few pages.
-    pub const INITIAL: Self = Self { branches: 2048, leaves: 256 };
+    pub const INITIAL: Self = Self { branches: 128, leaves: 16 };
 }
 
 /// The bytes for nodes, and what a node costs.
@@ -56,7 +56,7 @@ impl Budget {
 
     pub fn initial_capacity(self) -> Option<Counts> {
         let Counts { branches, leaves } = Counts::INITIAL;
-        let mut sizes = (0..7).map(|halvings| Counts { branches: branches >> halvings, leaves: leaves >> halvings });
+        let mut sizes = (0..3).map(|halvings| Counts { branches: branches >> halvings, leaves: leaves >> halvings });
         sizes.find(|&counts| self.cost(counts) <= self.bytes)
     }
 

@@ -21,8 +21,21 @@ unsafe impl Zeroable for std::sync::atomic::AtomicU32 {}
 // SAFETY: a plain integer.
 unsafe impl Zeroable for std::sync::atomic::AtomicU64 {}
 
+/// A region of up to this many bytes is on the heap. Mapping it would take longer than all else in reading a small pattern.
+const SMALL: usize = 16 << 10;
+
+/// Aligned for any item.
+#[derive(Clone, Copy)]
+#[repr(align(128))]
+struct Lines(#[expect(dead_code)] [u8; 128]);
+
+enum Backing {
+    Heap(#[expect(dead_code)] Vec<Lines>),
+    Mapped(MmapMut),
+}
+
 pub(super) struct Region<T> {
-    map: MmapMut,
+    backing: Backing,
     start: NonNull<T>,
     len: usize,
     /// The items that may have been touched.
@@ -38,6 +51,12 @@ unsafe impl<T: Zeroable> Sync for Region<T> {}
 impl<T: Zeroable> Region<T> {
     pub fn new(len: usize) -> Result<Self, Stop> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(Stop::Memory)?;
+        if bytes <= SMALL {
+            const { assert!(align_of::<T>() <= align_of::<Lines>()) };
+            let mut lines = vec![Lines([0; _]); bytes.div_ceil(size_of::<Lines>())];
+            let start = NonNull::new(lines.as_mut_ptr().cast()).ok_or(Stop::Memory)?;
+            return Ok(Self { backing: Backing::Heap(lines), start, len, capacity: len, items: PhantomData });
+        }
         let huge = bytes >= HUGE_PAGE;
         let bytes = if huge { bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Stop::Memory)? } else { bytes };
         let mut map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon().map_err(|_| Stop::Memory)?;
@@ -47,7 +66,12 @@ impl<T: Zeroable> Region<T> {
             let _ = map.advise(memmap2::Advice::HugePage);
         }
         let start = NonNull::new(map.as_mut_ptr().cast()).ok_or(Stop::Memory)?;
-        Ok(Self { map, start, len, capacity: len, items: PhantomData })
+        Ok(Self { backing: Backing::Mapped(map), start, len, capacity: len, items: PhantomData })
+    }
+
+    #[cfg(unix)]
+    fn map(&self) -> Option<&MmapMut> {
+        if let Backing::Mapped(map) = &self.backing { Some(map) } else { None }
     }
 
     /// Makes room for `capacity` items and keeps the first `used`. `reach` is the most that the
@@ -76,12 +100,13 @@ impl<T: Zeroable> Region<T> {
     /// Changes the length with no copy and no second mapping, if the system can.
     #[cfg(target_os = "linux")]
     fn remap(&mut self, len: usize) -> bool {
+        let Backing::Mapped(map) = &mut self.backing else { return false };
         let options = memmap2::RemapOptions::new().may_move(true);
         // SAFETY: no file is behind the mapping, and nothing borrows it.
-        let is_done = unsafe { self.map.remap(len * size_of::<T>(), options) }.is_ok();
+        let is_done = unsafe { map.remap(len * size_of::<T>(), options) }.is_ok();
         if is_done {
-            (self.start, self.len) = (NonNull::from(&mut self.map[..]).cast(), len);
-            let _ = self.map.advise(memmap2::Advice::HugePage);
+            (self.start, self.len) = (NonNull::from(&mut map[..]).cast(), len);
+            let _ = map.advise(memmap2::Advice::HugePage);
         }
         is_done
     }
@@ -100,19 +125,19 @@ impl<T: Zeroable> Region<T> {
     /// [`View::write`] must not be called while the slice lives.
     #[inline(always)]
     pub unsafe fn as_slice(&self) -> &[T] {
-        // SAFETY: the mapping holds `len` valid items.
+        // SAFETY: the backing holds `len` valid items.
         unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.len) }
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [T] {
-        // SAFETY: the mapping holds `len` valid items, and is borrowed exclusively.
+        // SAFETY: the backing holds `len` valid items, and is borrowed exclusively.
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
     }
 
     /// Says that the first `items` will be touched here and there, so that huge pages would be a waste.
     pub fn expect_sparse_use(&self, items: usize) {
         #[cfg(target_os = "linux")]
-        let _ = self.map.advise_range(memmap2::Advice::NoHugePage, 0, items * size_of::<T>());
+        let _ = self.map().map(|map| map.advise_range(memmap2::Advice::NoHugePage, 0, items * size_of::<T>()));
         #[cfg(not(target_os = "linux"))]
         let _ = items;
     }
@@ -120,13 +145,11 @@ impl<T: Zeroable> Region<T> {
     /// Has the system back some items with memory now, so that their first writer need not wait.
     pub fn commit(&self, items: std::ops::Range<usize>) {
         #[cfg(target_os = "linux")]
-        let _ = self.map.advise_range(
-            memmap2::Advice::PopulateWrite,
-            items.start * size_of::<T>(),
-            items.len() * size_of::<T>(),
-        );
+        let _ = self.map().map(|map| {
+            map.advise_range(memmap2::Advice::PopulateWrite, items.start * size_of::<T>(), items.len() * size_of::<T>())
+        });
         #[cfg(not(target_os = "linux"))]
-        let _ = (items, &self.map);
+        let _ = (items, &self.backing);
     }
 
     /// Gives back the memory of the items from `first` on, which then are either zero or as they were.
@@ -135,10 +158,10 @@ impl<T: Zeroable> Region<T> {
         const PAGE: usize = 64 << 10;
         let offset = (first * size_of::<T>()).next_multiple_of(PAGE);
         #[cfg(unix)]
-        if offset < self.map.len() {
+        if let Some(map) = self.map().filter(|map| offset < map.len()) {
             let advice = memmap2::UncheckedAdvice::DontNeed;
             // SAFETY: nothing borrows the items, and both old values and zeros are valid.
-            let _ = unsafe { self.map.unchecked_advise_range(advice, offset, self.map.len() - offset) };
+            let _ = unsafe { map.unchecked_advise_range(advice, offset, map.len() - offset) };
         }
         #[cfg(not(unix))]
         let _ = offset;

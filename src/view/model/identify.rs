@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use num_bigint::BigInt;
 use num_integer::Integer as _;
 use serde::Serialize;
@@ -9,6 +10,7 @@ use serde::Serialize;
 use super::action::Query;
 use crate::base::{Control, Integer, Natural, Offset, Rect, Result};
 use crate::objects::Motion;
+use crate::output::picture::{Drawing, Figure, Medium};
 use crate::output::report::Summary;
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
@@ -42,6 +44,8 @@ pub(crate) struct Finding {
     velocity: Option<Velocity>,
     /// The ship or the engine that has that velocity, if it is to be followed.
     focus: Option<Rect>,
+    /// For an oscillator, a PNG in base 64.
+    period_map: Option<String>,
 }
 
 impl Finding {
@@ -70,8 +74,19 @@ impl Finding {
             generation: pattern.generation(),
             velocity: moving.map(|motion| Velocity { x: motion.dx, y: motion.dy, period: motion.period }),
             focus,
+            period_map: analysis
+                .cell_periods
+                .and_then(|_| period_map(&pattern.clone().with_control(control.muted())).ok()),
         })
     }
+}
+
+fn period_map(oscillator: &Pattern) -> Result<String> {
+    /// The pixels that the panel has room for.
+    const ROOM: u64 = 240;
+    let (figure, mut png) = (Figure { period_map: true, room: Some(ROOM), ..Figure::default() }, Vec::new());
+    Drawing::new(oscillator, &figure, Medium::Png)?.write(&mut png)?;
+    Ok(BASE64_STANDARD.encode(png))
 }
 
 /// The box of a ship, or of the engine of a rake or a puffer.

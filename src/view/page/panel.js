@@ -44,6 +44,19 @@ function showStatus({ name, author, comments, playing, speed, progress, autosave
 
 let findingShown = 0;
 
+/**
+ * @param {string} png In base 64.
+ * @param {number} version That of its finding.
+ */
+async function showPeriodMap(png, version) {
+  const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]));
+  if (version !== findingShown) return;
+  const canvas = find("period-map", HTMLCanvasElement);
+  [canvas.width, canvas.height] = [image.width, image.height];
+  canvas.getContext("2d")?.drawImage(image, 0, 0);
+  show("period-map", true);
+}
+
 /** @param {Status} status */
 function showFinding({ finding, progress }) {
   const subject = settings.selection ? "Identify the selection" : "Identify the pattern";
@@ -54,6 +67,8 @@ function showFinding({ finding, progress }) {
   write("headline", finding.headline);
   const rows = [["As of", `generation ${brief(finding.generation)}`], ...finding.rows];
   element("facts").replaceChildren(...rows.flatMap(([label, value]) => [make("dt", label), make("dd", value)]));
+  show("period-map", false);
+  if (finding.period_map) showPeriodMap(finding.period_map, finding.version);
   element("finding").scrollIntoView({ block: "nearest" });
 }
 

@@ -37,6 +37,7 @@
  * @property {string} generation
  * @property {{ x: string, y: string, period: string } | null} velocity
  * @property {SentArea | null} focus The ship or the engine to follow.
+ * @property {string | null} period_map A PNG in base 64.
  */
 
 /**

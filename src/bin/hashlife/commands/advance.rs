@@ -20,6 +20,7 @@ use crate::{input, options, progress};
 #[command(after_help = "Examples:
   hashlife advance gun.rle --gens 2^40
   hashlife advance acorn --to 5206 -o ash.rle
+  hashlife advance synthesis.rle --back 100 -o earlier.rle
   hashlife advance gun --gens 1e9 --until-alive 1000,980,10,10
   hashlife advance big.mc.gz --gens 1e12 --checkpoint run.mc -o done.mc.gz")]
 pub struct Args {
@@ -31,6 +32,10 @@ pub struct Args {
     /// The generation to stop at
     #[arg(long, value_name = "N", group = "distance", allow_negative_numbers = true)]
     to: Option<Natural>,
+    /// How many generations to go back, for a pattern of periodic objects such as a synthesis
+    #[arg(long, value_name = "N", group = "distance", allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["until_alive", "checkpoint", "engine"])]
+    back: Option<Natural>,
     /// Stop as soon as this rectangle holds a live cell, and exit with 1 if it never does
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = options::rectangle)]
     until_alive: Option<Rect>,
@@ -95,6 +100,13 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     let output = args.output.as_deref().map(|path| PatternFile::new(path, &args.format)).transpose()?;
     let mut pattern = input::load(&args.pattern, context)?;
     output.iter().try_for_each(|output| output.check_replacing(&pattern))?;
+    if let Some(generations) = &args.back {
+        context.catch_signals();
+        let pattern = pattern.with_control(context.control.clone());
+        let rewound = progress::watching(context, &context.control, || pattern.rewound(generations));
+        let rewound = rewound.map_err(|error| Failure::about(input::shown(&args.pattern), error))?;
+        return conclude(args, &Universe::new(rewound), Ok(false), output, None, context);
+    }
     let target = args.to.clone().unwrap_or_else(|| &pattern.generation() + &args.gens.clone().unwrap_or_default());
     let remaining = |pattern: &Pattern| {
         let past = || {

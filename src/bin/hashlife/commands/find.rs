@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hashlife::report::{FindReport, StateReport, grouped, point};
-use hashlife::{Error, Found, LoadOptions, Natural, Pattern, Sighting, Transform, Universe};
+use hashlife::{Error, Found, Natural, Pattern, Sighting, Transform, Universe};
 
 use crate::console::Stream;
 use crate::context::Context;
@@ -35,17 +35,6 @@ pub struct Args {
 }
 
 impl Args {
-    fn load_object(&self, pattern: &Pattern, context: &Context) -> Outcome<Pattern> {
-        let is_file = input::is_stream(&self.object) || self.object.is_file();
-        let options = match is_file && context.options.rule.is_none() {
-            true => input::options_for_one_of_two(&self.object, context)?,
-            false => {
-                LoadOptions::default().with_resources(context.resources_for_two()).with_rule(pattern.rule().unbounded())
-            }
-        };
-        input::load_with(&self.object, &options, &context.control, context)
-    }
-
     fn search(&self, pattern: &Pattern, object: &Pattern, context: &Context) -> Outcome<Found> {
         let failure = |error| Failure::about(format!("looking for {}", input::shown(&self.object)), error);
         let period = if self.one_phase { Ok(None) } else { pattern.period_of(object) };
@@ -59,7 +48,8 @@ impl Args {
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     input::check_read_once([&args.pattern, &args.object])?;
     let mut universe = Universe::new(input::load_one_of_two(&args.pattern, context)?.as_studied()?);
-    let (object, object_name) = (args.load_object(universe.pattern(), context)?, input::shown(&args.object));
+    let (object, object_name) =
+        (input::load_object(&args.object, universe.pattern(), context)?, input::shown(&args.object));
     context.catch_signals();
     let search = || {
         universe.advance_with(&args.gens, &context.control)?;

@@ -2,12 +2,15 @@
 
 pub mod advance;
 pub mod census;
+pub mod circuit;
+pub mod collide;
 pub mod combine;
 pub mod compare;
 pub mod completions;
 pub mod convert;
 pub mod diff;
 pub mod find;
+pub mod objects;
 pub mod patterns;
 pub mod period;
 pub mod render;

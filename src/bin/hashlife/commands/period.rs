@@ -1,23 +1,73 @@
 //! `hashlife period`.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{RwLock, mpsc};
 use std::time::Duration;
 
-use hashlife::report::{ErrorReport, PeriodReport, Summary, grouped};
-use hashlife::{Analysis, Control, Kind, Natural, Resources, Searched, Universe};
+use hashlife::report::{ErrorReport, PeriodReport, Summary, counted, grouped};
+use hashlife::{Analysis, Control, Error, Kind, Natural, Pattern, Resources, Searched, Universe, Workspace};
 
 use crate::console::{Stream, complain};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome, stopped_early};
+use crate::in_order::in_order;
+use crate::many_patterns::patterns_in;
 use crate::text::{Printed, print_json};
 use crate::{input, progress};
 
 /// No more patterns run at once than can each have this much of the memory limit. From here up,
 /// the cells that an analysis may hold no longer depend on it.
 const LEAST_SHARE: u64 = 512 << 20;
+
+/// One pattern to examine.
+enum Subject<'a> {
+    Argument(&'a Path),
+    /// One of the many in a file, which is named by that and its line.
+    Read(String, Outcome<Pattern>),
+}
+
+impl<'a> Subject<'a> {
+    /// Each pattern in what an argument names.
+    fn all_in(argument: &'a Path, resources: Resources, context: &'a Context) -> Box<dyn Iterator<Item = Self> + 'a> {
+        let is_text = input::is_stream(argument) && !argument.is_dir() || argument.is_file();
+        let Some(options) = input::options_for(argument, context).ok().filter(|_| is_text) else {
+            return Box::new([Self::Argument(argument)].into_iter());
+        };
+        let file = input::shown(argument);
+        Box::new(patterns_in(argument, options.with_resources(resources), &context.interrupt, context).map(
+            move |(line, read)| {
+                let name = if line == 0 { file.clone() } else { format!("{file}:{line}") };
+                let failure = |error| {
+                    Failure::about(
+                        if matches!(error, Error::Invalid { line: Some(_), .. }) { &file } else { &name },
+                        error,
+                    )
+                };
+                let read = read.map_err(failure);
+                Self::Read(name, read)
+            },
+        ))
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Argument(path) => path.to_string_lossy().into_owned(),
+            Self::Read(name, _) => name.clone(),
+        }
+    }
+
+    fn load(&self, resources: Resources, control: &Control, context: &Context) -> Outcome<Pattern> {
+        match self {
+            Self::Argument(path) => {
+                input::load_with(path, &input::options_for(path, context)?.with_resources(resources), control, context)
+            }
+            Self::Read(_, Ok(pattern)) if resources != context.resources => Ok(pattern.clone()),
+            Self::Read(_, Ok(pattern)) => Ok(Workspace::new(resources).adopt(pattern.clone())?),
+            Self::Read(_, Err(failure)) => Err(failure.clone()),
+        }
+    }
+}
 
 /// What became of one pattern.
 struct Finding {
@@ -37,22 +87,28 @@ struct Sharing {
 
 impl Sharing {
     /// `is_next` tells whether all the patterns before this one are done.
-    fn examine(&self, name: &Path, is_next: impl Fn() -> bool, args: &Args, context: &Context) -> Outcome<Finding> {
-        if input::is_stream(name) {
+    fn examine(
+        &self,
+        subject: &Subject<'_>,
+        is_next: impl Fn() -> bool,
+        args: &Args,
+        context: &Context,
+    ) -> Outcome<Finding> {
+        if matches!(subject, Subject::Argument(path) if input::is_stream(path)) {
             // It holds all the memory while it waits for its writer, who may be waiting for the earlier reports.
             while !is_next() && !context.interrupt.is_cancelled() {
                 std::thread::sleep(Duration::from_millis(1));
             }
         } else {
             let _shared = self.memory.read();
-            let outcome = examine(name, args, self.share, context);
+            let outcome = examine(subject, args, self.share, context);
             let was_cramped = outcome.as_ref().map_or_else(Failure::is_out_of_memory, |finding| finding.was_cramped);
             if !was_cramped || self.share.memory() == context.resources.memory() || context.interrupt.is_cancelled() {
                 return outcome;
             }
         }
         let _whole = self.memory.write();
-        examine(name, args, context.resources, context)
+        examine(subject, args, context.resources, context)
     }
 }
 
@@ -60,12 +116,16 @@ impl Sharing {
 #[command(after_help = "Examples:
   hashlife period acorn
   hashlife period *.rle --json
+  search-program | hashlife period - --each --json
   hashlife period demonoid.mc.gz --expect 2^21
   hashlife period ship.rle --after 1e6 --timeout 5m")]
 pub struct Args {
     /// Files, - for standard input, built-in names, apgcodes, or RLE in single quotes
     #[arg(required = true, value_name = "PATTERN")]
     patterns: Vec<PathBuf>,
+    /// Report on every pattern in each file as it arrives, and pass over the messages between them
+    #[arg(long)]
+    each: bool,
     /// Examine the pattern as it is this many generations later
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     after: Option<Natural>,
@@ -74,85 +134,91 @@ pub struct Args {
     expect: Option<Natural>,
 }
 
+impl Args {
+    /// How many patterns there are, if that is known.
+    fn count(&self) -> Option<usize> {
+        (!self.each).then_some(self.patterns.len())
+    }
+}
+
 pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
     if args.expect == Some(0.into()) {
         return Err(Failure::bad_input("--expect: a period is at least 1"));
     }
-    if let [pattern] = &args.patterns[..] {
-        let outcome = examine(pattern, args, context.resources, context);
-        return deliver(pattern, outcome, context);
+    if args.count() == Some(1) {
+        let subject = Subject::Argument(&args.patterns[0]);
+        return deliver(&subject.name(), examine(&subject, args, context.resources, context), context);
     }
     context.catch_signals();
-    let (resources, total) = (context.resources, args.patterns.len());
+    let resources = context.resources;
     let threads = resources.threads().min(Resources::default().threads());
-    let jobs = threads.min(total).min((resources.memory() / LEAST_SHARE) as usize).max(1);
+    let jobs = threads.min(args.count().unwrap_or(threads)).min((resources.memory() / LEAST_SHARE) as usize).max(1);
     let share = resources.with_memory(resources.memory() / jobs as u64).with_threads(threads / jobs);
-    let sharing = &Sharing { share, memory: RwLock::default() };
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let status = || {
-        (
-            done.load(Relaxed) as f64 / total as f64,
-            format!("{} of {} patterns", grouped(done.load(Relaxed)), grouped(total)),
-        )
+    let (sharing, done, mut exit) = (Sharing { share, memory: RwLock::default() }, AtomicUsize::new(0), Exit::Done);
+    let status = || match (done.load(Relaxed), args.count()) {
+        (done, Some(all)) => (done as f64 / all as f64, format!("{} of {} patterns", grouped(done), grouped(all))),
+        (done, None) => (0.0, counted(done, "pattern")),
+    };
+    let subjects = || {
+        let of_argument = |argument| match args.each {
+            true => Subject::all_in(argument, share, context),
+            false => Box::new([Subject::Argument(argument)].into_iter()),
+        };
+        args.patterns
+            .iter()
+            .map(PathBuf::as_path)
+            .flat_map(of_argument)
+            .take_while(|_| !context.interrupt.is_cancelled())
+    };
+    let work = |place: usize, subject: Subject<'_>| {
+        let is_next = || done.load(Relaxed) == place;
+        (!context.interrupt.is_cancelled()).then(|| (subject.name(), sharing.examine(&subject, is_next, args, context)))
     };
     progress::showing(context, status, |bar| {
-        std::thread::scope(|scope| {
-            let (sender, outcomes) = mpsc::channel();
-            for sender in std::iter::repeat_n(sender, jobs) {
-                let (next, done) = (&next, &done);
-                scope.spawn(move || {
-                    let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-                    let mut places = places.take_while(|&place| place < total && !context.interrupt.is_cancelled());
-                    places.try_for_each(|place| {
-                        let is_next = || done.load(Relaxed) == place;
-                        sender.send((place, sharing.examine(&args.patterns[place], is_next, args, context))).ok()
-                    });
-                });
-            }
-            // Reports come out in the order given, however they finish.
-            let (mut waiting, mut exit) = (BTreeMap::new(), Exit::Done);
-            for (place, outcome) in outcomes {
-                waiting.insert(place, outcome);
-                while let Some(outcome) = waiting.remove(&done.load(Relaxed)) {
-                    let pattern = &args.patterns[done.fetch_add(1, Relaxed)];
-                    let delivered = bar.suspend(|| deliver(pattern, outcome, context));
-                    exit = exit.max(delivered.inspect_err(|_| context.interrupt.cancel())?);
-                }
-            }
-            Ok(if done.load(Relaxed) < total { Exit::Interrupted } else { exit })
+        in_order(jobs, subjects, work, |examined| {
+            let Some((name, outcome)) = examined else { return Ok(()) };
+            exit =
+                exit.max(bar.suspend(|| deliver(&name, outcome, context)).inspect_err(|_| context.interrupt.cancel())?);
+            done.fetch_add(1, Relaxed);
+            Outcome::Ok(())
         })
-    })
+    })?;
+    match done.load(Relaxed) {
+        done if context.interrupt.is_cancelled() && args.count() != Some(done) => Ok(Exit::Interrupted),
+        0 => Err(Failure::bad_input("there is no pattern to examine")),
+        _ => Ok(exit),
+    }
 }
 
 /// Prints one pattern's report or error. It fails only if printing does.
-fn deliver(pattern: &Path, outcome: Outcome<Finding>, context: &Context) -> Outcome<Exit> {
+fn deliver(name: &str, outcome: Outcome<Finding>, context: &Context) -> Outcome<Exit> {
     match outcome {
         Ok(Finding { report, text, exit, .. }) => text.print(&report, Stream::Out, context).map(|()| exit),
         Err(failure) => {
             if context.options.json {
-                print_json(&ErrorReport::new(pattern.to_string_lossy(), &failure.message), Stream::Out)?;
+                print_json(&ErrorReport::new(name, &failure.message), Stream::Out)?;
             }
             Ok(complain(&failure))
         }
     }
 }
 
-fn examine(name: &Path, args: &Args, resources: Resources, context: &Context) -> Outcome<Finding> {
+fn examine(subject: &Subject<'_>, args: &Args, resources: Resources, context: &Context) -> Outcome<Finding> {
     // Each pattern has the whole of --timeout.
     let control =
         context.options.timeout.map_or(context.interrupt.clone(), |timeout| context.interrupt.with_timeout(timeout));
-    let options = input::options_for(name, context)?.with_resources(resources);
-    let mut universe = Universe::new(input::load_with(name, &options, &control, context)?.as_studied()?);
-    let mut analyse = || analyse(&mut universe, args, &control).map_err(|failure| failure.naming(name.display()));
-    let analysis = if args.patterns.len() == 1 {
+    let (name, mut universe) =
+        (subject.name(), Universe::new(subject.load(resources, &control, context)?.as_studied()?));
+    let mut analyse = || analyse(&mut universe, args, &control).map_err(|failure| failure.naming(&name));
+    let analysis = if args.count() == Some(1) {
         context.catch_signals();
         progress::watching(context, &control, analyse)
     } else {
         analyse()
     }?;
     let rule = universe.pattern().rule();
-    let mut report = PeriodReport::new(name.to_string_lossy(), rule, &analysis);
-    let mut text = Summary::of_analysis(&name.to_string_lossy(), rule, &analysis);
+    let mut report = PeriodReport::new(&name, rule, &analysis);
+    let mut text = Summary::of_analysis(&name, rule, &analysis);
     let advice = |searched: &Searched| match searched.short_of_memory {
         true => "raise --memory",
         false => "raise --timeout, or start later with --after",

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use hashlife::picture::{Drawing, Figure, Framing, Medium, Pan, Theme};
 use hashlife::report::StateReport;
-use hashlife::{Natural, Pattern, Rect, Universe};
+use hashlife::{Label, Natural, Pattern, Rect, Universe};
 
 use crate::console::Stream;
 use crate::context::Context;
@@ -21,6 +21,8 @@ use crate::{input, options, progress};
   hashlife render gun --gens 2^40 -o gun.png
   hashlife render gun --frames 30 --viewport -2,-2,60,40 -o gun.gif
   hashlife render acorn --gens 5206 --ash --theme dark --title Acorn --scale-bar -o ash.svg
+  hashlife render pulsar --period-map --cell-size 16 -o pulsar.png
+  hashlife render glider --strip 0,1,2,3,4 -o glider.svg
   hashlife render lwss --frames 4 --follow --counter -o lwss.gif")]
 pub struct Args {
     #[arg(help = crate::options::PATTERN)]
@@ -52,6 +54,21 @@ pub struct Args {
     /// The image's size in pixels, or the drawing's in characters [default: the viewport's shape]
     #[arg(long, value_name = "WxH", value_parser = options::size)]
     size: Option<(u64, u64)>,
+    /// The pixels along each cell's side, in place of --size
+    #[arg(long, value_name = "PIXELS", conflicts_with = "size", requires = "output")]
+    cell_size: Option<u64>,
+    /// Show the pattern after each of these generations, side by side, such as 0,4,30
+    #[arg(long, value_name = "N,N,...", value_delimiter = ',', conflicts_with_all = ["frames", "step"])]
+    strip: Vec<Natural>,
+    /// Colour each cell of an oscillator by its own period, with a legend
+    #[arg(long, conflicts_with_all = ["frames", "strip", "changes", "ash", "follow"])]
+    period_map: bool,
+    /// Write some text on a cell; give it once for each label
+    #[arg(long, value_name = "X,Y,TEXT", allow_hyphen_values = true, requires = "output")]
+    label: Vec<Label>,
+    /// Show the labels that the file gives LifeViewer
+    #[arg(long, requires = "output")]
+    labels: bool,
     /// Mark the cells that are about to be born and to die
     #[arg(long)]
     changes: bool,
@@ -98,6 +115,10 @@ impl Args {
         figure.scale_bar = self.scale_bar;
         figure.counter = self.counter;
         figure.changes = self.changes;
+        figure.cell_size = self.cell_size;
+        figure.strip.clone_from(&self.strip);
+        figure.labels.clone_from(&self.label);
+        figure.period_map = self.period_map;
         if medium == Medium::Text && io::stdout().is_terminal() {
             // Text may scroll, so the terminal's height is no limit.
             figure.room = crossterm::terminal::size().ok().map(|(columns, _)| columns.into()).filter(|&room| room > 0);
@@ -114,6 +135,13 @@ impl Args {
         context: &Context,
     ) -> Outcome<Drawing> {
         figure.theme = self.look.theme(Theme::of_rule(universe.pattern().rule()).unwrap_or_default())?;
+        if self.labels {
+            let own = universe.pattern().labels();
+            if own.is_empty() {
+                context.note(format!("{} has no LABEL in its comments", input::shown(&self.pattern)));
+            }
+            figure.labels.extend(own);
+        }
         if self.follow {
             let lost = |error| Failure::about("--follow found no velocity, which --pan could give", error);
             figure.pan = Some(Pan::following(universe.pattern()).map_err(lost)?);
@@ -151,7 +179,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome<Exit> {
             _ => drawing.write(out),
         };
         // Text, and a GIF with a whole frame, are worth keeping after a stop.
-        if medium != Medium::Text && drawing.latest().is_none() {
+        if medium != Medium::Text && (medium != Medium::Gif || drawing.latest().is_none()) {
             return outcome.map(|()| true);
         }
         stop = stopped_early(outcome)?;

@@ -191,7 +191,7 @@ pub(super) fn read_picture(lines: &mut Lines<'_>, header: &mut Header, store: &m
         },
         (None, None) => Offset::default(),
     };
-    Ok(tree.shifted(store, &position)?)
+    Ok(tree.shifted(store, header.first_row.insert(position))?)
 }
 
 /// Reads the text below a picture, such as a search program's messages, as comments.

@@ -79,7 +79,7 @@ fn read_head(lines: &mut Lines<'_>, header: &mut Header) -> Result<(Size, Line)>
 
 pub(super) fn read(lines: &mut Lines<'_>, header: &mut Header, store: &mut Store) -> Result<Tree> {
     let (size, first) = read_head(lines, header)?;
-    let mut runs = Runs::new(Canvas::new(store, &origin(header, size)), Dialect::Rle);
+    let mut runs = Runs::new(Canvas::new(store, header.first_row.insert(origin(header, size))), Dialect::Rle);
     let (first_line, mut last_line) = (first.number, first.number);
     let mut shape = Some(Shape::of(&first.text));
     let mut rest = runs.read(&first.text, first_line, header)?.map(<[u8]>::to_vec);

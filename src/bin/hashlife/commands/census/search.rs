@@ -12,7 +12,7 @@ use super::{Args, Output};
 use crate::console::complain;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome, stopped_early};
-use crate::{input, progress};
+use crate::{input, many_patterns, progress};
 
 /// At first nearly everything is new, and a search that ends so soon has its table to show that.
 const QUIET_START: Duration = Duration::from_secs(1);
@@ -102,35 +102,9 @@ fn patterns_in<'a>(
 ) -> Outcome<impl Iterator<Item = hashlife::Result<Pattern>> + use<'a>> {
     let name = input::shown(path);
     let options = input::options_for(path, context)?.with_resources(context.resources.with_memory(READING_MEMORY));
-    // Each file is opened only in its turn, since there may be thousands.
-    let path = path.to_owned();
-    let mut stream = None;
-    Ok(std::iter::from_fn(move || {
-        place.replace((name.clone(), 0));
-        if stream.is_none() {
-            match input::open(&path, &context.control)
-                .map_err(Error::from)
-                .and_then(|file| Pattern::read_all(file, &options))
-            {
-                Ok(opened) => stream = Some(opened),
-                Err(error) => return Some(Err(error)),
-            }
-        }
-        let stream = stream.as_mut()?;
-        let Some(pattern) = stream.next() else {
-            if stream.line() == 0 {
-                context.note(format!("{name} holds no pattern"));
-            }
-            if let Some((count, line)) = stream.messages_with_patterns() {
-                let lines = counted(count, "line");
-                context.note(format!("{name}:{line}: a pattern among other words was passed over ({lines} in all)"));
-            }
-            return None;
-        };
-        place.borrow_mut().1 = stream.line();
-        let notes = pattern.iter().flat_map(Pattern::notes);
-        notes.for_each(|note| context.note(format!("{name}:{}: {note}", stream.line())));
-        Some(pattern)
+    Ok(many_patterns::patterns_in(path, options, &context.control, context).map(move |(line, pattern)| {
+        place.replace((name.clone(), line));
+        pattern
     }))
 }
 
