@@ -60,7 +60,10 @@ pub use study::census::{
 };
 pub use study::circuit::{Datasheet, NoRepeat, Signal, Spacings};
 pub use study::collide::Collision;
-pub use study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Synthesis, Trend, TrendKind};
+pub use study::identify::{
+    Analysis, Engine, Filling, Fraction, GrowthLaw, Kind, Polynomial, PopulationFormula, Searched, Synthesis, Trend,
+    TrendKind,
+};
 pub use study::oracle_comparison::{Comparison, Difference};
 pub use study::search::{Diff, Found, Leeway, Mapping, Sighting};
 pub use study::series_steps::Steps;

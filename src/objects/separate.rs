@@ -2,6 +2,7 @@
 
 use super::cell_list::{Cell, sorted};
 use super::clusters::clusters;
+use super::islands::islands;
 use super::list_rule::ListRule;
 use super::object::{Catalogue, Object};
 use super::obstacle::Result;
@@ -25,6 +26,22 @@ pub(crate) enum Separation {
     MeetWithin(i64),
 }
 
+/// Whether two oscillators whose boxes are near have no two cells that are, in whatever phases.
+fn stay_apart(pair: [&Object; 2], radius: i64) -> bool {
+    /// Short periods soon come round together, so such objects are quicker to run as one.
+    const SHORT_PERIOD: i64 = 4;
+    if pair.iter().any(|object| object.is_moving()) || pair.iter().all(|object| object.orbit.period() <= SHORT_PERIOD) {
+        return false;
+    }
+    let place = |cell: Cell| cell.offset_from(Cell::default());
+    let [ours, theirs] =
+        pair.map(|object| sorted((0..object.orbit.period()).flat_map(|time| object.at(time).map(place))));
+    let is_in = |cells: &[Cell], island: &[Cell]| island.iter().any(|cell| cells.binary_search(cell).is_ok());
+    islands(&sorted([&ours[..], &theirs].concat()), 2 * radius)
+        .iter()
+        .all(|island| !is_in(&ours, island) || !is_in(&theirs, island))
+}
+
 /// Runs the cells of some `time` for `window` generations, and separates what they become.
 pub(crate) fn separate(
     lists: &ListRule,
@@ -46,8 +63,9 @@ pub(crate) fn separate(
             objects.push(object);
         }
         let tracks: Vec<_> = objects.iter().map(|object| object.track(0)).collect();
-        let (alongside, meetings): (Vec<_>, Vec<_>) =
+        let (mut alongside, meetings): (Vec<_>, Vec<_>) =
             meetings(lists, &tracks)?.into_iter().partition(|meeting| meeting.times == ALWAYS);
+        alongside.retain(|meeting| !stay_apart(meeting.pair.map(|place| &objects[place]), lists.compiled.radius));
         // The engine will show what comes of a meeting sooner than any reasoning could.
         if let Some(last) = meetings.iter().map(|meeting| *meeting.times.end()).max().filter(|&last| last >= 0) {
             return Ok(Separation::MeetWithin(window + 2 + last.min(MAX_TIME.into()) as i64));

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::states::{differing, map_planes, masked};
+use super::store::quadrant::{ALL, column, row};
 use super::store::{NodeId, Store};
 use super::{EMPTY, Level, Tree, build};
-use crate::base::Stop;
+use crate::base::{Offset, Rect, Stop};
 
 /// Which of the occupied cells of two trees to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,6 +122,36 @@ impl Tree {
         let (ours, theirs) = (live(store, self)?, live(store, other)?);
         let live = ours.combined(store, operation, &theirs)?;
         marks.union(store, &live)
+    }
+
+    /// Whether two trees have the same cells in some region. `meets` tells whether a square may have a cell of that. They are taken to
+    /// differ there if they do in such a square of the level `finest`, or of a leaf.
+    pub fn agrees_with(
+        &self,
+        store: &mut Store,
+        other: &Self,
+        finest: Level,
+        meets: impl Fn(&Rect) -> bool,
+    ) -> Result<bool, Stop> {
+        let level = self.level.max(other.level);
+        let roots = store.retrying(|store| Ok::<_, Stop>([self.padded(store, level)?, other.padded(store, level)?]))?;
+        let mut squares = vec![(level.square().corner(), level, roots)];
+        while let Some((corner, level, [ours, theirs])) = squares.pop() {
+            store.check()?;
+            let side = level.side();
+            if ours == theirs
+                || !meets(&Rect::from_edges(corner.x.clone(), corner.y.clone(), &corner.x + &side, &corner.y + &side))
+            {
+                continue;
+            }
+            if level <= finest.max(Level::LEAF) {
+                return Ok(false);
+            }
+            let (half, children) = (level.below().side(), [ours, theirs].map(|node| store.children(node)));
+            let quarter = |at: usize| Offset::new(&corner.x + &half * column(at), &corner.y + &half * row(at));
+            squares.extend(ALL.map(|at| (quarter(at), level.below(), children.map(|children| children[at]))));
+        }
+        Ok(true)
     }
 
     pub fn union(&self, store: &mut Store, other: &Self) -> Result<Self, Stop> {

@@ -143,7 +143,7 @@ fn period_checks_claims_and_admits_defeat() {
     let unproved = folder.expect(3, "hashlife period acorn --rule Seeds --expect 1e9 --timeout 300ms --json").json();
     assert!(unproved["proved"] == false && unproved.get("expected").is_none());
     assert!(unproved["evidence"].as_str().unwrap().contains("of the 1,000,000,000 generations"));
-    let unknown = folder.expect(3, "hashlife period max --timeout 300ms --json").json();
+    let unknown = folder.expect(3, "hashlife period replicator --timeout 300ms --json").json();
     assert!(
         unknown["kind"] == "unknown" && unknown["proved"] == false && unknown["searched"]["max_period"].is_string()
     );

@@ -91,7 +91,11 @@ fn find_counts_all_and_lists_the_first() {
 #[test]
 fn a_period_that_is_not_found_gives_no_verdict() {
     let folder = Folder::new();
-    for command in ["diff max glider --up-to phase", "find max max", "render max --follow"] {
+    for command in [
+        "diff replicator block --rule HighLife --up-to phase",
+        "find replicator replicator",
+        "render replicator --follow",
+    ] {
         assert!(folder.expect(3, &format!("hashlife {command} --timeout 300ms")).err.contains("time limit"));
     }
     assert_eq!(folder.expect(0, "hashlife find max max --one-phase --json").json()["count"], "1");
@@ -101,7 +105,7 @@ fn a_period_that_is_not_found_gives_no_verdict() {
 #[test]
 fn find_blames_the_objects_period_only_when_that_ran_out_of_time() {
     let folder = Folder::new();
-    assert!(folder.expect(3, "hashlife find gun max --timeout 300ms").err.contains("--one-phase"));
+    assert!(folder.expect(3, "hashlife find gun acorn --rule Seeds --timeout 300ms").err.contains("--one-phase"));
     let listing = folder.expect(3, "hashlife find max block --gens 2^9000 --memory 1MiB --timeout 300ms").err;
     let searching = folder.expect(3, "hashlife find gun glider --gens 2^900 --limit 1000000 --timeout 500ms").err;
     for message in [listing, searching] {

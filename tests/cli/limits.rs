@@ -66,6 +66,7 @@ fn a_deep_tree_and_a_thin_torus_keep_to_the_limit() {
 
 #[test]
 fn a_diff_that_runs_out_of_time_says_so_in_json() {
-    let run = Folder::new().expect(3, "hashlife diff max block --up-to phase --timeout 100ms --json");
+    let run =
+        Folder::new().expect(3, "hashlife diff replicator block --rule HighLife --up-to phase --timeout 100ms --json");
     assert_eq!((&run.json()["complete"], run.json().get("equal")), (&false.into(), None));
 }

@@ -295,3 +295,14 @@ proptest! {
         prop_assert_eq!(counted, seen);
     }
 }
+
+#[test]
+fn oscillators_whose_boxes_overlap_are_proved_apart_if_their_cells_keep_clear() {
+    // A glider shuttles between two pentadecathlons, and the others lie in the empty corners of its box.
+    const SHUTTLE: &str = "2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o8bo4bo$16b2o7b2ob4ob2o$27bo4bo!";
+    let other = |code: &str, x: i64, y: i64| crate::named(code).shifted(&x.into(), &y.into()).unwrap();
+    let pattern = scene(&[(SHUTTLE, 0, 0)]).union(&other("xp14_j9d0d9j", 4, 12)).unwrap();
+    let analysis = identify(pattern.clone());
+    assert_eq!((motion(&analysis), analysis.census.unwrap().len()), ((420, 0, 0), 2));
+    assert!(by_oracle(&pattern, 420).has_same_cells(&pattern));
+}

@@ -17,7 +17,7 @@ const WICKSTRETCHER: &str = "\
     b3o4bobo9bo$3b2o3bobo2bo5b2o13bo7bo$5b2obob2obobo3bo11bo4b2ob2o4b2obo$5bob2obo2bob2o4bo4b3obo8bo2b2o4bo$11b2o7b2\
     o4bobob4o3bo3b2o2b2obo$32bob3o$29bo4b2o$30b2o!";
 /// Noah's ark, by Charles Corderman.
-const ARK: &str = "10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!";
+pub const ARK: &str = "10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!";
 /// Sawtooth 177, by thunk.
 const SAWTOOTH: &str = "\
     59b2o$59b2o3$56b2o$56b2o8b2o$7b2o57bo$7b2o50b2o6bo$59b2o5b2o2$10b2o54b2o$2o8b2o55bo$bo61bo$o6b2o53bo3bo$2o5b2o55\
@@ -51,7 +51,7 @@ fn value(fraction: &Fraction) -> f64 {
 }
 
 /// Checks a law in each of its phases, at a time that the analysis has not looked at.
-fn assert_law_holds(pattern: &Pattern, analysis: &Analysis) {
+pub fn assert_law_holds(pattern: &Pattern, analysis: &Analysis) {
     let law = analysis.growth_law.as_ref().unwrap();
     let limits = if law.by_phase.is_empty() { vec![law.coefficient.clone(); 2] } else { law.by_phase.clone() };
     let first = if law.degree == 1 { 10u64.pow(13) } else { 10u64.pow(8) } * limits.len() as u64;
@@ -147,15 +147,6 @@ fn engines_whose_outputs_meet_after_a_million_generations_are_followed() {
     let analysis = identify(with_puffer(120 + 600_000, (0..15).find(cancel).unwrap()).0);
     assert_eq!((analysis.proved, engines(&analysis)), (true, vec![(Kind::Puffer, 8)]));
     assert_eq!(analysis.growth.unwrap().to_string(), "3/8");
-}
-
-#[test]
-fn a_spacefiller_has_a_law_and_no_proof() {
-    let analysis = alone("max");
-    assert_eq!((analysis.kind, analysis.proved), (Kind::Unknown, false));
-    assert_eq!(analysis.growth_law.as_ref().unwrap().to_string(), "t^2/4");
-    assert_eq!(analysis.trend.as_ref().map(|trend| trend.kind), Some(TrendKind::Quadratic));
-    assert_law_holds(&scene(&[("max", 0, 0)]), &analysis);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod algebra;
 mod analysis;
 mod archives;
+mod breeders;
 mod census;
 mod circuits;
 mod collisions;

@@ -129,7 +129,7 @@ def test_a_crop_may_have_open_ends_or_be_one_cell_wide():
         (lambda p: p.from_array(np.broadcast_to(np.uint8(1), (10**7, 10**7))), TooLargeError),
         (lambda p: p.from_array(np.ma.array([[1, 1]], mask=[[0, 1]])), InvalidError),
         (list, TypeError),
-        (Pattern, TypeError),
+        (lambda p: Pattern([p]), TypeError),
     ],
 )
 def test_misuse_raises(misuse, error):

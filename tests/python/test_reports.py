@@ -133,4 +133,7 @@ def test_engines_and_growth_laws_have_ints_and_fractions():
     assert [(engine.kind, engine.period) for engine in both.engines] == [("puffer", 8), ("gun", 30)]
     assert (both.growth_law, both.trend) == ((1, Fraction(13, 24), ()), None)
     filler = Pattern("max").identify(timeout=120)
-    assert (filler.growth_law.coefficient, filler.trend) == (Fraction(1, 4), ("quadratic", 2**100))
+    assert (filler.kind, filler.growth_law.coefficient, filler.filling) == ("quadratic", Fraction(1, 4), "still")
+    assert sorted(filler.corners) == [(-1, 0, 2), (0, -1, 2), (0, 1, 2), (1, 0, 2)]
+    assert [filler.population_formula(time) for time in (1, 10**9 + 7)] == [None, Pattern("max")[10**9 + 7].population]
+    assert Pattern("replicator").identify(timeout=120).trend == ("replicator", 2**100)

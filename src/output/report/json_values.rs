@@ -13,7 +13,7 @@ use crate::objects::{Motion, Objects};
 use crate::pattern::soup::SoupSymmetry;
 use crate::pattern::universe::Stats;
 use crate::rule::{Background, Rule};
-use crate::study::identify::{Fraction, Kind, TrendKind};
+use crate::study::identify::{Filling, Fraction, Kind, TrendKind};
 
 macro_rules! serialize_as_text {
     ($($value:ty),*) => {
@@ -25,7 +25,7 @@ macro_rules! serialize_as_text {
     };
 }
 
-serialize_as_text!(Background, Fraction, Integer, Kind, Natural, Rule, SoupSymmetry, Transform, TrendKind);
+serialize_as_text!(Background, Filling, Fraction, Integer, Kind, Natural, Rule, SoupSymmetry, Transform, TrendKind);
 
 /// An object whose keys keep their order.
 #[derive(Clone, Debug)]

@@ -11,7 +11,9 @@ use crate::base::Natural;
 use crate::objects::{Motion, Objects};
 use crate::pattern::universe::Stats;
 use crate::rule::Rule;
-use crate::study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Synthesis, Trend};
+use crate::study::identify::{
+    Analysis, Engine, Fraction, GrowthLaw, Kind, PopulationFormula, Searched, Synthesis, Trend,
+};
 
 /// The report of `period`. `docs/identify.md` describes its keys, and [`Analysis`] has their values.
 #[derive(Clone, Debug)]
@@ -81,6 +83,13 @@ impl Serialize for PeriodReport {
         optional(&mut map, "wick_period", chief.and_then(|engine| engine.wick_period.as_ref()))?;
         optional(&mut map, "engines", (engines.len() > 1).then_some(engines))?;
         optional(&mut map, "growth_law", analysis.growth_law.clone().map(law))?;
+        optional(&mut map, "population_formula", analysis.population_formula.as_ref().map(formula))?;
+        optional(
+            &mut map,
+            "corners",
+            (!analysis.corners.is_empty()).then(|| Vec::from_iter(analysis.corners.iter().map(velocity))),
+        )?;
+        optional(&mut map, "filling", analysis.filling)?;
         optional(&mut map, "trend", analysis.trend.as_ref().map(trend))?;
         optional(&mut map, "searched", analysis.searched.as_ref().map(ruled_out))?;
         optional(&mut map, "growth_estimate", analysis.searched.as_ref().and_then(estimate))?;
@@ -157,6 +166,22 @@ struct Law {
 
 fn law(GrowthLaw { degree, coefficient, by_phase }: GrowthLaw) -> Law {
     Law { degree: Decimal(degree), coefficient, by_phase }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Formula<'a> {
+    from: &'a Natural,
+    period: &'a Natural,
+    by_remainder: Entries<&'a Natural, Vec<String>>,
+}
+
+fn formula(PopulationFormula { from, period, by_remainder }: &PopulationFormula) -> Formula<'_> {
+    let by_remainder = by_remainder.iter().map(|(remainder, polynomial)| (remainder, polynomial.coefficients()));
+    Formula { from, period, by_remainder: Entries(by_remainder.collect()) }
+}
+
+fn velocity(Motion { period, dx, dy }: &Motion) -> Entries<&str, String> {
+    Entries(vec![("dx", dx.to_string()), ("dy", dy.to_string()), ("period", period.to_string())])
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -4,7 +4,9 @@ use super::{Summary, counted, grouped, point, rectangle};
 use crate::base::{Integer, Natural};
 use crate::objects::{Motion, Objects};
 use crate::rule::Rule;
-use crate::study::identify::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Trend, TrendKind};
+use crate::study::identify::{
+    Analysis, Engine, Filling, Fraction, GrowthLaw, Kind, PopulationFormula, Searched, Trend, TrendKind,
+};
 
 impl Summary {
     /// What `period` says. `name` is what the user called the pattern.
@@ -45,6 +47,9 @@ impl Summary {
             .optional("Engines", (analysis.engines.len() > 1).then(|| lines(analysis.engines.iter().map(engine))))
             .optional("Debris", analysis.debris.as_deref().filter(|debris| !debris.is_empty()).map(listing))
             .optional("Growth law", analysis.growth_law.as_ref().map(growth_law))
+            .optional("Population", analysis.population_formula.as_ref().and_then(formula))
+            .optional("Corners", (!analysis.corners.is_empty()).then(|| lines(analysis.corners.iter().map(velocity))))
+            .optional("Filled with", analysis.filling.map(filling))
             .optional("Checked", analysis.trend.as_ref().map(checked));
         analysis.searched.iter().for_each(|searched| add_search(&mut text, searched, analysis.trend.is_none()));
         if !analysis.omitted.is_empty() {
@@ -108,14 +113,19 @@ fn verdict(analysis: &Analysis) -> String {
         Kind::Gun => format!("{is} a gun of period {period}{others}"),
         Kind::Puffer if is_stretcher => format!("{is} a {speed} wickstretcher of period {period}{others}"),
         Kind::Rake | Kind::Puffer => format!("{is} a {speed} {} of period {period}{others}", analysis.kind),
+        Kind::Quadratic => format!("is a breeder or a spacefiller, and grows quadratically{}", as_law(analysis)),
         _ => guess(analysis),
     }
 }
 
+fn as_law(analysis: &Analysis) -> String {
+    let law = analysis.growth_law.as_ref().filter(|law| law.by_phase.is_empty());
+    law.map(|law| format!(", as {law}")).unwrap_or_default()
+}
+
 /// The same for a pattern of which nothing was proved.
 fn guess(analysis: &Analysis) -> String {
-    let law = analysis.growth_law.as_ref().filter(|law| law.by_phase.is_empty());
-    let law = law.map(|law| format!(", as {law}")).unwrap_or_default();
+    let law = as_law(analysis);
     match analysis.trend.as_ref().map(|trend| trend.kind) {
         Some(TrendKind::Quadratic) => format!("seems to be a breeder or a spacefiller, and to grow quadratically{law}"),
         Some(TrendKind::Linear) => format!("seems to grow linearly{law}"),
@@ -138,6 +148,29 @@ fn growth_law(law: &GrowthLaw) -> String {
         format!(" where {} divides t, and the coefficient beats between {least} and {greatest}", law.by_phase.len())
     });
     format!("the population goes as {law}{}", beat.unwrap_or_default())
+}
+
+/// For the first remainder that it has.
+fn formula(PopulationFormula { from, period, by_remainder }: &PopulationFormula) -> Option<String> {
+    let (remainder, polynomial) = by_remainder.first()?;
+    let phase = match (period.to_u64(), remainder.to_u64()) {
+        (Some(1), _) => String::new(),
+        (_, Some(0)) => format!(" where {} divides t", grouped(period)),
+        _ => format!(" where t mod {} is {}", grouped(period), grouped(remainder)),
+    };
+    Some(format!("exactly {polynomial}{phase}, from t = {}", grouped(from)))
+}
+
+fn velocity(motion: &Motion) -> String {
+    motion.speed().map_or("at rest".to_owned(), |speed| format!("{speed}, going {}", direction(motion)))
+}
+
+fn filling(filling: Filling) -> &'static str {
+    match filling {
+        Filling::Still => "things that stay in place",
+        Filling::Moving => "ships",
+        Filling::Mixed => "ships, and things that stay in place",
+    }
 }
 
 fn checked(trend: &Trend) -> String {

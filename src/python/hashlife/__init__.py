@@ -30,11 +30,13 @@ from ._report import (
     Found,
     GrowthEstimate,
     GrowthLaw,
+    PopulationFormula,
     Position,
     Report,
     Searched,
     Synthesis,
     Trend,
+    Velocity,
 )
 from ._resources import free_memory, memory_in_use, memory_limit, set_memory_limit, set_threads, threads
 from ._search import census, census_of
@@ -68,6 +70,7 @@ __all__ = [
     "Pattern",
     "Picture",
     "PlacedObject",
+    "PopulationFormula",
     "Position",
     "Report",
     "Searched",
@@ -77,6 +80,7 @@ __all__ = [
     "TimeLimitError",
     "TooLargeError",
     "Trend",
+    "Velocity",
     "Viewer",
     "census",
     "census_of",

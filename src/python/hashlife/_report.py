@@ -53,6 +53,35 @@ class GrowthLaw(NamedTuple):
     by_phase: tuple[Fraction, ...] = ()
 
 
+class PopulationFormula(NamedTuple):
+    """The exact population from the time `start` on: a polynomial for each listed remainder of the time by `period`.
+
+    Each has its constant first. `formula(t)` is the population, or None where that is not covered.
+
+    >>> Pattern("gun").identify().population_formula(2**40)
+    183251938004
+    """
+
+    start: int
+    period: int
+    by_remainder: dict[int, tuple[Fraction, ...]]
+
+    def __call__(self, time: int) -> int | None:
+        """The population at a time."""
+        coefficients = self.by_remainder.get(time % self.period)
+        if coefficients is None or time < self.start:
+            return None
+        return int(sum(coefficient * time**power for power, coefficient in enumerate(coefficients)))
+
+
+class Velocity(NamedTuple):
+    """`dx` cells right and `dy` down in `period` generations."""
+
+    dx: int
+    dy: int
+    period: int
+
+
 class Trend(NamedTuple):
     """What exact populations up to `checked_to` suggest: "linear", "quadratic", "logarithmic", "sawtooth" or
     "replicator".
@@ -100,8 +129,8 @@ class Worded:
 class Report(Worded):
     """What a pattern is. The attributes are the keys of `hashlife period --json`, and None where they do not apply.
 
-    `kind` is "still_life", "oscillator", "spaceship", "dies", "stabilizes", "gun", "rake", "puffer" or "unknown".
-    It prints in the command's words, and shows as a table in a notebook.
+    `kind` is "still_life", "oscillator", "spaceship", "dies", "stabilizes", "gun", "rake", "puffer", "quadratic" or
+    "unknown". It prints in the command's words, and shows as a table in a notebook.
     """
 
     schema: int
@@ -142,6 +171,9 @@ class Report(Worded):
     wick_period: int | None = None
     engines: list[Engine] | None = None
     growth_law: GrowthLaw | None = None
+    population_formula: PopulationFormula | None = None
+    corners: list[Velocity] | None = None
+    filling: str | None = None
     trend: Trend | None = None
     searched: Searched | None = None
     growth_estimate: GrowthEstimate | None = None
@@ -197,6 +229,11 @@ def _growth_law(law: Json) -> GrowthLaw:
     return GrowthLaw(_integer(law["degree"]), _fraction(law["coefficient"]), by_phase)
 
 
+def _formula(formula: Json) -> PopulationFormula:
+    polynomials = {_integer(key): tuple(map(_fraction, terms)) for key, terms in formula["by_remainder"].items()}
+    return PopulationFormula(_integer(formula["from"]), _integer(formula["period"]), polynomials)
+
+
 def _box(box: Json) -> list[int]:
     return [_integer(box[key]) for key in ("x", "y", "width", "height")]
 
@@ -214,6 +251,8 @@ READERS: dict[str, Callable[[Any], object]] = {
     "synthesis": lambda cost: Synthesis(**_counts(cost)),
     "engines": lambda engines: [Engine(**read_values(engine)) for engine in engines],
     "growth_law": _growth_law,
+    "population_formula": _formula,
+    "corners": lambda corners: [Velocity(**_counts(corner)) for corner in corners],
     "trend": lambda trend: Trend(trend["kind"], _integer(trend["checked_to"])),
     "displacement": read_displacement,
     "envelope": _box,

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_integer::Integer as _;
 use num_traits::One;
 
+use super::formula::PopulationFormula;
 use crate::base::{Natural, Rect};
 use crate::objects::{Encounter, Motion, Objects};
 use crate::pattern::soup::SoupSymmetry;
@@ -35,6 +36,8 @@ pub enum Kind {
     Rake,
     /// A moving engine leaves something stationary, or stretches a wick.
     Puffer,
+    /// It fills areas that grow for ever: a breeder or a spacefiller.
+    Quadratic,
     /// The search ended with no proof.
     #[default]
     Unknown,
@@ -51,6 +54,7 @@ impl fmt::Display for Kind {
             Self::Gun => "gun",
             Self::Rake => "rake",
             Self::Puffer => "puffer",
+            Self::Quadratic => "quadratic",
             Self::Unknown => "unknown",
         })
     }
@@ -82,6 +86,14 @@ impl Fraction {
     pub(crate) fn of(numerator: BigUint, denominator: BigUint) -> Self {
         let divisor = numerator.gcd(&denominator);
         Self { numerator: Natural(numerator / &divisor), denominator: Natural(denominator / divisor) }
+    }
+
+    /// As a term such as `5t/48` or `t^2/4`.
+    pub(super) fn times_power(&self, power: u32) -> String {
+        let unless_one = |sign: &str, n: &BigUint| if n.is_one() { String::new() } else { format!("{sign}{n}") };
+        let [above, exponent, below] =
+            [unless_one("", &self.numerator.0), unless_one("^", &power.into()), unless_one("/", &self.denominator.0)];
+        if power == 0 { self.to_string() } else { format!("{above}t{exponent}{below}") }
     }
 }
 
@@ -126,7 +138,7 @@ pub struct Engine {
 ///
 /// let filler = Universe::new(Pattern::builtin("max").unwrap()).identify(&Control::new())?;
 /// assert_eq!(filler.growth_law.unwrap().to_string(), "t^2/4");
-/// assert_eq!(filler.trend.unwrap().checked_to, "2^100".parse()?);
+/// assert!(filler.proved);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -157,11 +169,29 @@ impl GrowthLaw {
 
 impl fmt::Display for GrowthLaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Fraction { numerator, denominator } = &self.coefficient;
-        let unless_one = |sign: &str, n: &BigUint| if n.is_one() { String::new() } else { format!("{sign}{n}") };
-        let parts =
-            [unless_one("", &numerator.0), unless_one("^", &self.degree.into()), unless_one("/", &denominator.0)];
-        write!(f, "{}t{}{}", parts[0], parts[1], parts[2])
+        f.write_str(&self.coefficient.times_power(self.degree))
+    }
+}
+
+/// What fills the areas of a breeder or a spacefiller: the last letter of a breeder's class. It displays as its name in JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filling {
+    /// Still lifes, oscillators or an agar.
+    Still,
+    /// Spaceships.
+    Moving,
+    /// Some of each.
+    Mixed,
+}
+
+impl fmt::Display for Filling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Still => "still",
+            Self::Moving => "moving",
+            Self::Mixed => "mixed",
+        })
     }
 }
 
@@ -209,8 +239,8 @@ pub struct Trend {
 /// use hashlife::{Control, Pattern, Universe};
 ///
 /// let control = Control::new().with_timeout(std::time::Duration::from_millis(200));
-/// let filler = Universe::new(Pattern::builtin("max").unwrap()).identify(&control)?;
-/// let searched = filler.searched.unwrap();
+/// let replicator = Universe::new(Pattern::builtin("replicator").unwrap()).identify(&control)?;
+/// let searched = replicator.searched.unwrap();
 /// println!("generation {} has no period up to {}", searched.generation, searched.max_period);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
@@ -330,6 +360,12 @@ pub struct Analysis {
     pub engines: Vec<Engine>,
     /// The leading term of the population. It is proved unless there is a `trend`.
     pub growth_law: Option<GrowthLaw>,
+    /// The exact population, where growth is proved.
+    pub population_formula: Option<PopulationFormula>,
+    /// Under quadratic growth, the velocities of the corners of the areas that it fills, each in lowest terms.
+    pub corners: Vec<Motion>,
+    /// What a sample of those areas holds.
+    pub filling: Option<Filling>,
     /// How the population seems to grow, where that is not proved.
     pub trend: Option<Trend>,
     /// What the pattern costs, if it is made only of ships that are proved to come from any distance without meeting.

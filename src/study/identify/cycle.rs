@@ -79,7 +79,7 @@ fn scaled(shift: [i64; 2], period: i64, multiple: &BigUint) -> Offset {
 }
 
 /// If all the objects keep one velocity, the whole recurs with the least common multiple of their
-/// periods. It cannot do so sooner, since no object ever enters another's box.
+/// periods. It cannot do so sooner, since no object ever comes near where another has been.
 fn common_return(ash: &Ash, state: &State) -> Option<Return> {
     let (shift, time) = ash.objects.first().map_or((Cell::default(), 1), Object::velocity);
     ash.objects.iter().all(|object| object.velocity() == (shift, time)).then(|| {

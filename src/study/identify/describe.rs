@@ -6,8 +6,10 @@ use num_traits::ToPrimitive;
 
 use super::analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched};
 use super::cycle::Return;
-use super::emitter::{Conjecture, Emitter, PERIODS_SEEN};
+use super::emitter::{self, Conjecture, Emitter, PERIODS_SEEN};
+use super::formula::MOST_PHASES;
 use super::linear_growth::ProvedGrowth;
+use super::quadratic_growth::ProvedAreas;
 use super::strategies::Search;
 use super::subject::Subject;
 use super::torus;
@@ -124,6 +126,7 @@ pub(super) fn add_history(subject: &mut Subject<'_>, analysis: &mut Analysis, em
     let onset = emitter.onset(subject);
     let debris = onset.clone().and_then(|onset| emitter.all_debris(subject, &onset));
     set_history(subject, analysis, onset, debris);
+    analysis.population_formula = analysis.or_omit(&["population_formula"], emitter.formula(subject));
 }
 
 fn set_history(subject: &mut Subject<'_>, analysis: &mut Analysis, onset: Result<State>, debris: Result<Vec<Object>>) {
@@ -144,6 +147,30 @@ pub(super) fn web(subject: &mut Subject<'_>, ProvedGrowth { engines, growth, web
     let onset = web.onset(subject);
     let debris = onset.clone().and_then(|onset| web.debris(subject, &onset));
     set_history(subject, &mut analysis, onset, debris);
+    // The proof of one small engine holds from a far earlier time, and the answer should not depend on which came first.
+    let is_brief =
+        matches!(&analysis.engines[..], [one] if !one.stretches_wick && one.motion.period.0 <= MOST_PHASES.into());
+    let formula = match is_brief && subject.rule.grid().is_none() {
+        true => emitter::prove_small(subject),
+        false => Ok(None),
+    };
+    let formula = formula.and_then(|emitter| match emitter {
+        Some(emitter) => emitter.formula(subject),
+        None => web.formula(subject),
+    });
+    analysis.population_formula = analysis.or_omit(&["population_formula"], formula);
+    analysis
+}
+
+pub(super) fn areas(subject: &mut Subject<'_>, mut areas: ProvedAreas) -> Analysis {
+    let mut analysis = Analysis { kind: Kind::Quadratic, proved: true, ..Analysis::default() };
+    analysis.corners = analysis.or_omit(&["corners"], areas.corners(subject)).unwrap_or_default();
+    analysis.filling = analysis.or_omit(&["filling"], areas.filling(subject));
+    let periods = areas.reduce(subject);
+    let law = periods.clone().and_then(|periods| areas.law(subject, &periods));
+    analysis.growth_law = analysis.or_omit(&["by_phase"], law).or_else(|| areas.first_limit());
+    analysis.population_formula =
+        analysis.or_omit(&["population_formula"], periods.and_then(|_| areas.formula(subject)));
     analysis
 }
 

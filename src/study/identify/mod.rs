@@ -1,8 +1,9 @@
 //! Says what a pattern is. Heuristics propose, and only exact comparison accepts.
 //!
-//! [`strategies`] runs four kinds of proof by turns: that the whole pattern recurs ([`recurrence`]), that
+//! [`strategies`] runs five kinds of proof by turns: that the whole pattern recurs ([`recurrence`]), that
 //! it has become objects which never meet ([`ash`]), that one engine emits objects for ever
-//! ([`emitter`]), and that it grows along lines ([`linear_growth`]). Beside them, [`growth_survey`] looks at the far future.
+//! ([`emitter`]), that it grows along lines ([`linear_growth`]), and that it fills areas ([`quadratic_growth`]).
+//! Beside them, [`growth_survey`] looks at the far future.
 
 pub(crate) mod analysis;
 pub(crate) mod ash;
@@ -10,13 +11,16 @@ mod cycle;
 mod debris;
 mod describe;
 pub(crate) mod emitter;
+mod formula;
 pub(crate) mod growth_code;
 mod growth_survey;
 mod infobox;
 mod lifespan;
 pub(crate) mod linear_growth;
+mod quadratic_growth;
 mod recipe_period;
 mod recurrence;
+mod sketch;
 mod strategies;
 pub(crate) mod subject;
 #[cfg(test)]
@@ -31,8 +35,9 @@ use crate::base::digits::grouped;
 use crate::base::{Control, Error, Result};
 use crate::objects::Obstacle;
 use crate::pattern::Pattern;
-pub use analysis::{Analysis, Engine, Fraction, GrowthLaw, Kind, Searched, Synthesis, Trend, TrendKind};
+pub use analysis::{Analysis, Engine, Filling, Fraction, GrowthLaw, Kind, Searched, Synthesis, Trend, TrendKind};
 use cycle::{Cycle, Return};
+pub use formula::{Polynomial, PopulationFormula};
 use recurrence::Sightings;
 use strategies::{Finding, Search};
 use subject::Subject;
@@ -96,6 +101,9 @@ fn identify(subject: &mut Subject<'_>, sightings: Sightings, control: &Control) 
             let analysis = subject.under(&for_statistics(control, started), |subject| describe::web(subject, works));
             return describe::with_outlook(analysis, &search);
         }
+        Some(Finding::Areas(areas)) => {
+            return subject.under(&for_statistics(control, started), |subject| describe::areas(subject, areas));
+        }
         Some(Finding::Scattered) => return describe::scattered(),
         Some(Finding::Return(found)) => subject.under(completing, |subject| Cycle::of_return(subject, found)),
         Some(Finding::Ash(ash)) => match subject.under(completing, |subject| Cycle::of_ash(subject, &ash)) {
@@ -128,7 +136,7 @@ pub(crate) fn least_period(pattern: &Pattern, control: &Control) -> Result<Optio
         let cycle = subject.under(control, |subject| match finding {
             Finding::Return(found) => Some(Cycle::of_return(subject, found)),
             Finding::Ash(ash) => Cycle::of_ash(subject, &ash),
-            Finding::Emitter(_) | Finding::Web(_) | Finding::Scattered => None,
+            Finding::Emitter(_) | Finding::Web(_) | Finding::Areas(_) | Finding::Scattered => None,
         });
         let Some(Cycle { found, onset, .. }) = cycle else { return Ok(None) };
         match onset {

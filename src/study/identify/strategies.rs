@@ -11,6 +11,7 @@ use super::cycle::Return;
 use super::emitter::{Conjecture, Emitter, EmitterSearch};
 use super::growth_survey::Survey;
 use super::linear_growth::{self, ProvedGrowth};
+use super::quadratic_growth::{self, ProvedAreas};
 use super::recurrence::{BabyGiantSteps, Sightings, SparseSamples};
 use super::subject::Subject;
 use crate::base::Control;
@@ -26,6 +27,7 @@ pub(super) enum Finding {
     Ash(Ash),
     Emitter(Emitter),
     Web(ProvedGrowth),
+    Areas(ProvedAreas),
     /// It becomes periodic parts that fly apart, which were too large or too slow to be listed as objects.
     Scattered,
 }
@@ -36,7 +38,7 @@ enum Strategy {
     SparseRecurrence,
     Ash,
     Emitter,
-    /// The survey, and the proof of a web at each of its rounds.
+    /// The survey, and the proof of a web or of filled areas at each of its rounds.
     Growth,
 }
 
@@ -52,10 +54,10 @@ pub(super) struct Search {
     ash: AshSearch,
     pub emitters: EmitterSearch,
     pub survey: Survey,
-    /// Whether a web is to be tried where the survey stands.
-    is_web_due: bool,
-    /// Whether another try could prove one.
-    may_be_web: bool,
+    /// Whether a proof is to be tried where the survey stands.
+    is_proof_due: bool,
+    /// Whether another try could succeed.
+    may_prove_growth: bool,
     /// Whether it ends once the survey has said all that will be said. A caller to whom only a proof is of use clears it.
     pub may_give_up: bool,
     pub short_of_memory: bool,
@@ -75,8 +77,8 @@ impl Search {
             ash,
             emitters,
             survey: Survey::new(subject),
-            is_web_due: false,
-            may_be_web: subject.rule.has_objects(),
+            is_proof_due: false,
+            may_prove_growth: subject.rule.has_objects(),
             may_give_up: true,
             short_of_memory: false,
             outgrew_objects: false,
@@ -85,7 +87,7 @@ impl Search {
 
     /// Whether the far future has been seen to grow in a way that none of the proofs allows.
     pub fn is_hopeless(&self) -> bool {
-        self.survey.is_over() && self.survey.kind().is_some_and(|kind| kind != TrendKind::Linear)
+        self.survey.is_over() && !self.is_proof_due && self.survey.kind().is_some_and(|kind| kind != TrendKind::Linear)
     }
 
     /// An emitter that was not proved, unless the far future belies it.
@@ -107,9 +109,11 @@ impl Search {
     /// A strategy's part of the time. What has been seen so far favours the one that suits it.
     fn share(&self, strategy: Strategy, is_small: bool) -> u32 {
         match (strategy, is_small) {
+            (Strategy::Growth, _) if self.survey.kind().is_some() => 512,
             (Strategy::Growth, _) if self.survey.is_growing() => 48,
             (Strategy::SparseRecurrence, _) if self.sparse.is_promising() && !self.survey.is_growing() => 128,
             (Strategy::Growth, _) if self.survey.is_rising() => 16,
+            (Strategy::Growth, false) if self.survey.keeps_setting_records() => 32,
             (Strategy::Ash, true) if self.survey.is_level() => 12,
             (Strategy::Emitter, _) if self.survey.is_level() => 1,
             (Strategy::Recurrence | Strategy::Growth, true) => 2,
@@ -133,7 +137,7 @@ impl Search {
             // A turn that is cut short leaves its RESULTs behind, and the next is longer.
             let promising = match account.strategy {
                 Strategy::Emitter => self.emitters.is_promising() && self.survey.kind().is_none(),
-                Strategy::Growth => self.is_web_due,
+                Strategy::Growth => self.is_proof_due,
                 _ => false,
             };
             let length = if promising { budget / 2 } else { SHORTEST_TURN }.max(4 * account.spent);
@@ -145,7 +149,7 @@ impl Search {
                 Strategy::SparseRecurrence => self.sparse.is_over(subject),
                 Strategy::Ash => self.ash.is_over(),
                 Strategy::Emitter => self.emitters.is_over(),
-                Strategy::Growth => self.survey.is_over() && !self.is_web_due,
+                Strategy::Growth => self.survey.is_over() && !self.is_proof_due,
             };
             match outcome {
                 // Only the search for ash can still succeed, and it would say more.
@@ -179,14 +183,17 @@ impl Search {
     }
 
     fn look_ahead(&mut self, subject: &mut Subject<'_>) -> Result<Option<Finding>> {
-        let Some((round, state)) = self.survey.fresh_round().filter(|_| self.is_web_due) else {
+        let Some((round, state)) = self.survey.fresh_round().filter(|_| self.is_proof_due) else {
             self.survey.advance(subject)?;
-            let is_linear = self.survey.kind() == Some(TrendKind::Linear);
-            let is_likely = is_linear || (self.survey.is_level() && self.survey.is_telling());
-            self.is_web_due = self.may_be_web && is_likely && self.survey.fresh_round().is_some();
+            let is_polynomial = matches!(self.survey.kind(), Some(TrendKind::Linear | TrendKind::Quadratic));
+            let is_likely = is_polynomial || (self.survey.is_level() && self.survey.is_telling());
+            self.is_proof_due = self.may_prove_growth && is_likely && self.survey.fresh_round().is_some();
             return Ok(None);
         };
         let outcome = match self.survey.is_level() {
+            _ if self.survey.kind() == Some(TrendKind::Quadratic) => {
+                quadratic_growth::attempt(subject, round, state).map(|areas| areas.map(Finding::Areas))
+            }
             true => linear_growth::has_scattered(subject, round, state).map(|has| has.then_some(Finding::Scattered)),
             false => linear_growth::attempt(subject, round, state).map(|works| works.map(Finding::Web)),
         };
@@ -194,10 +201,10 @@ impl Search {
             Err(obstacle) if !obstacle.is_lasting() => return Err(obstacle),
             // There will be more room at a later round.
             Ok(None) | Err(Obstacle::NotApplicable) => {}
-            Err(_) => self.may_be_web = false,
+            Err(_) => self.may_prove_growth = false,
             finding => return finding,
         }
-        self.is_web_due = false;
+        self.is_proof_due = false;
         Ok(None)
     }
 }

@@ -61,7 +61,7 @@ impl Args {
         match (self.gliders, found.first()) {
             (Some(_), Some(best)) => format!("{} gliders make {product} in {ways}.", best.ships),
             (Some(most), None) => format!("No collision of up to {most} gliders was found to make {product}."),
-            (None, _) if self.makes.is_some() => format!("{ship} can hit {object} in {ways} that leave {product}."),
+            (None, _) if self.makes.is_some() => format!("{ship} can hit {object} and leave {product} in {ways}."),
             (None, _) => format!("{ship} can hit {object} in {ways}."),
         }
     }

@@ -9,10 +9,12 @@ mod proof;
 mod propose;
 mod wake;
 
+use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::analysis::{Fraction, Kind};
+use super::formula::{MOST_PHASES, PopulationFormula};
 use super::subject::{Subject, later_time};
 use crate::base::primes;
 use crate::objects::{Cell, MAX_TIME, Motion, Object, Obstacle, Result};
@@ -23,6 +25,9 @@ pub(super) use wake::{Conjecture, PERIODS_SEEN};
 
 /// The population may repeat this many times in one period of the mechanism.
 const MAX_MULTIPLE: i64 = 12;
+
+/// The most cells of an engine that is proved again, for the times between its periods.
+const SMALL: usize = 2048;
 
 /// Cells, and the generations in which they are gained.
 type Growth = (i128, i128);
@@ -67,6 +72,21 @@ impl Emitter {
         let generations = common * i128::from(*batch_time);
         let mean = Fraction::new((gains.iter().sum(), generations * gains.len() as i128));
         (mean, gains.into_iter().map(|gain| Fraction::new((gain, generations))).collect())
+    }
+
+    /// Wherever the model is right, the population is the sum of those of its parts.
+    pub(super) fn formula(&self, subject: &mut Subject<'_>) -> Result<PopulationFormula> {
+        let Parts { time, period, engine, batch, debris, .. } = &self.parts;
+        let periods = batch.iter().chain(debris).map(|object| object.orbit.period()).chain([*period]);
+        let period = periods.fold(BigUint::from(1u8), |all, period| all.lcm(&period.unsigned_abs().into()));
+        let (state, is_small) = (subject.advance_to(&subject.start.clone(), *time)?, engine.len() <= SMALL);
+        match is_small
+            && period <= MOST_PHASES.into()
+            && proof::holds_at_every_time(subject, state.clone(), &self.parts)?
+        {
+            true => PopulationFormula::in_every_phase(subject, &state, &period, 1),
+            false => PopulationFormula::in_one_phase(subject, &state, &period, 1),
+        }
     }
 
     pub fn motion(&self) -> Motion {
@@ -224,6 +244,18 @@ pub(crate) fn prove_alone(subject: &mut Subject<'_>, lag: i64) -> Result<Emitter
         }
     }
     Err(Obstacle::Unproved)
+}
+
+/// Proves a pattern that is soon one engine, while it is still small.
+pub(super) fn prove_small(subject: &mut Subject<'_>) -> Result<Option<Emitter>> {
+    const LATEST: i64 = 2048;
+    let mut search = EmitterSearch::new(&subject.start);
+    while search.next_time <= LATEST && subject.population(&search.state) <= SMALL.into() {
+        if let Some(emitter) = search.attempt(subject)? {
+            return Ok(Some(emitter));
+        }
+    }
+    Ok(None)
 }
 
 fn prove_some_multiple(subject: &mut Subject<'_>, scene: &Scene, lag: i64, strides: Strides) -> Result<Verdict> {

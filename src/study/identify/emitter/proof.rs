@@ -21,6 +21,7 @@ use super::propose::{Parts, Scene};
 use crate::objects::{Cell, ListRule, MAX_TIME, Obstacle, Result, Stream, Track, differing, meetings, shifted, sorted};
 use crate::study::identify::cycle::least_divisor;
 use crate::study::identify::subject::Subject;
+use crate::tree::State;
 
 /// The engine has a track for each square of about this side, so that its empty reaches are no obstacle.
 const SQUARE: i128 = 32;
@@ -92,21 +93,48 @@ impl Parts {
 }
 
 pub(super) fn prove(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, strides: Strides) -> Result<Verdict> {
-    let mut phases = vec![parts.engine.clone()];
-    let coarse =
-        if strides == Strides::Any { prove_by_strides(subject, scene, parts, &phases)? } else { Verdict::Unproved };
+    let at_strides = |subject: &mut Subject<'_>, phases: &[Vec<Cell>]| {
+        let state = scene.state(subject)?;
+        match laps_followed(subject, state, parts, phases)? {
+            Ok(laps) => reduced(subject, scene, parts, laps).map(Verdict::Proved),
+            Err(verdict) => Ok(verdict),
+        }
+    };
+    let coarse = if strides == Strides::Any {
+        at_strides(subject, std::slice::from_ref(&parts.engine))?
+    } else {
+        Verdict::Unproved
+    };
     let affordable = parts.engine.len().saturating_mul(parts.period as usize) <= subject.lists.max_cells;
     if matches!(coarse, Verdict::Proved(_)) || !affordable {
         return Ok(coarse);
     }
-    for time in 1..parts.period {
-        phases.push(subject.lists.step(&phases[time as usize - 1], time - 1)?);
-    }
-    prove_by_strides(subject, scene, parts, &phases)
+    let phases = engine_phases(&subject.lists, parts)?;
+    at_strides(subject, &phases)
 }
 
-/// `phases` are the engine's cells at equal strides through one period.
-fn prove_by_strides(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, phases: &[Vec<Cell>]) -> Result<Verdict> {
+/// Whether the model is right at every time. `state` is the pattern at the parts' time.
+pub(super) fn holds_at_every_time(subject: &mut Subject<'_>, state: State, parts: &Parts) -> Result<bool> {
+    let phases = engine_phases(&subject.lists, parts)?;
+    Ok(laps_followed(subject, state, parts, &phases)?.is_ok())
+}
+
+fn engine_phases(lists: &ListRule, parts: &Parts) -> Result<Vec<Vec<Cell>>> {
+    let mut phases = vec![parts.engine.clone()];
+    for time in 1..parts.period {
+        phases.push(lists.step(&phases[time as usize - 1], time - 1)?);
+    }
+    Ok(phases)
+}
+
+/// The periods for which the pattern has been seen to follow the model, if those prove it. `phases` are the engine's cells at equal
+/// strides through one period.
+fn laps_followed(
+    subject: &mut Subject<'_>,
+    mut state: State,
+    parts: &Parts,
+    phases: &[Vec<Cell>],
+) -> Result<Result<i64, Verdict>> {
     let (period, stride) = (i128::from(parts.period), parts.period / phases.len() as i64);
     let contacts = contacts(&subject.lists, parts, phases, stride)?;
     let common_period = parts.batch.iter().chain(&parts.debris).try_fold(period, |common, object| {
@@ -116,20 +144,19 @@ fn prove_by_strides(subject: &mut Subject<'_>, scene: &Scene, parts: &Parts, pha
     let furthest = contacts.last_time.max(contacts.batches.saturating_mul(period));
     let horizon = match common_period {
         Some(common) if furthest <= PATIENT_PERIODS * period + PATIENT_GENERATIONS => contacts.horizon(period, common),
-        Some(_) if furthest <= MAX_TIME.into() => return Ok(Verdict::Wait(furthest as i64)),
-        _ => return Ok(Verdict::Unproved),
+        Some(_) if furthest <= MAX_TIME.into() => return Ok(Err(Verdict::Wait(furthest as i64))),
+        _ => return Ok(Err(Verdict::Unproved)),
     };
     let laps = (horizon / period) as i64 + 1;
-    let mut state = scene.state(subject)?;
     for time in (0..=laps * parts.period).step_by(stride as usize) {
         state = subject.advance_to(&state, parts.time + time)?;
         let (lap, phase) = time.div_rem(&parts.period);
         let engine = shifted(&phases[(phase / stride) as usize], parts.shift * lap);
         if subject.cells(&state)? != sorted(engine.chain(parts.debris_at(time)).chain(parts.output_at(time, 0..lap))) {
-            return Ok(Verdict::Wait(time));
+            return Ok(Err(Verdict::Wait(time)));
         }
     }
-    reduced(subject, scene, parts, laps).map(Verdict::Proved)
+    Ok(Ok(laps))
 }
 
 fn contacts(lists: &ListRule, parts: &Parts, phases: &[Vec<Cell>], stride: i64) -> Result<Contacts> {

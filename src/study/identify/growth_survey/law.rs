@@ -53,7 +53,7 @@ pub(super) fn law(earlier: &Round, latest: &Round) -> Option<GrowthLaw> {
         .find_map(|degree| GrowthLaw::new(degree, (0..BEAT).map(|phase| limit(degree, phase)).collect::<Option<_>>()?))
 }
 
-/// A guess at the cells gained in a generation, in the phase of a round's last sample.
-pub(in crate::study::identify) fn nearest_rate(round: &Round) -> Option<[BigUint; 2]> {
-    coefficient(&[round.samples.last()?], 1, SURPRISE / 2.0)
+/// A guess at the coefficient of a power of the time, in the phase of a round's last sample.
+pub(in crate::study::identify) fn nearest_coefficient(round: &Round, degree: u32) -> Option<[BigUint; 2]> {
+    coefficient(&[round.samples.last()?], degree, SURPRISE / 2.0)
 }

@@ -16,7 +16,7 @@ use super::subject::Subject;
 use crate::base::{Natural, log2, ratio};
 use crate::objects::Result;
 use crate::tree::State;
-pub(super) use law::nearest_rate;
+pub(super) use law::nearest_coefficient;
 
 /// Times are given by their *exponents*: a round ends at 2 to that power.
 const FIRST_EXPONENT: u64 = 6;
@@ -90,6 +90,9 @@ pub(super) struct Survey {
     /// The pattern at the latest powers of two, of which the last is 2 to the power of `exponent`.
     states: VecDeque<State>,
     exponent: u64,
+    /// The greatest population at a power of two, and how many in a row have each been the greatest so far.
+    record: BigUint,
+    records_in_a_row: u32,
     next_round: u64,
     last_round: u64,
     rounds: Vec<Round>,
@@ -103,7 +106,17 @@ impl Survey {
         let next_round = FIRST_EXPONENT.max(width + CROSSINGS_EXPONENT);
         let last_round = if width > WIDEST { 0 } else { LAST_EXPONENT.max(3 * next_round) };
         let (states, rounds) = (VecDeque::new(), Vec::new());
-        Self { states, exponent: 0, next_round, last_round, rounds, outlook: Outlook::default() }
+        let (record, records_in_a_row) = (subject.population(&subject.start), 0);
+        Self {
+            states,
+            exponent: 0,
+            record,
+            records_in_a_row,
+            next_round,
+            last_round,
+            rounds,
+            outlook: Outlook::default(),
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -124,6 +137,11 @@ impl Survey {
     /// Whether it has left the range of the round before, as that of a large gun does long before it doubles.
     pub fn is_rising(&self) -> bool {
         self.late_rounds().is_some_and(|[earlier, latest]| latest.exceeds(earlier))
+    }
+
+    /// A large gun does, long before its first round.
+    pub fn keeps_setting_records(&self) -> bool {
+        self.records_in_a_row >= 2
     }
 
     pub fn is_level(&self) -> bool {
@@ -166,6 +184,9 @@ impl Survey {
             self.rounds.push(round);
             self.plan_next_round();
         }
+        let population = subject.population(&next);
+        self.records_in_a_row = if population > self.record { self.records_in_a_row + 1 } else { 0 };
+        self.record = population.max(std::mem::take(&mut self.record));
         self.states.push_back(next);
         self.states.drain(..self.states.len().saturating_sub(sawtooth::DOUBLINGS));
         self.exponent += 1;

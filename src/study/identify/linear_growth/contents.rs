@@ -149,7 +149,7 @@ mod tests {
     use super::*;
     use crate::Pattern;
     use crate::base::Offset;
-    use crate::study::identify::linear_growth::propose::Sketch;
+    use crate::study::identify::sketch::Sketch;
 
     #[test]
     fn an_object_of_long_period_beside_a_wick_is_counted() {

@@ -17,14 +17,14 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::analysis::TrendKind;
-use super::growth_survey::{Round, Survey, nearest_rate};
+use super::growth_survey::{Round, Survey, nearest_coefficient};
+use super::sketch::{Sketch, likely_period};
 use super::subject::Subject;
 use crate::base::{Offset, Rect};
 use crate::objects::{Obstacle, Result};
 use crate::tree::State;
 pub(super) use engines::ProvedGrowth;
 pub(super) use onset::ProvedWeb;
-use propose::Sketch;
 
 /// A sketch, placed on the pattern at some time.
 struct Web {
@@ -64,27 +64,16 @@ impl Web {
         rect.translated(&self.middle(strand))
     }
 
-    /// A period to try. The velocities and the rate of growth give its large factors, and it is then made a multiple of
-    /// as many small numbers as there is room for, since its length costs next to nothing.
+    /// A period to try. The velocities and the rate of growth give its large factors.
     fn likely_period(&self, rate_denominator: BigUint, radius: i64) -> Option<BigUint> {
-        const MOST_SMALL: u8 = 32;
-        /// Engineered periods often have many factors of two.
-        const MORE_TWOS: u64 = 12;
-        let longest = self.width.magnitude() / (4 * radius.unsigned_abs());
         let known = rate_denominator.lcm(&self.sketch.denominator.unsigned_abs().into());
-        let small = (2..=MOST_SMALL).scan(BigUint::from(1u8), |multiple, number| {
-            *multiple = multiple.lcm(&number.into());
-            Some(&known * &*multiple)
-        });
-        let period = small.take_while(|period| *period <= longest).last()?;
-        let twos = ((&longest / &period).bits() - 1).min(MORE_TWOS);
-        Some(period << twos)
+        likely_period(&known, &(self.width.magnitude() / (4 * radius.unsigned_abs())))
     }
 }
 
 /// Tries the proof on the pattern at the end of a round of the survey.
 pub(super) fn attempt(subject: &mut Subject<'_>, round: &Round, state: &State) -> Result<Option<ProvedGrowth>> {
-    let Some([_, rate_denominator]) = nearest_rate(round) else { return Ok(None) };
+    let Some([_, rate_denominator]) = nearest_coefficient(round, 1) else { return Ok(None) };
     let web = propose::web_of(subject, state, round.exponent)?;
     let Some(web) = web.filter(|web| !web.sketch.strands.is_empty()) else { return Ok(None) };
     let Some(period) = web.likely_period(rate_denominator, subject.rule.radius()) else { return Ok(None) };

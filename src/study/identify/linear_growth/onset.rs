@@ -10,6 +10,7 @@ use super::{Web, around};
 use crate::base::{Offset, Rect};
 use crate::objects::{Cell, Object, Obstacle, Result, near};
 use crate::study::identify::debris::Bystanders;
+use crate::study::identify::formula::PopulationFormula;
 use crate::study::identify::lifespan::first_settled;
 use crate::study::identify::subject::Subject;
 use crate::tree::{SetOperation, State, Tree};
@@ -85,6 +86,11 @@ impl ProvedWeb {
 
     pub(super) fn period(&self) -> BigUint {
         self.periods.iter().fold(1u8.into(), |all: BigUint, period| all.lcm(period))
+    }
+
+    /// Each period adds one copy of a unit to each strand, in whatever phase.
+    pub(in crate::study::identify) fn formula(&self, subject: &mut Subject<'_>) -> Result<PopulationFormula> {
+        PopulationFormula::in_every_phase(subject, &self.web.state, &self.period(), 1)
     }
 
     /// The whole periods, rounded up, from a state to the web's own.
