@@ -288,8 +288,13 @@ fn outside<'a>(cells: &[Cell], parts: impl IntoIterator<Item = &'a Part>) -> Vec
     differing(cells, &sorted(parts.into_iter().flat_map(|part| part.cells.iter().copied()))).collect()
 }
 
-/// The parts of a group. An oscillator may have been hit before it could recur, so what is left over is tried without the ships.
+/// The parts of a group. An oscillator may have been hit before it could recur, so each island that is left over is tried
+/// alone, and then all without the ships.
 fn parts_of(Group { first, mut parts, .. }: Group, lists: &ListRule, catalogue: &mut Catalogue) -> Result<Vec<Part>> {
+    for island in islands(&outside(&first, &parts), 2 * lists.compiled.radius) {
+        let (objects, others) = catalogue.objects_of_island(lists, island, BRIEF_PERIOD)?;
+        parts.extend(objects.iter().filter(|_| others.is_empty()).map(Part::of));
+    }
     let rest = outside(&first, &parts);
     if !rest.is_empty() {
         let ships = parts.iter().filter(|part| part.shift != Cell::default());

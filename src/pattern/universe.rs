@@ -49,9 +49,9 @@ pub struct Stats {
     pub peak_memory: u64,
     /// The threads allowed.
     pub threads: usize,
-    /// The vector instructions in use: `avx512`, `avx2` or `portable`.
+    /// The vector instructions in use: `avx512`, `avx2`, `neon` or `portable`.
     pub backend: &'static str,
-    /// The ways of stepping that have been used, `plain`, `layers`, `tiles`, `blocks` or `changes`, and the time on each.
+    /// The ways of stepping that have been used, `plain`, `layers`, `tiles`, `blocks`, `changes` or `sums`, and the time on each.
     pub methods: Vec<(&'static str, Duration)>,
 }
 

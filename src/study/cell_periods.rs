@@ -22,8 +22,8 @@ impl Pattern {
         else {
             control.check()?;
             return Err(Error::invalid(format!(
-                "a period map is of an oscillator, and this pattern's kind is `{}`",
-                analysis.kind
+                "a period map is of an oscillator, and this pattern is not one: its kind is {}",
+                analysis.kind.to_string().replace('_', " ")
             )));
         };
         let periods = Subject::with(&pattern, |subject| {

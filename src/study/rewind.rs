@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use crate::base::digits::{counted, grouped};
 use crate::base::{Error, Integer, Natural, Offset, Result};
-use crate::objects::{Catalogue, Cell, Encounter, Listed, Part, last_interaction, offset, periodic_parts};
+use crate::objects::{Catalogue, Cell, Encounter, Listed, Part, last_interaction, offset, periodic_parts, split};
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
+use crate::tree::SetOperation;
 
 impl Pattern {
     /// The pattern some generations earlier. Each of its [objects](Self::objects) is run backwards, and the result is
@@ -30,10 +31,31 @@ impl Pattern {
         let mut earlier = studied.earlier_cells(&generations.0)?;
         if studied.rule() != self.rule() {
             earlier = self.difference(&studied.difference(&earlier)?)?.union(&earlier.difference(&studied)?)?;
+            earlier = earlier.with_marks_of(self)?;
         }
         let mut rewound = self.clone();
         (rewound.state.tree, rewound.state.generation) = (earlier.state.tree, self.generation_before(&generations.0));
         Ok(rewound)
+    }
+
+    /// Under History, a marked cell stays so when it dies or is born.
+    fn with_marks_of(&self, other: &Self) -> Result<Self> {
+        const MARKED_LIVE: u8 = 3;
+        const MARKED_DEAD: u8 = 4;
+        const START: u8 = 5;
+        let tree = self.edit(|store| {
+            let (mut tree, live) = (self.state.tree.clone(), self.state.tree.odd_cells(store)?);
+            for (old, new) in [(MARKED_LIVE, MARKED_DEAD), (START, MARKED_DEAD), (MARKED_DEAD, MARKED_LIVE)] {
+                let operation = if new == MARKED_LIVE { SetOperation::Intersection } else { SetOperation::Difference };
+                let changed = other.state.tree.cells_in(store, old)?.combined(store, operation, &live)?;
+                let marked = changed.all_in(store, new)?;
+                tree = tree.union(store, &marked)?;
+            }
+            Ok(tree)
+        })?;
+        let mut marked = self.clone();
+        marked.state.tree = tree;
+        Ok(marked)
     }
 
     fn generation_before(&self, generations: &BigUint) -> BigUint {
@@ -95,8 +117,15 @@ impl Pattern {
             .collect::<Result<Option<Vec<_>>, _>>()?;
         let times = generations.to_i64().map_or(i64::MIN, |generations| -generations)..=-1;
         if let Some(objects) = objects
-            && let Ok(Some(interaction)) = last_interaction(lists, &objects, times)
+            && let Ok(Some(interaction)) = last_interaction(lists, &objects, times.clone())
         {
+            // The message names them as `objects` does, unless only what lay side by side would have met.
+            let finest =
+                objects.iter().map(|object| split(lists, catalogue, object)).collect::<Result<Vec<_>, _>>()?.concat();
+            let (interaction, objects) = match last_interaction(lists, &finest, times) {
+                Ok(Some(interaction)) => (interaction, finest),
+                _ => (interaction, objects),
+            };
             return Err(Error::invalid(Encounter::of(interaction, &objects, self.rule(), listed)?.to_string()));
         }
         let mut start = earlier.clone();

@@ -19,6 +19,8 @@ pub(crate) enum SetOperation {
     SymmetricDifference,
     /// The cells of the first that have another state in the second.
     Mismatch,
+    /// Each bit of the states alone, so that adding a tree twice changes nothing, whatever came between.
+    Xor,
 }
 
 impl SetOperation {
@@ -27,7 +29,7 @@ impl SetOperation {
             Self::Union => a | b,
             Self::Intersection => a & b,
             Self::Difference | Self::Mismatch => a & !b,
-            Self::SymmetricDifference => a ^ b,
+            Self::SymmetricDifference | Self::Xor => a ^ b,
         }
     }
 
@@ -39,6 +41,7 @@ impl SetOperation {
         let kept = in_a.combine(&in_b, |a, b| self.of_rows(a, b));
         match self {
             Self::Mismatch => masked(store, a, &differing(store, a, b)),
+            Self::Xor => map_planes(store, [a, b], |[a, b]| a.combine(b, |a, b| a ^ b)),
             Self::Intersection | Self::Difference => masked(store, a, &kept),
             Self::Union | Self::SymmetricDifference => map_planes(store, [a, b], |[a, b]| {
                 let uncovered = a.combine(&in_b, |a, b| a & !b);

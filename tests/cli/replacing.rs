@@ -108,3 +108,27 @@ fn what_is_saved_beside_a_private_file_is_as_private() {
     let private = folder.expect(0, "find . -type f -perm 600 | sort").out;
     assert_eq!(private, "./out.csv\n./out.mc\n./out.partial.csv\n./out.partial.mc\n./out.rle\n");
 }
+
+#[test]
+fn a_chain_of_links_to_a_missing_file_is_followed() {
+    let script = "ln -s b a.rle; ln -s c b; hashlife convert block a.rle && test -L a.rle -a -L b -a -f c";
+    Folder::new().expect(0, script);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_keeps_its_access_list() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+    const NAME: &str = "system.posix_acl_access";
+    // The owner and user 1234 may read and write, within a mask that allows as much. The group and the rest may not.
+    let entries = [(1, 6, u32::MAX), (2, 6, 1234), (4, 0, u32::MAX), (16, 6, u32::MAX), (32, 0, u32::MAX)];
+    let words = entries.into_iter().flat_map(|(tag, access, id)| [tag | access << 16, id]);
+    let list = Vec::from_iter([2].into_iter().chain(words).flat_map(u32::to_le_bytes));
+    let folder = Folder::new();
+    let (path, mut kept) = (folder.0.path().join("a.rle"), vec![0; list.len()]);
+    folder.expect(0, "hashlife convert block a.rle");
+    let has_lists = setxattr(&path, NAME, &list, XattrFlags::empty()).is_ok();
+    folder.expect(0, "hashlife convert glider a.rle");
+    assert_eq!(getxattr(&path, NAME, &mut kept[..]).is_ok() && kept == list, has_lists);
+}

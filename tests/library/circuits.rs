@@ -145,3 +145,19 @@ fn bad_input_says_what_was_found() {
     assert!(fault(&[("glider", 0, 0), ("glider", 6, -2), ("pulsar", 20, 14)]).contains("2 ships are on their way in"));
     assert!(fault(&[("glider", -30, -30), ("gun", 0, 0)]).contains("without its input, the circuit does not settle"));
 }
+
+#[test]
+fn a_reaction_that_leaves_part_of_the_circuit_marks_no_output() {
+    // A reflector of period 4, just after a glider has hit it.
+    const BUSY: &str = "\
+        65bo$64bo$64b3o11$52bo$51bo$51b3o11$39bo$3o35bo$o37b3o$bo2$45bobo$44bob2o$42b3o5bo$41bo3b8o$38bobobo2bo7bo$1\
+        8bo19b4ob2ob7obo$18b3o18b3o5bobo2bobo2b2o$21bo19b3obobo3b2obobobo$20b2o4bo8b3o2b2ob5o4bobobo$25bo7bobo3b3ob2\
+        obo2bob4o2bo2b2o$25b3o3b2o5bo4bo2bo2bo3bo4bo2bo$31b2obobo2bo6bo2bo4b7o$34bobo2bo2bo2bo9bo$33bo4bo2bo11bo3b2o\
+        $32bob7o8b2obob3obo$33bo9bobo4bobobo$21bo13b9ob3o2bobo$20b4o8bo3bo7bo3bobobo$19bobob2o6bo2bo3b4o2bo2bobobo$1\
+        8b2o3bobo7b2o3bo3bobobo2bo$19bobo3b2o6bo5b3obobob2o2bo$12b2o6b2obobo3bo3b3o5bo3bo3b3o$7b2o2bo2bo6b4o8bo3b2o2\
+        bo2bob2o$7bo4bobo8bo9bo3b4o3bobob2o$4b2obo5bo16b3o3bo6b2o3bobo$5bobob2o20b3o5bo2b2o2bobobo$4bo2bo2bo8b2o11b3\
+        o2b3ob3o2bobob2o$4b2o2bo4bo5bobo10bo2bo3bo3bo2bobo$9b5o7bo11bobo2bob2o3b4o$20bo10bobobob3ob3obo$11bo9b3o6bob\
+        2obo2b2o$10bobo10bo6bo5bo6b2obo$11bo19b5o6bo2b2o$33bo8b2o!";
+    let sheet = named(BUSY).circuit(None).unwrap();
+    assert_eq!((sheet.outputs.len(), spacings(&sheet).1), (1, 52));
+}

@@ -73,3 +73,11 @@ fn bad_input_says_what_was_found() {
     let elsewhere: Pattern = "x = 2, y = 2, rule = B/S3\n2o$2o!".parse().unwrap();
     assert_eq!(elsewhere.glider_syntheses(3).unwrap_err().to_string(), "the glider does not work in B/S3");
 }
+
+#[test]
+fn an_empty_product_asks_for_the_collisions_that_leave_nothing() {
+    let (glider, nothing) = (named("glider"), named("b!"));
+    let clean = glider.collisions(&named("block"), Some(&nothing)).unwrap();
+    assert!(clean.len() == 3 && clean.iter().all(|collision| by_oracle(&collision.pattern, 99).is_empty()));
+    assert!(!nothing.glider_syntheses(2).unwrap().is_empty());
+}

@@ -82,3 +82,11 @@ fn each_periodic_builtin_has_a_name_and_the_switch_engine_is_the_bare_one() {
     let bare = alone("switch-engine");
     assert_eq!((bare.kind, bare.lifespan), (Kind::Stabilizes, Some(3911.into())));
 }
+
+#[test]
+fn a_ring_of_many_states_has_settled_once_its_corners_are_apart() {
+    for rule in ["/12345678/3", "/12345678/4"] {
+        let analysis = identify(format!("x = 1, y = 1, rule = {rule}\no!").parse().unwrap());
+        assert!(analysis.proved && analysis.lifespan.unwrap() < 8.into(), "{rule}");
+    }
+}

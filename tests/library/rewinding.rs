@@ -105,3 +105,11 @@ fn the_marks_of_history_stay_where_they_are() {
     assert_eq!(earlier.live_cells().unwrap(), named("glider").shifted(&(-10).into(), &(-10).into()).unwrap());
     assert_eq!(earlier.state(&8.into(), &0.into()), 4);
 }
+
+#[test]
+fn a_marked_cell_stays_marked_when_a_ship_leaves_it_and_when_one_comes() {
+    let marked: Pattern = "x = 3, y = 3, rule = LifeHistory\n.C$2.C$3C!".parse().unwrap();
+    assert_eq!(marked.rewound(&n("40")).unwrap().populations(), [(1, n("5")), (4, n("5"))]);
+    let back = advanced(&marked, &n("40")).rewound(&n("40")).unwrap();
+    assert_eq!(back.populations().last(), Some(&(3, n("5"))));
+}

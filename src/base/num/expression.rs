@@ -22,7 +22,7 @@ impl Fault {
         let text = quote(text);
         match self {
             Self::Malformed => Error::invalid(format!(
-                "{text} is not a whole number; write it like 1000, 1_000, 1,000,000, 1e6, 2^40 or 3*2^50+1"
+                "{text} is not a whole number; write it like 1000, 1_000, 1,000,000, 1e6, 2^40, 2**40 or 3*2^50+1"
             )),
             Self::Tower => Error::invalid(format!("{text} stacks powers; work the exponent out")),
             Self::Negative => Error::invalid(format!("{text} is negative")),
@@ -44,7 +44,7 @@ fn sum(text: &str) -> Result<BigInt, Fault> {
     if text.len() > MAX_LENGTH {
         return Err(Fault::TooLarge);
     }
-    let text = text.trim();
+    let text = &text.trim().replace("**", "^")[..];
     let (mut negative, mut rest) = text.strip_prefix('-').map_or((false, text), |rest| (true, rest));
     let mut total = BigInt::zero();
     loop {
@@ -120,6 +120,7 @@ mod tests {
             ("1e6", 1_000_000),
             ("3E2", 300),
             ("3*2^50", 3 << 50),
+            ("3*2**50", 3 << 50),
             ("2^64 + 1", (1 << 64) + 1),
             ("2^128-1", u128::MAX),
             ("1-2+3", 2),
@@ -132,7 +133,7 @@ mod tests {
     fn anything_else_is_refused() {
         for text in [
             "", "-5", "+5", "1.5", "1.5e3", "2^", "abc", "1,5", "0,500", "1__0", "1 000", "2^2^2", "1-2", "1e-3",
-            "1e+3", "2**3", "0x10",
+            "1e+3", "2***3", "2**2**2", "2* *3", "0x10",
         ] {
             assert!(matches!(natural(text), Err(Error::Invalid { .. })), "{text}");
         }

@@ -44,8 +44,8 @@ fn address_limit() -> Option<u64> {
     None
 }
 
-/// Whether addresses cost nothing until they are touched. Windows commits all of a mapping at once,
-/// and so does Linux when it is set never to overcommit.
+/// Whether addresses cost nothing until they are touched. On Windows they must be committed first,
+/// and Linux commits them at once when it is set never to overcommit.
 pub(crate) fn addresses_are_free() -> bool {
     let never_overcommits =
         || fs::read_to_string("/proc/sys/vm/overcommit_memory").is_ok_and(|mode| mode.trim() == "2");

@@ -92,7 +92,7 @@ pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, cont
     let options = &options.clone().with_control(control.clone());
     let shown = shown(argument);
     let loaded = if is_rle(argument) {
-        Pattern::read(argument.as_os_str().as_encoded_bytes(), options)
+        Pattern::read(unquoted(argument), options)
     } else if archive_of(argument).is_some() {
         Pattern::load(argument, options)
     } else {
@@ -116,7 +116,15 @@ pub fn load_with(argument: &Path, options: &LoadOptions, control: &Control, cont
 }
 
 fn is_rle(argument: &Path) -> bool {
-    argument.to_string_lossy().trim_end().ends_with('!') && !argument.exists()
+    unquoted(argument).trim_ascii_end().ends_with(b"!") && !argument.exists()
+}
+
+/// Windows's cmd passes single quotes on.
+fn unquoted(argument: &Path) -> &[u8] {
+    match argument.as_os_str().as_encoded_bytes() {
+        [b'\'', inner @ .., b'\''] => inner,
+        whole => whole,
+    }
 }
 
 /// An apgcode or a built-in name, which may have `.rle` after it.

@@ -35,10 +35,11 @@ use options::Options;
 #[command(after_help = "\
 PATTERN is a file, - for standard input, a built-in name such as gun, an apgcode such as xq4_153,
 or RLE in single quotes, such as 'bo$2bo$3o!'.
-N is exact at any size up to 2^16384: 1000, 1,000,000, 1e6, 2^40, 3*2^50, 2^128-1.
+N is exact at any size up to 2^16384: 1000, 1,000,000, 1e6, \"2**40\", \"3*2**50\", \"2**128-1\".
+A power may also be 2^40, but cmd drops a ^ that is not in double quotes.
 
 Examples:
-  hashlife advance gun.rle --gens 2^40
+  hashlife advance gun.rle --gens \"2**40\"
   hashlife period acorn
   hashlife view r-pentomino")]
 struct Cli {
@@ -95,7 +96,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let matches = help::with_grouped_commands(Cli::command()).get_matches();
+    // Windows's shells leave wildcards to the program.
+    let matches = help::with_grouped_commands(Cli::command()).get_matches_from(wild::args_os());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::survive_large_files();
     let context = Context::new(cli.options);

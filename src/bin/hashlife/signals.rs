@@ -12,8 +12,7 @@ const HUMAN_DELAY: Duration = Duration::from_millis(200);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Signal {
     CtrlC,
-    /// A request to end, or a hang-up.
-    #[cfg(unix)]
+    /// A request to end, a hang-up, or a console that is being closed.
     Other,
 }
 
@@ -66,10 +65,30 @@ fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-#[cfg(not(unix))]
+/// The same for a console's events, each of which comes on a thread of its own.
+#[cfg(windows)]
 pub fn catch(interrupt: Control) {
-    let mut listener = Listener { interrupt, first_ctrl_c: None };
-    let _ = ctrlc::set_handler(move || listener.hear(Signal::CtrlC));
+    use std::sync::{Mutex, OnceLock};
+
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+
+    static LISTENER: OnceLock<Mutex<Listener>> = OnceLock::new();
+
+    extern "system" fn handle(event: u32) -> windows_sys::core::BOOL {
+        let signal = if matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT) { Signal::CtrlC } else { Signal::Other };
+        if let Some(Ok(mut listener)) = LISTENER.get().map(Mutex::lock) {
+            listener.hear(signal);
+        }
+        // When a console is closed, Windows ends the program as soon as this returns, or else after five seconds.
+        if signal == Signal::Other {
+            std::thread::sleep(Duration::MAX);
+        }
+        true.into()
+    }
+
+    LISTENER.get_or_init(|| Mutex::new(Listener { interrupt, first_ctrl_c: None }));
+    // SAFETY: the handler has the signature that is asked for, and lasts as long as the program.
+    unsafe { SetConsoleCtrlHandler(Some(handle), true.into()) };
 }
 
 /// Makes a write past the limit on file sizes fail like any other, and not kill.
@@ -78,7 +97,7 @@ pub fn survive_large_files() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::Signal::{CtrlC, Other};
     use super::*;

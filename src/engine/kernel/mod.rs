@@ -9,7 +9,11 @@ mod bit_planes;
 mod blocks;
 mod circuit;
 mod circuit_interpreter;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod intrinsics;
 mod lanes;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod patch;
 mod rule_file;
 mod rule_file_cache;
@@ -71,6 +75,8 @@ enum Backend {
     Avx512 {
         has_vbmi: bool,
     },
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Backend {
@@ -88,6 +94,8 @@ impl Backend {
             (Self::Avx512 { has_vbmi: false }, has_avx512),
             #[cfg(target_arch = "x86_64")]
             (Self::Avx512 { has_vbmi: true }, has_avx512 && is_x86_feature_detected!("avx512vbmi")),
+            #[cfg(target_arch = "aarch64")]
+            (Self::Neon, cfg!(target_endian = "little")),
         ];
         candidates.into_iter().filter_map(|(backend, supported)| supported.then_some(backend))
     }
@@ -99,7 +107,8 @@ impl Backend {
         named.or_else(|| Self::available().last()).unwrap_or(Self::Portable)
     }
 
-    /// What some vector instructions cost on this back end, which follows the width of its registers.
+    /// What some vector instructions cost on this back end, which follows the width of its registers. NEON's is from
+    /// counts of instructions.
     fn scaled(self, cost: Nanoseconds) -> Nanoseconds {
         match self {
             Self::Portable => 3 * cost,
@@ -107,6 +116,8 @@ impl Backend {
             Self::Avx2 => cost,
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 { .. } => cost / 2,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => 2 * cost,
         }
     }
 
@@ -118,6 +129,8 @@ impl Backend {
             Self::Avx2 => Some(cost),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 { .. } => Some(cost * 3 / 10),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Some(2 * cost),
         }
     }
 
@@ -134,6 +147,8 @@ impl Backend {
             Self::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 { .. } => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "neon",
         }
     }
 }
@@ -318,6 +333,8 @@ impl Kernel {
             // SAFETY: it found VBMI too.
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512 { has_vbmi: true } => unsafe { x86::run_avx512_vbmi(routine, &self.logic, scratch) },
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => neon::run_neon(routine, &self.logic, scratch),
         }
     }
 }

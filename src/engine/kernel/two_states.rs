@@ -80,7 +80,7 @@ fn centre_after<V: Vector>(
     }
     let mut narrow: [V; NARROW] = repacked(&cells, |i, lane| HALO + NARROW * lane + i);
     for _ in 0..late {
-        narrow = life(&narrow, &RowSums::of(&narrow));
+        narrow = V::life_generation(&narrow);
     }
     // Only lanes 2 to 5 hold the centre.
     centre(&repacked(&narrow, |i, lane| 8 * lane.clamp(2, 5) + i - HALO))
@@ -113,7 +113,7 @@ pub(super) fn advance<V: Vector>(
     match logic {
         Logic::Life => {
             for _ in 0..generations {
-                cells = life(&cells, &RowSums::of(&cells));
+                cells = V::life_generation(&cells);
             }
         }
         Logic::Programs(programs) => {
@@ -223,9 +223,10 @@ impl<V: Vector> RowSums<V> {
     }
 }
 
+/// See [`Vector::life_generation`].
 #[inline(always)]
-fn life<V: Vector, const N: usize>(cells: &[V; N], sums: &RowSums<V>) -> [V; N] {
-    let mut next = *cells;
+pub(super) fn life<V: Vector, const N: usize>(cells: &[V; N]) -> [V; N] {
+    let (sums, mut next) = (RowSums::of(cells), *cells);
     for (i, row) in next.iter_mut().enumerate() {
         let [ones, twos, more_twos, fours] = sums.total(i);
         *row = row.life(ones, twos, more_twos, fours);

@@ -131,6 +131,12 @@ pub(super) trait Vector: Copy {
         // Three is 011 and four is 100.
         ones.xor(bit_2).and(bit_1.xor(bit_2)).and(ones.or(self))
     }
+
+    /// One generation of B3/S23, where lane k of vector i holds row Nk + i. N is 6 or 8.
+    #[inline(always)]
+    fn life_generation<const N: usize>(cells: &[Self; N]) -> [Self; N] {
+        super::two_states::life(cells)
+    }
 }
 
 /// [`Vector::looked_up`], by a shuffle for each sixteen bytes.
@@ -151,7 +157,7 @@ fn each_byte(byte: impl Fn(usize) -> u8) -> [u64; 8] {
     std::array::from_fn(|lane| u64::from_le_bytes(std::array::from_fn(|place| byte(8 * lane + place))))
 }
 
-/// Plain integers, which the compiler maps onto SSE2 or NEON.
+/// Plain integers, which the compiler maps onto such vectors as the target always has.
 #[derive(Clone, Copy)]
 pub(super) struct Portable([u64; 8]);
 

@@ -6,6 +6,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use super::intrinsics::intrinsics;
 use super::lanes::Lanes;
 use super::vector::{Vector, looked_up_in_parts};
 use super::{Logic, Routine, Scratch};
@@ -23,18 +24,6 @@ pub(super) fn run_avx512<R: Routine>(routine: R, logic: &Logic, scratch: &mut Sc
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi")]
 pub(super) fn run_avx512_vbmi<R: Routine>(routine: R, logic: &Logic, scratch: &mut Scratch) -> R::Output {
     routine.run::<Avx512<true>>(logic, scratch)
-}
-
-/// Defines methods whose bodies are intrinsics.
-macro_rules! intrinsics {
-    ($(fn $name:ident$(<const $constant:ident: i32>)?($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
-        #[inline(always)]
-        fn $name$(<const $constant: i32>)?($($parameters)*) -> $output {
-            // SAFETY: the instructions are available (see the module's comment), and every
-            // `transmute` is between plain integers of one size.
-            unsafe { $body }
-        }
-    )*};
 }
 
 /// Under AVX-512 the compiler joins these operations into gates of three inputs.

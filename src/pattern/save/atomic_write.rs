@@ -8,6 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 
+use super::system;
 use crate::base::{Error, Result};
 
 /// A file in the making. It lies beside its target, and replaces that only when it is [kept](Self::keep).
@@ -43,14 +44,9 @@ impl Draft {
     pub fn as_private_as(path: impl AsRef<Path>, model: impl AsRef<Path>) -> Result<Self> {
         let (target, model) = (replaceable(path.as_ref())?, model.as_ref().to_owned());
         // Opened as any new file is, so that it gets the usual permissions and errors name no draft.
-        let mut options = OpenOptions::new();
-        options.write(true).create_new(true);
-        #[cfg(unix)]
-        if model.is_file() {
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
-        let mut names = tempfile::Builder::new();
-        let file = names.prefix(".hashlife-").suffix(".tmp").make_in(folder_of(&target), |path| options.open(path))?;
+        let create =
+            |path: &Path| if model.is_file() { system::create_private(path, &model) } else { File::create_new(path) };
+        let file = tempfile::Builder::new().prefix(".hashlife-").suffix(".tmp").make_in(folder_of(&target), create)?;
         Ok(Self { file, target, model })
     }
 
@@ -60,10 +56,12 @@ impl Draft {
     }
 
     /// Puts it safely on the disk under its target's name, with that file's permissions.
-    pub fn keep(self) -> Result<()> {
+    pub fn keep(mut self) -> Result<()> {
         self.finish()?;
-        self.file.persist(&self.target).map_err(|failure| failure.error)?;
-        sync_folder_of(&self.target)
+        // Unlike `persist`, this replaces a file on Windows while it is being read.
+        fs::rename(&self.file, &self.target)?;
+        self.file.disable_cleanup(true);
+        Ok(system::sync_name(self.file.as_file(), folder_of(&self.target))?)
     }
 
     /// Keeps it under the first of some names that no file has, and returns that. They are on the target's file system.
@@ -72,7 +70,9 @@ impl Draft {
         let mut file = self.file;
         for name in names {
             match file.persist_noclobber(&name) {
-                Ok(_) => return sync_folder_of(&std::path::absolute(&name)?).map(|()| name),
+                Ok(file) => {
+                    return Ok(system::sync_name(&file, folder_of(&std::path::absolute(&name)?)).map(|()| name)?);
+                }
                 Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => file = taken.file,
                 Err(failure) => return Err(failure.error.into()),
             }
@@ -81,39 +81,8 @@ impl Draft {
     }
 
     fn finish(&self) -> io::Result<()> {
-        if let Some(model) = fs::metadata(&self.model).ok().filter(fs::Metadata::is_file) {
-            self.file.as_file().set_permissions(permissions_like(&model, self.file.as_file()))?;
-        }
-        self.file.as_file().sync_all()
-    }
-}
-
-/// Gives a file another's group, and returns that one's permissions. In any other group, they grant the group nothing.
-#[cfg(unix)]
-fn permissions_like(model: &fs::Metadata, file: &File) -> fs::Permissions {
-    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-    let is_in_group = || file.metadata().is_ok_and(|ours| ours.gid() == model.gid());
-    let has_its_group =
-        fchown(file, Some(model.uid()), Some(model.gid())).or_else(|_| fchown(file, None, Some(model.gid())));
-    fs::Permissions::from_mode(if has_its_group.is_ok() || is_in_group() {
-        model.mode()
-    } else {
-        model.mode() & !0o070
-    })
-}
-
-#[cfg(not(unix))]
-fn permissions_like(model: &fs::Metadata, _: &File) -> fs::Permissions {
-    model.permissions()
-}
-
-/// Until its folder is on the disk, a power cut could undo a rename. Some folders cannot be opened or synced.
-fn sync_folder_of(file: &Path) -> Result<()> {
-    let is_unsupported =
-        |kind| matches!(kind, ErrorKind::InvalidInput | ErrorKind::PermissionDenied | ErrorKind::Unsupported);
-    match File::open(folder_of(file)).and_then(|folder| folder.sync_all()) {
-        Err(error) if is_unsupported(error.kind()) => Ok(()),
-        synced => Ok(synced?),
+        system::share_like(self.file.as_file(), &self.model);
+        system::sync_contents(self.file.as_file())
     }
 }
 
@@ -133,6 +102,8 @@ fn folder_of(file: &Path) -> &Path {
 
 /// The file that a path leads to, if it may be written or does not exist.
 fn replaceable(path: &Path) -> Result<PathBuf> {
+    /// More than any system follows.
+    const MOST_LINKS: usize = 64;
     match fs::metadata(path) {
         Ok(metadata) if metadata.is_file() => {
             OpenOptions::new().write(true).open(path)?;
@@ -140,7 +111,9 @@ fn replaceable(path: &Path) -> Result<PathBuf> {
         }
         Ok(_) => Err(Error::invalid("it is not an ordinary file")),
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            Ok(std::path::absolute(fs::read_link(path).map_or(path.to_owned(), |link| path.with_file_name(link)))?)
+            let follow = |path: &PathBuf| fs::read_link(path).ok().map(|link| path.with_file_name(link));
+            let last = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).last();
+            Ok(std::path::absolute(last.unwrap_or_default())?)
         }
         Err(error) => Err(error.into()),
     }

@@ -9,6 +9,9 @@ use same_file::Handle;
 use super::atomic_write::Draft;
 use crate::base::{Error, Result};
 
+/// Some file systems give a file a new identity each time that it is opened.
+const MOST_ATTEMPTS: usize = 100;
+
 /// A lock on `.NAME.lock` beside a file. The file itself would not do, since each save replaces it. The system
 /// frees the lock when a program ends, so a lock file that a kill leaves behind is harmless.
 #[derive(Debug)]
@@ -51,9 +54,11 @@ impl Lock {
     /// Fails at once if another run holds it, or if the file could not be written.
     pub fn on(file: &Path) -> Result<Self> {
         let path = path_for(Draft::new(file)?.target());
+        let mut attempts = 1..MOST_ATTEMPTS;
         loop {
-            // One that another user left can still be locked.
+            // One that another user left can still be locked. Windows locks no file that is open only to append.
             let lock = File::options()
+                .read(true)
                 .append(true)
                 .create(true)
                 .open(&path)
@@ -61,7 +66,7 @@ impl Lock {
             unless_held(lock.try_lock())?;
             // The last holder may have removed it since it was opened.
             let held = Handle::from_file(lock)?;
-            if Handle::from_path(&path).is_ok_and(|named| named == held) {
+            if Handle::from_path(&path).is_ok_and(|named| named == held) || attempts.next().is_none() {
                 return Ok(Self { path, _held: held });
             }
         }

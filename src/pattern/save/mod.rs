@@ -4,4 +4,5 @@ pub(crate) mod atomic_write;
 pub(crate) mod checkpoint;
 pub(crate) mod interval;
 pub(crate) mod lock;
+mod system;
 mod to_file;

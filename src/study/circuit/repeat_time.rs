@@ -4,7 +4,7 @@
 //! circuit is restored, and the tracks of its outputs from then on. Changes that are more than twice the rule's radius apart do not affect
 //! each other. So if no stretch of the first signal comes near one of the second, both do as they would alone. Whether two do
 //! is a set of linear inequalities in the time and the spacing, which gives the widest spacing at which they can. Every
-//! spacing up to that is run.
+//! spacing up to that is run. From the end of a response on, an output's track is clear of all the circuit's, in whatever phase.
 //!
 //! There is no widest only for ships on parallel lanes. At wide spacings those pass each other in empty space, and in a way that
 //! repeats as the spacing grows. One whole repeat is checked.

@@ -83,7 +83,8 @@ fn ships_by_arrival(subject: &Subject<'_>, cells: &[Cell]) -> Result<Vec<Object>
         ([], 0) => format!("there is no ship among its {}", counted(cells.len(), "cell")),
         ([], all) => format!("none of its {} is heading for anything that stays in place", counted(all, "ship")),
         _ => {
-            let first = coming.iter().take(2).map(named).collect::<Result<Vec<_>>>()?.join(" and ");
+            let other = coming.iter().find(|ship| !follows(ship, &coming[0]) && !follows(&coming[0], ship));
+            let first = [&coming[0]].into_iter().chain(other).map(named).collect::<Result<Vec<_>>>()?.join(" and ");
             format!("{} are on their way in, such as {first}", counted(coming.len(), "ship"))
         }
     };
@@ -155,9 +156,15 @@ impl Circuit {
                 counted(onset, "generation")
             )));
         }
-        let passing = Vec::from_iter(rest.into_iter().filter(|cell| steady.binary_search(cell).is_err()));
-        let ghosts = islands(&passing, subject.rule.radius()).into_iter().filter(|ghost| ghost.len() >= SMALLEST_GHOST);
-        Self { start: 0, objects, input, ghosts: ghosts.collect() }.at_arrival(subject.rule.radius())
+        // Where some of the circuit is still to be made, the cells that pass are a reaction, and no marks.
+        let is_whole = steady.iter().all(|cell| rest.binary_search(cell).is_ok());
+        let (passing, mut ghosts) = (Vec::from_iter(differing(&rest, &steady).filter(|_| is_whole)), Vec::new());
+        for ghost in islands(&passing, subject.rule.radius()).into_iter().filter(|ghost| ghost.len() >= SMALLEST_GHOST)
+        {
+            let alone = subject.state_of(&ghost)?;
+            ghosts.extend(subject.advance_to(&alone, onset)?.tree.is_empty().then_some(ghost));
+        }
+        Self { start: 0, objects, input, ghosts }.at_arrival(subject.rule.radius())
     }
 
     /// The same, starting just before the first of its ships comes near anything.

@@ -63,18 +63,24 @@ impl Collision {
 }
 
 /// What a collision is to leave.
+#[derive(Default)]
 struct Product {
-    apgcode: String,
+    /// There is none for an empty product.
+    apgcode: Option<String>,
     /// Those of its finest objects, sorted.
     parts: Vec<Apgcode>,
 }
 
 impl Product {
-    fn of(object: &Object, lists: &ListRule) -> Result<Self> {
+    fn of(pattern: &Pattern) -> Result<Self> {
+        if pattern.is_empty() {
+            return Ok(Self::default());
+        }
+        let (lists, object) = &pattern.as_one_object("the product")?;
         let counts = tally(lists, &mut Catalogue::default(), std::slice::from_ref(object), false)?;
         let parts =
             counts.into_iter().flat_map(|((apgcode, _), count)| std::iter::repeat_n(apgcode.into(), count as usize));
-        Ok(Self { apgcode: object.orbit.apgcode(lists)?, parts: parts.collect() })
+        Ok(Self { apgcode: Some(object.orbit.apgcode(lists)?), parts: parts.collect() })
     }
 
     /// Whether some cells, at an even time, leave its objects and no others. They may yet lie differently.
@@ -95,13 +101,12 @@ impl Pattern {
             let period = ship.orbit.period();
             return Err(Error::invalid(format!("the ship does not move: it recurs in place, with period {period}")));
         }
-        let in_same_rule = |other: &Self, what: &str| {
+        let in_same_rule = |other: &Self| {
             let other = other.as_studied()?.with_control(pattern.control());
-            pattern.rule().check_same(other.rule())?;
-            Result::<_>::Ok(other.as_one_object(what)?.1)
+            pattern.rule().check_same(other.rule()).map(|()| other)
         };
-        let product = product.map(|product| Product::of(&in_same_rule(product, "the product")?, &lists)).transpose()?;
-        let pairs = pairs::all(&lists, &ship, &in_same_rule(object, "the object")?)?;
+        let product = product.map(|product| Product::of(&in_same_rule(product)?)).transpose()?;
+        let pairs = pairs::all(&lists, &ship, &in_same_rule(object)?.as_one_object("the object")?.1)?;
         pattern.identified(&lists, pairs, product.as_ref())
     }
 
@@ -114,9 +119,9 @@ impl Pattern {
             )));
         }
         let pattern = self.as_studied()?;
-        let (lists, product) = pattern.as_one_object("the product")?;
+        let (product, lists) = (Product::of(&pattern)?, ListRule { parity: Parity::Even, ..pattern.listed()?.lists });
         let no_glider = || Error::invalid(format!("the glider does not work in {}", pattern.rule()));
-        let (product, glider) = (Product::of(&product, &lists)?, third_glider::glider(&lists)?.ok_or_else(no_glider)?);
+        let glider = third_glider::glider(&lists)?.ok_or_else(no_glider)?;
         let of_two = pattern.identified(&lists, pairs::all(&lists, &glider, &glider)?, Some(&product))?;
         if most == 2 || !of_two.is_empty() {
             return Ok(of_two);
@@ -157,7 +162,7 @@ impl Pattern {
             pattern.state.generation = 0u8.into();
             let analysis = Universe::new(pattern.clone()).identify(&control.with_timeout(TIME_TO_IDENTIFY).muted())?;
             control.check()?;
-            if product.is_none_or(|product| analysis.apgcode.as_ref() == Some(&product.apgcode)) {
+            if product.is_none_or(|product| analysis.proved && analysis.apgcode == product.apgcode) {
                 let ships = objects.iter().filter(|object| object.is_moving()).count();
                 collisions.push(Collision { pattern, ships, contact: contact.time.abs_diff(start), analysis });
             }

@@ -119,9 +119,8 @@ mod tests {
             Pattern::from_cells([(0, 0), (1, 0), (0, 1), (2, 1), (1, 2), (2, 2)], rule.clone(), Resources::default())
                 .unwrap();
         assert_eq!(ship.glider_syntheses(2).unwrap(), []);
-        let (lists, object) = ship.as_one_object("the ship").unwrap();
-        let (Gliders { pairs, poses }, product) =
-            (Gliders::new(&lists).unwrap(), Product::of(&object, &lists).unwrap());
+        let (lists, _) = ship.as_one_object("the ship").unwrap();
+        let (Gliders { pairs, poses }, product) = (Gliders::new(&lists).unwrap(), Product::of(&ship).unwrap());
         let (runner, mut found) = (&mut runner(&rule, &control), Vec::new());
         for pair in &pairs {
             if !found.is_empty() || !matches!(runner.fate(&cells_at(pair, 0)).unwrap(), Fate::Settles { by: ..24, .. })

@@ -71,11 +71,13 @@ pub(super) struct GrowthCheck {
     /// The times that steady growth has been seen, and is not proved.
     pub failures: u32,
     pub not_before: i64,
+    /// If not, steady growth ends the run.
+    pub seeks_proof: bool,
 }
 
 impl GrowthCheck {
     pub fn new(copies: usize) -> Self {
-        Self { copies, samples: Vec::new(), failures: 0, not_before: 0 }
+        Self { copies, samples: Vec::new(), failures: 0, not_before: 0, seeks_proof: true }
     }
 
     pub fn wants_sample(&self, time: i64, busy_windows: usize) -> bool {

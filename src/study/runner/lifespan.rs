@@ -58,7 +58,9 @@ impl SoupRunner {
         const MOST_WORK: usize = 1 << 15;
         self.lists.control = control.muted();
         self.load(cells).ok()?;
-        let ending = self.run_to_ending(&mut GrowthCheck::new(1 + cells.len() / ORDINARY_POPULATION));
+        let mut growth = GrowthCheck::new(1 + cells.len() / ORDINARY_POPULATION);
+        growth.seeks_proof = false;
+        let ending = self.run_to_ending(&mut growth);
         let Ok(Ending::Recurs { since, period }) = ending else { return None };
         let (objects, apgcodes): (Vec<_>, Vec<_>) = self.final_objects(period).ok()?.into_iter().unzip();
         let mut lifespan = self.last_mismatch(cells, &self.sheltered_cells(&objects), since).ok()?;

@@ -302,6 +302,9 @@ impl SoupRunner {
         let Some(lag) = growth.steady_lag() else {
             return Ok(growth.trend(self.grid.busy_windows(), false).map(Fate::SeemsToGrow));
         };
+        if !growth.seeks_proof {
+            return Err(NoProof::NeedsFallback);
+        }
         growth.failures += 1;
         let fate = self.prove_growth(lag, growth.failures - 1)?;
         growth.not_before = self.time + self.time / 2;

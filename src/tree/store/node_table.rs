@@ -153,7 +153,8 @@ impl<R: Record> NodeTable<R> {
         if !self.is_indexed() {
             return None;
         }
-        let start = self.allotted.0.fetch_add(size, Ordering::Relaxed);
+        // These positions may have been handed back with a draft in them, which must not overwrite this thread's items.
+        let start = self.allotted.0.fetch_add(size, Ordering::Acquire);
         (start < self.capacity).then(|| start..self.capacity.min(start + size))
     }
 
@@ -306,7 +307,7 @@ impl<'a, R: Record> Inserter<'a, R> {
 impl<R: Record> Drop for Inserter<'_, R> {
     fn drop(&mut self) {
         let Range { start, end } = self.allotment;
-        if self.table.allotted.0.compare_exchange(end, start, Ordering::Relaxed, Ordering::Relaxed).is_err() {
+        if self.table.allotted.0.compare_exchange(end, start, Ordering::Release, Ordering::Relaxed).is_err() {
             for position in start..end {
                 // SAFETY: the position is this thread's, and has not been published.
                 unsafe { self.table.arena.view().write(position, R::new(&R::BLANK)) };

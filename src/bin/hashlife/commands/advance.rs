@@ -18,7 +18,7 @@ use crate::{input, options, progress};
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("distance").required(true))]
 #[command(after_help = "Examples:
-  hashlife advance gun.rle --gens 2^40
+  hashlife advance gun.rle --gens \"2**40\"
   hashlife advance acorn --to 5206 -o ash.rle
   hashlife advance synthesis.rle --back 100 -o earlier.rle
   hashlife advance gun --gens 1e9 --until-alive 1000,980,10,10

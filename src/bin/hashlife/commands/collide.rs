@@ -17,7 +17,7 @@ use crate::{input, progress};
 
 Examples:
   hashlife collide glider glider
-  hashlife collide glider xs4_33 --makes xs7_2596
+  hashlife collide glider lwss --makes toad
   hashlife collide --gliders 3 --makes pulsar -o pulsar.rle")]
 pub struct Args {
     /// The ship: a file, a built-in name, an apgcode, or RLE in single quotes

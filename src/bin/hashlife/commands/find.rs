@@ -15,7 +15,7 @@ use crate::{input, options, progress};
 #[command(after_help = "A copy is the object in any orientation and any phase, with every cell next to it dead.
 
 Examples:
-  hashlife find gun glider --gens 2^40
+  hashlife find gun glider --gens \"2**40\"
   hashlife find acorn xs6_696 --gens 5206 --limit 100
   hashlife find ash.mc '2o$obo$bo!'")]
 pub struct Args {

@@ -117,7 +117,7 @@ impl Sharing {
   hashlife period acorn
   hashlife period *.rle --json
   search-program | hashlife period - --each --json
-  hashlife period demonoid.mc.gz --expect 2^21
+  hashlife period demonoid.mc.gz --expect \"2**21\"
   hashlife period ship.rle --after 1e6 --timeout 5m")]
 pub struct Args {
     /// Files, - for standard input, built-in names, apgcodes, or RLE in single quotes

@@ -18,7 +18,7 @@ use crate::{input, options, progress};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hashlife render glider --changes
-  hashlife render gun --gens 2^40 -o gun.png
+  hashlife render gun --gens \"2**40\" -o gun.png
   hashlife render gun --frames 30 --viewport -2,-2,60,40 -o gun.gif
   hashlife render acorn --gens 5206 --ash --theme dark --title Acorn --scale-bar -o ash.svg
   hashlife render pulsar --period-map --cell-size 16 -o pulsar.png

@@ -20,7 +20,7 @@ const MAX_PLOTTED: u64 = 100_000;
   hashlife series r-pentomino --gens 1200 --every 10
   hashlife series acorn --gens 6000 -o acorn.svg
   hashlife series gun --gens 300 --every 1 --region 40,26,5,5
-  hashlife series max --gens 2^100 --log -o max.svg")]
+  hashlife series max --gens \"2**100\" --log -o max.svg")]
 pub struct Args {
     #[arg(help = crate::options::PATTERN)]
     pattern: PathBuf,

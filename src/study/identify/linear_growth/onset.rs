@@ -125,7 +125,7 @@ impl ProvedWeb {
         }
         parts.into_iter().try_fold(Tree::empty(store), |sum, (joint, part)| {
             let moved = part.shifted(store, &Offset::default().minus(&web.sketch.travel(joint, &(&laps * &period))))?;
-            Ok(sum.combined(store, SetOperation::SymmetricDifference, &moved)?)
+            Ok(sum.combined(store, SetOperation::Xor, &moved)?)
         })
     }
 

@@ -28,7 +28,7 @@
 //!   X(p) = X(q) = X(q + e(i)), by H(t, w) for j and for i. Now q + e(i) is at time t + P with a(j) >= t/3 - P, and so is in the first case for
 //!   j. Therefore X(q + e(i)) = X(q + e(i) + e(j)), which is X(p + e(i)).
 //!
-//! So H(t, w) holds for every t >= T.
+//! So H(t, w) holds for every t >= T. If check 5 also holds for one vertex with a divisor of P, the same steps keep that up, with P for each j.
 //!
 //! **Counting.** Fix t >= T, and put two points at times t + kP, k >= 0, in one class if they differ only in weights that are at least w,
 //! and there by multiples of P. By H, a class is all alive or all dead. With those weights taken down to less than w + P, a point's time is under

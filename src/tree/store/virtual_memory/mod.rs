@@ -1,13 +1,18 @@
 //! Zeroed memory straight from the system, committed only as it is touched.
 
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use memmap2::{MmapMut, MmapOptions};
-
 use crate::base::{Stop, addresses_are_free};
+use system::Mapping;
 
 pub(super) const HUGE_PAGE: usize = 2 << 20;
+/// A multiple of every page size in use. Apple's are 16 KiB, and some ARM servers' 64.
+const PAGE: usize = 64 << 10;
 
 /// A type that may live in a [`Region`].
 ///
@@ -31,7 +36,7 @@ struct Lines(#[expect(dead_code)] [u8; 128]);
 
 enum Backing {
     Heap(#[expect(dead_code)] Vec<Lines>),
-    Mapped(MmapMut),
+    Mapped(Mapping),
 }
 
 pub(super) struct Region<T> {
@@ -50,6 +55,11 @@ unsafe impl<T: Zeroable> Sync for Region<T> {}
 
 impl<T: Zeroable> Region<T> {
     pub fn new(len: usize) -> Result<Self, Stop> {
+        Self::with_reach(len, len)
+    }
+
+    /// `reach` is the most items to which it may be [resized](Self::resize).
+    fn with_reach(len: usize, reach: usize) -> Result<Self, Stop> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(Stop::Memory)?;
         if bytes <= SMALL {
             const { assert!(align_of::<T>() <= align_of::<Lines>()) };
@@ -57,21 +67,9 @@ impl<T: Zeroable> Region<T> {
             let start = NonNull::new(lines.as_mut_ptr().cast()).ok_or(Stop::Memory)?;
             return Ok(Self { backing: Backing::Heap(lines), start, len, capacity: len, items: PhantomData });
         }
-        let huge = bytes >= HUGE_PAGE;
-        let bytes = if huge { bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Stop::Memory)? } else { bytes };
-        let mut map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon().map_err(|_| Stop::Memory)?;
-        #[cfg(target_os = "linux")]
-        if huge {
-            // Only advice: without huge pages the region is slower, and no less correct.
-            let _ = map.advise(memmap2::Advice::HugePage);
-        }
-        let start = NonNull::new(map.as_mut_ptr().cast()).ok_or(Stop::Memory)?;
+        let mut map = Mapping::new(bytes, reach.saturating_mul(size_of::<T>())).ok_or(Stop::Memory)?;
+        let start = NonNull::new(map.start().cast()).ok_or(Stop::Memory)?;
         Ok(Self { backing: Backing::Mapped(map), start, len, capacity: len, items: PhantomData })
-    }
-
-    #[cfg(unix)]
-    fn map(&self) -> Option<&MmapMut> {
-        if let Backing::Mapped(map) = &self.backing { Some(map) } else { None }
     }
 
     /// Makes room for `capacity` items and keeps the first `used`. `reach` is the most that the
@@ -83,9 +81,9 @@ impl<T: Zeroable> Region<T> {
         let is_large = capacity * size_of::<T>() >= LARGE;
         if capacity > self.len && is_large && addresses_are_free() {
             self.move_to(Self::new(reach.max(capacity)).or_else(|_| Self::new(capacity))?, used);
-        } else if capacity > self.len && !(is_large && self.remap(capacity)) {
-            self.move_to(Self::new(capacity)?, used);
-        } else if capacity < self.capacity && (addresses_are_free() || !self.remap(capacity)) {
+        } else if capacity > self.len && !(is_large && self.resize(capacity)) {
+            self.move_to(Self::with_reach(capacity, if is_large { reach } else { capacity })?, used);
+        } else if capacity < self.capacity && (addresses_are_free() || !self.resize(capacity)) {
             self.release_from(capacity);
         }
         self.capacity = capacity;
@@ -98,22 +96,13 @@ impl<T: Zeroable> Region<T> {
     }
 
     /// Changes the length with no copy and no second mapping, if the system can.
-    #[cfg(target_os = "linux")]
-    fn remap(&mut self, len: usize) -> bool {
+    fn resize(&mut self, len: usize) -> bool {
         let Backing::Mapped(map) = &mut self.backing else { return false };
-        let options = memmap2::RemapOptions::new().may_move(true);
-        // SAFETY: no file is behind the mapping, and nothing borrows it.
-        let is_done = unsafe { map.remap(len * size_of::<T>(), options) }.is_ok();
-        if is_done {
-            (self.start, self.len) = (NonNull::from(&mut map[..]).cast(), len);
-            let _ = map.advise(memmap2::Advice::HugePage);
+        let is_done = map.resize(len * size_of::<T>());
+        if let Some(start) = NonNull::new(map.start().cast()).filter(|_| is_done) {
+            (self.start, self.len) = (start, len);
         }
         is_done
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    fn remap(&mut self, _: usize) -> bool {
-        false
     }
 
     #[inline(always)]
@@ -136,35 +125,23 @@ impl<T: Zeroable> Region<T> {
 
     /// Says that the first `items` will be touched here and there, so that huge pages would be a waste.
     pub fn expect_sparse_use(&self, items: usize) {
-        #[cfg(target_os = "linux")]
-        let _ = self.map().map(|map| map.advise_range(memmap2::Advice::NoHugePage, 0, items * size_of::<T>()));
-        #[cfg(not(target_os = "linux"))]
-        let _ = items;
+        if let Backing::Mapped(map) = &self.backing {
+            map.avoid_huge_pages(items * size_of::<T>());
+        }
     }
 
     /// Has the system back some items with memory now, so that their first writer need not wait.
     pub fn commit(&self, items: std::ops::Range<usize>) {
-        #[cfg(target_os = "linux")]
-        let _ = self.map().map(|map| {
-            map.advise_range(memmap2::Advice::PopulateWrite, items.start * size_of::<T>(), items.len() * size_of::<T>())
-        });
-        #[cfg(not(target_os = "linux"))]
-        let _ = (items, &self.backing);
+        if let Backing::Mapped(map) = &self.backing {
+            map.populate(items.start * size_of::<T>()..items.end * size_of::<T>());
+        }
     }
 
     /// Gives back the memory of the items from `first` on, which then are either zero or as they were.
     pub fn release_from(&mut self, first: usize) {
-        /// A multiple of every page size in use.
-        const PAGE: usize = 64 << 10;
-        let offset = (first * size_of::<T>()).next_multiple_of(PAGE);
-        #[cfg(unix)]
-        if let Some(map) = self.map().filter(|map| offset < map.len()) {
-            let advice = memmap2::UncheckedAdvice::DontNeed;
-            // SAFETY: nothing borrows the items, and both old values and zeros are valid.
-            let _ = unsafe { map.unchecked_advise_range(advice, offset, map.len() - offset) };
+        if let Backing::Mapped(map) = &mut self.backing {
+            map.release_from((first * size_of::<T>()).next_multiple_of(PAGE));
         }
-        #[cfg(not(unix))]
-        let _ = offset;
     }
 }
 
@@ -238,6 +215,33 @@ pub(crate) fn prefetch(address: *const i8) {
     unsafe {
         std::arch::x86_64::_mm_prefetch(address, std::arch::x86_64::_MM_HINT_T0);
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults, and changes nothing that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, preserves_flags, readonly));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicU32;
+
+    use super::*;
+
+    #[test]
+    fn a_region_keeps_its_used_items_and_all_within_its_capacity_can_be_written() {
+        let (mut region, mut used) = (Region::<AtomicU32>::new(1).unwrap(), 0);
+        for capacity in [100, 70_001, 300_000, 2_000_003, 280_000, 1_000_000, 50, 4_000_000] {
+            used = used.min(capacity);
+            region.fit(used, capacity, 3_000_000).unwrap();
+            region.release_from(used);
+            for (place, item) in (1..).zip(&mut region.as_mut_slice()[..capacity]) {
+                let before = std::mem::replace(item.get_mut(), place);
+                assert!(before == place || (before == 0 && place as usize > used), "{place} of {capacity}");
+            }
+            used = capacity / 3;
+        }
+    }
 }
