@@ -351,7 +351,7 @@ fn a_period_map_has_a_colour_for_each_period_and_a_legend() {
     assert_eq!([[0, 114, 178], [230, 159, 0]].map(cells_in), [64, 4]);
     let svg = String::from_utf8(draw(&pattern, &map, Medium::Svg)).unwrap();
     assert!(["stator, 25 cells", "period 2, 4 cells", "period 3, 64 cells"].iter().all(|entry| svg.contains(entry)));
-    assert!(Drawing::new(&named("glider"), &map, Medium::Png).unwrap_err().to_string().contains("`spaceship`"));
+    assert!(Drawing::new(&named("glider"), &map, Medium::Png).unwrap_err().to_string().contains("is spaceship"));
 }
 
 #[test]
