@@ -12,7 +12,9 @@ use crate::pipe::{Pipe, is_standard_stream};
 
 /// Whether the argument names something that can be read only once.
 pub fn is_stream(argument: &Path) -> bool {
-    is_standard_stream(argument) || fs::metadata(argument).is_ok_and(|metadata| !metadata.is_file())
+    // A device of Windows, such as `NUL`, has no metadata, and is in no folder.
+    let is_device = |_| std::path::absolute(argument).is_ok_and(|path| path.parent().is_none());
+    is_standard_stream(argument) || fs::metadata(argument).map_or_else(is_device, |metadata| !metadata.is_file())
 }
 
 /// Opens a file, or `-` for standard input.

@@ -50,13 +50,13 @@ fn users_folders(given: &[PathBuf]) -> Vec<PathBuf> {
     given.iter().cloned().chain(listed).chain(users_folder_in_golly()).collect()
 }
 
-/// The file of this name, or failing that one whose name differs only in case.
+/// The file of this name, or failing that one whose name differs only in case. It is spelled as the folder lists it, since
+/// macOS and Windows open a file by any spelling.
 fn file_in(folder: &Path, wanted: &str) -> Option<PathBuf> {
-    Some(folder.join(wanted)).filter(|path| path.is_file()).or_else(|| {
-        let entries = fs::read_dir(folder).ok()?.flatten();
-        let alike = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(wanted));
-        alike.map(|entry| entry.path()).filter(|path| path.is_file()).min()
-    })
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut alike = Vec::from_iter(names.filter(|name| name.eq_ignore_ascii_case(wanted)));
+    alike.sort_by_key(|name| (name != wanted, name.clone()));
+    alike.into_iter().chain([wanted.into()]).map(|name| folder.join(name)).find(|path| path.is_file())
 }
 
 /// The files that could hold a rule, in the order in which they count.
