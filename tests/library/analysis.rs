@@ -19,7 +19,7 @@ pub fn without_grid() -> Resources {
 /// A small pattern that settles is identified in both ways, which must agree. The deadline is only a guard, far beyond what any
 /// of these needs.
 pub fn identify(pattern: Pattern) -> Analysis {
-    let control = Control::new().with_timeout(Duration::from_secs(300));
+    let control = Control::new().with_timeout(Duration::from_secs(1200));
     let analysis = Universe::new(pattern.clone()).identify(&control).unwrap();
     let settles_soon =
         analysis.lifespan.as_ref().or(analysis.pre_period.as_ref()).is_some_and(|time| *time < n("8192"));

@@ -44,7 +44,7 @@ use subject::Subject;
 
 /// The time for a search whose caller set no deadline.
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
-/// Statistics may take this long, or twice as long as the search.
+/// Statistics may take this long, or twice as long as the search, or a tenth of the time that the caller has left.
 const STATISTICS_BUDGET: Duration = Duration::from_secs(5);
 
 /// What a pattern is, by the general searches. `expected` is a period to try first.
@@ -80,7 +80,7 @@ fn identify_expecting(subject: &mut Subject<'_>, period: &BigUint, control: &Con
 }
 
 pub(super) fn for_statistics(control: &Control, started: Instant) -> Control {
-    control.with_timeout(STATISTICS_BUDGET.max(2 * started.elapsed()))
+    control.with_timeout(STATISTICS_BUDGET.max(2 * started.elapsed()).max(control.time_left().unwrap_or_default() / 10))
 }
 
 /// Searches, completes what was found, and describes it. Each of the three has its own allowance of time.
