@@ -74,6 +74,12 @@ fn nothing_may_lie_beyond_the_square() {
 }
 
 #[test]
+fn the_corners_of_the_square_are_vertices_too() {
+    // No other vertex has a quarter of the weight there.
+    assert!(!holds(&diamond(), 16, 4, &[Offset::new(98_000, 98_000)]));
+}
+
+#[test]
 fn the_time_must_be_long_beside_the_period() {
     assert_eq!(diamond().periods_needed(1), Some((72u32 * 5).into()));
     assert_eq!([180, 184].map(|period| holds(&diamond(), 16, period, &[])), [true, false]);
