@@ -22,7 +22,8 @@ export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 
 const onPath = (program) => execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
 const LAUNCH = {
-  chromium: () => chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") }),
+  chromium: () =>
+    chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: ["--disable-gpu"] }),
   firefox: () =>
     firefox.launch({
       channel: "moz-firefox",
