@@ -145,6 +145,8 @@ fn replicators_and_explosions_are_counted_by_kind() {
         ("HighLife", 39, "zz_REPLICATOR"),
         ("HighLife", 152, "zz_REPLICATOR"),
         ("HighLife", 6444, "zz_REPLICATOR"),
+        ("HighLife", 5004, "zz_REPLICATOR"),
+        ("HighLife", 20030, "zz_REPLICATOR"),
         ("B37/S23", 5, "zz_EXPLOSIVE"),
     ] {
         let mut found = census(&options(rule, "C1"), 0..1);

@@ -53,12 +53,19 @@ pub(super) fn study<T>(
     }
 }
 
-/// Whether some cells have gained half as many again by three times some `time`, or are too many to tell.
+/// Whether some cells have gained half as many again at three to four times some `time`, or are too many to tell. A replicator's
+/// population swings, so one sample would not do.
 pub(super) fn goes_on_growing(rule: &Rule, cells: &[Cell], time: i64, control: &Control) -> Result<bool, Stop> {
     let grows = study(rule, cells, control, |subject| {
-        let now = subject.advance_to(&subject.start.clone(), time)?;
-        let later = subject.advance_to(&now, 3 * time)?;
-        Ok(2u8 * subject.population(&later) > 3u8 * subject.population(&now))
+        let mut state = subject.advance_to(&subject.start.clone(), time)?;
+        let population = subject.population(&state);
+        for eighths in 24..32 {
+            state = subject.advance_to(&state, time * eighths / 8)?;
+            if 2u8 * subject.population(&state) > 3u8 * &population {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     })?;
     Ok(grows.unwrap_or(true))
 }
