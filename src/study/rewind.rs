@@ -10,6 +10,7 @@ use crate::base::{Error, Integer, Natural, Offset, Result};
 use crate::objects::{Catalogue, Cell, Encounter, Listed, Part, last_interaction, offset, periodic_parts, split};
 use crate::pattern::Pattern;
 use crate::pattern::universe::Universe;
+use crate::rule::family::history::{MARKED_DEAD, MARKED_LIVE, START};
 use crate::tree::SetOperation;
 
 impl Pattern {
@@ -40,9 +41,6 @@ impl Pattern {
 
     /// Under History, a marked cell stays so when it dies or is born.
     fn with_marks_of(&self, other: &Self) -> Result<Self> {
-        const MARKED_LIVE: u8 = 3;
-        const MARKED_DEAD: u8 = 4;
-        const START: u8 = 5;
         let tree = self.edit(|store| {
             let (mut tree, live) = (self.state.tree.clone(), self.state.tree.odd_cells(store)?);
             for (old, new) in [(MARKED_LIVE, MARKED_DEAD), (START, MARKED_DEAD), (MARKED_DEAD, MARKED_LIVE)] {
