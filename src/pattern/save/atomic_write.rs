@@ -46,7 +46,8 @@ impl Draft {
         // Opened as any new file is, so that it gets the usual permissions and errors name no draft.
         let create =
             |path: &Path| if model.is_file() { system::create_private(path, &model) } else { File::create_new(path) };
-        let file = tempfile::Builder::new().prefix(".hashlife-").suffix(".tmp").make_in(folder_of(&target), create)?;
+        let folder = target.with_file_name(".");
+        let file = tempfile::Builder::new().prefix(".hashlife-").suffix(".tmp").make_in(folder, create)?;
         Ok(Self { file, target, model })
     }
 
@@ -61,7 +62,7 @@ impl Draft {
         // Unlike `persist`, this replaces a file on Windows while it is being read.
         fs::rename(&self.file, &self.target)?;
         self.file.disable_cleanup(true);
-        Ok(system::sync_name(self.file.as_file(), folder_of(&self.target))?)
+        Ok(system::sync_name(self.file.as_file(), &self.target)?)
     }
 
     /// Keeps it under the first of some names that no file has, and returns that. They are on the target's file system.
@@ -70,9 +71,7 @@ impl Draft {
         let mut file = self.file;
         for name in names {
             match file.persist_noclobber(&name) {
-                Ok(file) => {
-                    return Ok(system::sync_name(&file, folder_of(&std::path::absolute(&name)?)).map(|()| name)?);
-                }
+                Ok(file) => return Ok(system::sync_name(&file, &name).map(|()| name)?),
                 Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => file = taken.file,
                 Err(failure) => return Err(failure.error.into()),
             }
@@ -94,10 +93,6 @@ impl Write for Draft {
     fn flush(&mut self) -> io::Result<()> {
         self.file.as_file_mut().flush()
     }
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(Path::new("."))
 }
 
 /// The file that a path leads to, if it may be written or does not exist.

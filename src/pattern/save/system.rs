@@ -63,10 +63,10 @@ mod implementation {
     }
 
     /// Until its folder is on the disk, a power cut could undo a rename. Some folders cannot be opened or synced.
-    pub fn sync_name(_file: &File, folder: &Path) -> io::Result<()> {
+    pub fn sync_name(_file: &File, path: &Path) -> io::Result<()> {
         let is_unsupported =
             |kind| matches!(kind, ErrorKind::InvalidInput | ErrorKind::PermissionDenied | ErrorKind::Unsupported);
-        match File::open(folder).and_then(|folder| sync_contents(&folder)) {
+        match File::open(path.with_file_name(".")).and_then(|folder| sync_contents(&folder)) {
             Err(error) if is_unsupported(error.kind()) => Ok(()),
             synced => synced,
         }
@@ -125,7 +125,7 @@ mod implementation {
     pub fn share_like(_file: &File, _model: &Path) {}
 
     /// A folder cannot be synced, but a file's name is among its own metadata.
-    pub fn sync_name(file: &File, _folder: &Path) -> io::Result<()> {
+    pub fn sync_name(file: &File, _path: &Path) -> io::Result<()> {
         file.sync_all()
     }
 }
