@@ -1,5 +1,6 @@
 //! Finds the file that a rule's name stands for.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -50,21 +51,23 @@ fn users_folders(given: &[PathBuf]) -> Vec<PathBuf> {
     given.iter().cloned().chain(listed).chain(users_folder_in_golly()).collect()
 }
 
-/// The file of this name, or failing that one whose name differs only in case. It is spelled as the folder lists it, since
-/// macOS and Windows open a file by any spelling.
-fn file_in(folder: &Path, wanted: &str) -> Option<PathBuf> {
-    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let mut alike = Vec::from_iter(names.filter(|name| name.eq_ignore_ascii_case(wanted)));
-    alike.sort_by_key(|name| (name != wanted, name.clone()));
-    alike.into_iter().chain([wanted.into()]).map(|name| folder.join(name)).find(|path| path.is_file())
+/// For each name, the file that has it, or failing that one whose name differs only in case. It is spelled as the folder
+/// lists it, since macOS and Windows open a file by any spelling.
+fn files_in(folder: &Path, wanted: &[String]) -> Vec<PathBuf> {
+    let names = Vec::from_iter(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name()));
+    let file_named = |wanted: &String| {
+        let wanted = OsStr::new(wanted);
+        let mut alike = Vec::from_iter(names.iter().map(OsStr::new).filter(|name| name.eq_ignore_ascii_case(wanted)));
+        alike.sort_by_key(|&name| (name != wanted, name));
+        alike.into_iter().chain([wanted]).map(|name| folder.join(name)).find(|path| path.is_file())
+    };
+    wanted.iter().filter_map(file_named).collect()
 }
 
 /// The files that could hold a rule, in the order in which they count.
-fn files_for<'a>(name: &'a str, folders: &'a [PathBuf]) -> impl Iterator<Item = PathBuf> + 'a {
-    let in_folder = move |folder: &'a PathBuf| {
-        EXTENSIONS.into_iter().filter_map(move |(extension, _)| file_in(folder, &format!("{name}.{extension}")))
-    };
-    folders.iter().flat_map(in_folder)
+fn files_for(name: &str, folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    let wanted = EXTENSIONS.map(|(extension, _)| format!("{name}.{extension}"));
+    folders.iter().flat_map(move |folder| files_in(folder, &wanted))
 }
 
 /// The name before the extension of a rule file, and the heading that such a file leaves out.
@@ -107,8 +110,9 @@ fn read(path: &Path, memory: u64) -> Result<Contents> {
 fn rule_in(path: &Path, mut contents: Contents, memory: u64) -> Result<Rule> {
     let stem = path.file_stem().and_then(|stem| stem.to_str()).filter(|stem| is_name(stem));
     let name = stem.map(str::to_owned).or(contents.name.take()).unwrap_or_default();
-    let beside =
-        |file: String, heading| Contents::read(File::open(file_in(path.parent()?, &file)?).ok()?, heading, memory).ok();
+    let beside = |file: String, heading| {
+        Contents::read(File::open(files_in(path.parent()?, &[file]).pop()?).ok()?, heading, memory).ok()
+    };
     coloured_rule(&name, contents, beside).map_err(|error| blame(path, error))
 }
 
