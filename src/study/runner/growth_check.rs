@@ -21,6 +21,12 @@ impl Trend {
         }
     }
 
+    /// Whether an apgcode names one, and so stands for no proof.
+    #[cfg(feature = "report")]
+    pub fn is_named_by(apgcode: &str) -> bool {
+        [Self::Replicator, Self::Explosive, Self::Quadratic].map(Self::apgcode).contains(&apgcode)
+    }
+
     /// That of a large population, if it has outgrown the time since an `earlier` sample of about half the time. `recent`
     /// are at least three that end with the latest.
     pub fn of(earlier: Sample, recent: &[Sample]) -> Option<Self> {

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use crate::output::report::{Summary, counted, grouped};
 use crate::study::census::{Census, CensusEntry};
+use crate::study::runner::Trend;
 
 /// The most items in a list, and the most soups in a row of the table. JSON has them all.
 const LONGEST_LIST: usize = 10;
@@ -48,7 +49,7 @@ impl Summary {
         let largest =
             largest.map(|entry| format!("{}: {}", options.seed_of(entry.soup), counted(entry.population, "cell")));
         text.row("Largest", or_none(largest.collect(), "\n")).row("Growing", or_none(growing(census), "\n"));
-        let judged = objects.iter().filter(|entry| entry.apgcode.starts_with("zz_") && entry.apgcode != "zz_LINEAR");
+        let judged = objects.iter().filter(|entry| Trend::is_named_by(&entry.apgcode));
         let judged = Some(judged.map(|entry| u128::from(entry.count)).sum::<u128>()).filter(|&count| count > 0);
         text.optional(
             "Not proved",
