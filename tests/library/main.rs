@@ -5,6 +5,8 @@ mod analysis;
 mod archives;
 mod breeders;
 mod census;
+#[cfg(feature = "report")]
+mod census_files;
 mod circuits;
 mod collisions;
 mod debris;
