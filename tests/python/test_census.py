@@ -4,7 +4,6 @@ import os
 import pickle
 import shutil
 import signal
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,6 +14,7 @@ from distributed import Client, KilledWorker, LocalCluster
 
 import hashlife
 from hashlife import InvalidError, TimeLimitError, census
+from hashlife._cluster import FIRST_TASK_SOUPS
 
 TABLE = "@RULE Plain\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:permute\n0111000001\n1110000001\n1111000001\n"
 DEATHS = "".join(f"1{'1' * live}{'0' * (8 - live)}0\n" for live in (0, 1, 4, 5, 6, 7, 8))
@@ -114,8 +114,8 @@ def test_a_lost_cluster_leaves_what_it_found():
         victims = list(client.run(os.getpid).values())
 
         def kill_it(share):
-            if share > 0 and victims:
-                time.sleep(0.2)
+            # The first two tasks are brief, and a worker that dies idle is only replaced.
+            if round(share * 10**9) >= 2 * FIRST_TASK_SOUPS and any(client.processing().values()) and victims:
                 os.kill(victims.pop(), signal.SIGKILL)
 
         with pytest.raises(KilledWorker) as caught:
