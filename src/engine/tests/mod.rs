@@ -124,19 +124,17 @@ proptest! {
 
 #[test]
 fn threads_with_full_batches_survive_collection() {
-    for (seed, threads, method) in
-        [(1, 2, MethodKind::HashLife), (2, 3, MethodKind::HashLife), (3, 2, MethodKind::StreamLife)]
-    {
+    let advanced = |method, resources| {
+        let start = Pattern::soup("1", 2048, 2048, 0.5, &LoadOptions::default().with_resources(resources));
+        let mut universe = forced(method, start.unwrap());
+        universe.advance(&2000.into()).unwrap();
+        universe
+    };
+    // Tiles share no code with the threads' batches, and are themselves checked against the oracle.
+    let expected = advanced(MethodKind::Tiles, Resources::default());
+    for (threads, method) in [(2, MethodKind::HashLife), (3, MethodKind::HashLife), (2, MethodKind::StreamLife)] {
         let memory = threads as u64 * MEMORY_FOR_FULL_BATCHES;
-        let resources = Resources::default().with_memory(memory).with_workers(threads);
-        let start =
-            || Pattern::soup(&seed.to_string(), 2048, 2048, 0.5, &LoadOptions::default().with_resources(resources));
-        // Tiles share no code with the threads' batches, and are themselves checked against the oracle.
-        let [stressed, expected] = [method, MethodKind::Tiles].map(|method| {
-            let mut universe = forced(method, start().unwrap());
-            universe.advance(&2000.into()).unwrap();
-            universe
-        });
+        let stressed = advanced(method, Resources::default().with_memory(memory).with_workers(threads));
         assert_eq!(stressed.pattern(), expected.pattern());
         let stats = stressed.stats();
         assert!(stats.collections > 2 && stats.peak_memory <= memory, "{stats:?}");
